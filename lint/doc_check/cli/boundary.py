@@ -1,0 +1,36 @@
+"""The one place where failures become a message and an exit status."""
+
+import io
+import os
+import sys
+from collections.abc import Callable
+
+from doc_check.core.errors import DocCheckError
+from doc_check.core.text import printable
+
+
+def complain(program: str, message: str) -> None:
+    first, *rest = map(printable, message.split("\n"))
+    print(f"{program}: {first}", *rest, sep="\n", file=sys.stderr)
+
+
+def guarded(program: str, command: Callable[[], int], failure_status: int = 2) -> int:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = command()
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has gone. Python would try again, and complain, at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except Exception as error:
+        if os.environ.get("DOC_CHECK_DEBUG"):
+            raise
+        bug = f"internal error: {type(error).__name__}: {error}; set DOC_CHECK_DEBUG=1 to see where"
+        complain(program, str(error) if isinstance(error, DocCheckError | OSError) else bug)
+        return failure_status
+    return status

@@ -1,0 +1,46 @@
+"""What a check does with its findings: report, fix, show the fixes, or record a baseline."""
+
+import argparse
+import difflib
+import sys
+
+from doc_check.core.findings import Report
+from doc_check.core.text import decode, plural, printable
+from doc_check.corpus.project import Project
+from doc_check.engine.baseline import apply_baseline, baseline_bytes
+from doc_check.engine.check import check
+from doc_check.engine.fix import fixed
+from doc_check.engine.selection import Selection
+from doc_check.repo.location import Location
+from doc_check.repo.writer import write_atomically, write_files
+from doc_check.report.terminal import Styled, show
+
+
+def run(location: Location, named: list[str], options: argparse.Namespace) -> Report | int:
+    """A report to print, or the exit status when all has been said."""
+    overlay = {named[0]: sys.stdin.buffer.read()} if options.stdin_filename else None
+    project, selection = Project.open(location, options.config, overlay), Selection(named, options.all)
+    if options.fix or options.diff:
+        changes, count, report = fixed(project, selection)
+        if options.diff:
+            show(_diff(project, changes))
+            print(f"`doc-check --fix` would mend {plural(count, 'finding')}.", file=sys.stderr)
+            return report if report.failures else int(bool(changes))
+        write_files(location, changes)
+        report.notices.append(f"mended {plural(count, 'finding')} in {plural(len(changes), 'file')}")
+    else:
+        report = check(project, selection)
+    if options.write_baseline and not report.failures:
+        write_atomically(options.write_baseline, baseline_bytes(report.findings))
+        print(f"Recorded {plural(len(report.findings), 'finding')} in {printable(options.write_baseline)}.")
+        return 0
+    return apply_baseline(project, selection, report, options.baseline)
+
+
+def _diff(project: Project, changes: dict[str, bytes]) -> Styled:
+    for path, data in changes.items():
+        old, new = (
+            decode(each).removesuffix("\n").split("\n") for each in (project.repo.read_if_present(path) or b"", data)
+        )
+        for line in difflib.unified_diff(old, new, f"a/{path}", f"b/{path}", lineterm=""):
+            yield printable(line) + "\n", {"+": "green", "-": "red", "@": "cyan"}.get(line[0], "")

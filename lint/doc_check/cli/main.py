@@ -1,0 +1,27 @@
+"""`doc-check`: pick the command, and import only that one."""
+
+import sys
+from importlib import import_module
+
+from doc_check.cli.boundary import guarded
+
+COMMANDS = {
+    "context": "show what the agent loads, and what it skips",
+    "summary": "generate the session summary from its logs",
+    "affected": "list the passages that a code change touches",
+    "guard": "hold documentation edits to the guardrails",
+    "sync": "let an agent mend the affected passages",
+    "graph": "show the link graph",
+    "server": "run the language server",
+    "hook": "answer a Claude Code hook event",
+    "init": "write a configuration, and set up hooks or CI",
+    "rule": "list the rules, or explain one",
+}
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    name = arguments.pop(0) if arguments and arguments[0] in COMMANDS else "check"
+    # Exit 2 from a hook would block the agent, which a fault of ours must never do.
+    failure_status = 1 if name == "hook" else 2
+    return guarded("doc-check", lambda: import_module(f"doc_check.cli.{name}").main(arguments), failure_status)

@@ -1,0 +1,1 @@
+"""The settings of `.doc-check.toml` or `[tool.doc-check]`."""

@@ -1,0 +1,76 @@
+"""Typed access to a TOML table, with errors that name the file and the key."""
+
+from collections.abc import Collection
+from typing import Any, NoReturn
+
+from doc_check.core import paths
+from doc_check.core.errors import DocCheckError
+from doc_check.core.globs import Globs, glob_fault
+
+
+def unknown(kind: str, name: str, known: Collection[str]) -> str:
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(name, known, n=1, cutoff=0)
+    return f"unknown {kind} `{name}`" + (f"; the nearest is `{nearest[0]}`" if nearest else "")
+
+
+class Table:
+    def __init__(self, file: str, name: str, values: object, keys: Collection[str] | None) -> None:
+        """`keys` are the ones allowed, or None where the user chooses them."""
+        self._file = file
+        self._prefix = f"{name}." if name else ""
+        if not isinstance(values, dict):
+            raise DocCheckError(f"{file}: `{name}` must be a table")
+        self.values: dict[str, Any] = values
+        for key in values:
+            if keys is not None and key not in keys:
+                raise DocCheckError(f"{file}: {unknown('key', key, keys)}" + (f" (in [{name}])" if name else ""))
+
+    def fail(self, key: str, complaint: str) -> NoReturn:
+        raise DocCheckError(f"{self._file}: `{self._prefix}{key}` {complaint}")
+
+    def table(self, key: str, keys: Collection[str] | None = None) -> "Table":
+        return Table(self._file, self._prefix + key, self.values.get(key, {}), keys)
+
+    def tables(self, key: str, keys: Collection[str]) -> list["Table"]:
+        values = self.values.get(key, [])
+        if not isinstance(values, list):
+            self.fail(key, f"must be written [[{key}]]")
+        return [Table(self._file, self._prefix + key, value, keys) for value in values]
+
+    def count(self, key: str, default: int | None = None) -> int:
+        value = self.values.get(key, default)
+        if type(value) is not int or value < 1:
+            self.fail(key, "must be a whole number above 0")
+        return value
+
+    def string(self, key: str, default: str | None = None) -> str:
+        value = self.values.get(key, default)
+        if not isinstance(value, str) or not value:
+            self.fail(key, "is missing" if value is None else "must be text")
+        return value
+
+    def strings(self, key: str) -> tuple[str, ...]:
+        values = self.values.get(key, [])
+        if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
+            self.fail(key, 'must be a list of strings, such as ["a", "b"]')
+        return tuple(values)
+
+    def path(self, key: str, default: str | None = None) -> str:
+        value = self.string(key, default)
+        if "\\" in value:
+            self.fail(key, "has a backslash; separate folders with `/`")
+        path = None if value.startswith(("/", "~")) else paths.join("", value)
+        if not path or "\0" in path or ".git" in path.lower().split("/"):
+            self.fail(key, "must name a file inside the project")
+        return path
+
+    def globs(self, key: str) -> Globs:
+        patterns = self.strings(key)
+        for pattern in patterns:
+            if fault := glob_fault(pattern):
+                self.fail(key, f"cannot use `{pattern}`: {fault}")
+            if ".." in pattern.split("/"):
+                self.fail(key, f"cannot use `{pattern}`: it points outside the project")
+        return Globs(pattern[1:] if pattern.startswith("./") else pattern for pattern in patterns)

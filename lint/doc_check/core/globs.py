@@ -1,0 +1,62 @@
+"""Gitignore-style globs."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from doc_check.core import limits
+
+_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+
+
+class Globs:
+    """A list of globs, in which a later `!glob` takes back an earlier match."""
+
+    def __init__(self, patterns: Iterable[str] = ()) -> None:
+        self.patterns = tuple(patterns)
+
+    def __bool__(self) -> bool:
+        return bool(self.patterns)
+
+    def match(self, path: str) -> bool:
+        return self.verdict(path) is True
+
+    def verdict(self, path: str) -> bool | None:
+        """True for a match, False for one taken back, None when no glob speaks of the path."""
+        return self._check(path) if self.patterns else None
+
+    @cached_property
+    def _check(self) -> Callable[[str], bool | None]:
+        from pathspec import GitIgnoreSpec
+
+        # Like git, let a malformed glob match nothing.
+        spec = GitIgnoreSpec.from_lines(pattern for pattern in self.patterns if not glob_fault(pattern))
+        return lambda path: spec.check_file(path).include
+
+
+def glob_fault(pattern: str) -> str | None:
+    """Why a glob cannot be used, if it cannot."""
+    if len(re.findall(r"\*+", pattern)) > limits.GLOB_WILDCARDS:
+        return f"it has more than {limits.GLOB_WILDCARDS} wildcards"
+    if "\\" in pattern or "[" in pattern or pattern.strip() == "!":
+        from pathspec import GitIgnoreSpec
+
+        try:
+            GitIgnoreSpec.from_lines([pattern])
+        except (ValueError, re.error):
+            return "it is malformed"
+    return None
+
+
+def expand_braces(pattern: str) -> list[str] | None:
+    """`*.{a,b}` as `*.a` and `*.b`, or None when there would be too many."""
+    pending, done = [pattern], []
+    while pending:
+        text = pending.pop()
+        if match := _BRACES.search(text):
+            pending += [text[: match.start()] + choice + text[match.end() :] for choice in match[1].split(",")[::-1]]
+        else:
+            done.append(text)
+        if len(pending) + len(done) > limits.BRACE_EXPANSIONS:
+            return None
+    return done

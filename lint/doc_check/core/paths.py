@@ -1,0 +1,52 @@
+"""Project paths: relative to the root, with `/`, and "" for the root itself."""
+
+import posixpath
+
+MARKDOWN_SUFFIXES = (".md", ".mdc", ".markdown")
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def extension(path: str) -> str:
+    """In lower case, with no dot. A dot file such as `.env` has none."""
+    stem, _, suffix = name(path).rpartition(".")
+    return suffix.lower() if stem else ""
+
+
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith(MARKDOWN_SUFFIXES)
+
+
+def join(folder: str, path: str) -> str | None:
+    """`path` as seen from `folder`, or None when that leaves the project. A leading `/` means the root."""
+    joined = posixpath.normpath(path.lstrip("/") if path.startswith("/") or not folder else f"{folder}/{path}")
+    if joined == ".." or joined.startswith("../"):
+        return None
+    return "" if joined == "." else joined
+
+
+def child(folder: str, path: str) -> str:
+    return f"{folder}/{path}" if folder else path
+
+
+def relative(path: str, folder: str) -> str:
+    return posixpath.relpath(f"/{path}", f"/{folder}")
+
+
+def lineage(folder: str) -> list[str]:
+    """The folder, its parent, and so on up to the root."""
+    folders = [folder]
+    while folder:
+        folder = parent(folder)
+        folders.append(folder)
+    return folders
+
+
+def is_within(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(folder + "/")

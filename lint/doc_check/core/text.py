@@ -1,0 +1,58 @@
+"""Text with lines and columns, and text that is safe to print."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate
+
+from doc_check.core.findings import Span
+
+NEWLINE = re.compile(r"\r\n?|\n")
+_CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def decode(data: bytes) -> str:
+    """The text as the agent decodes it, with no BOM and with `\\n` for every line ending."""
+    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def printable(text: str) -> str:
+    """One line that cannot drive a terminal: control characters and undecodable bytes become escapes."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+class Source:
+    """A file's decoded text. Offsets into `text` count from 0, lines and columns from 1."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.text = text
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.removesuffix("\n").split("\n") if self.text else []
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        """The offset of each line, and of the line after the last."""
+        return list(accumulate((len(line) + 1 for line in self.lines), initial=0))
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self.line_starts, offset)
+
+    def line_text(self, line: int) -> str:
+        return self.lines[line - 1] if 0 < line <= len(self.lines) else ""
+
+    def offset(self, line: int, column: int = 1) -> int:
+        return self.line_starts[min(line, len(self.line_starts)) - 1] + column - 1
+
+    def span(self, start: int, end: int) -> Span:
+        line, end_line = self.line_at(start), self.line_at(end)
+        return Span(line, start - self.offset(line) + 1, end_line, end - self.offset(end_line) + 1)
+
+    def line_span(self, line: int) -> Span:
+        return Span(line, 1, line, len(self.line_text(line)) + 1)

@@ -1,0 +1,101 @@
+"""Documents in, findings out."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+from doc_check.api import Rule, Run
+from doc_check.config.table import unknown
+from doc_check.core.errors import DocCheckError, UnreadableError
+from doc_check.core.findings import Finding, Report, RuleCount
+from doc_check.corpus.project import Project
+from doc_check.corpus.suppressions import Suppression, suppressions_in
+from doc_check.engine.registry import installed_rules
+from doc_check.engine.selection import Selection
+from doc_check.markdown.document import Document
+
+LAST_RULE = "unused-suppression"  # it needs to know what the others used
+Progress = Callable[[Sequence[str], str], Iterable[str]]
+
+
+def check(project: Project, selection: Selection, progress: Progress = lambda steps, label: steps) -> Report:
+    """Run every rule that is on. `progress` wraps the long loops, to show how far they are."""
+    rules = _enabled_rules(project)
+    documents, failures = [], []
+    for path in progress(selection.files(project), "Reading"):
+        try:
+            documents.append(project.library.open(path))
+        except UnreadableError as error:
+            failures.append(f"cannot check {error}")
+    sieve = _Sieve(project, documents, selection)
+    findings: list[Finding] = []
+    counts = []
+    for name in progress(sorted(rules, key=lambda name: name == LAST_RULE), "Checking"):
+        run = Run(rules[name], project, documents, sieve.suppressions)
+        kept = [sieve.settled(finding) for finding in _run_rule(rules[name], run) if sieve.passes(finding)]
+        counts.append(RuleCount(name, run.examined, len(kept)))
+        findings += kept
+    findings.sort(key=lambda finding: finding[:5])
+    return Report([document.path for document in documents], findings, sorted(counts), _notices(project), failures)
+
+
+def _enabled_rules(project: Project) -> dict[str, Rule]:
+    rules, config = installed_rules(), project.config
+    for name in config.rules:
+        if name not in rules:
+            raise DocCheckError(f"{config.source and config.source.path}: {unknown('rule', name, rules)}")
+    enabled = {name: rule for name, rule in rules.items() if config.rules.get(name) != "off"}
+    if not enabled:
+        raise DocCheckError(f"{config.source and config.source.path}: every rule is off, so nothing can be checked")
+    return enabled
+
+
+def _run_rule(rule: Rule, run: Run) -> list[Finding]:
+    try:
+        return list(dict.fromkeys(rule.check(run)))
+    except DocCheckError:
+        raise
+    except Exception as error:
+        raise DocCheckError(f"the rule {rule.name} crashed: {type(error).__name__}: {error}") from error
+
+
+def _notices(project: Project) -> list[str]:
+    location = project.repo.location
+    if location.git_fault:
+        return [f"checked without history, because {location.git_fault}"]
+    if location.git and location.git.shallow:
+        return [
+            "this clone is shallow, so older renames and deletions are unknown; "
+            "run `git fetch --unshallow`, or set `fetch-depth: 0` in CI"
+        ]
+    return []
+
+
+class _Sieve:
+    """Applies the selection, suppressions and configured severities to what the rules find."""
+
+    def __init__(self, project: Project, documents: list[Document], selection: Selection) -> None:
+        self._project = project
+        self._documents = {document.path: document for document in documents}
+        self._whole_project = selection.is_whole_project
+        self.suppressions = [each for document in documents for each in suppressions_in(document)]
+        self._by_place: dict[tuple[str, str], list[Suppression]] = defaultdict(list)
+        for suppression in self.suppressions:
+            self._by_place[suppression.document.path, suppression.rule].append(suppression)
+
+    def passes(self, finding: Finding) -> bool:
+        if finding.path not in self._documents:
+            is_config = (source := self._project.config.source) and source.path == finding.path
+            return self._whole_project and (is_config or not self._project.is_excluded(finding.path))
+        silencers = [each for each in self._by_place[finding.path, finding.rule] if finding.span.line in each.lines]
+        for suppression in silencers:
+            suppression.used = True
+        return not silencers
+
+    def settled(self, finding: Finding) -> Finding:
+        level = self._project.config.rules.get(finding.rule)
+        if level in ("warning", "error"):
+            finding = finding._replace(severity="error" if level == "error" else "warning")
+        # Columns in a garbled file do not lead back to its bytes.
+        if finding.edits and "\ufffd" in finding.source_line:
+            finding = finding._replace(edits=())
+        return finding

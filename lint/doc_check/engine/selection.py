@@ -1,0 +1,46 @@
+"""Which files a run checks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from doc_check.core import paths
+from doc_check.core.errors import DocCheckError
+from doc_check.corpus.project import Project
+
+
+class Selection(NamedTuple):
+    named: Sequence[str] = ()  # project paths of files and folders
+    all_markdown: bool = False
+
+    @property
+    def is_whole_project(self) -> bool:
+        return not self.named or "" in self.named
+
+    def files(self, project: Project) -> list[str]:
+        found = set()
+        for path in self.named or [""]:
+            real = project.repo.real(path)
+            if not path:
+                found |= set(project.markdown if self.all_markdown else project.corpus)
+            elif real is not None and project.repo.is_folder(path):
+                found |= _markdown_under(project, real)
+            else:
+                found.add(real or path)
+        if not found:
+            raise DocCheckError(f"nothing to check: {self._why_empty(project)}")
+        return sorted(found)
+
+    def _why_empty(self, project: Project) -> str:
+        where = ", ".join(self.named) or project.repo.location.root
+        unless = " that `exclude` lets through" if project.config.exclude else ""
+        if self.all_markdown or not self.is_whole_project:
+            return f"there is no Markdown in {where}{unless}"
+        return f"there is no CLAUDE.md, AGENTS.md or other agent file in {where}{unless}; name a file, or use --all"
+
+
+def _markdown_under(project: Project, folder: str) -> set[str]:
+    if folder in project.repo.folders and folder not in project.repo.listing.foreign:
+        return {path for path in project.markdown if paths.is_within(path, folder)}
+    # The user asked for a folder that git does not list.
+    walked = (path for path in project.repo.walk(folder) if paths.is_markdown(path) and not project.is_excluded(path))
+    return {project.repo.real(path) or path for path in walked}

@@ -1,0 +1,1 @@
+"""Markdown with exact positions, on mistune."""

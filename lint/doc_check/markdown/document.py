@@ -1,0 +1,107 @@
+"""A parsed Markdown file."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from doc_check.core.errors import UnreadableError
+from doc_check.core.text import Source, decode
+from doc_check.markdown.block_parser import TooComplexError
+from doc_check.markdown.blocks import Block, parse_blocks
+from doc_check.markdown.frontmatter import parse_frontmatter
+from doc_check.markdown.inline import unescape
+from doc_check.markdown.slugs import anchor_key, github_slug, numbered
+
+_HTML_ANCHOR = re.compile(r"""\s(?:id|name)\s*=\s*["']?([^"'\s>]+)""", re.I)
+_HTML_HEADING = re.compile(r"<h[1-6][^>]*>(.{1,500}?)</h[1-6]>", re.I | re.S)
+_ATTRIBUTE_ANCHOR = re.compile(r"\{:? ?#([^\s{}]+)[^{}\n]*\}")
+
+
+class Heading(NamedTuple):
+    title: str
+    anchor: str  # as GitHub makes it
+    block: Block
+
+
+class Comment(NamedTuple):
+    text: str  # between `<!--` and `-->`
+    start: int
+    end: int
+    block: Block
+
+    @property
+    def is_block(self) -> bool:
+        """Whether it is in an HTML block that starts with a comment, and not in running text or an element."""
+        return self.block.kind == "html" and self.block.text.startswith("<!--")
+
+
+class Document(Source):
+    def __init__(self, path: str, data: bytes) -> None:
+        super().__init__(path, decode(data))
+        self.data = data
+        try:
+            self.frontmatter = parse_frontmatter(self)
+            self.top_blocks = parse_blocks(self, self.frontmatter.end_line + 1 if self.frontmatter else 1)
+        except TooComplexError as error:
+            raise UnreadableError(path, str(error)) from None
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """Every block at any depth, in reading order."""
+        return list(_walk(self.top_blocks))
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        blocks = [block for block in self.blocks if block.kind == "heading"]
+        titles = [unescape(block.plain).strip() for block in blocks]
+        return list(map(Heading, titles, numbered(map(github_slug, titles), "-"), blocks))
+
+    @cached_property
+    def anchors(self) -> dict[str, Block]:
+        """The block that each anchor reaches, by `anchor_key`."""
+        anchors: dict[str, Block] = {}
+        for block in self.blocks:
+            if block.kind in ("paragraph", "heading", "cell", "html"):
+                names = _ATTRIBUTE_ANCHOR.findall(block.text)
+                if "<" in block.text:
+                    tags = " ".join(inline.value for inline in block.inlines if inline.kind == "html")
+                    names += _HTML_ANCHOR.findall(tags)
+                    names += [github_slug(re.sub(r"<[^>]*>", "", title)) for title in _HTML_HEADING.findall(block.text)]
+                anchors |= {anchor_key(name): block for name in names}
+        for heading in self.headings:
+            # An image or tag at either end leaves a space, which GitHub turns into a dash.
+            anchors[anchor_key(github_slug(f"x{unescape(heading.block.plain)}x")[1:-1])] = heading.block
+        return anchors | {anchor_key(heading.anchor): heading.block for heading in self.headings}
+
+    @cached_property
+    def comments(self) -> list[Comment]:
+        """Every closed HTML comment outside code."""
+        return [
+            Comment(inline.value[4:-3], inline.start, inline.end, block)
+            for block in (self.blocks if "<!--" in self.text else ())
+            if "<!--" in block.text
+            for inline in block.inlines
+            if inline.kind == "html" and inline.value.startswith("<!--")
+        ]
+
+    def headings_over(self, offset: int) -> list[Heading]:
+        """The headings of the sections that hold `offset`, innermost first."""
+        index = bisect_right(self.headings, offset, key=lambda heading: heading.block.start)
+        return self._heading_chains[index - 1] if index else []
+
+    @cached_property
+    def _heading_chains(self) -> list[list[Heading]]:
+        chains: list[list[Heading]] = []
+        for heading in self.headings:
+            outer = chains[-1] if chains else []
+            chains.append([heading, *(other for other in outer if other.block.level < heading.block.level)])
+        return chains
+
+
+def _walk(blocks: list[Block]) -> Iterator[Block]:
+    for block in blocks:
+        yield block
+        if block.children:
+            yield from _walk(block.children)

@@ -1,0 +1,1 @@
+"""References in documents: reading them, resolving them, and judging the ones that lead nowhere."""

@@ -1,0 +1,58 @@
+"""The references and commands of each file, read once."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Iterator
+
+from doc_check.core import paths
+from doc_check.core.text import Source
+from doc_check.markdown.blocks import Block
+from doc_check.markdown.document import Document
+from doc_check.refs.extract import citations_in_code, references_in
+from doc_check.refs.model import Reference
+from doc_check.refs.shell import Command, commands
+from doc_check.repo.search import files_containing
+from doc_check.repo.tree import Repo
+
+
+class ReferenceIndex:
+    def __init__(self, repo: Repo, relations: Collection[str] | None) -> None:
+        self._repo = repo
+        self._relations = relations
+        self._references: dict[Document, list[Reference]] = {}
+        self._commands: dict[Document, list[Command]] = {}
+
+    def of(self, document: Document) -> list[Reference]:
+        """In reading order."""
+        if document not in self._references:
+            self._references[document] = references_in(document, self.commands(document), self._relations)
+        return self._references[document]
+
+    def commands(self, document: Document) -> list[Command]:
+        if document not in self._commands:
+            self._commands[document] = list(commands(document))
+        return self._commands[document]
+
+    def in_block(self, document: Document, block: Block) -> list[Reference]:
+        references = self.of(document)
+        first, last = (bisect_left(references, at, key=lambda found: found.start) for at in (block.start, block.end))
+        return references[first:last]
+
+    def in_code(self) -> Iterator[Reference]:
+        """Citations of Markdown sections in the comments of all other files."""
+        for path in files_containing(self._repo, [".md#", ".md §", ".md§", '.md "', ".md` ", ".md's ", ".md, "]):
+            if not paths.is_markdown(path) and (text := self._repo.text(path)):
+                yield from citations_in_code(Source(path, text))
+
+    @staticmethod
+    def introducers(document: Document, block: Block) -> Iterator[Block]:
+        """The blocks that set the scene for one, nearest first: itself, parent items, lead-ins and headings."""
+        yield block
+        for outer in block, *block.ancestors():
+            if outer.kind in ("item", "row") and outer.children[0] is not block:
+                yield outer.children[0]
+            elif outer.kind in ("list", "code", "table"):
+                siblings = outer.parent.children if outer.parent else document.top_blocks
+                index = bisect_left(siblings, outer.start, key=lambda sibling: sibling.start)
+                if index and siblings[index - 1].kind == "paragraph":
+                    yield siblings[index - 1]
+        yield from (heading.block for heading in document.headings_over(block.start))

@@ -1,0 +1,52 @@
+"""Which words have the shape of a path. Shape only admits a candidate; evidence decides."""
+
+import re
+
+from doc_check.core import paths
+from doc_check.core.text import Source
+from doc_check.markdown.blocks import Block
+from doc_check.refs.model import Kind, Piece, Reference
+
+_EXTENSIONS = """
+    md mdc mdx markdown rst txt adoc org tex pdf json jsonc jsonl json5 yaml yml toml xml csv tsv ini cfg conf env
+    properties lock plist html htm css scss sass less svg png jpg jpeg gif webp ico js mjs cjs jsx ts mts cts tsx vue
+    svelte astro py pyi ipynb rb erb rake go mod rs java kt kts scala gradle groovy c h cc cpp hpp cs csproj sln fs
+    swift m mm sh bash zsh fish ps1 bat sql graphql gql proto prisma php pl lua luau r dart ex exs erl clj hs ml elm
+    zig nim mojo jl nix tf hcl bzl mk cmake sol j2 hbs tpl tmpl ejs wasm log db example template
+"""
+EXTENSIONS = frozenset(_EXTENSIONS.split())
+_PLAIN_NAMES = re.compile(r"(?:Makefile|Dockerfile|[Jj]ustfile|Gemfile|Rakefile|Procfile|\.[a-z][\w.-]+)")
+_PATH_WITH_TAIL = re.compile(
+    r"(?P<path>[^\s:#|,;=\"'`?!^&%]+)"
+    r"(?::(?P<lines>\d{1,9}(?:[-–]\d{1,9})?)(?:[:,][\d,:-]+|\+)?|#(?P<anchor_lines>L\d{1,9}(?:-L?\d{1,9})?)"
+    r"|#(?P<fragment>[\w%-]+)|::?[A-Za-z_][\w:.]*(?:\(\))?)?"
+)
+_VARIABLE = re.compile(r"[*<>{}$…]|\.\.\.|\[(?![\w.]+\](?:/|\.\w+$))")
+_DOMAIN = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev|ai|app|co|gov|edu|me|sh|rs|land|in)/|localhost/")
+
+
+def has_file_name(path: str) -> bool:
+    return paths.extension(path) in EXTENSIONS or _PLAIN_NAMES.fullmatch(paths.name(path)) is not None
+
+
+def mention(source: Source, kind: Kind, word: Piece, block: Block | None) -> Reference | None:
+    """The reference that `word` makes, if it reads as a path with an optional `:line` or `#anchor`."""
+    match = _PATH_WITH_TAIL.fullmatch(word.text)
+    if not match or word.text.startswith(("~", "-", "//")) or _DOMAIN.match(word.text):
+        return None
+    path = match["path"]
+    if has_file_name(path) and re.search(r"\w\\[\w.]", path):
+        path = path.replace("\\", "/")
+    if ("/" not in path and not has_file_name(path)) or not re.search(r"\w", path) or "\\" in path:
+        return None
+    # Measured from the end, which stays right when the path is wrapped over two lines.
+    shift = word.end - len(word.text)
+    reference = Reference(source, kind, path, word.start, shift + match.end("path"), block)
+    if variable := _VARIABLE.search(path):
+        reference.path, reference.partial = path[: path.rfind("/", 0, variable.start()) + 1], True
+        reference.end = word.start + len(reference.path)
+        return reference if reference.path.strip("./") else None
+    for group, attribute in ("lines", "lines"), ("anchor_lines", "lines"), ("fragment", "fragment"):
+        if match[group]:
+            setattr(reference, attribute, Piece(match[group], shift + match.start(group), shift + match.end(group)))
+    return reference

@@ -1,0 +1,59 @@
+"""Run git so that it reads only: no fetch, no lock, and no program that a repository names."""
+
+import os
+import subprocess
+from typing import NamedTuple
+
+from doc_check.core.errors import DocCheckError
+
+_SETTINGS = ("core.fsmonitor=false", "core.quotePath=false", "log.showSignature=false", "color.ui=false")
+_ENVIRONMENT = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",  # stops a lazy fetch in releases that lack the variable above
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+}
+
+
+class GitError(DocCheckError):
+    def __init__(self, command: str, message: str, output: bytes = b"") -> None:
+        super().__init__(f"git {command} failed: {message}")
+        self.output = output  # what git printed before it failed
+
+
+def run_git(folder: str, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
+    command = ["git", *(word for setting in _SETTINGS for word in ("-c", setting)), *args]
+    try:
+        done = subprocess.run(command, cwd=folder, input=stdin, capture_output=True, env=os.environ | _ENVIRONMENT)
+    except OSError as error:
+        raise GitError(args[0], error.strerror or str(error)) from None
+    if done.returncode not in ok:
+        raise GitError(args[0], os.fsdecode(done.stderr).strip().partition("\n")[0], done.stdout)
+    return done.stdout
+
+
+def fields(output: bytes) -> list[str]:
+    """The entries of NUL-separated output."""
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+class Git(NamedTuple):
+    root: str
+    directory: str
+    shallow: bool
+    head: str | None  # None before the first commit
+
+    @staticmethod
+    def containing(folder: str) -> "Git":
+        questions = "--show-toplevel", "--absolute-git-dir", "--is-shallow-repository", "--verify", "--quiet", "HEAD"
+        root, directory, shallow, *head = os.fsdecode(run_git(folder, "rev-parse", *questions, ok=(0, 1))).splitlines()
+        return Git(os.path.realpath(root), directory, shallow == "true", head[0] if head else None)
+
+    def run(self, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
+        return run_git(self.root, *args, stdin=stdin, ok=ok)
+
+    def ignored(self, paths: list[str]) -> list[str]:
+        """Those of `paths` that `git add` would refuse, by any ignore file, the user's own included."""
+        stdin = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
+        return [path[2:] for path in fields(self.run("check-ignore", "-z", "--stdin", stdin=stdin, ok=(0, 1)))]

@@ -1,0 +1,68 @@
+"""Where the project is."""
+
+import os
+from typing import NamedTuple
+
+from doc_check.core.errors import DocCheckError
+from doc_check.repo.git import Git, GitError
+
+STATE_FOLDER = ".doc-check-cache"
+
+
+class Location(NamedTuple):
+    root: str  # absolute, with no symlink
+    git: Git | None
+    git_fault: str = ""  # why git is of no use although there is a `.git`
+
+    @property
+    def state_folder(self) -> str:
+        """Where caches and undo records go."""
+        return os.path.join(self.git.directory, "doc-check") if self.git else os.path.join(self.root, STATE_FOLDER)
+
+    def relative(self, argument: str) -> str:
+        """The project path of a path that the user gave. A symlink keeps its own name."""
+        folder, name = os.path.split(os.path.abspath(argument))
+        for absolute in os.path.join(os.path.realpath(folder), name), os.path.realpath(argument):
+            if (path := self.inside(absolute)) is not None:
+                return path
+        raise DocCheckError(f"{argument} is outside the project at {self.root}")
+
+    def read_argument(self, argument: str) -> tuple[str, bytes]:
+        """The name for reports, and the content, of a file that the user gave. It may be anywhere."""
+        try:
+            with open(argument, "rb") as file:
+                return self.inside(os.path.realpath(argument)) or argument, file.read()
+        except OSError as error:
+            raise DocCheckError(f"{argument}: {error.strerror}") from None
+
+    def inside(self, absolute: str) -> str | None:
+        if absolute == self.root:
+            return ""
+        prefix = os.path.join(self.root, "")
+        return absolute[len(prefix) :].replace(os.sep, "/") if absolute.startswith(prefix) else None
+
+
+def locate(start: str = ".") -> Location:
+    """The git work tree around the folder `start`; else the nearest folder with a configuration; else `start`."""
+    start = os.path.realpath(start)
+    try:
+        git = Git.containing(start)
+        return Location(git.root, git)
+    except GitError as error:
+        fault = str(error)
+    folders = [start]
+    while (above := os.path.dirname(folders[-1])) != folders[-1]:
+        folders.append(above)
+    for folder in folders:
+        if os.path.exists(os.path.join(folder, ".git")):
+            return Location(folder, None, fault)
+    return Location(next(filter(_has_config, folders), start), None)
+
+
+def _has_config(folder: str) -> bool:
+    pyproject = os.path.join(folder, "pyproject.toml")
+    if os.path.isfile(pyproject) and os.access(pyproject, os.R_OK):
+        with open(pyproject, "rb") as file:
+            if b"[tool.doc-check" in file.read():
+                return True
+    return os.path.isfile(os.path.join(folder, ".doc-check.toml"))

@@ -1,0 +1,18 @@
+"""Print styled text: in colour on a terminal, plain anywhere else."""
+
+import sys
+from collections.abc import Iterable
+
+# Text with a rich style, or plain text. Neither is ever read as markup.
+Styled = Iterable[str | tuple[str, str]]
+
+
+def show(pieces: Styled) -> None:
+    if sys.stdout.isatty():
+        from rich.console import Console
+        from rich.text import Text
+
+        Console(soft_wrap=True).print(Text.assemble(*pieces), end="")
+    else:
+        sys.stdout.write("".join(piece if isinstance(piece, str) else piece[0] for piece in pieces))
+    sys.stdout.flush()

@@ -1,0 +1,22 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support import Sandbox
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+# Tests must not see the developer's git settings, nor the repository that a git hook runs them in.
+for name in [name for name in os.environ if name.startswith("GIT_")]:
+    del os.environ[name]
+os.environ.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1", DOC_CHECK_DEBUG="")
+
+
+@pytest.fixture
+def sandbox(tmp_path):
+    """An empty git repository."""
+    return Sandbox(tmp_path / "project")
