@@ -10,7 +10,9 @@ from doc_check.core.text import printable
 
 
 def complain(program: str, message: str) -> None:
-    first, *rest = map(printable, message.split("\n"))
+    # GitHub's runner reads `::x` and `##[x]` on standard error as commands.
+    lines = (printable(line).replace("##[", "##\\[") for line in message.split("\n"))
+    first, *rest = (line.replace("::", "\\::", 1) if line.lstrip().startswith("::") else line for line in lines)
     print(f"{program}: {first}", *rest, sep="\n", file=sys.stderr)
 
 

@@ -22,7 +22,7 @@ def main(arguments: list[str]) -> int:
     if options.watch:
         from doc_check.cli.watch import watch
 
-        return watch(location, lambda: _check_once(location, named, options))
+        return watch(location, lambda: _check_once(locate(), named, options))
     return _check_once(location, named, options)
 
 

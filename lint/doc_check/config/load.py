@@ -101,12 +101,13 @@ def _sync(table: Table) -> Sync:
 
 
 def _graph(table: Table) -> Graph:
-    standalone, public = table.table("standalone"), table.table("public", ["show", "aliases"])
+    standalone, public = table.table("standalone"), table.table("public", ["show", "aliases", "allow"])
     aliases = public.table("aliases")
     return Graph(
         relations=table.strings("relations"),
         standalone={reason: standalone.globs(reason) for reason in standalone.values},
         hub_percent=table.count("hub-percent", Graph().hub_percent),
+        allow=public.strings("allow"),
         show=public.globs("show"),
         aliases={path: aliases.string(path) for path in aliases.values},
     )

@@ -30,6 +30,7 @@ class Graph(NamedTuple):
     hub_percent: int = 10
     show: Globs = Globs()
     aliases: Mapping[str, str] = {}
+    allow: tuple[str, ...] = ()
 
 
 class Config(NamedTuple):

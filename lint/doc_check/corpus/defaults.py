@@ -9,6 +9,7 @@ AGENT_FILE = re.compile(
       | \.claude/rules/.*\.(?:mdc|markdown|mdx|txt)
       | \.cursorrules | \.cursor/rules/.*\.mdc?
       | \.github/copilot-instructions\.md | \.github/instructions/.*\.instructions\.md
+      | ^(?i:claude\.md)
     )\Z""",
     re.X | re.S,
 )

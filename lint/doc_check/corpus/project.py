@@ -9,6 +9,7 @@ from doc_check.core import paths
 from doc_check.corpus import defaults
 from doc_check.markdown.document import Document
 from doc_check.refs.index import ReferenceIndex
+from doc_check.refs.judge import Judge
 from doc_check.refs.library import Library
 from doc_check.refs.resolver import Resolver
 from doc_check.repo.location import Location
@@ -21,8 +22,10 @@ class Project:
         self.config = config
         self.library: Library = Library(repo, earlier.library if earlier else None)
         self.loader = Loader(repo, self.library)
-        self.references = ReferenceIndex(repo, config.graph.relations if config.graph else None)
+        relations = config.graph.relations if config.graph else None
+        self.references: ReferenceIndex = ReferenceIndex(repo, relations, earlier.references if earlier else None)
         self.resolver = Resolver(repo, self.library, self.references)
+        self.judge = Judge(repo, self.references, self.resolver, config.registered)
 
     @staticmethod
     def open(
@@ -40,7 +43,7 @@ class Project:
 
     def with_changes(self, changes: Overlay) -> "Project":
         """The project as it would be after `changes`. Nothing is written."""
-        repo = Repo(self.repo.location, {**self.repo.overlay, **changes})
+        repo = self.repo.with_changes(changes)
         source = self.config.source
         reconfigured = source.path in changes if source else OWN_FILE in changes or PYPROJECT in changes
         return Project(repo, find_config(repo.read_if_present) if reconfigured else self.config, self)

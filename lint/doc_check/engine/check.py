@@ -14,6 +14,7 @@ from doc_check.engine.selection import Selection
 from doc_check.markdown.document import Document
 
 LAST_RULE = "unused-suppression"  # it needs to know what the others used
+_SUMMARY_RULES = ("stale-summary", "bad-encoding")
 Progress = Callable[[Sequence[str], str], Iterable[str]]
 
 
@@ -83,8 +84,11 @@ class _Sieve:
             self._by_place[suppression.document.path, suppression.rule].append(suppression)
 
     def passes(self, finding: Finding) -> bool:
+        summary = self._project.config.summary
+        if summary and finding.path == summary.output and finding.rule not in _SUMMARY_RULES:
+            return False  # its text is reported at its source
         if finding.path not in self._documents:
-            is_config = (source := self._project.config.source) and source.path == finding.path
+            is_config = (source := self._project.config.source) is not None and source.path == finding.path
             return self._whole_project and (is_config or not self._project.is_excluded(finding.path))
         silencers = [each for each in self._by_place[finding.path, finding.rule] if finding.span.line in each.lines]
         for suppression in silencers:

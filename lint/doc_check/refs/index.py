@@ -15,21 +15,25 @@ from doc_check.repo.tree import Repo
 
 
 class ReferenceIndex:
-    def __init__(self, repo: Repo, relations: Collection[str] | None) -> None:
+    def __init__(self, repo: Repo, relations: Collection[str] | None, earlier: "ReferenceIndex | None" = None) -> None:
         self._repo = repo
         self._relations = relations
         self._references: dict[Document, list[Reference]] = {}
         self._commands: dict[Document, list[Command]] = {}
+        lends = earlier and earlier._relations == relations
+        self._earlier_references = earlier._references if earlier and lends else {}
+        self._earlier_commands = earlier._commands if earlier else {}
 
     def of(self, document: Document) -> list[Reference]:
         """In reading order."""
         if document not in self._references:
-            self._references[document] = references_in(document, self.commands(document), self._relations)
+            known = self._earlier_references.get(document)
+            self._references[document] = known or references_in(document, self.commands(document), self._relations)
         return self._references[document]
 
     def commands(self, document: Document) -> list[Command]:
         if document not in self._commands:
-            self._commands[document] = list(commands(document))
+            self._commands[document] = self._earlier_commands.get(document) or list(commands(document))
         return self._commands[document]
 
     def in_block(self, document: Document, block: Block) -> list[Reference]:

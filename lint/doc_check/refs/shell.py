@@ -14,7 +14,7 @@ from doc_check.refs.shapes import mention
 SHELL_LANGUAGES = {"bash", "sh", "shell", "zsh", "console", "terminal", "shell-session", "fish", "powershell", "pwsh"}
 _TOKEN = re.compile(
     r"(?P<skip>[ \t]+|\\\n|#[^\n]*)|(?P<heredoc><<-?\s*[\"']?(?P<tag>\w+))|(?P<end>&&|\|\||[;|&\n()`])"
-    r"|(?P<word>(?:\"[^\"]*+\"|'[^'\n]*+'|\\.|[^\s;|&()`])++)"
+    r"|(?P<word>(?:\"(?:[^\"\\]|\\[\s\S])*+\"|'[^'\n]*+'|\\.|[^\s;|&()`])++)"
 )
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _PREFIXES = {"$", "%", ">", "sudo", "time", "env", "exec", "then", "do", "else", "nohup"}
@@ -54,7 +54,7 @@ def commands(document: Document) -> Iterator[Command]:
 
 def _commands(script: str, offset: int, block: Block) -> Iterator[Command]:
     folder: str | None = ""
-    for words in _simple_commands(script, offset):
+    for words in simple_commands(script, offset):
         while words and (words[0].text in _PREFIXES or _ASSIGNMENT.match(words[0].text)):
             words = words[1:]
         if words:
@@ -64,7 +64,8 @@ def _commands(script: str, offset: int, block: Block) -> Iterator[Command]:
                 folder = posixpath.normpath(posixpath.join(folder or "", words[1].text)) if known else None
 
 
-def _simple_commands(script: str, offset: int) -> Iterator[list[Piece]]:
+def simple_commands(script: str, offset: int = 0) -> Iterator[list[Piece]]:
+    """The words of each command in a script, which starts at `offset` in its file."""
     words: list[Piece] = []
     position, heredoc = 0, ""
     while token := _TOKEN.search(script, position):

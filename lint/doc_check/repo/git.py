@@ -1,7 +1,10 @@
 """Run git so that it reads only: no fetch, no lock, and no program that a repository names."""
 
+import io
 import os
+import re
 import subprocess
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from doc_check.core.errors import DocCheckError
@@ -52,6 +55,20 @@ class Git(NamedTuple):
 
     def run(self, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
         return run_git(self.root, *args, stdin=stdin, ok=ok)
+
+    def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
+        """The content of each `REV:path` that this clone has, in one call."""
+        asked = [name for name in dict.fromkeys(names) if "\n" not in name]
+        try:
+            output = self.run("cat-file", "--batch", stdin=os.fsencode("\n".join([*asked, ""]))) if asked else b""
+        except GitError as error:  # a partial clone stops at the first blob that it would have to fetch
+            output = error.output
+        stream, found = io.BytesIO(output), {}
+        for name in asked:
+            if header := re.fullmatch(rb"[0-9a-f]+ (\w+) (\d+)\n", stream.readline()):
+                content = stream.read(int(header[2]) + 1)[:-1]
+                found |= {name: content} if header[1] == b"blob" else {}
+        return found
 
     def ignored(self, paths: list[str]) -> list[str]:
         """Those of `paths` that `git add` would refuse, by any ignore file, the user's own included."""

@@ -2,16 +2,18 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from doc_check.core import paths
+from doc_check.core.text import decode
 from doc_check.repo.git import Git, GitError, fields
 from doc_check.repo.listing import Listing
 
 UNCOMMITTED = ""
 _LONGEST_CHAIN = 12
+_MOST_VERSIONS = 40
 _CERTAIN_SIMILARITY = "-M50%"
 
 
@@ -47,6 +49,23 @@ class History:
         return {
             path: Fate(self._removals[files[0]], _common_move(path, files, ends)) for path, files in last_files.items()
         }
+
+    def texts_before(self, requests: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str]:
+        """The text of each (commit, file) just before that commit, where the file existed then."""
+        names = {(commit, path): f"{commit}^:{path}" if commit else f"HEAD:{path}" for commit, path in requests}
+        blobs = self._git.blobs(names.values()) if self._git else {}
+        return {request: decode(blobs[name]) for request, name in names.items() if name in blobs}
+
+    def versions(self, files: list[str]) -> Iterator[list[bytes | None]]:
+        """What the files held at each recent commit that changed the first of them, newest first."""
+        if not self._git:
+            return
+        log = self._git.run(
+            "log", f"-{_MOST_VERSIONS}", "--format=%H", "HEAD", "--", f":(literal){files[0]}", ok=(0, 128)
+        )
+        commits = log.decode().split()
+        blobs = self._git.blobs(f"{commit}:{file}" for commit in commits for file in files)
+        yield from ([blobs.get(f"{commit}:{file}") for file in files] for commit in commits)
 
     def _last_files(self, path: str) -> list[str]:
         """The file itself, or those that a folder held when its last one went."""

@@ -42,8 +42,8 @@ class Location(NamedTuple):
         return absolute[len(prefix) :].replace(os.sep, "/") if absolute.startswith(prefix) else None
 
 
-def locate(start: str = ".") -> Location:
-    """The git work tree around the folder `start`; else the nearest folder with a configuration; else `start`."""
+def locate(start: str = ".", fallback: str | None = None) -> Location:
+    """The git work tree around the folder `start`; else the nearest with a configuration; else `fallback` or `start`."""
     start = os.path.realpath(start)
     try:
         git = Git.containing(start)
@@ -56,7 +56,7 @@ def locate(start: str = ".") -> Location:
     for folder in folders:
         if os.path.exists(os.path.join(folder, ".git")):
             return Location(folder, None, fault)
-    return Location(next(filter(_has_config, folders), start), None)
+    return Location(next(filter(_has_config, folders), os.path.realpath(fallback or start)), None)
 
 
 def _has_config(folder: str) -> bool:

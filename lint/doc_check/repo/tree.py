@@ -16,6 +16,7 @@ from doc_check.repo.listing import Listing, ask_git, parse_listing, walk_disk
 from doc_check.repo.location import Location
 
 Overlay = Mapping[str, bytes | None]
+_OF_THE_LISTING = ("folders", "_by_folded_path", "_by_name")
 
 
 class Repo:
@@ -28,12 +29,22 @@ class Repo:
         self.disk = Disk(location)
         self._ignore_files: dict[str, Globs] = {}
 
+    def with_changes(self, changes: Overlay) -> "Repo":
+        """This snapshot with more overlay. What git said of it is not asked again."""
+        changed = Repo(self.location, {**self.overlay, **changes})
+        changed.listing = _overlaid(self.listing, changes)
+        changed.disk = self.disk
+        if changed.files == self.files:
+            vars(changed).update({name: vars(self)[name] for name in _OF_THE_LISTING if name in vars(self)})
+            changed.history = self.history
+        if not any(path.endswith(".gitignore") for path in changes):
+            changed._ignore_files = self._ignore_files
+        return changed
+
     @cached_property
     def listing(self) -> Listing:
-        listing = parse_listing(ask_git(self.git)) if self.git else walk_disk(self.location.root, self.ignored)
-        for path, data in self.overlay.items():
-            (listing.files.discard if data is None else listing.files.add)(path)
-        return listing
+        found = parse_listing(ask_git(self.git)) if self.git else walk_disk(self.location.root, self.ignored)
+        return _overlaid(found, self.overlay)
 
     @property
     def files(self) -> set[str]:
@@ -152,6 +163,13 @@ class Repo:
         for path in sorted(self.files | self.folders):
             index[paths.name(path)].append(path)
         return index
+
+
+def _overlaid(listing: Listing, overlay: Overlay) -> Listing:
+    if not overlay:
+        return listing
+    deleted = {path for path, data in overlay.items() if data is None}
+    return listing._replace(files=(listing.files | overlay.keys()) - deleted)
 
 
 def _folded(path: str) -> str:

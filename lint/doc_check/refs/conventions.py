@@ -1,0 +1,86 @@
+"""Names that mean something in any project, so that their absence from this one proves nothing."""
+
+import re
+
+from doc_check.core import paths, words
+
+SOURCE_EXTENSIONS = frozenset(
+    [
+        "py",
+        "js",
+        "mjs",
+        "cjs",
+        "jsx",
+        "ts",
+        "tsx",
+        "vue",
+        "svelte",
+        "rb",
+        "go",
+        "rs",
+        "java",
+        "kt",
+        "scala",
+        "c",
+        "h",
+        "cc",
+        "cpp",
+        "hpp",
+        "cs",
+        "swift",
+        "sh",
+        "bash",
+        "ps1",
+        "php",
+        "lua",
+        "dart",
+        "ex",
+        "zig",
+        "mojo",
+    ]
+)
+_GENERATED_FOLDER = re.compile(
+    r"(?:^|/)(?:node_modules|\.git|\.?venv|dist|build|out|target|coverage|htmlcov|\.?te?mp|logs|\.?cache|__pycache__"
+    r"|\.next|\.?worktrees|_?_?generated_?_?)(?:/|$)"
+)
+_TOOL_FILE = re.compile(
+    r"""(?:^|/)(?:
+        (?:CLAUDE|AGENTS?|GEMINI|MEMORY|SKILL|README|CHANGELOG)\.md | [^/]*\.local(?:\.\w+)? | \.env[^/]*
+      | (?:settings|config|package|package-lock|tsconfig|plugin|hooks|manifest|\.?mcp)\.(?:json|ya?ml|toml)
+      | \.(?:claude|cursor|codex|gemini|agents|github|vscode|windsurf)
+        (?:/(?:commands|agents|skills|rules|hooks|plans|plugins|projects|workflows|copilot-instructions\.md))?
+      | \.(?:cursor|windsurf|cline)rules
+    )/?$""",
+    re.X,
+)
+_REUSABLE_DOCUMENT = re.compile(r"(?:^|/)(?:skills|agents|commands|prompts|references?)/")
+_TEMPLATE_DOCUMENT = re.compile(r"(?i)(?:^|/)(?:templates?|examples?|fixtures?|testdata)/|template[^/]*$")
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
+
+
+def is_generated(path: str) -> bool:
+    return _GENERATED_FOLDER.search(path) is not None
+
+
+def is_tool_file(path: str) -> bool:
+    """A file that agents or package managers look for everywhere, which documents name as a kind."""
+    return _TOOL_FILE.search(path) is not None
+
+
+def is_placeholder(path: str) -> bool:
+    stem = paths.name(path.rstrip("/")).partition(".")[0]
+    return bool(
+        re.search(r"[*<>{}$…]|\.\.\.|YYYY|[/_-](?:N|X|ID|NAME|DATE)(?:[/._-]|$)", path)
+        or stem in ("file", "name", "X", "url", "URL", "link", "path")
+        or words.pattern("references.placeholder").search(_CAMEL_CASE.sub("-", path.removesuffix(".example")))
+    )
+
+
+def is_reusable(document: str) -> bool:
+    """Skills, subagents and commands are often written for any project, or copied from another."""
+    return _REUSABLE_DOCUMENT.search(document) is not None
+
+
+def is_template(document: str) -> bool:
+    """A template's paths hold where it is copied to."""
+    return _TEMPLATE_DOCUMENT.search(document) is not None

@@ -1,0 +1,1 @@
+"""Package scripts, make targets and just recipes, read without running anything."""

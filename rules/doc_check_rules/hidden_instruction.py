@@ -1,0 +1,58 @@
+"""An instruction sits in text that Claude Code strips.
+
+Before the model sees a file that loads by itself, its frontmatter and its top-level HTML comments are removed. A file
+that merely starts with a `---` rule loses everything up to the next one, and an unclosed comment swallows everything up
+to the next `-->`. Markers for tools and notes for maintainers are left alone.
+
+Example: `<!-- Never push to main. -->`
+
+Cure: move the instruction out of the comment, close the comment, or delete the opening rule.
+"""
+
+import re
+from collections.abc import Iterator
+
+from doc_check.api import Document, Finding, Rule, Run
+from doc_check.api._builtin import paths, stripped_comments, words
+
+
+def check(run: Run) -> Iterator[Finding]:
+    loaded = run.project.loader.everything.seen
+    for document in run.documents:
+        if document.path not in loaded and paths.name(document.path) != "MEMORY.md":
+            continue
+        yield from _accidental_frontmatter(run, document)
+        for comment in run.examine(stripped_comments(document)):
+            span = document.span(comment.start, comment.end)
+            if "<!--" in comment.text and "\n" in comment.text:
+                message = f"this comment is not closed, so Claude Code strips everything up to line {span.end_line}"
+                yield run.finding(document, span, message, "Close it with `-->`.")
+            elif _instructs(comment.text):
+                message = "Claude Code strips this comment, so the agent never sees the instruction in it"
+                yield run.finding(document, span, message, "Move the instruction into visible text.")
+
+
+def _instructs(text: str) -> bool:
+    if words.pattern("instructions.not-for-the-agent").search(text):
+        return False
+    sentences = (sentence.lstrip(" \t\n-*#>") for sentence in re.split(r"[.:!]\s|\n\s*(?=[-*A-Z])", text))
+    orders = (
+        each for each in sentences if len(each.split()) > 1 and words.pattern("instructions.imperative").match(each)
+    )
+    return bool(words.pattern("instructions.directive").search(text) or next(orders, None))
+
+
+def _accidental_frontmatter(run: Run, document: Document) -> Iterator[Finding]:
+    front = document.frontmatter
+    if not front:
+        return
+    run.examined += 1
+    first = next((line for line in front.text.split("\n") if line.strip() and not line.startswith("#")), "")
+    starts_with_key = re.match(r"""\s*(?:["']?[\w.$-]+["']?\s*:|\{)""", first)
+    has_heading = re.search(r"^##+ \S", front.text, re.M) and not (starts_with_key and first[0].islower())
+    if has_heading or (first and not starts_with_key):
+        message = f"the file starts with `---`, so Claude Code strips lines 1 to {front.end_line} as frontmatter"
+        yield run.finding(document, document.line_span(1), message, "Delete this rule, or put a heading above it.")
+
+
+RULE = Rule("hidden-instruction", "warning", __doc__, check)

@@ -1,0 +1,25 @@
+"""A suppression or a baseline entry silences nothing.
+
+Left in place, it would hide the next real finding there. Suppressions of a rule that is off are not reported.
+
+Example: `<!-- doc-check: ignore[broken-reference] -->` above a paragraph whose paths all exist.
+
+Cure: remove the comment, or write the baseline again.
+"""
+
+from collections.abc import Iterator
+
+from doc_check.api import Finding, Rule, Run
+
+
+def check(run: Run) -> Iterator[Finding]:
+    for suppression in run.examine(run.suppressions):
+        document, comment, rule = suppression.document, suppression.comment, suppression.rule
+        if suppression.used or rule == RULE.name or run.project.config.rules.get(rule) == "off":
+            continue
+        message = f"this comment silences no `{rule}` finding" if rule else "this comment names no rule to ignore"
+        cure = "Remove it, or check the name with `doc-check rule`." if rule else "Write `doc-check: ignore[RULE]`."
+        yield run.finding(document, document.span(comment.start, comment.end), message, cure)
+
+
+RULE = Rule("unused-suppression", "warning", __doc__, check)
