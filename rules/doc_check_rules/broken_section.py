@@ -13,7 +13,15 @@ exactly one other file has it today.
 from collections.abc import Iterator
 
 from doc_check.api import Document, Edit, Finding, Rule, Run
-from doc_check.api._builtin import Reference, Surroundings, has_numbered_headings, moved_sections, respelled, title_key
+from doc_check.api._builtin import (
+    Reference,
+    Surroundings,
+    conventions,
+    has_numbered_headings,
+    moved_sections,
+    respelled,
+    title_key,
+)
 
 
 def check(run: Run) -> Iterator[Finding]:
@@ -33,6 +41,8 @@ def check(run: Run) -> Iterator[Finding]:
 
 def _may_be_fine(reference: Reference, target: Document) -> bool:
     citation, source = reference.citation, reference.source
+    if conventions.is_template(source.path) and source is target:
+        return True
     if reference.fragment and reference.kind in ("link", "image"):
         return reference.fragment.text.lower() in ("top", "readme") or not _is_literal(reference.fragment.text)
     if citation and citation.form == "number" and not has_numbered_headings(target):
@@ -57,8 +67,8 @@ def _finding(run: Run, reference: Reference, target: Document, homes: list[str],
     numbered = reference.citation and reference.citation.form == "number"
     what = f"heading for `#{piece.text}`" if is_anchor else f"section {piece.text if numbered else repr(piece.text)}"
     message, cure, edits = f"`{target.path}` has no {what}", "Cite a heading that exists.", []
-    if homes:
-        message += f"; it {'moved to' if moved else 'is in'} " + " and ".join(f"`{home}`" for home in homes[:3])
+    if 0 < len(homes) < 3:
+        message += f"; it {'moved to' if moved else 'is in'} " + " and ".join(f"`{home}`" for home in homes)
     reading = run.project.resolver.exact(reference)
     if moved and (text := respelled(reference, reading.base if reading else "", homes[0])):
         cure, edits = f"Cite `{text}`.", [Edit(source.path, reference.span, text)]

@@ -25,8 +25,8 @@ def check(run: Run) -> Iterator[Finding]:
         tokens = sum(estimated_tokens(visible_text(document)) for document in documents)
         largest = max(documents, key=lambda document: len(document.lines))
         message = (
-            f"{context.launch_lines} lines load at launch (about {tokens:,} tokens in {plural(len(documents), 'file')}), "
-            f"over the budget of {budget or _DEFAULT_BUDGET}"
+            f"{context.launch_lines} lines load at launch "
+            f"(about {tokens:,} tokens in {plural(len(documents), 'file')}), over the budget of {budget or _DEFAULT_BUDGET}"
         )
         cure = f"The largest is `{largest.path}`. See `doc-check context`, and load less by default."
         yield run.finding(documents[0], None, message, cure, severity="error" if budget else "warning")

@@ -60,9 +60,13 @@ def _unread_scope(run: Run, document: Document) -> Iterator[Finding]:
             yield run.finding(document, span, f"`**` is no limit, {_ALWAYS}", "Narrow the glob, or remove the key.")
     else:
         for field in front.fields:
-            if len(field.keys) == 1 and field.keys[0].lower() in _WRONG_KEYS and Scope(field.values).is_limited:
+            if len(field.keys) == 1 and field.keys[0].lower() in _WRONG_KEYS and _limits(field.values):
                 message = f"Claude Code reads `paths:`, not `{field.keys[0]}:`, {_ALWAYS}"
                 yield run.finding(document, document.span(field.start, field.end), message, "Rename the key.")
+
+
+def _limits(globs: list[Value]) -> bool:
+    return any(glob.text not in ("*", "**", "**/*") for glob in globs)
 
 
 def _dead_globs(run: Run, document: Document, owner: str) -> Iterator[Finding]:

@@ -13,7 +13,7 @@ import re
 from collections.abc import Iterator
 
 from doc_check.api import Document, Finding, Rule, Run
-from doc_check.api._builtin import AGENTS_FILES, paths, rule_owner, title_key
+from doc_check.api._builtin import AGENTS_FILES, conventions, paths, rule_owner, title_key
 
 _LOOSE_SKILL = re.compile(r"(?:^|/)\.claude/skills/([^/]+)\.md$")
 _POINTER_LINES = 12
@@ -23,7 +23,11 @@ _SHARE_OF_A_COPY = 0.8
 def check(run: Run) -> Iterator[Finding]:
     everything = run.project.loader.everything
     for document in run.examine(run.live_documents):
-        if document.path not in everything.seen and document.text.strip():
+        if (
+            document.path not in everything.seen
+            and document.text.strip()
+            and not conventions.is_template(document.path)
+        ):
             fault = _shadowed(run, document) if document.path.endswith(AGENTS_FILES) else _misnamed(run, document)
             if fault:
                 yield run.finding(document, document.line_span(1), *fault)

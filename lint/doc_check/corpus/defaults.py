@@ -21,5 +21,7 @@ HISTORY_FILE = re.compile(
     re.X | re.I,
 )
 # Instructions stay instructions even in a folder named `session`.
-NEVER_HISTORY = re.compile(r"(?:^|/)(?:(?:CLAUDE|CLAUDE\.local|AGENTS|GEMINI)\.md\Z|\.claude/rules/)")
+NEVER_HISTORY = re.compile(
+    r"(?!(?:.*/)?archive/)(?:.*/)?(?:(?:CLAUDE|CLAUDE\.local|AGENTS|GEMINI)\.md\Z|\.claude/rules/)"
+)
 INSTALLED = re.compile(r"(?:^|/)(?:node_modules|site-packages)/")

@@ -82,7 +82,7 @@ class Project:
         summary = self.config.summary
         if summary and (path == summary.output or summary.sources.match(path)):
             return True
-        return bool(defaults.HISTORY_FILE.search(path)) and not defaults.NEVER_HISTORY.search(path)
+        return bool(defaults.HISTORY_FILE.search(path)) and not defaults.NEVER_HISTORY.match(path)
 
     def is_excluded(self, path: str) -> bool:
         return self.config.exclude.match(path) or bool(defaults.INSTALLED.search(path))

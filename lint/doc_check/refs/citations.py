@@ -15,7 +15,7 @@ _UNQUOTED = r"(?P<sign>[^\s\d,;()\[\]|\"“§](?:(?!\.(?:\s|$)| [—–-] |\*/|-
 def _after() -> re.Pattern[str]:
     section, joiner = words.source("references.section"), words.source("references.joiner")
     return re.compile(
-        rf"[`*_]*(?:[ \t]*{joiner})?\s*+(?:[(（]\s*)?"
+        rf"(?!\")[`*_]*(?:[ \t]*{joiner})?\s*+(?:[(（]\s*)?"
         rf"(?:(?:§+\s*|{section}:?\s+)?{_QUOTED}|(?:§+\s*|(?i:section)\s+){_NUMBER}|§\s*{_UNQUOTED})"
     )
 

@@ -4,41 +4,6 @@ import re
 
 from doc_check.core import paths, words
 
-SOURCE_EXTENSIONS = frozenset(
-    [
-        "py",
-        "js",
-        "mjs",
-        "cjs",
-        "jsx",
-        "ts",
-        "tsx",
-        "vue",
-        "svelte",
-        "rb",
-        "go",
-        "rs",
-        "java",
-        "kt",
-        "scala",
-        "c",
-        "h",
-        "cc",
-        "cpp",
-        "hpp",
-        "cs",
-        "swift",
-        "sh",
-        "bash",
-        "ps1",
-        "php",
-        "lua",
-        "dart",
-        "ex",
-        "zig",
-        "mojo",
-    ]
-)
 _GENERATED_FOLDER = re.compile(
     r"(?:^|/)(?:node_modules|\.git|\.?venv|dist|build|out|target|coverage|htmlcov|\.?te?mp|logs|\.?cache|__pycache__"
     r"|\.next|\.?worktrees|_?_?generated_?_?)(?:/|$)"
@@ -54,7 +19,7 @@ _TOOL_FILE = re.compile(
     re.X,
 )
 _REUSABLE_DOCUMENT = re.compile(r"(?:^|/)(?:skills|agents|commands|prompts|references?)/")
-_TEMPLATE_DOCUMENT = re.compile(r"(?i)(?:^|/)(?:templates?|examples?|fixtures?|testdata)/|template[^/]*$")
+_TEMPLATE_DOCUMENT = re.compile(r"(?i)(?:^|/)(?:templates?|examples?|fixtures?|testdata|evals?)/|template[^/]*$")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 
 
@@ -70,7 +35,7 @@ def is_tool_file(path: str) -> bool:
 def is_placeholder(path: str) -> bool:
     stem = paths.name(path.rstrip("/")).partition(".")[0]
     return bool(
-        re.search(r"[*<>{}$…]|\.\.\.|YYYY|[/_-](?:N|X|ID|NAME|DATE)(?:[/._-]|$)", path)
+        re.search(r"[*<>{}$…]|\[\w+-|\.\.\.|YYYY|[/_-](?:N|X|ID|NAME|DATE)(?:[/._-]|$)", path)
         or stem in ("file", "name", "X", "url", "URL", "link", "path")
         or words.pattern("references.placeholder").search(_CAMEL_CASE.sub("-", path.removesuffix(".example")))
     )

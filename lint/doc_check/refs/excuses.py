@@ -42,9 +42,12 @@ class Surroundings:
     @property
     def is_hypothetical(self) -> bool:
         """Whether the thing need not exist: an example, optional, still to be made, or another project's."""
-        near = ("example", "made", "optional", "elsewhere", "forbidden")
-        return any(self.says(name) or self.lead_in_says(name) for name in near) or any(
-            self.heading_says(name) for name in ("example", "elsewhere", "forbidden")
+        return (
+            any(self.says(name) or self.lead_in_says(name) for name in ("optional", "elsewhere", "unmade"))
+            or any(
+                _has(name, self._sentence[0]) or self.lead_in_says(name) for name in ("example", "making", "forbidden")
+            )
+            or any(self.heading_says(name) for name in ("example", "elsewhere", "forbidden", "unmade"))
         )
 
     @property
@@ -66,7 +69,7 @@ class Surroundings:
     def _is_prohibited(self) -> bool:
         # "Never edit `x`" takes `x` to exist; "never create `x`" does not.
         before = self._sentence[0]
-        return _has("forbidden", before) and _has("made", before)
+        return _has("forbidden", before) and (_has("making", before) or _has("unmade", before))
 
     @property
     def _is_struck_out(self) -> bool:
@@ -91,7 +94,7 @@ class Surroundings:
     @cached_property
     def _lead_ins(self) -> list[str]:
         blocks = ReferenceIndex.introducers(self._document, self._block)
-        found = [block.prose[-_REACH:] for block in blocks if block is not self._block and block.kind == "paragraph"]
+        found = [block.prose[-_REACH:] for block in blocks if block is not self._block and _leads_in(block)]
         table = next((block for block in self._block.ancestors() if block.kind == "table"), None)
         if table and self._block.parent:
             column = self._block.parent.children.index(self._block)
@@ -103,6 +106,13 @@ class Surroundings:
         headings = self._document.headings_over(self._start)
         # The title of the whole document says little about one line.
         return [_words(each.block.prose).strip() for each in headings if each.block.level > 1 or len(headings) == 1]
+
+
+def _leads_in(block: Block) -> bool:
+    in_item = block.parent is not None and block.parent.kind == "item"
+    return block.kind == "paragraph" and (
+        in_item or block.text.rstrip("*_ ").endswith((":", "：")) or len(block.text) < 40
+    )
 
 
 def _words(text: str) -> str:

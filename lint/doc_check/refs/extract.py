@@ -11,7 +11,7 @@ from doc_check.markdown.inline import Inline
 from doc_check.refs import links
 from doc_check.refs.citations import citation_around
 from doc_check.refs.model import Piece, Reference
-from doc_check.refs.shapes import has_file_name, mention
+from doc_check.refs.shapes import has_file_name, mention, unwrapped
 from doc_check.refs.shell import Command, shell_references
 from doc_check.refs.trees import tree_references
 
@@ -22,7 +22,6 @@ _PROSE_PATH = re.compile(
 )
 _DOCUMENT_IN_CODE = re.compile(r"(?<![\w./:$}-])[\w./-]{1,200}\.md\b(?:#[\w-]+)?")
 _COMMENT_OPENER = re.compile(r"(?:^|\s)(?:#|//|/\*|--|<!--|;|\"\"\")|^\s*\*\s")
-_WRAP = re.compile(r"(?<=[/-])\n[ \t]*|\n[ \t]*(?=/)")
 _FILE_HEADER = re.compile(r"[ \t]*(?:#|//|--|/\*|<!--) *(?:(?:File|In|From):? )?(\S+/\S+?):?(?: *\*/| *-->)?[ \t]*")
 
 
@@ -76,7 +75,7 @@ def _code_span(document: Document, block: Block, inline: Inline) -> Reference | 
     written = block.text[inline.start - block.start : inline.end - block.start]
     content = written.strip("`").strip()
     start = inline.start + written.index(content)
-    return mention(document, "code", Piece(_WRAP.sub("", content), start, start + len(content)), block)
+    return mention(document, "code", Piece(unwrapped(content), start, start + len(content)), block)
 
 
 def _prose(document: Document, block: Block) -> Iterator[Reference]:
@@ -89,7 +88,7 @@ def _prose(document: Document, block: Block) -> Iterator[Reference]:
         if "\n" in text and not has_file_name(text.partition("#")[0].partition(":")[0]):
             text = text.partition("\n")[0]
         start, at_sign = block.start + match.start(), text.startswith("@")
-        word = Piece(_WRAP.sub("", text[at_sign:]), start + at_sign, start + len(text))
+        word = Piece(unwrapped(text[at_sign:]), start + at_sign, start + len(text))
         reference = mention(document, "at" if at_sign else "prose", word, block)
         if not reference or not _stands_alone(document.text, start, word.end):
             continue

@@ -1,5 +1,6 @@
 """Whether a path that never existed still looks like this project's own."""
 
+import re
 from collections import defaultdict
 
 from doc_check.core import paths
@@ -9,11 +10,13 @@ from doc_check.refs import conventions
 from doc_check.refs.index import ReferenceIndex
 from doc_check.refs.model import Reference
 from doc_check.refs.resolver import Resolver
-from doc_check.refs.shapes import has_file_name
+from doc_check.refs.shapes import has_file_name, is_source
 from doc_check.refs.shell import made_names
 from doc_check.repo.tree import Repo
 
-_ENOUGH_TO_JUDGE = 5  # references in a document
+_ENOUGH_TO_JUDGE = 5  # paths in a document
+_MOST_PEERS = 200
+_ANY_PROJECT = re.compile(r"(?i)(?:(?:my|your)[_-]\w+|project|app|repo|workspace)/?")
 
 
 class Likeness:
@@ -23,37 +26,61 @@ class Likeness:
         self._repo = repo
         self._resolver = resolver
         self._document = document
+        self._made = {name for command in index.commands(document) for name in made_names(command)} - repo.folders
         references = [each for each in index.of(document) if each.path and not each.partial]
-        self._made = {name for command in index.commands(document) for name in made_names(command)}
         self._peers: dict[Block | None, list[Reference]] = defaultdict(list)
         for reference in references:
             if series := _series(reference):
                 self._peers[series].append(reference)
-        files = [each for each in references if "/" in each.path.strip("/") and has_file_name(each.path)]
-        self._named_files = {each.path: self._is_known(each) for each in files if each.kind != "tree"}
+        files = {each.path: each for each in references if each.kind != "tree" and has_file_name(each.path)}
+        self._files = [each for path, each in files.items() if "/" in path.lstrip("./") and not path.startswith("/")]
+        self._known_files = sum(map(self._is_known, self._files))
 
     def evidence(self, reference: Reference) -> str | None:
-        """Why the path should exist, for the message; None when nothing says so."""
+        """What does exist and so makes the path look ours, for the message. None when nothing does."""
         path = reference.path.removeprefix("./").rstrip("/")
         if not self._made.isdisjoint(paths.lineage(path)):
             return None
         if reference.kind == "tree":
-            trusted = len(reference.group) > 2 and self._live_share(reference.group) >= 0.5
-            return "most of its tree does" if trusted and self._folder_of(reference) is not None else None
+            return "the tree around it does" if self._is_our_tree(reference.group) else None
         if not self._speaks_of_this_project(reference):
             return None
-        if (folder := self._folder_of(reference)) and (has_file_name(path) or reference.path.endswith("/")):
-            return f"`{folder}/` does" if reference.kind != "argument" or self._is_source(path) else None
-        if reference.kind == "script" and self._is_source(path) and reference.path.startswith("./"):
+        is_file = has_file_name(path) or paths.extension(path) in self._repo.extensions
+        is_path = is_file or reference.path.endswith("/") or self._repo.ending_with(paths.name(path))
+        if is_path and (folder := self._folder_of(reference)):
+            return f"`{folder}/` does" if reference.kind != "argument" or is_source(path) else None
+        return self._evidence_for_name(reference) if paths.extension(path) in self._repo.extensions else None
+
+    def _evidence_for_name(self, reference: Reference) -> str | None:
+        """For a file whose folder is not written, or does not exist either."""
+        path = reference.path.removeprefix("./")
+        if not is_source(path) or reference.kind not in ("code", "script") or path.startswith(("/", ".")):
+            return None
+        if reference.kind == "script" and reference.path.startswith("./"):
             return "the command needs it"
-        peers = [each for each in self._peers[_series(reference)][:200] if each is not reference]
-        same_kind = [each for each in peers if paths.extension(each.path) == paths.extension(path)]
-        if self._is_source(path) and len(same_kind) > 1 and self._live_share(same_kind) > 0.6:
-            return "the files listed with it do"
+        peers = self._peers[_series(reference)][:_MOST_PEERS]
+        peers = [each for each in peers if each.path != reference.path and is_source(each.path)]
+        if len(peers) > 1:
+            return "the files listed with it do" if self._known_share(peers) > 0.6 else None
+        # `utils.py` may be any project's, and `three.js` a library; a name of several words is somebody's own.
+        own_name = "/" not in path and re.search(r"\w[_.-]\w+[_.-]\w", path) and paths.extension(path) != "js"
+        if own_name and self._known_files and not conventions.is_reusable(self._document.path):
+            return "the other files that this document names do"
         return None
 
+    def _is_our_tree(self, entries: list[Reference]) -> bool:
+        top = entries[0]
+        if len(entries) < 3 or (_ANY_PROJECT.fullmatch(top.path) and top.path.rstrip("/") not in self._repo.folders):
+            return False
+        entries = entries[:_MOST_PEERS]
+        if conventions.is_reusable(self._document.path):
+            return self._known_share(entries) >= 0.75
+        # Invented files often hang on a true skeleton of folders.
+        folders = [each for each in entries if each.path.endswith("/")]
+        return self._known_share(entries) >= 0.5 or (len(folders) > 2 and self._known_share(folders) == 1)
+
     def _speaks_of_this_project(self, reference: Reference) -> bool:
-        known, total = sum(self._named_files.values()), len(self._named_files)
+        known, total = self._known_files, len(self._files)
         if conventions.is_reusable(self._document.path):
             own_folder = paths.parent(self._document.path)
             return known >= max(2, total * 0.6) or paths.is_within(self._folder_of(reference) or "", own_folder)
@@ -61,25 +88,26 @@ class Likeness:
 
     def _folder_of(self, reference: Reference) -> str | None:
         """The deepest folder of the path as written that exists."""
-        if reference.path.startswith("/") and reference.kind != "tree":
+        if reference.path.startswith("/"):
             return None
         found = []
         for base, path in self._resolver.readings(reference):
             folder = next(each for each in paths.lineage(paths.parent(path)) if each in self._repo.folders)
-            if reference.kind == "tree" or not paths.is_within(base, folder):
+            if not paths.is_within(base, folder):
                 found.append(folder)
+        written = paths.parent(reference.path).removeprefix("./")
+        if not found and written and is_source(reference.path) and not conventions.is_reusable(self._document.path):
+            found = self._repo.ending_with(written)
+            found = [each for each in found if (each, paths.extension(reference.path)) in self._repo.kinds_of_file]
         return max(found, key=len, default=None)
-
-    def _is_source(self, path: str) -> bool:
-        return paths.extension(path) in conventions.SOURCE_EXTENSIONS
 
     def _is_known(self, reference: Reference) -> bool:
         if self._resolver.targets(reference):
             return True
         return any(self._repo.history.held(path) for _, path in self._resolver.readings(reference))
 
-    def _live_share(self, references: list[Reference]) -> float:
-        return sum(map(self._is_known, references[:200])) / len(references[:200])
+    def _known_share(self, references: list[Reference]) -> float:
+        return sum(map(self._is_known, references)) / len(references)
 
 
 def _series(reference: Reference) -> Block | None:

@@ -52,8 +52,15 @@ class Resolver:
     def section(self, reference: Reference) -> tuple[Document, list[Block]] | None:
         """For a reference to a section: its document, and the blocks there that it can mean."""
         target = self.target(reference) if reference.fragment or reference.citation else None
-        document = self._library.get(target) if target and paths.is_markdown(target) else None
-        return (document, cited_blocks(document, reference, self.uses_mkdocs)) if document else None
+        if not target or not paths.is_markdown(target):
+            return None
+        # "AGENTS.md § Tests" may mean the nearest such file, or the one at the root.
+        candidates = dict.fromkeys(
+            [target, *(path for _, path in self.readings(reference) if self._repo.is_file(path))]
+        )
+        documents = [document for path in candidates if (document := self._library.get(path))]
+        found = [(document, cited_blocks(document, reference, self.uses_mkdocs)) for document in documents]
+        return next((each for each in found if each[1]), found[0] if found else None)
 
     def readings(self, reference: Reference) -> list[Reading]:
         """The likeliest first. Empty for a path that leaves the project."""
@@ -61,7 +68,7 @@ class Resolver:
             return [Reading("", reference.source.path)]
         written, folder = reference.path, paths.parent(reference.source.path)
         if reference.kind in ("link", "image"):
-            bases = [folder]
+            bases = [folder, ""] if reference.source.path.endswith(".mdc") else [folder]  # Cursor starts at the root
         elif reference.kind == "tree":
             place = self._tree_place(reference.group)
             if place is None:
@@ -157,7 +164,10 @@ class Resolver:
 
     def _tree_score(self, entries: list[Reference], base: str, top: str) -> int:
         joined = (paths.join(base, entry.path.removeprefix(top).lstrip("/")) for entry in entries[bool(top) :])
-        return sum(path in self._repo.files or path in self._repo.folders for path in joined)
+        repo = self._repo
+        return sum(
+            2 if path in repo.files or path in repo.folders else repo.history.held(path) for path in joined if path
+        )
 
 
 def _note_names(document: Document) -> list[str]:

@@ -7,14 +7,17 @@ from doc_check.core.text import Source
 from doc_check.markdown.blocks import Block
 from doc_check.refs.model import Kind, Piece, Reference
 
-_EXTENSIONS = """
-    md mdc mdx markdown rst txt adoc org tex pdf json jsonc jsonl json5 yaml yml toml xml csv tsv ini cfg conf env
-    properties lock plist html htm css scss sass less svg png jpg jpeg gif webp ico js mjs cjs jsx ts mts cts tsx vue
-    svelte astro py pyi ipynb rb erb rake go mod rs java kt kts scala gradle groovy c h cc cpp hpp cs csproj sln fs
-    swift m mm sh bash zsh fish ps1 bat sql graphql gql proto prisma php pl lua luau r dart ex exs erl clj hs ml elm
-    zig nim mojo jl nix tf hcl bzl mk cmake sol j2 hbs tpl tmpl ejs wasm log db example template
+_SOURCE = """
+    js mjs cjs jsx ts mts cts tsx vue svelte astro py pyi rb rake go rs java kt kts scala groovy c h cc cpp hpp cs fs
+    swift m mm sh bash zsh fish ps1 bat php pl lua luau r dart ex exs erl clj hs ml elm zig nim mojo jl sol
 """
-EXTENSIONS = frozenset(_EXTENSIONS.split())
+_OTHER = """
+    md mdc mdx markdown rst txt adoc org tex pdf json jsonc jsonl json5 yaml yml toml xml csv tsv ini cfg conf env
+    properties lock plist html htm css scss sass less svg png jpg jpeg gif webp ico ipynb erb mod gradle csproj sln sql
+    graphql gql proto prisma nix tf hcl bzl mk cmake j2 hbs tpl tmpl ejs wasm log db example template
+"""
+SOURCE_EXTENSIONS = frozenset(_SOURCE.split())
+EXTENSIONS = frozenset(_OTHER.split()) | SOURCE_EXTENSIONS
 _PLAIN_NAMES = re.compile(r"(?:Makefile|Dockerfile|[Jj]ustfile|Gemfile|Rakefile|Procfile|\.[a-z][\w.-]+)")
 _PATH_WITH_TAIL = re.compile(
     r"(?P<path>[^\s:#|,;=\"'`?!^&%]+)"
@@ -27,6 +30,16 @@ _DOMAIN = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev|ai|app|co|gov|edu|me|sh|rs
 
 def has_file_name(path: str) -> bool:
     return paths.extension(path) in EXTENSIONS or _PLAIN_NAMES.fullmatch(paths.name(path)) is not None
+
+
+def is_source(path: str) -> bool:
+    """Source files are written by people, so unlike data they are not made at run time."""
+    return paths.extension(path) in SOURCE_EXTENSIONS
+
+
+def unwrapped(text: str) -> str:
+    """Join a path that is wrapped over two lines at a slash or a hyphen."""
+    return re.sub(r"(?<=[/-])\n[ \t]*|\n[ \t]*(?=/)", "", text) if "\n" in text else text
 
 
 def mention(source: Source, kind: Kind, word: Piece, block: Block | None) -> Reference | None:

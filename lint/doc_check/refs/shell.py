@@ -9,7 +9,7 @@ from typing import NamedTuple
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.refs.model import Piece, Reference
-from doc_check.refs.shapes import mention
+from doc_check.refs.shapes import mention, unwrapped
 
 SHELL_LANGUAGES = {"bash", "sh", "shell", "zsh", "console", "terminal", "shell-session", "fish", "powershell", "pwsh"}
 _TOKEN = re.compile(
@@ -49,7 +49,8 @@ def commands(document: Document) -> Iterator[Command]:
             for inline in block.inlines:
                 if inline.kind == "code" and " " in inline.value:
                     written = block.text[inline.start - block.start : inline.end - block.start]
-                    yield from _commands(written.replace("`", " ").replace("\n", " "), inline.start, block)
+                    if re.search(r"\s", unwrapped(written)):
+                        yield from _commands(written.replace("`", " ").replace("\n", " "), inline.start, block)
 
 
 def _commands(script: str, offset: int, block: Block) -> Iterator[Command]:

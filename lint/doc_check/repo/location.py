@@ -43,7 +43,7 @@ class Location(NamedTuple):
 
 
 def locate(start: str = ".", fallback: str | None = None) -> Location:
-    """The git work tree around the folder `start`; else the nearest with a configuration; else `fallback` or `start`."""
+    """The git work tree around the folder `start`; else the nearest configured one; else `fallback` or `start`."""
     start = os.path.realpath(start)
     try:
         git = Git.containing(start)

@@ -61,6 +61,15 @@ class Repo:
         return folders
 
     @cached_property
+    def kinds_of_file(self) -> set[tuple[str, str]]:
+        """Each folder, with each extension found directly in it."""
+        return {(paths.parent(path), paths.extension(path)) for path in self.files}
+
+    @cached_property
+    def extensions(self) -> set[str]:
+        return {extension for _, extension in self.kinds_of_file if extension}
+
+    @cached_property
     def history(self) -> History:
         return History(self.git, self.listing)
 
