@@ -1,0 +1,119 @@
+"""`doc-check graph`."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from doc_check.cli.boundary import complain
+from doc_check.cli.main import COMMANDS
+from doc_check.config.model import Graph as Settings
+from doc_check.core import paths
+from doc_check.core.errors import DocCheckError, UnreadableError
+from doc_check.core.text import printable
+from doc_check.corpus.project import Project
+from doc_check.engine.selection import Selection
+from doc_check.graph.build import build_graph
+from doc_check.graph.health import health_of
+from doc_check.graph.model import Graph
+from doc_check.graph.public import public_graph
+from doc_check.markdown.document import Document
+from doc_check.repo.location import locate
+from doc_check.repo.writer import write_atomically
+from doc_check.report.graph_html import as_html, without_positions
+from doc_check.report.graph_json import as_json
+from doc_check.report.graph_text import as_text
+from doc_check.report.terminal import Styled, show
+
+_FORMAT_BY_EXTENSION = {"json": "json", "html": "html", "htm": "html"}
+
+
+def main(arguments: list[str]) -> int:
+    options = _parse(arguments)
+    if options.watch:
+        from doc_check.cli.watch import watch
+
+        return watch(locate(), lambda: _draw(options), [options.output] if options.output else [])
+    return _draw(options)
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="doc-check graph", description=COMMANDS["graph"], allow_abbrev=False)
+    add = parser.add_argument
+    add("--all", action="store_true", help="cover all Markdown in the project (default: the agent files)")
+    add("--format", choices=["text", "json", "html"], help="default: by the extension of FILE, else text")
+    add("-o", "--output", metavar="FILE", help="write to FILE, and only when its content would change")
+    add("--check", action="store_true", help="write nothing; exit 1 if FILE is out of date")
+    add("--watch", action="store_true", help="draw again after each change")
+    add("--public", action="store_true", help="give an alias to all that [graph.public] does not show")
+    add("--config", metavar="FILE", help="use this configuration")
+    options = parser.parse_args(arguments)
+    if options.check and not options.output:
+        parser.error("--check needs --output FILE")
+    options.format = options.format or _FORMAT_BY_EXTENSION.get(paths.extension(options.output or ""), "text")
+    return options
+
+
+def _draw(options: argparse.Namespace) -> int:
+    project = Project.open(locate(), options.config)
+    settings = project.config.graph or Settings()
+    # With no [graph] section, the keys under `relations:` still make edges.
+    project = Project(project.repo, project.config._replace(graph=settings))
+    documents, failures = _read(project, options.all)
+    # A gap would go unnoticed in a file, and an unread document's title could not be kept out of an export.
+    if failures and (options.output or options.public or not documents):
+        raise DocCheckError("\n".join([*failures, "no graph was drawn"]))
+    graph = build_graph(project, documents)
+    pieces = _render(public_graph(graph, settings) if options.public else graph, settings, options.format)
+    if options.output:
+        text = "".join(piece if isinstance(piece, str) else piece[0] for piece in pieces)
+        return _save(project, options.output, text.encode(), options.check)
+    show(pieces)
+    for failure in failures:
+        complain("doc-check", failure)
+    return 2 if failures else 0
+
+
+def _read(project: Project, all_markdown: bool) -> tuple[list[Document], list[str]]:
+    documents, failures = [], []
+    for path in Selection(all_markdown=all_markdown).files(project):
+        try:
+            documents.append(project.library.open(path))
+        except UnreadableError as error:
+            failures.append(printable(f"cannot read {error}"))
+    return documents, failures
+
+
+def _render(graph: Graph, settings: Settings, form: str) -> Styled:
+    health = health_of(graph, settings.hub_percent)
+    if form == "text":
+        return as_text(graph, health)
+    return [as_json(graph, health) if form == "json" else as_html(graph, health)]
+
+
+def _output_file(project: Project, name: str) -> Path:
+    target, inside = Path(os.path.realpath(name)), project.repo.location.inside
+    path = inside(str(target))
+    if target.exists() and not target.is_file():
+        raise DocCheckError(f"cannot write {name}: it is not a regular file")
+    if path is None and inside(os.path.abspath(name)) is not None:
+        raise DocCheckError(f"refusing to write {name}: a symlink leads it out of the project")
+    if path and (paths.is_markdown(path) or path in project.corpus):
+        raise DocCheckError(f"refusing to write {name}: the graph would take the place of a document")
+    return target
+
+
+def _save(project: Project, name: str, data: bytes, only_check: bool) -> int:
+    target = _output_file(project, name)
+    # Git may have checked the file out with other line endings.
+    old = target.read_bytes().replace(b"\r\n", b"\n") if target.exists() else None
+    if old is not None and without_positions(old) == without_positions(data):
+        print(f"{printable(name)} is up to date.", file=sys.stderr)
+        return 0
+    if only_check:
+        state = "missing" if old is None else "out of date"
+        print(f"{printable(name)} is {state}; run the same command without --check.", file=sys.stderr)
+        return 1
+    write_atomically(name, data)
+    print(f"Wrote {printable(name)}.", file=sys.stderr)
+    return 0

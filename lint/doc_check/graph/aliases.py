@@ -1,0 +1,73 @@
+"""The name under which each file and folder is published."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterator, Mapping
+from itertools import count
+
+from doc_check.config.model import Graph as Settings
+from doc_check.core import paths
+from doc_check.core.globs import Globs
+from doc_check.graph.model import Graph
+from doc_check.graph.shape import order_by_shape
+
+
+class Aliases:
+    def __init__(self, graph: Graph, settings: Settings) -> None:
+        self._files = {node.id for node in graph.nodes}
+        self._folders = {folder for path in self._files for folder in _folders_over(path)}
+        everything = self._files | self._folders
+        self.configured = _configured(everything, settings.aliases)
+        self.shown = _shown(self._files - self.configured.keys(), settings.show) - self.configured.keys()
+        self.hidden = everything - self.shown
+        self._names = {path: paths.name(path) for path in self.shown} | self.configured
+
+    def ids(self, graph: Graph) -> dict[str, str]:
+        """The public path of each node. `graph` decides the numbers, so it must hold no secret but its paths."""
+        taken = set(self._names.values())
+        files, folders = _numbered("anon", taken), _numbered("anon-dir", taken)
+        names = {
+            path: self._names.get(path) or next(files if path in self._files else folders)
+            for path in self._in_order(graph)
+        }
+        return {path: "/".join(names[each] for each in [*_folders_over(path)[::-1], path]) for path in self._files}
+
+    def _in_order(self, graph: Graph) -> list[str]:
+        labels = {folder: ascii(self._names.get(folder)) for folder in self._folders}
+        labels |= {node.id: ascii(node._replace(id=self._names.get(node.id, ""))) for node in graph.nodes}
+        arcs = [(edge.source, edge.target, f"{edge.kind} {edge.relation}") for edge in graph.edges]
+        arcs += [(paths.parent(path), path, "holds") for path in labels if "/" in path]
+        # For the rare tie that shape leaves open. To test a guess against it takes every hidden path at once.
+        secret = hashlib.sha256(ascii(sorted(labels)).encode()).digest()
+        return order_by_shape(labels, arcs, lambda path: hashlib.sha256(secret + ascii(path).encode()).digest())
+
+
+def _configured(everything: set[str], aliases: Mapping[str, str]) -> dict[str, str]:
+    """A key is a path; failing that, a name at any depth."""
+    by_path = {_composed(key.removeprefix("./").strip("/")): alias for key, alias in aliases.items()}
+    by_name = {key: by_path[key] for key in by_path.keys() - set(map(_composed, everything))}
+    found = {path: by_path.get(_composed(path)) or by_name.get(_composed(paths.name(path))) for path in everything}
+    return {path: alias for path, alias in found.items() if alias}
+
+
+def _shown(files: set[str], show: Globs) -> set[str]:
+    """A glob such as `README.md` matches at any depth, and so is no consent to publish the folders above it."""
+    show = Globs(map(_composed, show.patterns))
+    rooted = Globs(glob for glob in show.patterns if "/" in glob.rstrip("/") and not glob.startswith(("**/", "!")))
+    shown = {path for path in files if show.match(_composed(path))}
+    folders = {folder for path in shown for folder in _folders_over(path)}
+    spelled_out = {folder for path in shown if rooted.match(_composed(path)) for folder in _folders_over(path)}
+    return shown | spelled_out | {folder for folder in folders if show.match(_composed(folder) + "/")}
+
+
+def _folders_over(path: str) -> list[str]:
+    return paths.lineage(path)[1:-1]
+
+
+def _composed(path: str) -> str:
+    """A file system may store an accent apart from its letter, and `!café/**` must still hide that folder."""
+    return unicodedata.normalize("NFC", path)
+
+
+def _numbered(prefix: str, taken: set[str]) -> Iterator[str]:
+    return (name for number in count(1) if (name := f"{prefix}-{number}") not in taken)

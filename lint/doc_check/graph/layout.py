@@ -1,0 +1,154 @@
+"""Where each node stands on the map. This module needs the `graph` extra.
+
+Linked notes are divided into communities. Each is laid out alone, and the communities are then placed as discs, so
+clusters stay apart and no force layout ever sees more than a few hundred bodies. Orphans get rows of their own.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from math import ceil, pi, sqrt
+from typing import Any, NamedTuple, TypeAlias
+
+import networkx as nx
+import numpy as np
+from numpy.typing import NDArray
+
+from doc_check.core import paths
+from doc_check.graph.model import Graph
+
+Array = NDArray[Any]
+Network: TypeAlias = "nx.Graph[int]"
+
+_SEED = 1
+_BODIES = 400  # the most that one force layout takes
+_RADIUS, _MAX_RADIUS = 4.0, 30.0
+_NODE_GAP, _CLUSTER_GAP, _ORPHAN_STEP, _CAPTION_HEIGHT = 7.0, 30.0, 19, 56
+_ROOM = 330  # a map with few nodes spreads them, to leave space for their labels
+_HUB_LINKS = 8
+
+
+class Layout(NamedTuple):
+    nodes: list[tuple[int, int, float]]  # x, y and radius, in the order of the graph's nodes
+    clusters: list[list[int]]  # node numbers
+    captions: list[tuple[int, int, int]]  # x, y and the first orphan of the group that stands there
+
+
+def lay_out(graph: Graph, groups: Mapping[str, str]) -> Layout:
+    """`groups` gives each node's colour, by which orphans are sorted."""
+    numbers = {node.id: number for number, node in enumerate(graph.nodes)}
+    degrees = Counter(numbers[end] for edge in graph.edges for end in (edge.source, edge.target))
+    radii = np.array([min(_RADIUS + 1.7 * sqrt(max(degrees[n] - 1, 0)), _MAX_RADIUS) for n in numbers.values()])
+    network: Network = nx.Graph()
+    for edge in graph.edges:
+        source, target = numbers[edge.source], numbers[edge.target]
+        # A link says more about where a note belongs when it stays in the folder and does not lead to a hub.
+        closeness = 3 if paths.parent(edge.source) == paths.parent(edge.target) else 1
+        network.add_edge(source, target, weight=closeness / sqrt(max(degrees[source], degrees[target])))
+    points = np.zeros((len(numbers), 2))
+    clusters = _place_linked(network, radii, points) if graph.edges else []
+    captions = _place_orphans(graph, groups, points)
+    nodes = [
+        (round(x), round(y), round(radius, 1)) for (x, y), radius in zip(points.tolist(), radii.tolist(), strict=True)
+    ]
+    return Layout(nodes, clusters, captions)
+
+
+def _place_linked(network: Network, radii: Array, points: Array) -> list[list[int]]:
+    clusters = sorted(_clusters(network), key=lambda members: (-len(members), members))
+    margin = max(_NODE_GAP, _ROOM / sqrt(len(network)) - 2 * _NODE_GAP) / 2
+    shapes = [_arranged(_quotient(network, [[n] for n in each]), radii[each] + margin) for each in clusters]
+    reaches = [(np.hypot(*shape.T) + radii[each]).max() for shape, each in zip(shapes, clusters, strict=True)]
+    centres = _packed(_quotient(network, clusters), np.array(reaches) + max(margin, _CLUSTER_GAP / 2))
+    for members, shape, centre in zip(clusters, shapes, centres, strict=True):
+        points[members] = shape + centre
+    return clusters
+
+
+def _clusters(network: Network) -> Iterator[list[int]]:
+    """A hub that serves the whole map would hide inside one cluster, so it stands alone."""
+    for members in nx.community.louvain_communities(network, seed=_SEED):
+        hubs = {n for n in members if len(network[n]) >= _HUB_LINKS}
+        shared = {hub for hub in hubs if 3 * sum(n in members for n in network[hub]) < len(network[hub])}
+        yield from filter(None, [sorted(members - shared), *([hub] for hub in shared)])
+
+
+def _quotient(network: Network, parts: list[list[int]]) -> Network:
+    """One vertex per part, numbered from 0, and joined where their members are."""
+    part_of = {member: number for number, part in enumerate(parts) for member in part}
+    joined: Network = nx.empty_graph(len(parts))
+    ties = Counter((part_of[a], part_of[b]) for a in part_of for b in network[a] if b in part_of)
+    joined.add_weighted_edges_from((a, b, sqrt(count)) for (a, b), count in ties.items() if a < b)
+    return joined
+
+
+def _arranged(network: Network, radii: Array) -> Array:
+    """Discs around the origin, with linked ones near each other and none overlapping."""
+    if not 2 < len(radii) <= _BODIES:
+        return _spiral(radii)
+    placed = nx.spring_layout(network, seed=_SEED)
+    points = np.array([placed[n] for n in range(len(radii))])
+    # Keep each one's direction and rank from the centre, but fill the disc evenly.
+    distances = np.hypot(*points.T) + 1e-9
+    points *= (_rings(radii, np.argsort(distances, kind="stable")) / distances)[:, None]
+    return _separated(points, radii)
+
+
+def _packed(network: Network, radii: Array) -> Array:
+    """Clusters drawn together around the origin."""
+    points = _arranged(network, radii)
+    if len(radii) > _BODIES:
+        return points
+    for _ in range(60):
+        points = _separated(points * 0.97, radii, rounds=4)
+    return _separated(points, radii)
+
+
+def _spiral(radii: Array) -> Array:
+    """A sunflower's seed head, with the largest in the middle."""
+    if len(radii) <= 2:
+        return np.array([[-radii[0], 0], [radii[-1], 0]])[: len(radii)]
+    order = np.argsort(-radii, kind="stable")
+    angles = np.argsort(order) * pi * (3 - sqrt(5))
+    points: Array = np.column_stack([np.cos(angles), np.sin(angles)]) * _rings(radii, order)[:, None]
+    return points
+
+
+def _rings(radii: Array, order: Array) -> Array:
+    """How far from the centre each disc lies when they are laid in this order, with room to spare."""
+    areas = radii[order] ** 2
+    distances: Array = 1.4 * np.sqrt(np.cumsum(areas) - areas * 0.9)[np.argsort(order)]
+    return distances
+
+
+def _separated(points: Array, radii: Array, rounds: int = 200) -> Array:
+    wanted = radii[:, None] + radii
+    np.fill_diagonal(wanted, 0)
+    gives_way = radii**2 / (radii[:, None] ** 2 + radii**2)  # the smaller one moves more
+    for _ in range(rounds):
+        across, down = (axis[:, None] - axis for axis in points.T)
+        distances = np.sqrt(across**2 + down**2) + 1e-9
+        overlaps = np.maximum(wanted - distances, 0)
+        if overlaps.max() < 1:
+            break
+        push = overlaps * gives_way / distances
+        points = points + np.column_stack([(across * push).sum(1), (down * push).sum(1)])
+    return points
+
+
+def _place_orphans(graph: Graph, groups: Mapping[str, str], points: Array) -> list[tuple[int, int, int]]:
+    """One block per reason, to the right of the linked notes, with the unexplained on top."""
+    blocks = defaultdict(list)
+    for number, node in sorted(enumerate(graph.nodes), key=lambda pair: groups[pair[1].id]):
+        if node.orphan:
+            blocks[node.reason].append(number)
+    columns = max(10, ceil(sqrt(sum(map(len, blocks.values())) / 3)))
+    left, top = round(points[:, 0].max() + 1.4 * _CAPTION_HEIGHT), round(points[:, 1].min())
+    captions = []
+    # A larger map is drawn smaller, while its captions keep their size.
+    spacing = max(_CAPTION_HEIGHT, round(np.ptp(points[:, 1]) / 16))
+    for _, members in sorted(blocks.items()):
+        captions.append((left, top, members[0]))
+        rows, places = np.divmod(np.arange(len(members)), columns)
+        points[members] = np.column_stack([places + 0.5, rows + 1]) * _ORPHAN_STEP + (left, top)
+        top += ceil(len(members) / columns) * _ORPHAN_STEP + spacing
+    return captions

@@ -1,0 +1,58 @@
+"""The references that lead from one document to another."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from doc_check.core import paths
+from doc_check.corpus.project import Project
+from doc_check.graph.model import Edge, EdgeKind
+from doc_check.markdown.document import Document
+from doc_check.refs.model import Reference
+
+_IN_TEXT = ("link", "wiki", "relation", "at", "code", "prose")  # the other kinds are pictures, diagrams and commands
+_FOLDER_PAGES = ("README.md", "index.md")
+
+
+class Link(NamedTuple):
+    edge: Edge
+    start: int
+    end: int
+
+
+class Links:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._corpus = set(project.corpus)
+        self.loaded = {file.document.path for file in project.loader.everything.files}
+
+    def of(self, document: Document) -> Iterator[Link]:
+        """Its links to other documents, whether or not those are being checked."""
+        imports = list(self._imports(document))
+        imported_at = {link.start for link in imports}
+        references = (link for link in self._references(document) if link.start not in imported_at)
+        for link in *imports, *references:
+            target = link.edge.target
+            if target != document.path and (target in self._corpus or paths.is_markdown(target)):
+                yield link
+
+    def _imports(self, document: Document) -> Iterator[Link]:
+        for word, spelling, written in self._project.loader.imports(document):
+            if target := self._project.repo.real(written):
+                # Where the agent does not follow it by itself, `@path` only points the way.
+                kind: EdgeKind = "import" if {document.path, target} <= self.loaded else "reference"
+                yield Link(Edge(document.path, target, kind), word.start + 1, word.start + 1 + len(spelling))
+
+    def _references(self, document: Document) -> Iterator[Link]:
+        for reference in self._project.references.of(document):
+            meant = reference.kind in _IN_TEXT and not reference.is_example and not reference.partial
+            if meant and (target := self._target(reference)):
+                kind: EdgeKind = "relation" if reference.kind == "relation" else "reference"
+                yield Link(Edge(document.path, target, kind, reference.relation), reference.start, reference.end)
+
+    def _target(self, reference: Reference) -> str | None:
+        repo, target = self._project.repo, self._project.resolver.target(reference)
+        if target is None or target not in repo.folders:
+            return target
+        # A reader who follows a link to a folder lands on its front page.
+        pages = (repo.find(paths.child(target, name)) for name in _FOLDER_PAGES if reference.kind == "link")
+        return next(filter(None, pages), None)

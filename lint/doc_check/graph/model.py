@@ -1,0 +1,29 @@
+"""A graph of documents. It holds no body text."""
+
+from typing import Literal, NamedTuple
+
+EdgeKind = Literal["import", "reference", "relation"]
+EDGE_KINDS: tuple[EdgeKind, ...] = ("import", "reference", "relation")
+
+
+class Node(NamedTuple):
+    id: str  # its path
+    title: str = ""
+    launch: bool = False  # loaded in every session started at the root
+    superseded: bool = False
+    orphan: bool = False  # no edge touches it
+    reason: str = ""  # why an orphan may be one
+
+
+class Edge(NamedTuple):
+    source: str
+    target: str
+    kind: EdgeKind
+    relation: str = ""  # the frontmatter key
+
+
+class Graph(NamedTuple):
+    """Both lists are sorted and free of repeats, and each edge joins two different nodes."""
+
+    nodes: list[Node]
+    edges: list[Edge]

@@ -1,0 +1,67 @@
+"use strict";
+// The graph, joined with its layout. Paths and titles reach the page only as text nodes.
+
+const byId = (id) => document.getElementById(id);
+const graph = JSON.parse(byId("graph").textContent);
+const layout = JSON.parse(byId("layout").textContent);
+const { nodes, edges, stats } = graph;
+const nodeAt = new Map(nodes.map((node) => [node.id, node]));
+
+const number = (count) => count.toLocaleString("en");
+const percent = (share) => `${(share * 100).toFixed(1)}%`;
+const searchable = (text) => text.normalize("NFKC").toLowerCase();
+const isUnexplained = (node) => node.orphan && !node.reason;
+
+function element(tag, attributes = {}, ...children) {
+  const drawn = ["svg", "g", "circle", "path", "text", "title"].includes(tag);
+  const made = drawn ? document.createElementNS(byId("map").namespaceURI, tag) : document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") made.addEventListener(name, value);
+    else made.setAttribute(name, value);
+  }
+  made.append(...children);
+  return made;
+}
+
+function fill(id, children) {
+  byId(id).replaceChildren();
+  for (const child of children) byId(id).append(child);
+}
+
+// The items under each key, the largest group first.
+function grouped(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return [...groups].sort((a, b) => b[1].length - a[1].length);
+}
+
+nodes.forEach((node, index) => {
+  [node.x, node.y, node.radius] = layout.nodes[index];
+  node.label = node.id.split("/").at(-1);
+  node.words = searchable(`${node.id} ${node.title ?? ""}`);
+  Object.assign(node, { folder: graph.groups[index], colour: "colour-none", incoming: [], outgoing: [] });
+});
+// A name that several files share, such as README.md, needs its folder.
+for (const [, namesakes] of grouped(nodes, (node) => node.label)) {
+  if (namesakes.length > 1) for (const node of namesakes) node.label = node.id.split("/").slice(-2).join("/");
+}
+
+const folders = grouped(nodes, (node) => node.folder);
+folders.filter(([folder]) => folder).forEach(([, members], index) => {
+  for (const node of members) node.colour = `colour-${index}`;
+});
+
+const clusters = layout.clusters.map((members) => members.map((index) => nodes[index]));
+for (const cluster of clusters) for (const node of cluster) node.cluster = cluster;
+
+for (const edge of edges) {
+  edge.from = nodeAt.get(edge.source);
+  edge.to = nodeAt.get(edge.target);
+  edge.type = edge.relation ? `relation: ${edge.relation}` : edge.kind;
+  edge.from.outgoing.push(edge);
+  edge.to.incoming.push(edge);
+}

@@ -1,0 +1,92 @@
+"""The graph as it may be published: closed by default, and refused if a hidden name would show."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from doc_check.config.model import Graph as Settings
+from doc_check.core import paths, words
+from doc_check.core.errors import DocCheckError
+from doc_check.core.text import printable
+from doc_check.graph.aliases import Aliases
+from doc_check.graph.leaks import NameFinder, folded
+from doc_check.graph.model import Graph
+
+OTHER_RELATION = "other"
+_LEAKS_LISTED = 20
+
+
+def public_graph(graph: Graph, settings: Settings) -> Graph:
+    """Figures and layout must be made from the result, never from `graph`, so that they too tell nothing."""
+    aliases = Aliases(graph, settings)
+    stripped = _stripped(graph, settings, aliases.shown)
+    _refuse_leaks(_users_words(stripped, aliases, settings), NameFinder(_secrets(graph, aliases, settings.allow)))
+    ids = aliases.ids(stripped)
+    _refuse_clashes(ids)
+    nodes = (node._replace(id=ids[node.id]) for node in stripped.nodes)
+    edges = (edge._replace(source=ids[edge.source], target=ids[edge.target]) for edge in stripped.edges)
+    return Graph(sorted(nodes), sorted(edges))
+
+
+def _stripped(graph: Graph, settings: Settings, shown: set[str]) -> Graph:
+    """With no word that describes a hidden document, or that a document chose. Paths are still the real ones."""
+    revealing = {node.reason for node in graph.nodes if node.id not in shown}
+    reasons = {reason: f"reason {n}" for n, reason in enumerate(settings.standalone, 1) if reason in revealing}
+    nodes = [
+        node._replace(title=node.title if node.id in shown else "", reason=reasons.get(node.reason, node.reason))
+        for node in graph.nodes
+    ]
+    known = {"", *settings.relations}
+    edges = {edge if edge.relation in known else edge._replace(relation=OTHER_RELATION) for edge in graph.edges}
+    return Graph(nodes, sorted(edges))
+
+
+def _secrets(graph: Graph, aliases: Aliases, allow: tuple[str, ...]) -> set[str]:
+    # Where a shown file or folder has the very same name, publishing that name was asked for.
+    published = {paths.name(path) for path in aliases.shown}
+    names = ({paths.name(path) for path in aliases.hidden} - published) | set(map(paths.name, aliases.configured))
+    titles = {node.title for node in graph.nodes if node.id in aliases.hidden}
+    harmless, blank = {folded(_stem(name)) for name in published}, words.pattern("graph.blank-title")
+    names |= {title for title in titles if folded(title) not in harmless and not blank.fullmatch(title)}
+    allowed, conventional = {folded(_stem(name)) for name in allow}, words.pattern("graph.conventional")
+    return {
+        spelling
+        for name in names
+        if (key := folded(_stem(name))) not in allowed and not conventional.fullmatch(key)
+        for spelling in (name, _stem(name))
+    }
+
+
+def _stem(name: str) -> str:
+    return name.rpartition(".")[0] if paths.is_markdown(name) else name
+
+
+def _users_words(graph: Graph, aliases: Aliases, settings: Settings) -> Iterator[tuple[str, str]]:
+    """Every text in the export that is not ours, with its place. Our own words are the same for any project."""
+    yield from ((f"the name of {path}", paths.name(path)) for path in sorted(aliases.shown))
+    yield from ((f"the title of {node.id}", node.title) for node in graph.nodes if node.title)
+    yield from ((f"the alias `{alias}`", alias) for alias in sorted(set(aliases.configured.values())))
+    relations, reasons = {edge.relation for edge in graph.edges}, {node.reason for node in graph.nodes}
+    yield from ((f"the relation `{name}`", name) for name in settings.relations if name in relations)
+    yield from ((f"the reason `{name}`", name) for name in settings.standalone if name in reasons)
+
+
+def _refuse_leaks(texts: Iterator[tuple[str, str]], finder: NameFinder) -> None:
+    leaks = [f"  {place} holds `{name}`" for place, text in texts if (name := finder.first_in(text))]
+    if leaks:
+        lines = [
+            "the public export would show a hidden name, so nothing was written",
+            *map(printable, leaks[:_LEAKS_LISTED]),
+            *([f"  and {len(leaks) - _LEAKS_LISTED:,} more"] if len(leaks) > _LEAKS_LISTED else []),
+            "Reword or hide what holds the name. If it is no secret, list it in `allow` under [graph.public].",
+        ]
+        raise DocCheckError("\n".join(lines))
+
+
+def _refuse_clashes(ids: dict[str, str]) -> None:
+    owners = defaultdict(list)
+    for path in sorted(ids):
+        owners[ids[path]].append(path)
+    for public, (first, *others) in owners.items():
+        if others:
+            clash = f"{first} and {others[0]} would both be published as {public}"
+            raise DocCheckError(printable(f"{clash}; change [graph.public.aliases]"))

@@ -1,0 +1,52 @@
+"""Which documents are superseded, and by what."""
+
+import re
+from collections import defaultdict
+
+from doc_check.corpus.project import Project
+from doc_check.markdown.document import Document
+from doc_check.refs.links import relations
+
+_FORWARD = "supersedes"
+_BACKWARD = ("superseded-by", "superseded_by")
+_STATUS = re.compile(r"superseded\b", re.I)  # decision records write `superseded by ADR-7`
+
+
+class Succession:
+    """Read from all the project's Markdown, whether or not the vocabulary lists these keys."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._successors: dict[str, set[str]] = defaultdict(set)
+        for path in project.markdown:
+            text = project.repo.text(path) or ""
+            # Parsing is the slow part, and few documents need it.
+            if text.startswith("---") and "supersede" in text.lower() and (document := project.library.get(path)):
+                self._read(document)
+
+    def is_superseded(self, path: str) -> bool:
+        return path in self._successors
+
+    def successors(self, path: str) -> set[str]:
+        """The documents that replace it, those that replace them, and so on."""
+        found: set[str] = set()
+        pending = [path]
+        while pending:
+            fresh = self._successors.get(pending.pop(), set()) - found
+            found |= fresh
+            pending += fresh
+        return found - {path}
+
+    def _read(self, document: Document) -> None:
+        status = document.frontmatter.field("status") if document.frontmatter else None
+        if status and any(_STATUS.match(value.text) for value in status.values):
+            self._successors.setdefault(document.path, set())
+        for reference in relations(document, (_FORWARD, *_BACKWARD)):
+            other = self._project.resolver.target(reference)
+            if other is None or other == document.path:
+                continue
+            # `supersedes: old.md#limits` replaces one section, and leaves the document live.
+            if reference.relation == _FORWARD and not reference.fragment:
+                self._successors[other].add(document.path)
+            elif reference.relation in _BACKWARD:
+                self._successors[document.path].add(other)

@@ -1,0 +1,185 @@
+import json
+import os
+import subprocess
+import sys
+from threading import Timer
+
+import pytest
+
+from doc_check.cli.graph import main
+from doc_check.core.errors import DocCheckError
+from graph.sample_wiki import sample_wiki
+from support import SCRIPTS
+
+CONFIG = 'include = ["wiki/**"]\n[graph]\nrelations = ["supersedes"]\nhub-percent = 60\n'
+FILES = {
+    ".doc-check.toml": CONFIG + '[graph.standalone]\nlogs = ["wiki/logs/**"]\n',
+    "CLAUDE.md": "# Shop\n\n@wiki/v2.md\n",
+    "wiki/v1.md": "Old\n",
+    "wiki/v2.md": "---\nsupersedes: v1.md\n---\nNew\n",
+    "wiki/logs/1.md": "x\n",
+    "wiki/lost.md": "x\n",
+}
+
+
+@pytest.fixture
+def wiki(sandbox, monkeypatch):
+    monkeypatch.chdir(sandbox.root)
+    return sandbox.write(FILES)
+
+
+def record(capsys, *arguments):
+    assert main(["--format", "json", *arguments]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_the_figures(wiki):
+    done = wiki.run("doc-check", "graph")
+    assert done.returncode == 0
+    assert done.stdout == (
+        "Nodes: 5 documents, 1 superseded\n\n"
+        "Edges: 2 links\n"
+        "       1  import\n"
+        "       0  reference\n"
+        "       1  relation\n"
+        "       1    supersedes\n\n"
+        "Hubs, with their share of all links\n"
+        "   share     in    out\n"
+        "  100.0%      1      1  wiki/v2.md\n"
+        "   50.0%      0      1  CLAUDE.md\n"
+        "   50.0%      1      0  wiki/v1.md\n"
+        "Notice: wiki/v2.md takes part in more than 60% of all links.\n\n"
+        "Orphans: 2 (40.0% of documents), 1 unexplained (20.0%)\n"
+        "       1  logs\n"
+        "       1  unexplained\n"
+        "            wiki/lost.md\n"
+    )
+
+
+def test_version_1_of_the_json(wiki, capsys):
+    found = record(capsys)
+    assert found["version"] == 1
+    assert found["nodes"][0] == json.loads(
+        '{"id": "CLAUDE.md", "title": "Shop", "launch": true, "superseded": false, "orphan": false, "reason": null}'
+    )
+    assert found["edges"] == [
+        {"source": "CLAUDE.md", "target": "wiki/v2.md", "kind": "import", "relation": None},
+        {"source": "wiki/v2.md", "target": "wiki/v1.md", "kind": "relation", "relation": "supersedes"},
+    ]
+    assert found["stats"] | {"hubs": found["stats"]["hubs"][:1]} == {
+        "nodes": 5,
+        "edges": 2,
+        "edges_by_kind": {"import": 1, "reference": 0, "relation": 1},
+        "relations": {"supersedes": 1},
+        "hub_percent": 60,
+        "hubs": [{"id": "wiki/v2.md", "incoming": 1, "outgoing": 1, "share": 1.0, "over_limit": True}],
+        "superseded": 1,
+        "orphans": {
+            "total": 2,
+            "total_share": 0.4,
+            "unexplained": 1,
+            "unexplained_share": 0.2,
+            "by_reason": {"logs": 1},
+        },
+    }
+
+
+def test_reclassifying_leaves_the_total(wiki, capsys):
+    wiki.write({".doc-check.toml": CONFIG + '[graph.standalone]\nfine = ["**"]\n'})
+    main([])
+    assert "Orphans: 2 (40.0% of documents), 0 unexplained (0.0%)" in capsys.readouterr().out
+
+
+def test_no_configuration_is_needed(wiki, capsys):
+    wiki.write({".doc-check.toml": None, "wiki/lost.md": "---\nrelations:\n  parent: v1.md\n---\n"})
+    assert [node["id"] for node in record(capsys)["nodes"]] == ["CLAUDE.md", "wiki/v2.md"]
+    assert record(capsys, "--all")["stats"]["relations"] == {"parent": 1}
+
+
+def test_an_empty_graph_is_not_green(sandbox):
+    done = sandbox.run("doc-check", "graph")
+    assert (done.returncode, done.stdout) == (2, "")
+
+
+@pytest.mark.parametrize("name", ["out/graph.json", "graph.html", "graph.txt"])
+def test_output_is_written_only_when_it_changes(wiki, name):
+    target, check = wiki.root / name, ["--output", name, "--check"]
+    assert (main(check), target.exists()) == (1, False)
+    assert main(["--output", name]) == 0
+    first = target.read_bytes()
+    os.utime(target, (1, 1))
+    wiki.write({"wiki/v1.md": "Reworded\n"})
+    assert (main(["--output", name]), main(check), target.stat().st_mtime) == (0, 0, 1)
+    wiki.write({"wiki/new.md": "x\n"})
+    assert (main(check), target.read_bytes()) == (1, first)
+    assert (main(["--output", name]), main(check)) == (0, 0)
+
+
+def test_other_positions_and_line_endings_are_not_out_of_date(wiki):
+    main(["--output", "map.html"])
+    page = wiki.read("map.html")
+    moved = page.replace('{"nodes":[[', '{"nodes":[[1,2,3],[')
+    assert moved != page
+    wiki.write({"map.html": moved.replace("\n", "\r\n")})
+    assert main(["--output", "map.html", "--check"]) == 0
+
+
+@pytest.mark.parametrize("name", ["CLAUDE.md", "wiki", "link.json"])
+def test_output_spares_documents_folders_and_the_outside(wiki, tmp_path, name):
+    (tmp_path / "outside").write_text("Mine")
+    (wiki.root / "link.json").symlink_to(tmp_path / "outside")
+    before = wiki.snapshot()
+    with pytest.raises(DocCheckError, match=f"write {name}"):
+        main(["--output", name])
+    assert wiki.snapshot() == before
+
+
+def test_an_unreadable_document_is_named_and_no_file_is_written(wiki, capsys):
+    wiki.write({"wiki/huge.md": "x" * 60_000})
+    assert main([]) == 2
+    out, err = capsys.readouterr()
+    assert "5 documents" in out
+    assert "wiki/huge.md" in err
+    with pytest.raises(DocCheckError, match=r"wiki/huge\.md"):
+        main(["--output", "graph.json"])
+    assert not (wiki.root / "graph.json").exists()
+
+
+@pytest.mark.parametrize("name", ["graph.txt", "graph.json", "graph.html"])
+def test_odd_names_stay_text(wiki, name):
+    wiki.write({"wiki/\x1b[31m\n.md": "# \x1b[2J\n", **({"wiki/\udcff.md": "x\n"} if sys.platform == "linux" else {})})
+    assert main(["--output", name]) == 0
+    assert "[31m" in wiki.read(name)
+    assert "\x1b" not in wiki.read(name)
+
+
+def test_html_says_how_to_get_its_extra(wiki, monkeypatch):
+    monkeypatch.delitem(sys.modules, "doc_check.graph.layout", raising=False)
+    monkeypatch.setitem(sys.modules, "networkx", None)
+    with pytest.raises(DocCheckError, match=r"networkx is not installed.*pip install '\.\[graph\]'"):
+        main(["--format", "html"])
+
+
+@pytest.mark.parametrize("options", [[], ["--public"]])
+def test_the_same_input_gives_the_same_bytes(sandbox, options):
+    sandbox.write(sample_wiki(80, 150))
+    command = ["doc-check", "graph", "--format", "html", *options]
+    first, second = (sandbox.run(*command, env={"PYTHONHASHSEED": seed}).stdout for seed in "12")
+    assert '"nodes":80,"edges":150' in first
+    assert first == second
+
+
+def test_watch_redraws(wiki):
+    command = [os.path.join(SCRIPTS, "doc-check"), "graph", "--watch", "--output", "graph.json"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        # A watch that never redraws must fail the test, not hang it.
+        (alarm := Timer(60, process.kill)).start()
+        writes = (line for line in process.stderr if line.startswith("Wrote"))
+        try:
+            next(writes)
+            wiki.write({"wiki/new.md": "x\n"})
+            next(writes)
+        finally:
+            alarm.cancel()
+            process.kill()
+    assert "wiki/new.md" in wiki.read("graph.json")
