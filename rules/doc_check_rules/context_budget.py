@@ -24,9 +24,9 @@ def check(run: Run) -> Iterator[Finding]:
         documents = [file.document for file in context.files]
         tokens = sum(estimated_tokens(visible_text(document)) for document in documents)
         largest = max(documents, key=lambda document: len(document.lines))
+        size = f"about {tokens:,} tokens in {plural(len(documents), 'file')}"
         message = (
-            f"{context.launch_lines} lines load at launch "
-            f"(about {tokens:,} tokens in {plural(len(documents), 'file')}), over the budget of {budget or _DEFAULT_BUDGET}"
+            f"{context.launch_lines} lines load at launch ({size}), over the budget of {budget or _DEFAULT_BUDGET}"
         )
         cure = f"The largest is `{largest.path}`. See `doc-check context`, and load less by default."
         yield run.finding(documents[0], None, message, cure, severity="error" if budget else "warning")

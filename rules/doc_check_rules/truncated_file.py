@@ -28,7 +28,7 @@ def check(run: Run) -> Iterator[Finding]:
     checked = set(run.documents)
     folders = {paths.parent(path) for name in _CODEX_FILES for path in run.project.repo.ending_with(name)}
     for folder in sorted(folders):
-        chain = [document for each in paths.lineage(folder) if (document := _codex_file(run, each))]
+        chain = [file for each in paths.lineage(folder) if (file := _codex_file(run, each))]
         if chain and chain[0] in checked:
             run.examined += 1
             yield from _codex(run, chain[0], sum(len(above.data) for above in chain[1:]))

@@ -10,6 +10,7 @@ from doc_check.cli.boundary import complain
 from doc_check.cli.main import COMMANDS
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Report
+from doc_check.engine.cache import Cache
 from doc_check.repo.location import Location, locate
 from doc_check.report import FORMATS, concise
 from doc_check.report.terminal import show
@@ -73,13 +74,25 @@ def _named_paths(location: Location, options: argparse.Namespace) -> list[str]:
 
 
 def _check_once(location: Location, named: list[str], options: argparse.Namespace) -> int:
-    from doc_check.cli.check_modes import run
+    cache = _cache(location, named, options)
+    outcome: Report | int | None = cache.load() if cache else None
+    if outcome is None:
+        from doc_check.cli.check_modes import run
 
-    outcome = run(location, named, options)
+        outcome = run(location, named, options, cache)
     if isinstance(outcome, int):
         return outcome
     _print_report(outcome, location.relative("."), options)
     return outcome.exit_status(options.strict)
+
+
+def _cache(location: Location, named: list[str], options: argparse.Namespace) -> Cache | None:
+    if not location.git or options.no_cache:
+        return None
+    if options.fix or options.diff or options.write_baseline or options.stdin_filename:
+        return None
+    files = [file and os.path.realpath(file) for file in (options.config, options.baseline)]
+    return Cache(location.git, location.state_folder, (named, options.all, files))
 
 
 def _print_report(report: Report, folder: str, options: argparse.Namespace) -> None:

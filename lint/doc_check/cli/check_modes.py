@@ -1,22 +1,24 @@
 """What a check does with its findings: report, fix, show the fixes, or record a baseline."""
 
 import argparse
-import difflib
 import sys
 
 from doc_check.core.findings import Report
 from doc_check.core.text import decode, plural, printable
 from doc_check.corpus.project import Project
 from doc_check.engine.baseline import apply_baseline, baseline_bytes
+from doc_check.engine.cache import Cache
 from doc_check.engine.check import check
 from doc_check.engine.fix import fixed
+from doc_check.engine.registry import code_files
 from doc_check.engine.selection import Selection
 from doc_check.repo.location import Location
 from doc_check.repo.writer import write_atomically, write_files
+from doc_check.report.progress import progress
 from doc_check.report.terminal import Styled, show
 
 
-def run(location: Location, named: list[str], options: argparse.Namespace) -> Report | int:
+def run(location: Location, named: list[str], options: argparse.Namespace, cache: Cache | None) -> Report | int:
     """A report to print, or the exit status when all has been said."""
     overlay = {named[0]: sys.stdin.buffer.read()} if options.stdin_filename else None
     project, selection = Project.open(location, options.config, overlay), Selection(named, options.all)
@@ -29,15 +31,22 @@ def run(location: Location, named: list[str], options: argparse.Namespace) -> Re
         write_files(location, changes)
         report.notices.append(f"mended {plural(count, 'finding')} in {plural(len(changes), 'file')}")
     else:
-        report = check(project, selection)
+        report = check(project, selection, progress)
     if options.write_baseline and not report.failures:
         write_atomically(options.write_baseline, baseline_bytes(report.findings))
         print(f"Recorded {plural(len(report.findings), 'finding')} in {printable(options.write_baseline)}.")
         return 0
-    return apply_baseline(project, selection, report, options.baseline)
+    report = apply_baseline(project, selection, report, options.baseline)
+    if cache and not report.failures:
+        repo, files = project.repo, [file for file in (options.config, options.baseline) if file]
+        # Rules search the whole work tree through git, so every file counts, not only those that were opened.
+        cache.store(report, repo.git_listing, repo.files | repo.disk.touched, [*files, *code_files()])
+    return report
 
 
 def _diff(project: Project, changes: dict[str, bytes]) -> Styled:
+    import difflib
+
     for path, data in changes.items():
         old, new = (
             decode(each).removesuffix("\n").split("\n") for each in (project.repo.read_if_present(path) or b"", data)

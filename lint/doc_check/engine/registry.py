@@ -1,9 +1,11 @@
 """The installed rules."""
 
+import sys
 from functools import cache
 from importlib.metadata import entry_points
 
 from doc_check.api import Rule
+from doc_check.core import words
 from doc_check.core.errors import DocCheckError
 
 GROUP = "doc_check.rules"
@@ -24,3 +26,11 @@ def installed_rules() -> dict[str, Rule]:
     if not rules:
         raise DocCheckError("no rules are installed, so nothing can be checked; install doc-check again")
     return dict(sorted(rules.items()))
+
+
+def code_files() -> list[str]:
+    """The files of this program and of the rules' packages, as far as they are loaded."""
+    packages = {"doc_check", *(rule.check.__module__.partition(".")[0] for rule in installed_rules().values())}
+    modules = (module for name, module in list(sys.modules.items()) if name.partition(".")[0] in packages)
+    files = {file for module in modules if (file := getattr(module, "__file__", None))}
+    return sorted(files | set(map(str, words.FOLDER.glob("*.toml"))))

@@ -33,7 +33,7 @@ _LONE_TAG = rf" *(?:<{_TAG_NAME}(?>{HTML_ATTRIBUTES})[ \t]*/?>|</[A-Za-z][\w-]*[
 _ITEM = r"^ {0,3}(?P<marker>[-+*]|\d{1,9}[.)])(?P<gap> +|$)"
 _TABLE = r"^(?! {4})[^\n|]*+\|[^\n]*+\n {0,3}[|:-][|: \t-]*+$"
 _DELIMITER_CELL = re.compile(r"[ \t]*:?-+:?[ \t]*")
-_CELL = re.compile(r"((?:\\.|[^|])*+)(\||$)")
+_CELL = re.compile(r"((?:\\\||[^|])*+)(\||$)")
 _QUOTE = re.compile(r" {0,3}> ?")
 _CONTAINER_PREFIX = re.compile(r"(?:[ \t]*+(?:>|(?:[-+*]|\d{1,9}[.)])(?=[ \t])))*+[ \t]*+")
 

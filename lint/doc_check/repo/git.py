@@ -14,6 +14,7 @@ _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "none",  # stops a lazy fetch in releases that lack the variable above
+    "GIT_NO_REPLACE_OBJECTS": "1",  # so that HEAD alone decides the history
     "GIT_TERMINAL_PROMPT": "0",
     "LC_ALL": "C",
 }
@@ -44,14 +45,17 @@ def fields(output: bytes) -> list[str]:
 class Git(NamedTuple):
     root: str
     directory: str
+    common_directory: str  # shared by linked work trees
     shallow: bool
     head: str | None  # None before the first commit
 
     @staticmethod
     def containing(folder: str) -> "Git":
-        questions = "--show-toplevel", "--absolute-git-dir", "--is-shallow-repository", "--verify", "--quiet", "HEAD"
-        root, directory, shallow, *head = os.fsdecode(run_git(folder, "rev-parse", *questions, ok=(0, 1))).splitlines()
-        return Git(os.path.realpath(root), directory, shallow == "true", head[0] if head else None)
+        questions = "--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--is-shallow-repository"
+        answers = run_git(folder, "rev-parse", *questions, "--verify", "--quiet", "HEAD", ok=(0, 1))
+        root, directory, common, shallow, *head = os.fsdecode(answers).removesuffix("\n").split("\n")
+        common = os.path.normpath(os.path.join(folder, common))
+        return Git(os.path.realpath(root), directory, common, shallow == "true", head[0] if head else None)
 
     def run(self, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
         return run_git(self.root, *args, stdin=stdin, ok=ok)
@@ -63,7 +67,8 @@ class Git(NamedTuple):
             output = self.run("cat-file", "--batch", stdin=os.fsencode("\n".join([*asked, ""]))) if asked else b""
         except GitError as error:  # a partial clone stops at the first blob that it would have to fetch
             output = error.output
-        stream, found = io.BytesIO(output), {}
+        stream = io.BytesIO(output)
+        found: dict[str, bytes] = {}
         for name in asked:
             if header := re.fullmatch(rb"[0-9a-f]+ (\w+) (\d+)\n", stream.readline()):
                 content = stream.read(int(header[2]) + 1)[:-1]

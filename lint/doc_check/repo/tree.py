@@ -42,8 +42,12 @@ class Repo:
         return changed
 
     @cached_property
+    def git_listing(self) -> bytes:
+        return ask_git(self.git) if self.git else b""
+
+    @cached_property
     def listing(self) -> Listing:
-        found = parse_listing(ask_git(self.git)) if self.git else walk_disk(self.location.root, self.ignored)
+        found = parse_listing(self.git_listing) if self.git else walk_disk(self.location.root, self.ignored)
         return _overlaid(found, self.overlay)
 
     @property

@@ -9,10 +9,12 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
+FOLDER = Path(__file__).parent
+
 
 @cache
 def tables(subject: str) -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads(Path(__file__).with_name(f"{subject}.toml").read_text("utf-8"))
+    return tomllib.loads((FOLDER / f"{subject}.toml").read_text("utf-8"))
 
 
 @cache
