@@ -1,0 +1,26 @@
+"""Workflow commands, which GitHub Actions shows as annotations."""
+
+from doc_check.core.findings import Finding, Report
+from doc_check.core.text import printable
+from doc_check.report.terminal import Styled
+
+_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def render(report: Report, folder: str) -> Styled:
+    """Paths start at the root wherever the run did, because GitHub looks them up in the repository."""
+    return map(_annotation, report.findings)
+
+
+def _annotation(finding: Finding) -> str:
+    span, path = finding.span, printable(finding.path)
+    properties = {"title": f"doc-check ({finding.rule})", "file": path, "line": span.line, "endLine": span.end_line}
+    if span.line == span.end_line:  # GitHub takes columns for one line only
+        properties |= {"col": span.column, "endColumn": span.end_column}
+    written = ",".join(f"{key}={str(value).translate(_IN_PROPERTY)}" for key, value in properties.items())
+    # The job's log shows the message alone, so it repeats the place.
+    lines = f"{path}:{span.line}:{span.column}: {finding.message}", finding.cure
+    # The runner's older syntax, `##[command]`, counts anywhere in a line.
+    message = "\n".join(printable(line) for line in lines if line).replace("##[", "##\\[")
+    return f"::{finding.severity} {written}::{message.translate(_IN_MESSAGE)}\n"

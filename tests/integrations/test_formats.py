@@ -1,0 +1,92 @@
+"""`--format github` and `--format sarif`."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from urllib.parse import unquote
+
+import jsonschema
+import pytest
+
+from doc_check.core.findings import Edit, Finding, Report, Span
+from doc_check.report import github, sarif
+from integrations.clients import require, with_rename
+
+HOSTILE = "a\n::stop-commands::x\r##[error]y %0A \x1b[2J {0} [click](https://example.invalid)"
+
+
+def report_of(*findings, failures=()):
+    return Report([], list(findings), [], [], list(failures))
+
+
+@pytest.fixture(scope="module")
+def validate():
+    schema = Path(sys.prefix, "share/sarif-2.1.0.json")
+    require(schema.exists(), "the SARIF schema")
+    validator = jsonschema.Draft4Validator(json.loads(schema.read_bytes()))
+
+    def only_run(text):
+        validator.validate(log := json.loads(text))
+        assert not validator.is_valid(log | {"version": "2.0"})
+        return log["runs"][0]
+
+    return only_run
+
+
+def test_annotations_name_files_from_the_root(sandbox):
+    with_rename(sandbox, {"CLAUDE.md": "See `src/old.py`.\n"})
+    done = sandbox.run("doc-check", "--format", "github", cwd="src")
+    place = "file=CLAUDE.md,line=1,endLine=1,col=6,endColumn=16"
+    assert done.stdout.startswith(f"::error title=doc-check (broken-reference),{place}::CLAUDE.md:1:6: `src/old.py`")
+    assert done.returncode == 1
+
+
+def test_no_text_can_start_a_workflow_command():
+    finding = Finding("a,line=9::b%\n.md", Span(1, 2, 3, 4), "rule", "warning", HOSTILE, HOSTILE)
+    (line,) = "".join(github.render(report_of(finding), "")).splitlines()
+    _, properties, message = line.split("::", 2)
+    assert properties == "warning title=doc-check (rule),file=a%2Cline=9%3A%3Ab%25\\n.md,line=1,endLine=3"
+    assert "##[" not in message
+    assert "\x1b" not in message
+    assert (message.count("%0A"), message.count("%250A")) == (1, 2)
+
+
+def test_nor_can_text_on_standard_error(sandbox):
+    os.symlink("##[error]x.md", sandbox.root / "##[error]x.md")
+    done = sandbox.run("doc-check", "--all", "--format", "github")
+    assert "x.md" in done.stderr
+    assert "##[" not in done.stdout + done.stderr
+    done = sandbox.write({".doc-check.toml": '"a\\n ::error::x" = 1\n'}).run("doc-check", "--format", "github")
+    assert [line.lstrip().startswith("::") for line in done.stderr.splitlines() if "error" in line] == [False]
+
+
+def test_sarif_of_a_real_run(sandbox, validate):
+    with_rename(sandbox, {".claude/my 메모.md": "😀 `src/old.py`\n"})
+    done = sandbox.run("doc-check", "--format", "sarif", "--stats", cwd="src")
+    run = validate(done.stdout)
+    (result,) = run["results"]
+    place = result["locations"][0]["physicalLocation"]
+    assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] == "broken-reference"
+    assert place["artifactLocation"]["uri"].isascii()
+    assert unquote(place["artifactLocation"]["uri"]) == ".claude/my 메모.md"
+    assert (run["columnKind"], place["region"]["startColumn"]) == ("unicodeCodePoints", 4)
+    (replacement,) = result["fixes"][0]["artifactChanges"][0]["replacements"]
+    assert replacement == {"deletedRegion": place["region"], "insertedContent": {"text": "src/new.py"}}
+    assert done.returncode == 1
+
+
+def test_sarif_keeps_text_as_text(validate):
+    whole_file = (Edit("a.md", None, "new"),)
+    finding = Finding("c:d\udcff.md", Span(1, 1, 1, 1), "line-limit", "error", HOSTILE, edits=whole_file)
+    (result,) = validate("".join(sarif.render(report_of(finding), "")))["results"]
+    assert result["message"]["text"].endswith(r"{{0}} \[click\](https://example.invalid)")
+    assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "c%3Ad%FF.md"
+    assert "fixes" not in result
+
+
+@pytest.mark.parametrize("failures", [[], ["cannot check a.md"]])
+def test_sarif_says_whether_every_file_was_checked(validate, failures):
+    (invocation,) = validate("".join(sarif.render(report_of(failures=failures), "")))["invocations"]
+    assert invocation["executionSuccessful"] == (not failures)
+    assert [note["message"]["text"] for note in invocation["toolExecutionNotifications"]] == failures
