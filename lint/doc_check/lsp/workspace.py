@@ -1,0 +1,120 @@
+"""One project as the editor has it: the disk, with the open buffers laid over it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from doc_check.config.model import Config
+from doc_check.core.errors import DocCheckError, UnreadableError
+from doc_check.core.findings import FILE_START, Finding
+from doc_check.corpus.project import Project
+from doc_check.engine.baseline import apply_baseline
+from doc_check.engine.check import check
+from doc_check.engine.selection import Selection
+from doc_check.repo.location import Location, locate
+from doc_check.repo.tree import Repo
+
+NOT_CHECKED = "not-checked"
+
+
+@dataclass
+class Buffer:
+    uri: str
+    path: str  # real, in the project
+    text: str
+    version: int
+    saved: bool  # the text came from the disk or went there, and has not been edited since
+
+
+class Workspace:
+    def __init__(self, location: Location) -> None:
+        self.location = location
+        self.buffers: dict[str, Buffer] = {}  # by URI
+        self.project: Project | None = None
+        self.findings: dict[str, list[Finding]] = {}  # has a key for each open file of the corpus, and no other
+        self.fault = ""  # why nothing can be checked
+        self._stale = True
+        self._ignored: set[str] = set()
+
+    def forget_disk(self) -> None:
+        self._stale = True
+
+    def notice(self, changed: Collection[str]) -> None:
+        """Take note of paths that changed on disk. A buffer hides its own file, so a save costs nothing here."""
+        if not self.project or any(path not in self.project.repo.overlay for path in changed):
+            self.forget_disk()
+
+    def refresh(self) -> None:
+        """Bring `project`, `findings` and `fault` up to date."""
+        try:
+            project = self._snapshot()
+            if project is not self.project or self.fault:
+                self.project = project
+                self.findings, self.fault = self._check(project), ""
+        except DocCheckError as error:
+            # The configuration may be the fault, so fall back on the files that are checked by default.
+            known = self.findings.keys() | self._open_in(Project(Repo(self.location, self._overlay()), Config()))
+            self.findings = {path: [_not_checked(path, str(error))] for path in known & self._paths}
+            self.fault, self._stale = str(error), True
+
+    @property
+    def _paths(self) -> set[str]:
+        return {buffer.path for buffer in self.buffers.values()}
+
+    def _open_in(self, project: Project) -> set[str]:
+        return self._paths.intersection(project.corpus)
+
+    def _snapshot(self) -> Project:
+        overlay, project = self._overlay(), self.project
+        if self._stale or not project or not project.repo.overlay.keys() <= overlay.keys():
+            self.location = locate(self.location.root)  # HEAD may have moved
+            self._ignored = self._git_ignored()
+            listed = {path: data for path, data in overlay.items() if path not in self._ignored}
+            project = Project.open(self.location, overlay=listed, earlier=project)
+            self._stale = False
+        # An overlay adds its files to the project, but opening an ignored file must not.
+        changes = {
+            path: data
+            for path, data in overlay.items()
+            if data != project.repo.overlay.get(path) and (path not in self._ignored or path in project.corpus)
+        }
+        return project.with_changes(changes) if changes else project
+
+    def _overlay(self) -> dict[str, bytes]:
+        disk = Repo(self.location)
+        return {
+            buffer.path: buffer.text.encode("utf-8", "replace")
+            for buffer in self.buffers.values()
+            if not buffer.saved or _is_text(disk, buffer.path)
+        }
+
+    def _git_ignored(self) -> set[str]:
+        git = self.location.git
+        return set(git.ignored(sorted(self._paths)) if git else filter(Repo(self.location).ignored, self._paths))
+
+    def _check(self, project: Project) -> dict[str, list[Finding]]:
+        findings: dict[str, list[Finding]] = {path: [] for path in sorted(self._open_in(project))}
+        if not findings:
+            return findings
+        selection = Selection(list(findings))
+        for finding in apply_baseline(project, selection, check(project, selection)).findings:
+            if finding.path in findings:
+                findings[finding.path].append(finding)
+        for path in findings:
+            try:
+                project.library.open(path)
+            except UnreadableError as error:
+                findings[path] = [_not_checked(path, error.cause)]
+        return findings
+
+
+def _is_text(disk: Repo, path: str) -> bool:
+    """If not, the disk speaks: an idle buffer must not hide that its file was deleted, or is not UTF-8."""
+    try:
+        disk.read(path).decode()
+    except (UnreadableError, UnicodeDecodeError):
+        return False
+    return True
+
+
+def _not_checked(path: str, cause: str) -> Finding:
+    return Finding(path, FILE_START, NOT_CHECKED, "error", f"this file was not checked: {cause}")

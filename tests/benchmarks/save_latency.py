@@ -1,0 +1,83 @@
+"""Time from saving a file to its diagnostics, as a share of a cold `doc-check --no-cache FILE`.
+
+    python tests/benchmarks/save_latency.py REPOSITORY [FILE]
+
+It works on a copy. Each round changes the text, writes the file, sends the change and the save together, and waits for
+the diagnostics of that version, so no earlier work can be the answer. Cold runs are interleaved with the saves.
+"""
+
+import argparse
+import math
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+from integrations.lsp_client import Client
+from support import SCRIPTS
+
+COMMAND = str(Path(SCRIPTS, "doc-check"))
+TARGET = 0.2
+SAVES_PER_COLD_RUN = 5
+PAUSE = 0.3  # seconds between saves, in which the server also handles its own watcher's news
+
+
+def cold_run(root, file):
+    start = time.perf_counter()
+    done = subprocess.run([COMMAND, "--no-cache", file], cwd=root, capture_output=True, text=True)
+    if done.returncode not in (0, 1):
+        sys.exit(done.stderr)
+    return time.perf_counter() - start
+
+
+def save(client, file, text, number):
+    dead = f"gone-{number}.md"
+    text = f"{text}\n\n[A new dead link]({dead})\n"
+    start = time.perf_counter()
+    (client.root / file).write_bytes(text.encode())
+    version = client.change(file, text)
+    client.send("didSave", file)
+    diagnostics = client.diagnostics(file, version)
+    elapsed = time.perf_counter() - start
+    if not any(dead in each["message"] for each in diagnostics):
+        sys.exit(f"the diagnostics do not mention {dead}")
+    return elapsed
+
+
+def measure(root, file, rounds):
+    saves, colds = [], []
+    text = (root / file).read_bytes().decode()
+    with Client(COMMAND, root) as client:
+        client.open(file)
+        client.diagnostics(file)
+        for number in range(rounds):
+            if number % SAVES_PER_COLD_RUN == 0:
+                colds.append(cold_run(root, file))
+            time.sleep(PAUSE)
+            saves.append(save(client, file, text, number))
+    return sorted(saves), statistics.median(colds)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("repository", type=Path)
+    parser.add_argument("file", nargs="?", default="CLAUDE.md")
+    parser.add_argument("--rounds", type=int, default=100)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        root = shutil.copytree(options.repository, Path(folder, "copy").resolve(), symlinks=True)
+        saves, cold = measure(root, options.file, options.rounds)
+    slow = saves[math.ceil(0.95 * len(saves)) - 1]
+    print(f"cold run, median        {cold * 1000:7.1f} ms")
+    print(f"save, median            {statistics.median(saves) * 1000:7.1f} ms")
+    print(f"save, 95th percentile   {slow * 1000:7.1f} ms")
+    print(f"ratio                   {slow / cold:7.3f}  (target: at most {TARGET})")
+    return int(slow / cold > TARGET)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

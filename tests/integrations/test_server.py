@@ -1,0 +1,188 @@
+"""The server over its real transport, and the parts behind it."""
+
+import os
+
+import pytest
+from lsprotocol.types import Position, Range
+from pygls.workspace import PositionCodec
+
+from doc_check.lsp.answers import Answers
+from doc_check.lsp.workspace import Buffer, Workspace
+from doc_check.repo.location import locate
+from integrations.clients import program, with_rename
+from integrations.lsp_client import Client
+from support import CODE, Sandbox
+
+DEAD = "[gone](gone.md)\n"
+
+
+def codes(diagnostics):
+    return [each["code"] for each in diagnostics]
+
+
+def editing(sandbox, path, text=None, encoding="utf-16"):
+    """A refreshed workspace with one open file, and its answers."""
+    workspace = Workspace(locate(str(sandbox.root)))
+    buffer = Buffer((sandbox.root / path).as_uri(), path, sandbox.read(path) if text is None else text, 1, text is None)
+    workspace.buffers[buffer.uri] = buffer
+    workspace.refresh()
+    return workspace, Answers(workspace, buffer, PositionCodec(encoding))
+
+
+def test_the_life_of_a_document(sandbox, tmp_path):
+    name = ".claude/a b#한.md"
+    sandbox.commit({name: "Fine.\n", "README.md": DEAD})
+    other = Sandbox(tmp_path / "other").commit({"AGENTS.md": DEAD})
+    with Client(program("doc-check"), sandbox.root) as client:
+        assert client.capabilities["positionEncoding"] == "utf-16"
+        scratch = {"uri": "untitled:1", "languageId": "markdown", "version": 0, "text": DEAD}
+        client.notify("textDocument/didOpen", {"textDocument": scratch})
+        client.open("README.md")
+        client.open(name)
+        assert client.diagnostics(name) == []
+        assert codes(client.diagnostics(name, client.change(name, DEAD))) == ["broken-reference"]
+        sandbox.write({name: DEAD})
+        client.send("didSave", name)
+        assert codes(client.diagnostics(name)) == ["broken-reference"]
+        client.send("didClose", name)
+        assert client.diagnostics(name) == []
+        client.open(other.root / "AGENTS.md")
+        assert codes(client.diagnostics(other.root / "AGENTS.md")) == ["broken-reference"]
+        assert client.ask("definition", "README.md", position={"line": 99, "character": 99}) == []
+        client.request("shutdown")
+        client.notify("exit")
+        assert client.process.wait(60) == 0
+    spoken_of = {message["params"]["uri"] for message in client.seen if "params" in message}
+    assert spoken_of == {client.uri(name), client.uri(other.root / "AGENTS.md")}
+
+
+def test_outside_git_the_workspace_is_the_root_and_a_lost_editor_ends_the_server(tmp_path):
+    plain = Sandbox(tmp_path / "plain", git=False).write({".claude/a.md": "[up](../gone.md)\n"})
+    with Client(program("doc-check"), plain.root, {"general": {"positionEncodings": ["utf-8"]}}) as client:
+        assert client.capabilities["positionEncoding"] == "utf-8"
+        client.open(".claude/a.md")
+        assert codes(client.diagnostics(".claude/a.md")) == ["broken-reference"]
+        client.process.stdin.close()
+        assert client.process.wait(60) == 1
+
+
+@pytest.mark.parametrize(
+    ("before", "encoding", "start"),
+    [
+        ("한😀 ", "utf-16", (0, 5)),
+        ("한😀 ", "utf-8", (0, 9)),
+        ("한😀 ", "utf-32", (0, 4)),
+        ("\ufeff😀 ", "utf-16", (0, 5)),
+        ("\ufeffa\r\n\r\nb\t😀 ", "utf-16", (2, 6)),
+        ("a\u2028b\x0cc ", "utf-16", (0, 7)),
+        ("half \ud83d ", "utf-16", (0, 8)),
+    ],
+)
+def test_columns(sandbox, before, encoding, start):
+    with_rename(sandbox, {})
+    _, answers = editing(sandbox, "CLAUDE.md", f"{before}`src/old.py` and `src/new.py`\n", encoding)
+    line, column = start
+    place = Range(Position(line, column), Position(line, column + len("src/old.py")))
+    assert [each.range for each in answers.diagnostics()] == [place]
+    (fix,) = answers.quick_fixes(place)
+    assert [(edit.range, edit.new_text) for edits in fix.edit.changes.values() for edit in edits] == [
+        (place, "src/new.py")
+    ]
+    assert [len(list(answers.definitions(Position(line, column + at)))) for at in (15, 16, 27, 28)] == [0, 1, 1, 0]
+
+
+def test_fixes_are_offered_on_their_line_only_and_never_guessed(sandbox):
+    with_rename(sandbox, {"CLAUDE.md": f"`src/old.py`\n\n{DEAD}\n[code](src/old.py)\n"})
+    _, answers = editing(sandbox, "CLAUDE.md")
+    on_line = [list(answers.quick_fixes(Range(Position(line, 0), Position(line, 0)))) for line in (0, 2)]
+    assert [[len(*fix.edit.changes.values()) for fix in fixes] for fixes in on_line] == [[1, 2], []]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("See `src/app.py:|7`.", ["src/app.py:7"]),
+        ('See `docs/a.md` "Se|cond".', ["docs/a.md:3"]),
+        ("See [the te|xt][a].\n\n[a]: docs/a.md#second", ["docs/a.md:3"]),
+        ("[do|wn](#end)\n\n## End", ["CLAUDE.md:3"]),
+        ("[lo|st](docs/a.md#lost)", ["docs/a.md:1"]),
+        ("See `do|cs/`.", ["docs/README.md:1"]),
+        ("See `ap|p.py`.", ["lib/app.py:1", "src/app.py:1"]),
+        ("See `sr|c/`.", []),
+        ("[go|ne](gone.md)", []),
+        ("[o|ut](../outside.md)", []),
+        ("Pla|in words about `src/app.py`.", []),
+    ],
+)
+def test_definitions(sandbox, text, expected):
+    sandbox.write({"src/app.py": CODE, "lib/app.py": "", "docs/a.md": "# First\n\n## Second\n", "docs/README.md": ""})
+    (sandbox.root.parent / "outside.md").write_text("")
+    _, answers = editing(sandbox, "CLAUDE.md", text.replace("|", ""))
+    found = answers.definitions(Position(0, text.index("|")))
+    root = sandbox.root.as_uri()
+    assert [f"{each.uri.removeprefix(root + '/')}:{each.range.start.line + 1}" for each in found] == expected
+
+
+def test_an_idle_buffer_does_not_hide_that_its_file_was_deleted(sandbox):
+    sandbox.commit({"CLAUDE.md": "[a](.claude/a.md)\n", ".claude/a.md": "A.\n"})
+    workspace, _ = editing(sandbox, "CLAUDE.md")
+    workspace.buffers["a"] = Buffer("a", ".claude/a.md", "A.\n", 1, saved=True)
+    workspace.refresh()
+    assert workspace.findings == {"CLAUDE.md": [], ".claude/a.md": []}
+    sandbox.write({".claude/a.md": None})
+    workspace.notice([".claude/a.md"])
+    workspace.refresh()
+    assert {path: len(found) for path, found in workspace.findings.items()} == {"CLAUDE.md": 1}
+
+
+def test_an_editor_that_decodes_a_file_does_not_hide_its_encoding(sandbox):
+    sandbox.write({"CLAUDE.md": "한글\n".encode("cp949")})
+    workspace = Workspace(locate(str(sandbox.root)))
+    workspace.buffers["a"] = Buffer("a", "CLAUDE.md", "한글\n", 1, saved=True)
+    workspace.refresh()
+    assert [found.rule for found in workspace.findings["CLAUDE.md"]] == ["bad-encoding"]
+
+
+@pytest.mark.parametrize(
+    ("path", "checked"), [("build/AGENTS.md", False), ("node_modules/a/CLAUDE.md", False), ("CLAUDE.local.md", True)]
+)
+def test_opening_an_ignored_file_does_not_add_it_to_the_corpus(sandbox, path, checked):
+    sandbox.write({".gitignore": "build/\n*.local.md\n", path: "Fine.\n"})
+    workspace, _ = editing(sandbox, path, DEAD)
+    assert {path: len(found) for path, found in workspace.findings.items()} == ({path: 1} if checked else {})
+
+
+def test_the_baseline_hides_known_findings(sandbox):
+    sandbox.write({"CLAUDE.md": DEAD}).run("doc-check", "--write-baseline", "known.json")
+    sandbox.write({".doc-check.toml": 'baseline = "known.json"\n'})
+    _, answers = editing(sandbox, "CLAUDE.md", f"[new](new.md)\n{DEAD}")
+    assert [each.range.start.line for each in answers.diagnostics()] == [0]
+
+
+def test_a_file_that_cannot_be_checked_is_not_shown_as_clean(sandbox):
+    _, answers = editing(sandbox, "CLAUDE.md", "x" * (5 << 20))
+    assert [each.code for each in answers.diagnostics()] == ["not-checked"]
+
+
+def test_a_bad_configuration_at_the_start_marks_agent_files_only(sandbox):
+    sandbox.write({".doc-check.toml": "= 1\n", "CLAUDE.md": "Fine.\n", "README.md": "Fine.\n"})
+    assert editing(sandbox, "README.md")[0].findings == {}
+    (shown,) = editing(sandbox, "CLAUDE.md")[1].diagnostics()
+    assert ".doc-check.toml: not valid TOML" in shown.message
+
+
+def test_a_commit_is_noticed(sandbox):
+    sandbox.commit({"CLAUDE.md": "`src/a.py`\n", "src/a.py": CODE}).write({"src/a.py": None})
+    workspace, _ = editing(sandbox, "CLAUDE.md")
+    sandbox.commit()
+    workspace.notice([".git"])
+    workspace.refresh()
+    assert sandbox.git("rev-parse", "HEAD")[:7] in workspace.findings["CLAUDE.md"][0].message
+
+
+def test_a_symlink_is_answered_under_the_name_that_was_opened(sandbox):
+    sandbox.write({"AGENTS.md": "Fine.\n"})
+    os.symlink("AGENTS.md", sandbox.root / "CLAUDE.md")
+    with Client(program("doc-check"), sandbox.root) as client:
+        client.open("CLAUDE.md", DEAD)
+        assert codes(client.diagnostics("CLAUDE.md")) == ["broken-reference"]
