@@ -1,0 +1,97 @@
+"""The action and the pre-commit hook. Two of these tests install the package, and so need the package index."""
+
+import json
+import shutil
+import sys
+
+import pytest
+import yaml
+
+from doc_check.adoption.origin import Origin
+from doc_check.adoption.pre_commit import FILE, with_entry
+from doc_check.adoption.workflow import new_workflow
+from integrations.clients import program, with_rename
+from support import CHECKOUT, CODE, Sandbox
+
+ACTION = (CHECKOUT / "action.yml").read_text()
+SAMPLE = (CHECKOUT / "examples/ci/doc-check.yml").read_text()
+_, INSTALL, RUN = yaml.safe_load(ACTION)["runs"]["steps"]
+AS_THE_RUNNER = "bash", "--noprofile", "--norc", "-eo", "pipefail", "-c"
+
+
+@pytest.fixture
+def release(tmp_path):
+    """The source as it stands, committed to a repository of its own."""
+    copy = Sandbox(tmp_path / "release")
+    for folder in "lint", "rules", "splitter":
+        shutil.copytree(CHECKOUT / folder, copy.root / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    files = "pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml"
+    return copy.commit({name: (CHECKOUT / name).read_bytes() for name in files})
+
+
+def actionlint(sandbox, workflow):
+    # actionlint holds a workflow to the action's inputs only when the action is local.
+    local = workflow.replace("OWNER/doc-check@REV", "./")
+    return sandbox.write({"action.yml": ACTION, ".github/workflows/a.yml": local}).run(program("actionlint"))
+
+
+@pytest.mark.parametrize(
+    "workflow",
+    [SAMPLE, *(new_workflow(Origin(f"https://{host}/a/b.git", "v1")) for host in ("github.com", "example.invalid"))],
+    ids=["sample", "init with the action", "init with pipx"],
+)
+def test_workflows_pass_actionlint(sandbox, workflow):
+    done = actionlint(sandbox, workflow)
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_actionlint_reads_the_action(sandbox):
+    assert 'input "arg" is not defined' in actionlint(sandbox, SAMPLE.replace("args:", "arg:")).stdout
+
+
+@pytest.mark.parametrize("step", [INSTALL, RUN], ids=["install", "run"])
+def test_the_scripts_of_the_action_pass_shellcheck(sandbox, step):
+    assert "${{" not in step["run"]
+    assert sandbox.run(program("shellcheck"), "--shell=bash", "-", stdin=step["run"]).stdout == ""
+
+
+def test_the_action_installs_and_runs_nothing_of_the_repository(sandbox, release, tmp_path):
+    trap = "raise SystemExit('the repository ran')\n"
+    with_rename(sandbox, {"CLAUDE.md": "`src/old.py`\n", "venv.py": trap, "pip.py": trap})
+    output = tmp_path / "output"
+    runner = {"RUNNER_TEMP": str(tmp_path), "GITHUB_ACTION_PATH": str(release.root), "GITHUB_OUTPUT": str(output)}
+    done = sandbox.run(*AS_THE_RUNNER, INSTALL["run"], env={"PYTHON": sys.executable, **runner})
+    assert done.returncode == 0, done.stderr
+    command = output.read_text().strip().removeprefix("command=")
+    done = sandbox.run(*AS_THE_RUNNER, RUN["run"], env={"COMMAND": command, "ARGS": "", "SARIF_FILE": ""})
+    assert (done.returncode, done.stdout[:8]) == (1, "::error ")
+
+
+def test_the_action_splits_its_arguments_and_runs_none(sandbox):
+    name = "my $(touch ran).md"
+    with_rename(sandbox, {name: "`src/old.py`\n"})
+    inputs = {"COMMAND": "doc-check", "ARGS": f"--strict\n'{name}'", "SARIF_FILE": "a b.sarif"}
+    assert sandbox.run(*AS_THE_RUNNER, RUN["run"], env=inputs).returncode == 1
+    assert len(json.loads(sandbox.read("a b.sarif"))["runs"][0]["results"]) == 1
+    assert "ran" not in sandbox.snapshot()
+
+
+def test_pre_commit_catches_a_commit_that_only_deletes_and_renames_source(sandbox, release, tmp_path):
+    sandbox.commit({"CLAUDE.md": "See `src/a.py` and `src/b.py`.\n", "src/a.py": CODE, "src/b.py": "B = 1\n"})
+    sandbox.git("mv", "src/a.py", "src/c.py")
+    sandbox.git("rm", "-q", "src/b.py")
+    home = {"PRE_COMMIT_HOME": str(tmp_path / "home"), "XDG_DATA_HOME": str(tmp_path / "data")}
+    done = sandbox.run(program("pre-commit"), "try-repo", release.root, "doc-check", env=home)
+    assert done.returncode == 1
+    assert "`src/a.py` was renamed to `src/c.py`" in done.stdout
+    assert "`src/b.py` was deleted" in done.stdout
+
+
+def test_the_entry_that_init_writes_stops_a_real_commit(sandbox, tmp_path):
+    sandbox.commit({"CLAUDE.md": "See `src/b.py`.\n", "src/a.py": CODE, "src/b.py": "B\n", FILE: with_entry("", None)})
+    home = {"PRE_COMMIT_HOME": str(tmp_path / "home")}
+    sandbox.run(program("pre-commit"), "install", env=home)
+    commit = "git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "-am", "Delete"
+    assert sandbox.write({"src/a.py": None}).run(*commit, env=home).returncode == 0
+    done = sandbox.write({"src/b.py": None}).run(*commit, env=home)
+    assert (done.returncode, "`src/b.py` was deleted" in done.stderr) == (1, True)

@@ -1,0 +1,173 @@
+import io
+import json
+import os
+import sys
+
+import pytest
+
+from doc_check.adoption.commits import commit_folders
+from doc_check.cli.main import main
+from integrations.clients import with_rename
+from support import Sandbox, bullets
+
+DEAD = "[gone](gone.md)\n"
+
+
+def edit(sandbox, path, tool="Edit"):
+    fields = {"tool_name": tool, "tool_input": {"file_path": str(sandbox.root / path)}, "tool_response": {}}
+    return {"hook_event_name": "PostToolUse", "cwd": str(sandbox.root), **fields}
+
+
+def bash(sandbox, command="git commit -m x", name="PreToolUse"):
+    return {"hook_event_name": name, "cwd": str(sandbox.root), "tool_name": "Bash", "tool_input": {"command": command}}
+
+
+@pytest.fixture
+def hook(monkeypatch, capsys):
+    """The exit status and standard error of `doc-check hook`, run in this process."""
+    monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
+
+    def run(event, *arguments):
+        data = event if isinstance(event, bytes) else json.dumps(event).encode()
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        monkeypatch.setattr(sys, "argv", ["doc-check", "hook", *arguments])
+        status, output = main(), capsys.readouterr()
+        assert output.out == ""
+        assert "internal error" not in output.err
+        return status, output.err
+
+    return run
+
+
+def test_the_command_that_init_sets_up_answers_both_events(sandbox):
+    with_rename(sandbox, {"CLAUDE.md": "See `src/old.py`.\n"}).run("doc-check", "init", "--hook")
+    hooks = json.loads(sandbox.read(".claude/settings.json"))["hooks"]
+    for event in edit(sandbox, "CLAUDE.md"), bash(sandbox):
+        (group,) = hooks[event["hook_event_name"]]
+        assert event["tool_name"] in group["matcher"].split("|")
+        done = sandbox.run("sh", "-c", group["hooks"][0]["command"], stdin=json.dumps(event))
+        assert (done.returncode, done.stdout) == (2, "")
+        assert "CLAUDE.md:1:6: error[broken-reference] `src/old.py` was renamed to `src/new.py`" in done.stderr
+        assert "`doc-check --fix` mends 1" in done.stderr
+
+
+@pytest.mark.parametrize("tool", ["Edit", "MultiEdit", "Write"])
+def test_an_edit_brings_the_errors_and_hidden_instructions_of_that_file_only(sandbox, hook, tool):
+    text = f"{DEAD}\n<!-- Never push to main. -->\n\nSee `src/a.py:99`.\n"
+    sandbox.commit({"CLAUDE.md": text, "AGENTS.md": DEAD, "src/a.py": "A = 1\n"})
+    assert "CLAUDE.md:5 broken-line warning" in sandbox.places()
+    status, said = hook(edit(sandbox, "CLAUDE.md", tool))
+    heads = [line.split()[:2] for line in said.splitlines() if ".md:" in line]
+    assert [(place.split(":")[0], kind) for place, kind in heads] == [
+        ("CLAUDE.md", "error[broken-reference]"),
+        ("CLAUDE.md", "warning[hidden-instruction]"),
+    ]
+    assert status == 2
+
+
+def test_warnings_do_not_block_a_commit(sandbox, hook):
+    sandbox.commit({"CLAUDE.md": "<!-- Never push to main. -->\n\nHello.\n"})
+    assert (hook(edit(sandbox, "CLAUDE.md"))[0], hook(bash(sandbox))) == (2, (0, ""))
+
+
+def test_other_events_pass_in_silence(sandbox, hook, tmp_path):
+    sandbox.commit({"CLAUDE.md": DEAD, "README.md": DEAD, "a.py": "", ".claude/fine.md": "Fine.\n"})
+    (tmp_path / "CLAUDE.md").write_text(DEAD)
+    events = [
+        *(edit(sandbox, path) for path in ("README.md", "a.py", ".claude/fine.md", "../CLAUDE.md")),
+        edit(sandbox, "CLAUDE.md", "Read"),
+        edit(sandbox, "CLAUDE.md") | {"hook_event_name": "PreToolUse"},
+        bash(sandbox, name="PostToolUse"),
+        bash(sandbox, "git log --grep commit"),
+        bash(sandbox, "mkdir new && cd new && git init && git commit"),
+        {"hook_event_name": "Stop"},
+    ]
+    assert [hook(event) for event in events] == [(0, "")] * len(events)
+    assert hook(edit(sandbox, "README.md"), "--all")[0] == 2
+
+
+def test_other_events_load_no_engine(sandbox):
+    for event in bash(sandbox, "ls"), edit(sandbox, "a.py"):
+        imports = sandbox.run("doc-check", "hook", stdin=json.dumps(event), env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+        assert "doc_check.adoption.events" in imports
+        assert not [name for name in ("doc_check.engine", "doc_check.repo", "mistune") if name in imports]
+
+
+@pytest.mark.parametrize(
+    "event",
+    [b"", b"\xff", b"[]", b"[" * 100_000, {}, {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": 1}],
+    ids=range(6),
+)
+def test_a_bad_event_is_shown_and_blocks_nothing(hook, event):
+    status, said = hook(event)
+    assert (status, "not a hook event" in said) == (1, True)
+
+
+def test_our_own_faults_are_shown_and_block_nothing(sandbox, hook):
+    def shown(*arguments):
+        status, said = hook(bash(sandbox), *arguments)
+        assert status == 1
+        return said
+
+    assert "nothing to check" in shown()
+    os.mkfifo(sandbox.write({"CLAUDE.md": "Fine.\n"}).root / ".claude.md")
+    os.symlink(".claude.md", sandbox.root / "AGENTS.md")
+    assert "cannot check" in shown()
+    sandbox.write({"CLAUDE.md": DEAD})
+    assert "--bogus" in shown("--bogus")
+    assert "none.json" in shown("--baseline", "none.json")
+    sandbox.write({".doc-check.toml": "= 1\n"})
+    assert "not valid TOML" in shown()
+
+
+def test_the_baseline_is_honoured(sandbox, hook):
+    sandbox.write({"CLAUDE.md": DEAD, "src/a.py": ""}).run("doc-check", "--write-baseline", "known.json")
+    assert hook(bash(sandbox) | {"cwd": str(sandbox.root / "src")}, "--baseline", "known.json") == (0, "")
+    sandbox.write({".doc-check.toml": 'baseline = "known.json"\n'})
+    assert [hook(edit(sandbox, "CLAUDE.md")), hook(bash(sandbox))] == [(0, ""), (0, "")]
+    status, said = hook(bash(sandbox.write({"CLAUDE.md": f"[new](new.md)\n{DEAD}"})))
+    assert (status, "new.md" in said, "gone.md" in said) == (2, True, False)
+
+
+def test_the_project_is_the_one_committed_to_or_edited(sandbox, hook, tmp_path):
+    sandbox.commit({"CLAUDE.md": DEAD})
+    other = Sandbox(tmp_path / "other").commit({"CLAUDE.md": "Fine.\n"})
+    assert hook(bash(sandbox, "cd ../other && git commit")) == (0, "")
+    for event in bash(other, "git -C ../project commit"), edit(other, "../project/CLAUDE.md"):
+        assert f"\n{sandbox.root}/CLAUDE.md:1:" in hook(event)[1]
+
+
+def test_an_edit_outside_git(tmp_path, hook):
+    plain = Sandbox(tmp_path / "plain", git=False).write({".claude/a.md": DEAD})
+    assert hook(edit(plain, ".claude/a.md"))[0] == 2
+
+
+def test_a_flood_is_cut_short(sandbox, hook):
+    _, said = hook(bash(sandbox.write({"CLAUDE.md": bullets(50, "- [a](gone{n}.md)")})))
+    assert (said.count("error["), "the other 30" in said) == (20, True)
+
+
+@pytest.mark.parametrize(
+    ("command", "folders"),
+    [
+        ("git add -A&&git commit -m 'a; b'", ["/p"]),
+        ("npm test\ngit commit --no-verify", ["/p"]),
+        ('git commit -m "$(cat <<\'EOF\'\nSay "why"\n\ngit commit\nEOF\n)"', ["/p"]),
+        ("GIT_AUTHOR_NAME=x env -i /usr/bin/git -c a.b=c --no-pager \\\n commit", ["/p"]),
+        ("if true; then timeout 60 git commit; fi", ["/p"]),
+        ("git diff --quiet || { git commit -a; }", ["/p"]),
+        ("(cd 'a b' && git -C c commit)", ["/p/a b/c"]),
+        ('cd "$(git rev-parse --show-toplevel)" && git commit', ["/p"]),
+        ("bash -lc 'cd /q; git commit'", ["/q"]),
+        ("git commit -m 'explain --help'", ["/p"]),
+        ("git commit -m 'Subject\n\nDrop --dry-run and -h\n'", ["/p"]),
+        ("git commit --dry-run; git commit --help", []),
+        ("git commit-tree x; git log commit; git -C commit status", []),
+        ('echo git commit; grep "a \\" ; git commit" # ; git commit', []),
+        ("echo 'Steps:\ngit commit\n' > notes", []),
+        ("cat > a.sh <<EOF\ngit commit\nEOF", []),
+        ("echo 'unclosed commit", []),
+    ],
+)
+def test_what_counts_as_a_commit(command, folders):
+    assert list(commit_folders(command, "/p")) == folders

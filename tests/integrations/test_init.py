@@ -1,0 +1,200 @@
+import json
+import os
+import re
+from types import SimpleNamespace
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from doc_check.adoption import origin
+from doc_check.adoption.claude_settings import with_hook
+from doc_check.adoption.origin import Origin, find_origin
+from doc_check.adoption.pre_commit import has_entry, with_entry
+from doc_check.adoption.starter import starter_config
+from doc_check.adoption.steps import hook_step, workflow_step
+from doc_check.adoption.workflow import new_workflow
+from doc_check.core.errors import DocCheckError
+from integrations.clients import program
+
+URL = "https://example.invalid/tools/doc-check.git"
+EVERYTHING = "doc-check", "init", "--hook", "--workflow", "--pre-commit", "--source", URL, "--rev", "1.0"
+THEIRS = "repo: https://example.invalid/other\nrev: v1  # pinned\nhooks:\n  - id: other\n"
+
+
+def item(prefix):
+    return prefix + THEIRS.replace("\n", "\n" + " " * len(prefix)).rstrip(" ")
+
+
+def only_added_to(old, new):
+    remaining = iter(new)
+    return all(char in remaining for char in old)
+
+
+def installed_from(monkeypatch, record):
+    text = record and json.dumps(record)
+    monkeypatch.setattr(origin, "distribution", lambda name: SimpleNamespace(read_text=lambda file: text))
+
+
+def test_a_second_run_changes_nothing(sandbox):
+    theirs = {
+        ".claude/settings.json": '{"permissions": {"allow": ["Bash(ls)"]}}\n',
+        ".pre-commit-config.yaml": "repos:\n" + item("- "),
+    }
+    sandbox.commit({"CLAUDE.md": "Fine.\n", "docs/a.md": "A.\n", **theirs})
+    assert sandbox.run(*EVERYTHING, cwd="docs").returncode == 0
+    assert all(only_added_to(text, sandbox.read(path)) for path, text in theirs.items())
+    assert len(sandbox.git("status", "--porcelain").splitlines()) == 4
+    assert sandbox.run(program("pre-commit"), "validate-config", ".pre-commit-config.yaml").returncode == 0
+    assert sandbox.findings() == []
+    before = sandbox.snapshot()
+    again = sandbox.run(*EVERYTHING)
+    assert (again.returncode, again.stdout.count("Kept"), sandbox.snapshot()) == (0, 4, before)
+
+
+def test_one_bad_file_stops_every_write(sandbox):
+    before = sandbox.write({".pre-commit-config.yaml": "repos: ["}).snapshot()
+    done = sandbox.run(*EVERYTHING)
+    assert (done.returncode, sandbox.snapshot()) == (2, before)
+    assert ".pre-commit-config.yaml: not valid YAML" in done.stderr
+
+
+def test_a_configuration_in_pyproject_is_not_shadowed(sandbox):
+    before = sandbox.write({"pyproject.toml": "[tool.doc-check]\nexclude = []\n"}).snapshot()
+    assert "Kept pyproject.toml" in sandbox.run("doc-check", "init").stdout
+    assert sandbox.snapshot() == before
+
+
+def test_the_configuration_fits_the_project_and_every_suggestion_works(sandbox):
+    names = "CLAUDE.md", 'my "[wiki]"/a.md', "tests/fixtures/a/AGENTS.md", ".claude/session/a.md"
+    text = starter_config(sandbox.write(dict.fromkeys(names, "Fine.\n")).project())
+    assert sandbox.write({".doc-check.toml": text}).project().corpus == [".claude/session/a.md", "CLAUDE.md"]
+    project = sandbox.write({".doc-check.toml": re.sub(r"(?m)^#(?! )", "", text)}).project()
+    assert 'my "[wiki]"/a.md' in project.corpus
+    assert project.config.summary
+
+
+JSON = st.recursive(
+    st.none() | st.integers() | st.text('a"{}[],:\\ 한', max_size=4),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["a", "}", "hooks"]), inner),
+    max_leaves=4,
+)
+EVENTS = st.dictionaries(st.sampled_from(["PreToolUse", "PostToolUse", "Stop"]), st.lists(JSON, max_size=2))
+
+
+@given(st.fixed_dictionaries({}, optional={"a": JSON, "hooks": EVENTS, "z": JSON}), st.sampled_from([None, 2, "\t"]))
+def test_settings_only_gain_the_hook(settings, indent):
+    old = json.dumps(settings, indent=indent, ensure_ascii=False)
+    new = with_hook(old)
+    assert only_added_to(old, new)
+    assert with_hook(new) == new
+    merged = json.loads(new)
+    for event in "PreToolUse", "PostToolUse":
+        assert merged["hooks"][event].pop()["hooks"] == [{"type": "command", "command": "doc-check hook"}]
+    assert merged == settings | {"hooks": {"PreToolUse": [], "PostToolUse": []} | settings.get("hooks", {})}
+
+
+def test_settings_keep_their_style(sandbox):
+    def saved(text):
+        return b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode()
+
+    old = json.dumps({"model": "한", "hooks": {"PreToolUse": []}}, indent=4, ensure_ascii=False)
+    data = hook_step(sandbox.write({".claude/settings.json": saved(old)}).project().repo).data
+    assert data == saved(json.dumps(json.loads(data), indent=4, ensure_ascii=False))
+
+
+def test_a_hook_that_the_user_adapted_is_not_added_again():
+    group = [{"hooks": [{"type": "command", "command": '"$CLAUDE_PROJECT_DIR/.venv/bin/doc-check" hook --all'}]}]
+    text = json.dumps({"hooks": {"PreToolUse": group, "PostToolUse": group}})
+    assert with_hook(text) == text
+
+
+@pytest.mark.parametrize("data", [b"{,}", b"[]", b'{"hooks": []}', b'{"hooks": {"PreToolUse": {}}}', b"\xff\xfe{\0"])
+def test_bad_settings_are_refused(sandbox, data):
+    with pytest.raises(DocCheckError, match=r"^\.claude/settings\.json: "):
+        hook_step(sandbox.write({".claude/settings.json": data}).project().repo)
+
+
+def test_nothing_is_written_through_a_link_to_outside(sandbox, tmp_path):
+    (tmp_path / "outside").mkdir()
+    os.symlink(tmp_path / "outside", sandbox.root / ".claude")
+    assert sandbox.run("doc-check", "init", "--hook").returncode == 2
+    assert os.listdir(tmp_path / "outside") == []
+
+
+@pytest.mark.parametrize("source", [None, Origin(URL, "1.0"), Origin("/my: clone", "abc")])
+@pytest.mark.parametrize(
+    "old",
+    [
+        "",
+        "# Nothing yet",
+        "fail_fast: true",
+        "repos:\n",
+        "repos:  # none\nci: {}\n",
+        "repos: []  # none\nci: {}\n",
+        "repos: [{repo: meta, hooks: [{id: identity}]},]\n",
+        "repos:\n" + item("- ").rstrip(),
+        "---\n# 한글\nrepos:\n" + item("-   ") + "\n# About CI\nci:\n  skip: [other]\n...\n",
+        ("repos: &all\n" + item("    - ") + "ci: {}\n").replace("\n", "\r\n"),
+        "repos:\n  - repo: local\n    hooks:\n      - id: a\n        exclude: |\n          a\n          # b\nci: {}\n",
+    ],
+)
+def test_pre_commit_only_gains_the_entry(old, source):
+    new = with_entry(old, source)
+    assert only_added_to(old.replace(" []", ""), new)
+    assert ("\r" in old) == ("\n" not in new.replace("\r\n", ""))
+    assert (has_entry(old), has_entry(new)) == (False, True)
+    before, after = yaml.safe_load(old) or {}, yaml.safe_load(new)
+    added = after["repos"].pop()
+    assert (added["repo"], added.get("rev")) == (source or ("local", None))
+    assert after == before | {"repos": before.get("repos") or []}
+
+
+@pytest.mark.parametrize("old", ["- a\n", "repos: text\n", "repos: {a: b}\n", "{ci: {}}\n"])
+def test_a_layout_that_cannot_take_the_entry_is_refused_with_the_entry(old):
+    with pytest.raises(DocCheckError, match="id: doc-check"):
+        with_entry(old, None)
+
+
+@pytest.mark.parametrize(
+    ("step", "ours"),
+    [("- run: doc-check --all", True), ("- uses: a/doc-check@v1", True), ("- run: make doc-check", False)],
+)
+def test_a_workflow_that_runs_us_already_is_enough(sandbox, step, ours):
+    sandbox.write({".github/workflows/ci.yaml": f"jobs:\n  doc-check:\n    steps:\n      {step}\n"})
+    assert (workflow_step(sandbox.project().repo, URL, "v1").data is None) == ours
+
+
+def test_the_origin_is_the_one_installed_from_with_no_secret(monkeypatch):
+    url = "https://user:secret@github.com/a/b.git"
+    installed_from(monkeypatch, {"url": url, "vcs_info": {"vcs": "git", "commit_id": "abc"}})
+    assert "- uses: a/b@abc\n" in new_workflow(find_origin(None, None))
+    assert find_origin(None, "v2") == ("https://github.com/a/b.git", "v2")
+    assert find_origin("git@example.invalid:a/b.git", "v2") == ("ssh://git@example.invalid/a/b.git", "v2")
+
+
+def test_a_clone_lends_its_remote_only_once_its_commit_is_there(sandbox, monkeypatch):
+    installed_from(monkeypatch, {"url": sandbox.commit().root.as_uri(), "dir_info": {}})
+    sandbox.git("remote", "add", "origin", URL)
+    assert find_origin(None, None) is None
+    sandbox.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    head = sandbox.git("rev-parse", "HEAD").strip()
+    assert find_origin(None, None) == (URL, head)
+    assert find_origin(str(sandbox.root), None) == (str(sandbox.root), head)
+
+
+@pytest.mark.parametrize(
+    ("source", "revision", "cause"),
+    [
+        (None, None, "add --source"),
+        (URL, None, "add --rev"),
+        (URL, "v1'; ls", "not a tag"),
+        (URL + "${{ github.token }}", "v1", "neither"),
+        ("doc-check", "v1", "neither"),
+    ],
+)
+def test_no_origin_is_invented(monkeypatch, source, revision, cause):
+    installed_from(monkeypatch, None)
+    with pytest.raises(DocCheckError, match=cause):
+        new_workflow(find_origin(source, revision))
