@@ -1,31 +1,36 @@
-"""A cited line is past the end of its file.
+"""A cited line is past the end of its file, or the code that it pointed at has moved.
 
-Example: `lib/io.py:90`, when the file has 40 lines.
+Git shows what stood at those lines when the citation was written. The rule reports when that same code now stands
+somewhere else in the file. Code that was edited where it stands is left alone.
 
-Cure: cite the right line, or better, name the function, which does not move.
+Example: `lib/io.py:90`, after three imports were added at the top.
+
+Cure: cite the right line, or better, name the function, which does not move. `--fix` follows the code when it has one
+possible place, and the citation has pointed at it ever since it was written.
 """
 
-import re
 from collections.abc import Iterator
 
 from doc_check.api import Finding, Rule, Run
-from doc_check.api._builtin import Source, plural
+from doc_check.api._builtin import plural
+from doc_check.api._claims import citations, is_record, moves
+
+_CURE = "Cite the right line, or name the function instead."
 
 
 def check(run: Run) -> Iterator[Finding]:
-    project = run.project
-    for document in run.live_documents:
-        for reference in project.references.of(document):
-            target = project.resolver.target(reference) if reference.lines and not reference.is_example else None
-            text = project.repo.text(target) if target else None
-            if not reference.lines or not target or text is None:
-                continue
-            run.examined += 1
-            length = len(Source(target, text).lines)
-            if max(map(int, re.findall(r"\d+", reference.lines.text))) > length:
-                span = document.span(reference.start, reference.lines.end)
-                message = f"`{target}` has {plural(length, 'line')}, so line {reference.lines.text} is past its end"
-                yield run.finding(document, span, message, "Cite the right line, or name the function instead.")
+    cited = list(run.examine(citations(run.project, run.live_documents)))
+    moved = moves(run.project, [each for each in cited if not is_record(each.reference.source.path)])
+    for citation in cited:
+        source, target, numbers = citation.reference.source, citation.target, citation.numbers.text
+        if move := moved.get(citation):
+            now = citation.spelled(move.place)
+            message = f"the code at line {numbers} of `{target.path}` has moved to {now} since {move.since[:7]}"
+            edits = citation.edits(move.place) if move.certain else []
+            yield run.finding(source, citation.span, message, f"Write `{now}`." if edits else _CURE, edits=edits)
+        elif max(citation.place) > len(target.lines):
+            message = f"`{target.path}` has {plural(len(target.lines), 'line')}, so line {numbers} is past its end"
+            yield run.finding(source, citation.span, message, _CURE)
 
 
 RULE = Rule("broken-line", "warning", __doc__, check)

@@ -1,0 +1,1 @@
+"""What documents say about the code, and whether git still bears it out."""

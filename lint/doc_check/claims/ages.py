@@ -1,0 +1,93 @@
+"""Since when a document has held a citation, found by reading its versions from the newest back."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from doc_check.core import paths
+from doc_check.core.text import Source, decode
+from doc_check.repo.git import Git
+from doc_check.repo.timeline import Version, read_blobs, timeline
+
+_MOST_VERSIONS = 200  # of one document
+_MOST_MOVES = 4
+_MOST_ORIGINS = 20
+_DIGITS = str.maketrans("", "", "0123456789")
+
+
+class Written(NamedTuple):
+    document: Source
+    line: int
+    text: str  # such as `io.py:90`
+
+
+class Age(NamedTuple):
+    """Steps of the timeline. The step after the last commit is the work tree."""
+
+    cited: int  # since when the document has had the citation
+    worded: int  # since when its whole line has read as it does now
+
+
+def ages(git: Git, citations: set[Written]) -> dict[Written, Age]:
+    """An uncommitted citation has no entry. One that a rename or a split brought in is followed to where it was."""
+    reader, found = _Reader(git), dict[Written, Age]()
+    now = len(timeline(git).commits)
+    origins = {each: [timeline(git).up_to(each.document.path, now)] for each in citations}
+    for _ in range(_MOST_MOVES):
+        reader.read(versions[-1] for many in origins.values() for versions in many if versions)
+        held = ((each, versions) for each, many in origins.items() for versions in many if versions)
+        holders = {each: versions for each, versions in held if reader.wordings(versions[-1], each)}
+        reader.read(version for versions in holders.values() for version in versions[-_MOST_VERSIONS:])
+        for each, versions in holders.items():
+            found[each] = reader.extended(found.get(each, Age(now, now)), versions, each)
+        by_step = {step: _changed_documents(git, step) for step in {found[each].cited for each in holders}}
+        origins = {each: by_step[found[each].cited] for each in holders}
+    return found
+
+
+def _changed_documents(git: Git, step: int) -> list[list[Version]]:
+    """The earlier versions of each document that a commit changed or deleted."""
+    line = timeline(git)
+    earlier = (line.up_to(each.path, step - 1) for each in line.changes[step] if paths.is_markdown(each.path))
+    return [versions for versions in earlier if versions][:_MOST_ORIGINS]
+
+
+class _Reader:
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._texts: dict[str, str] = {}
+        self._unnumbered: dict[Source, set[str]] = {}
+
+    def read(self, versions: Iterable[Version]) -> None:
+        blobs = read_blobs(self._git, (version.blob for version in versions if version.blob not in self._texts))
+        self._texts |= {blob: decode(data) for blob, data in blobs.items()}
+
+    def extended(self, age: Age, versions: list[Version], citation: Written) -> Age:
+        wording = citation.document.line_text(citation.line).strip()
+        for version in reversed(versions):
+            if not (wordings := self.wordings(version, citation)):
+                break
+            age = Age(version.step, version.step if age.worded == age.cited and wording in wordings else age.worded)
+        return age
+
+    def wordings(self, version: Version, citation: Written) -> list[str]:
+        """The lines of an old version that may be this citation's.
+
+        When `:5` and `:8` became `:8` and `:11`, the old `:8` is another citation: its line is still there, renumbered.
+        """
+        document = citation.document
+        if document not in self._unnumbered:
+            self._unnumbered[document] = {line.strip().translate(_DIGITS) for line in document.lines}
+        own = document.line_text(citation.line).strip()
+        lines = _lines_with(self._texts.get(version.blob, ""), citation.text)
+        return [line for line in lines if line == own or line.translate(_DIGITS) not in self._unnumbered[document]]
+
+
+def _lines_with(text: str, citation: str) -> Iterable[str]:
+    """`a.py:5` is not in `a.py:50`, nor in `a.py:5-6`."""
+    end = 0
+    while (start := text.find(citation, end)) >= 0:
+        end = start + len(citation)
+        if not re.match(r"\d|[-–]L?\d", text[end : end + 3]):
+            stop = text.find("\n", end)
+            yield text[text.rfind("\n", 0, start) + 1 : stop if stop >= 0 else None].strip()

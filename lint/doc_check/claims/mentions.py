@@ -1,0 +1,82 @@
+"""The flags, functions, variables and keys that a document names. Shape only admits a candidate; git decides."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from doc_check.markdown.blocks import Block
+from doc_check.markdown.document import Document
+from doc_check.refs.shapes import has_file_name
+from doc_check.refs.shell import SHELL_LANGUAGES
+
+_FLAG = r"--(?<![\w(/.:-]--)[A-Za-z][A-Za-z0-9_-]*+(?<![-_])(?![*{])"
+_VARIABLE = r"(?<![\w/.<{\[-])[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++(?![\w*/>-]|\.\w)"
+_SPAN_HEAD = r"\s*(?:(?:await|new|class|def|fn|func|function|export)\s+)?[@$.\[\"]?([A-Za-z_](?:[\w.-]|::|#)*+)"
+_SPAN_TAIL = r"[\]\"!]?\s*(?:\Z|[(<=]|: |:\Z)"
+_SET_VARIABLE = r"(?m)(?:^|(?<=[\s\"]))([A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++)(?:=|\"?: )"
+_SET_KEY = r"(?m)^[ \t]*(?:- )?\"?([A-Za-z][\w-]*+)\"?[ \t]*[:=]"
+_SETTINGS_LANGUAGES = {"toml", "yaml", "yml", "json", "jsonc", "json5", "ini", "env", "dotenv", "properties"}
+
+
+class Mention(NamedTuple):
+    name: str  # a flag keeps its dashes
+    start: int
+    block: Block
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.name)
+
+    @property
+    def is_flag(self) -> bool:
+        return self.name.startswith("--")
+
+
+def mentions(document: Document) -> list[Mention]:
+    """In reading order."""
+    found = {
+        start: Mention(name, start, block)
+        for block in document.blocks
+        for name, start in _names(block)
+        if len(name) > 2 and name.isascii()
+    }
+    return [found[start] for start in sorted(found)]
+
+
+def is_plain_word(name: str) -> bool:
+    """Whether it could as well be English, as `timeout` or `Client` could."""
+    return name.isalpha() and (name[1:].islower() or name.isupper())
+
+
+def _names(block: Block) -> Iterator[tuple[str, int]]:
+    text = block.text
+    if block.kind == "code":
+        is_shell = block.info in SHELL_LANGUAGES or block.info in ("", "text")
+        if is_shell:
+            yield from _matches(_FLAG, text, block.start)
+        if is_shell or block.info in _SETTINGS_LANGUAGES:
+            yield from _matches(_SET_VARIABLE, text, block.start)
+        if block.info in _SETTINGS_LANGUAGES:
+            yield from (each for each in _matches(_SET_KEY, text, block.start) if not is_plain_word(each[0]))
+    elif block.kind in ("paragraph", "heading", "cell") or (block.kind == "html" and not text.startswith("<!--")):
+        if "--" in text:
+            yield from _matches(_FLAG, text, block.start)
+        if "_" in text:
+            yield from _matches(_VARIABLE, text, block.start)
+        for inline in block.inlines if "`" in text else ():
+            if inline.kind == "code":
+                written = text[inline.start - block.start : inline.end - block.start]
+                yield from _span_names(written.strip("`").rstrip(), inline.end - len(written.lstrip("`")))
+
+
+def _span_names(code: str, offset: int) -> Iterator[tuple[str, int]]:
+    """Each part of a code span that is one name, call or assignment, such as `cache.max_size = 5`."""
+    match = re.match(_SPAN_HEAD + _SPAN_TAIL, code)
+    if match and ("(" in code or "." not in match[1] or not has_file_name(match[1])):
+        yield from _matches(r"[\w-]+", match[1], offset + match.start(1))
+
+
+def _matches(pattern: str, text: str, offset: int) -> Iterator[tuple[str, int]]:
+    for match in re.finditer(pattern, text):
+        group = match.lastindex or 0
+        yield match[group], offset + match.start(group)

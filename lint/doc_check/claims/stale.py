@@ -1,0 +1,44 @@
+"""The mentions of dropped names that still speak as if the name existed."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from doc_check.claims.dropped import Dropped, Search
+from doc_check.claims.mentions import Mention, mentions
+from doc_check.claims.voice import is_other_tools, speaks_of_today
+from doc_check.corpus.project import Project
+from doc_check.markdown.document import Document
+
+
+class Claim(NamedTuple):
+    document: Document
+    mention: Mention
+    dropped: Dropped | None  # None when nothing speaks against it
+
+
+# Two rules ask the same question of one snapshot.
+_answers: WeakKeyDictionary[Project, dict[tuple[Document, ...], list[Claim]]] = WeakKeyDictionary()
+
+
+def name_claims(project: Project, documents: Sequence[Document]) -> list[Claim]:
+    """Every mention in the documents, with its verdict."""
+    answers, key = _answers.setdefault(project, {}), tuple(documents)
+    if key not in answers:
+        answers[key] = _judge(project, documents)
+    return answers[key]
+
+
+def _judge(project: Project, documents: Sequence[Document]) -> list[Claim]:
+    git = project.repo.git
+    if not git or not git.head:
+        return []
+    found = [(document, mention) for document in documents for mention in mentions(document)]
+    names = {mention.name for _, mention in found}
+    dropped = Search(project.repo, git).dropped(names) if names else {}
+    claims = []
+    for document, mention in found:
+        verdict = dropped.get(mention.name)
+        is_false = verdict and speaks_of_today(document, mention) and not is_other_tools(project, document, mention)
+        claims.append(Claim(document, mention, verdict if is_false else None))
+    return claims

@@ -1,0 +1,64 @@
+"""Whether a passage presents a name as the project's own, and as existing today."""
+
+import re
+
+from doc_check.claims.mentions import Mention
+from doc_check.core import paths, words
+from doc_check.corpus.defaults import NEVER_HISTORY
+from doc_check.corpus.project import Project
+from doc_check.markdown.document import Document
+from doc_check.refs.excuses import Surroundings
+
+_RECORD = (
+    r"(?i)(?:^|/)(?:(?:logs?|releases?|changelog\.d|\.changeset|research|adrs?|decisions|rfcs?|post-?mortems?)/"
+    r"|specs/\d+-|v\d+\.\d[^/]*\Z|[^/]*\d{4}[_-]\d\d[_-]\d\d|[^/]*(?:(?<=[_-])migration|migrating|upgrading)"
+    r"|(?:migration|upgrade)(?:[_-](?:guide|notes))?(?:\.md|/))"
+)
+_BUILT_IN_FLAGS = ("--help", "--version")
+_HANDING_OVER = {"run", "exec", "dlx", "-m"}  # as in `uv run NAME`
+_RUNNERS = {"npx", "bunx", "uvx", "node", "python", "python3", "deno", "bun", "yarn", "pnpm"}
+
+
+def is_record(path: str) -> bool:
+    """Whether the name says that the file is of one moment, as a release note, a dated report or a decision is."""
+    return re.search(_RECORD, path) is not None and not NEVER_HISTORY.search(path)
+
+
+def speaks_of_today(document: Document, mention: Mention) -> bool:
+    if is_record(document.path) or Surroundings(document, mention.block, mention.start, mention.end).is_past_or_denied:
+        return False
+    # "Replace `a` with `b`" is about an edit, but "Before you start, call `a`" is not.
+    opening = mention.block.text[: mention.start - mention.block.start].lstrip("*_ ")
+    report = words.pattern("symbols.reported").match(opening) if mention.block.kind != "code" else None
+    return not report or re.search(r"[.,;] ", opening) is not None
+
+
+def is_other_tools(project: Project, document: Document, mention: Mention) -> bool:
+    """Whether it is a flag that the text gives to a well-known program, or one that every program has."""
+    if not mention.is_flag or mention.name in _BUILT_IN_FLAGS:
+        return mention.is_flag
+    for command in project.references.commands(document):
+        if command.block is mention.block and command.words[0].start <= mention.start < command.words[-1].end:
+            program = _receiver([word.text for word in command.words if word.end <= mention.start])
+            return program in words.tables("symbols")["programs"]["all"] and not _builds(project, program)
+    return False
+
+
+def is_vendors(name: str) -> bool:
+    return name.partition("_")[0] in words.tables("symbols")["vendors"]["all"]
+
+
+def _builds(project: Project, program: str) -> bool:
+    """Whether the well-known program is this very project."""
+    return any(paths.child(base, program) in project.repo.folders for base in ("cmd", "crates", "src"))
+
+
+def _receiver(before: list[str]) -> str:
+    """The program that a flag after these words goes to."""
+    if not before or "--" in before:
+        return ""
+    program, *rest = before
+    handed = [word for word in rest if word not in _HANDING_OVER and not word.startswith("-")]
+    hands_over = program in _RUNNERS or (rest[:1] and rest[0] in _HANDING_OVER and program not in ("docker", "gh"))
+    is_management = handed[:1] and handed[0] in ("add", "install", "remove", "update", "publish", "audit", "test")
+    return _receiver(handed) if handed and hands_over and not is_management else program

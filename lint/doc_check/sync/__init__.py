@@ -1,0 +1,1 @@
+"""Keep documents true after a change: what it affects, what edits may do, and an agent held to that."""
