@@ -1,0 +1,102 @@
+"""The entries of a hand-kept digest."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from doc_check.core import paths, words
+from doc_check.corpus.project import Project
+from doc_check.markdown.blocks import Block
+from doc_check.markdown.document import Document
+from doc_check.summary.elements import lines_inside_elements
+
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
+_DAY, _YEAR = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?", r"(?P<year>(?:19|20)\d\d)"
+_DATES = [
+    rf"(?<!\d){_YEAR} ?[-/.年년] ?(?P<month>[01]?\d) ?[-/.月월] ?{_DAY}(?!\d)[日일]?",
+    rf"\b{_MONTH} {_DAY},? {_YEAR}\b",
+    rf"\b{_DAY} {_MONTH},? {_YEAR}\b",
+]
+
+
+class Date(NamedTuple):
+    iso: str
+    start: int
+    end: int
+
+
+class Entry(NamedTuple):
+    lines: range
+    title: str
+    date: str = ""
+    named: tuple[str, ...] = ()  # the logs that its first line may mean, the likeliest first
+
+
+def date_in(text: str) -> Date | None:
+    for pattern in _DATES:
+        if match := re.search(pattern, text, re.I):
+            month = int(match["month"]) if match["month"].isdigit() else _MONTHS.index(match["month"].lower()) + 1
+            return Date(f"{match['year']}-{month:02}-{int(match['day']):02}", *match.span())
+    return None
+
+
+class Digest:
+    """An entry starts at a heading, paragraph or list item that leads with a date, a session number or its log."""
+
+    def __init__(self, project: Project, document: Document) -> None:
+        self._project = project
+        self._document = document
+        inside = lines_inside_elements(document)
+        blocks = (each for top in document.top_blocks for each in (top.children if top.kind == "list" else [top]))
+        self._blocks = [block for block in blocks if block.line not in inside]
+
+    def entries(self, lines: range) -> list[Entry]:
+        first, last = (bisect_left(self._blocks, at, key=lambda block: block.line) for at in (lines.start, lines.stop))
+        found: list[Entry] = []
+        opener: Block | None = None
+        for block in self._blocks[first:last]:
+            if opener and not self._ends(opener, block):
+                continue
+            if opener:
+                found[-1] = found[-1]._replace(lines=range(opener.line, block.line))
+            entry = self._entry(block, lines.stop)
+            opener = block if entry else None
+            found += [entry] if entry else []
+        return found
+
+    def _ends(self, opener: Block, block: Block) -> bool:
+        if opener.kind == "heading":
+            return block.kind == "heading" and block.level <= opener.level
+        if opener.kind == "item" or block.kind == "heading":
+            return True
+        # After a rule, an undated paragraph is a footer, not more of the last entry.
+        before = self._blocks[bisect_left(self._blocks, block.line, key=lambda each: each.line) - 1]
+        return before.kind == "rule" or (block.kind == "paragraph" and self._entry(block, 0) is not None)
+
+    def _entry(self, block: Block, stop: int) -> Entry | None:
+        lead = block.children[0] if block.kind == "item" and block.children else block
+        if lead.kind not in ("heading", "paragraph"):
+            return None
+        first_line = self._document.line_text(lead.line)[lead.start - self._document.offset(lead.line) :]
+        bold = re.match(r"(\*\*|__)(.+?)\1", first_line)
+        title = lead.plain.strip() if lead.kind == "heading" else bold[2] if bold else lead.plain[:80]
+        date, named = date_in(title), tuple(self._named_logs(lead))
+        dated = date and (lead.kind == "heading" or bold or not re.search(r"[^\W\d]", title[: date.start]))
+        numbered = (lead.kind == "heading" or bold) and words.pattern("topics.numbered-session").search(title)
+        led_by_log = named and (lead.kind == "heading" or bold or first_line.startswith(("`", "[")))
+        if not (dated or numbered or led_by_log):
+            return None
+        date = date or (date_in(paths.name(named[0])) if named else None)
+        return Entry(range(block.line, stop), title, date.iso if date else "", named)
+
+    def _named_logs(self, lead: Block) -> Iterator[str]:
+        """A log's name has a date in it, or it has a number and lies in a history folder."""
+        resolver = self._project.resolver
+        for reference in self._project.references.in_block(self._document, lead):
+            if reference.span.line <= lead.line + 1 and (paths.is_markdown(reference.path) or reference.kind == "wiki"):
+                for path in resolver.targets(reference) or [each.path for each in resolver.readings(reference)]:
+                    name = paths.name(path)
+                    if date_in(name) or (re.search(r"\d", name) and self._project.is_history(path)):
+                        yield path

@@ -1,0 +1,133 @@
+"""Which text is a record of past sessions. Any doubt keeps it loaded."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from doc_check.core import words
+from doc_check.summary.digest import Digest, Entry, date_in
+from split_claude_md.outline import Node
+from split_claude_md.plan import Offer, Section
+from split_claude_md.source import Source
+
+_FEWEST_ENTRIES = 3  # that make a list of dates worth a thought
+
+
+class History(NamedTuple):
+    entries: list[Entry]
+    lines: set[int]
+    homes: list[Node]  # the sections that held them
+    offers: list[Offer]
+
+
+def find_history(source: Source, pinned: set[int]) -> History:
+    finder = _Finder(source, pinned)
+    finder.visit(source.outline.top)
+    return finder.found
+
+
+class _Finder:
+    def __init__(self, source: Source, pinned: set[int]) -> None:
+        self._source = source
+        self._pinned = pinned
+        self._digest = Digest(source.project, source.document)
+        self._imports = {
+            source.document.line_at(each.word.start) for each in source.project.loader.imports(source.document)
+        }
+        self.found = History([], set(), [], [])
+
+    def visit(self, parent: Node) -> None:
+        sections = [node for node in parent.children if node.level]
+        dated = [node for node in sections if date_in(node.title)]
+        for node in sections:
+            body = range(node.head.stop, node.lines.stop)
+            if node is self._source.outline.title:
+                self.visit(node)
+            elif _names_a_session(node.title):
+                self._take(self._digest.entries(range(node.head.start, body.stop)))
+            elif (entries := self._digest.entries(body)) and self._is_digest(node, entries):
+                self._take_digest(node, entries)
+            elif node in dated[: len(dated) * (len(dated) >= _FEWEST_ENTRIES)]:
+                self._offer(node.lines, node.title, "it is dated, but may hold rules")
+            elif _may_be_digest(node, entries):
+                self._offer(node.lines, node.title, "it reads like a record, but may hold rules")
+            else:
+                self.visit(node)
+
+    def _is_digest(self, node: Node, entries: list[Entry]) -> bool:
+        if _is_about_rules(node.title) or any(_is_digest_title(each.title) for each in node.children):
+            return False
+        logged = [entry for entry in entries if any(map(self._is_log, entry.named))]
+        covered = sum(len(entry.lines) for entry in logged) * 5 >= len(node.lines) * 4
+        return _is_digest_title(node.title) or (len(logged) >= _FEWEST_ENTRIES and covered)
+
+    def _is_log(self, path: str) -> bool:
+        return self._source.project.repo.is_file(path) and self._source.project.is_history(path)
+
+    def _take_digest(self, node: Node, entries: list[Entry]) -> None:
+        self.found.homes.append(node)
+        self._take(entries)
+        lines = self.found.lines
+        # A heading that only groups entries, such as a month, leaves with them.
+        for group in reversed(list(node.walk())[1:]):
+            if (
+                group.level
+                and group.children
+                and lines.issuperset(range(group.children[0].lines.start, group.lines.stop))
+            ):
+                lines.update(group.lines)
+
+    def _take(self, entries: list[Entry]) -> None:
+        for entry in entries:
+            stop = next((line for line in entry.lines if line in self._pinned), entry.lines.stop)
+            lines = range(entry.lines.start, stop)
+            if not lines or not all(map(self._source.outline.can_cut, (lines.start, lines.stop))):
+                continue
+            if not self._imports.isdisjoint(lines):
+                self._offer(lines, entry.title, "it imports a file")
+            elif order := next(self._orders(lines), None):
+                self._offer(lines, entry.title, f'"{order}" may be a rule')
+            else:
+                self.found.entries.append(entry._replace(lines=lines))
+                self.found.lines.update(lines)
+
+    def _orders(self, lines: range) -> Iterator[str]:
+        text = "\n".join(map(self._source.document.line_text, lines))
+        text = re.sub(r"(?ms)^ *(`{3,}|~{3,}).*?^ *\1|`[^`\n]*`", " ", text)
+        for name in "instructions.directive", "topics.standing-rule":
+            yield from (match[0] for match in words.pattern(name).finditer(text))
+        opening = rf"(?m)(?:^[-*+>\d. ]*|[.:;—] )[*_]*({words.source('instructions.imperative')})"
+        yield from (match[1] for match in re.finditer(opening + r"(?![*_]*[:-])(?! [0-9a-f]{7})", text))
+        yield from re.findall(r"(?m)^\s*[-*+] (\[ \])", text)
+
+    def _offer(self, lines: range, title: str, doubt: str) -> None:
+        if self._pinned.isdisjoint(lines):
+            self.found.offers.append(Offer(Section(lines, title), doubt))
+
+
+def _is_about_rules(title: str) -> bool:
+    return bool(words.pattern("topics.conventions").search(title) or words.pattern("topics.git-workflow").search(title))
+
+
+def _is_digest_title(title: str) -> bool:
+    return bool(words.pattern("topics.history").search(title)) and not date_in(title)
+
+
+def _names_a_session(title: str) -> bool:
+    """ "2026-04-02 session: the cache" does. "Session handling (2026-04-02)" does not."""
+    date = date_in(title)
+    if not date:
+        return False
+    session, aside = words.source("topics.session"), r"\s*(?:$|[:：(（—–,|-])"
+    before, after = title[: date.start], title[date.end :]
+    leading = re.fullmatch(r"\W*", before) and re.match(rf"\W*{session}(?: ?#?\d+)?{aside}", after)
+    trailing = re.fullmatch(rf"\W*{session}(?: ?#?\d+)?(?: of| on)?\W*", before)
+    return bool(leading or trailing) and not _is_about_rules(title)
+
+
+def _may_be_digest(node: Node, entries: list[Entry]) -> bool:
+    if any(_is_digest_title(each.title) or _names_a_session(each.title) for each in node.walk() if each is not node):
+        return False
+    mostly_entries = len(entries) >= _FEWEST_ENTRIES and sum(len(each.lines) for each in entries) * 2 > len(node.lines)
+    titled = _is_digest_title(node.title) or words.pattern("topics.maybe-history").search(node.title)
+    return mostly_entries or (bool(titled) and not _is_about_rules(node.title))

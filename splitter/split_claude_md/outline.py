@@ -1,0 +1,151 @@
+"""A document as a tree of the parts that a split may separate."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from doc_check.markdown.blocks import Block
+from doc_check.markdown.document import Document
+from doc_check.summary.elements import lines_inside_elements
+from split_claude_md.generated import comment_pairs
+
+_LONGEST_LEAD_IN = 3
+_LONGEST_INTRODUCTION = 30  # of a first H1 among several, if it is to count as the title
+_LABEL = re.compile(r"(?:<!--.*?-->|<a\s[^<>]*>|</a>|\s)+", re.S)
+
+
+@dataclass(eq=False)
+class Node:
+    """A part with no children is never cut."""
+
+    lines: range
+    head: range = range(0)  # its heading or lead-in, which is repeated over any part that leaves it
+    title: str = ""
+    level: int = 0
+    children: list["Node"] = field(default_factory=list)
+
+    def opened(self) -> list["Node"]:
+        """The children, of which the first takes the head along."""
+        first, *rest = self.children
+        return [replace(first, lines=range(self.lines.start, first.lines.stop)), *rest]
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+class Outline:
+    def __init__(self, document: Document, limit: int) -> None:
+        self.document = document
+        self._limit = limit
+        self._titles = {heading.block: heading.title for heading in document.headings}
+        pairs = comment_pairs(document)
+        self._uncuttable = lines_inside_elements(document)
+        self._uncuttable.update(line for pair in pairs if not pair.is_hand_written for line in pair.lines[1:])
+        # Other tools look for their markers in this very file.
+        kept = [pair.lines for pair in pairs if pair.is_generated or pair.is_hand_written]
+        self._markers = {line for lines in kept for line in (lines[0], lines[-1])}
+        self.hand_written = next((pair.lines for pair in pairs if pair.is_hand_written), None)
+        self._cuts = {1, len(document.lines) + 1}
+        whole = range(1, len(document.lines) + 1)
+        first = document.frontmatter.end_line + 1 if document.frontmatter else 1
+        body = self._nodes(document.top_blocks, range(first, whole.stop))
+        self.top = Node(whole, children=[Node(range(1, first))] * (first > 1) + _nested(body))
+        self.title = self._title_node()
+        leaves = [self.leaf_at(line) for line in [*self._markers, *[1] * (first > 1)]]
+        self.fixed = {line for leaf in leaves for line in leaf.lines}  # never leaves the root
+
+    def path_to(self, line: int) -> list[Node]:
+        """The nodes that hold a line, outermost first."""
+        nodes = [self.top]
+        while index := bisect_right(nodes[-1].children, line, key=lambda child: child.lines.start):
+            nodes.append(nodes[-1].children[index - 1])
+        return nodes
+
+    def leaf_at(self, line: int) -> Node:
+        return self.path_to(line)[-1]
+
+    def can_cut(self, line: int) -> bool:
+        """Whether the text may be cut before a line."""
+        while line not in self._cuts and not self.document.line_text(line).strip():
+            line += 1
+        return line in self._cuts
+
+    def title_at(self, line: int) -> str:
+        """That of the section which starts at the line or, failing that, holds it."""
+        titled = [node for node in self.path_to(line) if node.title]
+        return titled[-1].title if titled else ""
+
+    def _title_node(self) -> Node | None:
+        sections = [node for node in self.top.children if node.level]
+        if len(sections) == 1:
+            return sections[0]
+        if sections and sections[0].level == 1:
+            own = sum(len(child.lines) for child in sections[0].children if not child.level)
+            return sections[0] if own <= _LONGEST_INTRODUCTION else None
+        return None
+
+    def _nodes(self, blocks: list[Block], lines: range) -> list[Node]:
+        """Nodes that cover `lines`, with sections still flat."""
+        starts: list[tuple[int, Block]] = []
+        for block in blocks:
+            if block.line in self._uncuttable and starts:
+                continue
+            self._cuts.update([block.line] if block.line not in self._uncuttable else [])
+            if starts and self._is_label(starts[-1][1]) and block.line not in self._markers:
+                starts[-1] = starts[-1][0], block
+            elif not starts or block.kind != "rule":  # a file that starts with `---` would have frontmatter
+                starts.append((block.line if starts else lines.start, block))
+        stops = [*(start for start, _ in starts[1:]), lines.stop]
+        nodes: list[Node] = []
+        for (start, block), stop in zip(reversed(starts), reversed(stops), strict=False):
+            node = self._node(block, range(start, stop))
+            if nodes and not nodes[-1].level and not nodes[-1].head and self._leads_in(block, nodes[-1]):
+                led = nodes.pop()
+                node = Node(range(start, led.lines.stop), _own_lines(block), children=led.children or [led])
+            nodes.append(node)
+        return nodes[::-1] or [Node(lines)] * bool(lines)
+
+    def _node(self, block: Block, lines: range) -> Node:
+        if block.kind == "heading" and block.end_line + 1 not in self._uncuttable and not block.parent:
+            return Node(lines, _own_lines(block), self._titles[block], block.level)
+        if block.kind == "list":
+            return Node(lines, children=self._nodes(block.children, lines))
+        if block.kind == "item" and len(lines) > self._limit // 2 and len(block.children) > 1:
+            lead, *rest = block.children
+            if lead.kind == "paragraph" and rest[0].line not in self._uncuttable:
+                return Node(lines, _own_lines(lead), children=self._nodes(rest, range(rest[0].line, lines.stop)))
+        return Node(lines)
+
+    def _is_label(self, block: Block) -> bool:
+        """A comment or a bare anchor is about the block after it."""
+        about_the_file = block.line in self._markers or "ignore-file[" in block.text
+        opens = block.end_line + 1 in self._uncuttable
+        return (
+            block.kind in ("html", "paragraph") and not (about_the_file or opens) and bool(_LABEL.fullmatch(block.text))
+        )
+
+    def _leads_in(self, block: Block, following: Node) -> bool:
+        short = block.kind == "paragraph" and len(_own_lines(block)) <= _LONGEST_LEAD_IN
+        adjacent = following.lines.start <= block.end_line + 2 and block.end_line + 1 not in self._uncuttable
+        return short and adjacent and block.text.rstrip("*_ ").endswith((":", "："))
+
+
+def _own_lines(block: Block) -> range:
+    return range(block.line, block.end_line + 1)
+
+
+def _nested(nodes: list[Node]) -> list[Node]:
+    """Put each node under the heading before it."""
+    top = Node(range(0))
+    path = [top]
+    for node in nodes:
+        while node.level and path[-1].level >= node.level:
+            path.pop()
+        path[-1].children.append(node)
+        for outer in path[1:]:
+            outer.lines = range(outer.lines.start, node.lines.stop)
+        path += [node] if node.level else []
+    return top.children

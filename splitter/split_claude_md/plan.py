@@ -1,0 +1,43 @@
+"""Which lines go where."""
+
+from typing import NamedTuple
+
+from doc_check.agents.scope import rule_owner
+from doc_check.config.model import Summary
+
+
+class Section(NamedTuple):
+    lines: range
+    title: str
+
+    def __str__(self) -> str:
+        return f"{self.lines.start}-{self.lines[-1]} {self.title}".rstrip()
+
+
+class NewFile(NamedTuple):
+    path: str
+    sections: list[Section]
+    scope: tuple[str, ...] = ()  # a rule's `paths:`
+
+    @property
+    def is_imported(self) -> bool:
+        return rule_owner(self.path) is None
+
+
+class Offer(NamedTuple):
+    """Text that may be history, and stays loaded unless the user says so."""
+
+    section: Section
+    doubt: str
+
+
+class Plan(NamedTuple):
+    root: list[Section]
+    files: list[NewFile]
+    history: list[Section]
+    summary: Summary | None  # where the history goes
+    offers: list[Offer]
+
+
+def lines_of(sections: list[Section]) -> list[int]:
+    return [line for section in sections for line in section.lines]

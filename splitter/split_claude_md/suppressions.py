@@ -1,0 +1,29 @@
+"""An `ignore-file` comment must follow the findings that it silences."""
+
+from collections import defaultdict
+
+from doc_check.corpus.suppressions import suppressions_in
+from doc_check.engine.check import check
+from doc_check.engine.selection import Selection
+from doc_check.markdown.blocks import Block
+from doc_check.summary.companions import Companion
+from split_claude_md.source import Source
+
+
+def file_suppressions(source: Source) -> list[Companion]:
+    rules: dict[Block, set[str]] = defaultdict(set)
+    for each in suppressions_in(source.document):
+        block = each.comment.block
+        if "ignore-file[" in each.comment.text and each.comment.is_block and not (block.parent or block.plain.strip()):
+            rules[block].add(each.rule)
+    if not rules:
+        return []
+    unsilenced = source.project.with_changes({source.path: source.document.data.replace(b"ignore-file[", b"[")})
+    findings = check(unsilenced, Selection([source.path])).findings
+    return [
+        Companion(
+            tuple(range(block.line, block.end_line + 1)),
+            frozenset(finding.span.line for finding in findings if finding.rule in names),
+        )
+        for block, names in rules.items()
+    ]

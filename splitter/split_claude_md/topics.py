@@ -1,0 +1,48 @@
+"""What a section is about."""
+
+import re
+from collections import Counter
+
+from doc_check.core import words
+from doc_check.markdown.document import Document
+from split_claude_md.outline import Node
+
+CONVENTIONS, CONTEXT, TODOS = "conventions", "project-context", "todos"
+# Each topic, and the file that it shares while there is room. The first to match a heading wins.
+FAMILIES = {
+    TODOS: TODOS,
+    "troubleshooting": CONTEXT,
+    "testing": CONVENTIONS,
+    "git-workflow": CONVENTIONS,
+    "releasing": CONVENTIONS,
+    "security": CONVENTIONS,
+    "commands": CONTEXT,
+    "configuration": CONTEXT,
+    CONVENTIONS: CONVENTIONS,
+    "architecture": CONTEXT,
+    CONTEXT: CONTEXT,
+}
+_CHECKBOX = re.compile(r"^\s*[-*+] \[ \]", re.M)
+
+
+def titled_topic(title: str) -> str | None:
+    bare = re.sub(r"\([^()]*\)", "", title)
+    return next((topic for topic in FAMILIES if words.pattern(f"topics.{topic}").search(bare)), None)
+
+
+def topic_of(document: Document, node: Node) -> str:
+    """By its heading; else by most of its subheadings; else by whether its text lists tasks or gives orders."""
+    if topic := titled_topic(node.title):
+        return topic
+    votes: Counter[str | None] = Counter()
+    for child in node.children:
+        votes[titled_topic(child.title)] += len(child.lines)
+    winner, weight = (votes.most_common(1) or [(None, 0)])[0]
+    if winner and weight * 2 > len(node.lines):
+        return winner
+    text = document.text[document.offset(node.lines.start) : document.offset(node.lines.stop)]
+    prose = [line for line in re.sub(r"(?ms)^ *(`{3,}|~{3,}).*?^ *\1", "", text).split("\n") if line.strip()]
+    if len(_CHECKBOX.findall(text)) * 2 > len(prose):
+        return TODOS
+    order = re.compile(rf"{words.source('instructions.directive')}|^[\W\d]*{words.source('instructions.imperative')}")
+    return CONVENTIONS if sum(bool(order.search(line)) for line in prose) * 8 > len(prose) else CONTEXT
