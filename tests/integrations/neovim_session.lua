@@ -70,5 +70,5 @@ end
 
 local ok, failure = pcall(session)
 seen.failure = not ok and tostring(failure) or nil
-vim.fn.writefile({ vim.fn.json_encode(seen) }, vim.env.SESSION_RECORD)
+vim.fn.writefile({ vim.fn.json_encode(seen) }, vim.env.RECORD)
 vim.cmd("qall!")

@@ -20,8 +20,9 @@ AS_THE_RUNNER = "bash", "--noprofile", "--norc", "-eo", "pipefail", "-c"
 
 
 @pytest.fixture
-def release(tmp_path):
+def release(tmp_path, monkeypatch):
     """The source as it stands, committed to a repository of its own."""
+    monkeypatch.setenv("PIP_COMPILE", "0")  # byte code is a good part of an install's time
     copy = Sandbox(tmp_path / "release")
     for folder in "lint", "rules", "splitter":
         shutil.copytree(CHECKOUT / folder, copy.root / folder, ignore=shutil.ignore_patterns("__pycache__"))

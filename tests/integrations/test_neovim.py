@@ -1,4 +1,5 @@
 import json
+import re
 
 from integrations.clients import program, with_rename
 from support import CHECKOUT
@@ -10,20 +11,24 @@ FILES = {
 }
 
 
-def test_a_session_in_neovim_with_the_documented_set_up(sandbox, tmp_path):
+def neovim(sandbox, *arguments, **variables):
+    """Run it apart from the developer's own settings, and return the JSON that it wrote to $RECORD."""
+    home = sandbox.root.parent
+    folders = {f"XDG_{kind}_HOME": str(home / kind) for kind in ("CONFIG", "DATA", "CACHE", "STATE")}
+    env = {"RECORD": str(home / "record.json"), **folders, **variables}
+    sandbox.run(program("nvim"), "--headless", "-n", "-i", "NONE", *arguments, env=env)
+    return json.loads((home / "record.json").read_bytes())
+
+
+def test_a_session_with_the_documented_set_up(sandbox):
     with_rename(sandbox, FILES)
-    record = tmp_path / "seen.json"
-    homes = {f"XDG_{kind}_HOME": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "CACHE", "STATE")}
-    sandbox.run(
-        *(program("nvim"), "--headless", "-n", "-i", "NONE", "-u", CHECKOUT / "examples/editors/neovim.lua"),
+    seen = neovim(
+        sandbox,
+        *("-u", CHECKOUT / "examples/editors/neovim.lua"),
         *("-c", "autocmd VimEnter * ++nested lua dofile(vim.env.SESSION)"),
-        env={
-            "SESSION": str(CHECKOUT / "tests/integrations/neovim_session.lua"),
-            "SESSION_RECORD": str(record),
-            **homes,
-        },
+        SESSION=str(CHECKOUT / "tests/integrations/neovim_session.lua"),
     )
-    assert json.loads(record.read_text(encoding="utf-8")) == {
+    assert seen == {
         "opened": ["broken-reference src/old.py"],
         "fixed": [],
         "fixed_line": "한글 🎉🎉 `src/new.py` 끝",
@@ -40,3 +45,13 @@ def test_a_session_in_neovim_with_the_documented_set_up(sandbox, tmp_path):
         "included": ["broken-reference gone.md"],
     }
     assert sandbox.read("docs/guide.md") == FILES["docs/guide.md"]
+
+
+def test_the_documented_errorformat_reads_a_check_of_standard_input(sandbox):
+    (errorformat,) = re.findall(r"(?m)^%f.*", (CHECKOUT / "docs/integrations.md").read_text(encoding="utf-8"))
+    output = "systemlist('doc-check - --stdin-filename CLAUDE.md --format concise --quiet', ['', '[a](a.md)'])"
+    items = f"getqflist({{'efm': $FORMAT, 'lines': {output}}}).items"
+    script = f"call writefile([json_encode({items})], $RECORD)"
+    (item,) = neovim(sandbox, "-u", "NONE", "-c", script, "-c", "qall!", FORMAT=errorformat)
+    assert (item["valid"], item["lnum"], item["col"], item["type"]) == (1, 2, 5, "e")
+    assert item["text"].startswith("`a.md`")

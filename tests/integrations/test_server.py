@@ -1,6 +1,8 @@
 """The server over its real transport, and the parts behind it."""
 
 import os
+import signal
+import sys
 
 import pytest
 from lsprotocol.types import Position, Range
@@ -185,4 +187,50 @@ def test_a_symlink_is_answered_under_the_name_that_was_opened(sandbox):
     os.symlink("AGENTS.md", sandbox.root / "CLAUDE.md")
     with Client(program("doc-check"), sandbox.root) as client:
         client.open("CLAUDE.md", DEAD)
+        assert codes(client.diagnostics("CLAUDE.md")) == ["broken-reference"]
+
+
+def test_a_bad_message_is_answered_and_ctrl_c_stops_the_server(sandbox, capfd):
+    with Client(program("doc-check"), sandbox.root) as client:
+        client.process.stdin.write(b"Content-Length: 3\r\n\r\n{x}")
+        assert client.ask("definition", "unopened.md", position={"line": 0, "character": 0}) == []
+        assert client.seen[-2]["method"] == "window/showMessage"
+        client.process.send_signal(signal.SIGINT)
+        assert client.process.wait(60) == -signal.SIGINT
+    assert capfd.readouterr().err == ""
+
+
+def test_a_save_keeps_the_snapshot_and_any_other_change_drops_it(sandbox):
+    workspace, _ = editing(sandbox.commit({"CLAUDE.md": "Fine.\n", "src/a.py": ""}), "CLAUDE.md")
+
+    def is_kept(changes, *noticed):
+        earlier = workspace.project
+        sandbox.write(changes)
+        workspace.notice(noticed)
+        workspace.refresh()
+        return workspace.project is earlier
+
+    assert is_kept({"CLAUDE.md": "Fine.\n"}, "CLAUDE.md", "CLAUDE.md.tmp")
+    assert not is_kept({"b.py": ""}, "b.py")
+    assert not is_kept({"src/a.py": None}, "src")
+
+
+def test_a_bug_of_ours_is_shown_and_the_next_check_goes_on(sandbox, monkeypatch):
+    monkeypatch.setattr("doc_check.lsp.workspace.check", lambda *arguments: 1 / 0)
+    workspace, answers = editing(sandbox.write({"CLAUDE.md": "Fine.\n"}), "CLAUDE.md")
+    assert ["ZeroDivisionError" in each.message for each in answers.diagnostics()] == [True]
+    monkeypatch.undo()
+    workspace.refresh()
+    assert (workspace.fault, workspace.findings) == ("", {"CLAUDE.md": []})
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse a name that is not UTF-8")
+def test_when_the_watch_fails_a_save_reads_the_disk_again(sandbox):
+    sandbox.commit({"CLAUDE.md": "[a](a.md)\n", "a.md": "A.\n"})
+    with Client(program("doc-check"), sandbox.root) as client:
+        sandbox.write({"\udcff/a": ""})
+        client.open("CLAUDE.md")
+        client.wait(lambda message: "cannot watch" in message["params"].get("message", ""))
+        sandbox.write({"a.md": None})
+        client.send("didSave", "CLAUDE.md")
         assert codes(client.diagnostics("CLAUDE.md")) == ["broken-reference"]

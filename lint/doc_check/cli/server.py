@@ -1,6 +1,9 @@
 """`doc-check server`."""
 
 import argparse
+import logging
+import os
+import signal
 import sys
 from contextlib import redirect_stdout
 
@@ -13,6 +16,10 @@ def main(arguments: list[str]) -> int:
     parser.parse_args(arguments)
     from doc_check.lsp.protocol import serve
 
+    # On KeyboardInterrupt pygls would wait for one more line of input. We write no file, so we can just stop.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if not os.environ.get("DOC_CHECK_DEBUG"):  # pygls tells the editor of a bad message, and also logs a traceback
+        logging.getLogger("pygls").setLevel(logging.CRITICAL)
     # The protocol gets a handle of its own, so that a rule which prints cannot garble it.
     with open(sys.stdout.fileno(), "wb", closefd=False) as writer, redirect_stdout(sys.stderr):
         return 0 if serve(sys.stdin.buffer, writer) else 1

@@ -1,6 +1,8 @@
 """One project as the editor has it: the disk, with the open buffers laid over it."""
 
+import os
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 
 from doc_check.config.model import Config
@@ -39,8 +41,8 @@ class Workspace:
         self._stale = True
 
     def notice(self, changed: Collection[str]) -> None:
-        """Take note of paths that changed on disk. A buffer hides its own file, so a save costs nothing here."""
-        if not self.project or any(path not in self.project.repo.overlay for path in changed):
+        """Take note of paths that changed on disk."""
+        if not self.project or not all(_is_only_a_save(self.project.repo, path) for path in changed):
             self.forget_disk()
 
     def refresh(self) -> None:
@@ -50,11 +52,17 @@ class Workspace:
             if project is not self.project or self.fault:
                 self.project = project
                 self.findings, self.fault = self._check(project), ""
-        except DocCheckError as error:
-            # The configuration may be the fault, so fall back on the files that are checked by default.
-            known = self.findings.keys() | self._open_in(Project(Repo(self.location, self._overlay()), Config()))
-            self.findings = {path: [_not_checked(path, str(error))] for path in known & self._paths}
-            self.fault, self._stale = str(error), True
+        except (DocCheckError, OSError) as error:
+            self._fail(str(error))
+        except Exception as error:  # a bug of ours must not pass for a clean file
+            self._fail(f"internal error: {type(error).__name__}: {error}")
+
+    def _fail(self, cause: str) -> None:
+        known = self._paths.intersection(self.findings)
+        with suppress(Exception):  # the configuration may be the fault, so go by the files that are checked by default
+            known |= self._open_in(Project(Repo(self.location), Config()))
+        self.findings = {path: [_not_checked(path, cause)] for path in known}
+        self.fault, self._stale = cause, True
 
     @property
     def _paths(self) -> set[str]:
@@ -105,6 +113,12 @@ class Workspace:
             except UnreadableError as error:
                 findings[path] = [_not_checked(path, error.cause)]
         return findings
+
+
+def _is_only_a_save(repo: Repo, path: str) -> bool:
+    """A buffer hides its own file, and the temporary file that an editor saves through is gone again."""
+    known = path in repo.files or path in repo.folders or path in repo.disk.touched
+    return path in repo.overlay or not (known or os.path.lexists(os.path.join(repo.location.root, path)))
 
 
 def _is_text(disk: Repo, path: str) -> bool:

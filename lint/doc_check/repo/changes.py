@@ -17,7 +17,7 @@ from doc_check.repo.writer import STAGING_SUFFIX
 GIT_STATE = ".git"  # stands for a change of HEAD or the index
 _GIT_FILES = ("HEAD", "index", "logs/HEAD", "info/exclude", "shallow")
 _NOISE = re.compile(rf"(?:^|/)(?:\.git|node_modules|site-packages|__pycache__|{re.escape(STATE_FOLDER)})(?:/|\Z)")
-_EDITOR_LITTER = (STAGING_SUFFIX, ".swp", ".swx", "~")
+_LITTER = (STAGING_SUFFIX, ".swp", ".swx", "~", ".log")
 _IDLE_MS = 100
 
 
@@ -45,12 +45,17 @@ def changes_in(location: Location, stop: threading.Event | None = None) -> Itera
 
 def _relevant(location: Location, absolutes: set[str]) -> set[str]:
     inside = (location.inside(absolute) for absolute in absolutes)
-    changed = {path for path in inside if path and not _NOISE.search(path) and not path.endswith(_EDITOR_LITTER)}
+    changed = {path for path in inside if path and not _NOISE.search(path) and not path.endswith(_LITTER)}
+    changed = {path for path in changed if not _is_in_nested_work_tree(location, path)}
     if git := location.git:
         # The agent loads its own files even when git ignores them.
         others = [path for path in changed if not paths.is_markdown(path) and ".claude" not in path.split("/")]
-        with suppress(GitError):  # git refuses to judge a path in a submodule or behind a symlink
+        with suppress(GitError):  # git refuses to judge a path behind a symlink
             changed.difference_update(git.ignored(others) if others else ())
         if any(os.path.normpath(f"{git.directory}/{name}") in absolutes for name in _GIT_FILES):
             changed.add(GIT_STATE)
     return changed
+
+
+def _is_in_nested_work_tree(location: Location, path: str) -> bool:
+    return any(os.path.lexists(f"{location.root}/{folder}/.git") for folder in paths.lineage(paths.parent(path))[:-1])
