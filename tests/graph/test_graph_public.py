@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from doc_check.core.errors import DocCheckError
@@ -144,6 +144,7 @@ def test_a_refused_export_writes_nothing(sandbox):
     assert sandbox.snapshot() == before
 
 
+QUICK = settings(max_examples=40, phases=[Phase.generate])  # shrinking a failure takes minutes
 # Every secret word starts with a mark that occurs nowhere else, so that one search finds any of them.
 MARK = "zq"
 SECRETS = st.lists(
@@ -174,7 +175,7 @@ def project_of(notes, secrets, slip=""):
     return files, configuration.format(*secrets)
 
 
-@settings(max_examples=40)
+@QUICK
 @given(NOTES, SECRETS, st.sampled_from([None, str.lower, str.upper, str.title]))
 def test_no_hidden_name_or_body_text_reaches_an_export(notes, secrets, spell):
     hidden = [n for n, (folder, _) in enumerate(notes) if folder != "open"]
@@ -187,7 +188,7 @@ def test_no_hidden_name_or_body_text_reaches_an_export(notes, secrets, spell):
         assert MARK not in re.sub(r"'sha256-\S+'", "", rendered(graph)).lower()
 
 
-@settings(max_examples=40)
+@QUICK
 @given(NOTES, SECRETS, SECRETS)
 def test_other_secrets_give_the_same_export(notes, secrets, others):
     """So no hashing or sorting of guesses can tell which secrets were the real ones."""

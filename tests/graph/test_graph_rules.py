@@ -37,10 +37,22 @@ def test_an_orphan_has_no_link_either_way_and_no_reason(wiki):
     assert wiki.places("orphan-document") == [".claude/skills/pdf/unused.md:1 warning", "wiki/lost.md:1 warning"]
 
 
+@pytest.mark.parametrize(("link", "target"), [("agents/a.md", "../../wiki/a.md"), ("commands", "../wiki")])
+def test_the_agent_finds_a_file_through_a_symlink(wiki, link, target):
+    wiki.write({"wiki/a.md": "x\n", ".claude/agents/b.md": "x\n"})
+    (wiki.root / ".claude" / link).symlink_to(target)
+    assert wiki.places("orphan-document") == []
+
+
 @pytest.mark.parametrize("named", [(), ["wiki/a.md"], ["docs/b.md"]])
 def test_links_from_files_that_are_not_checked_count(wiki, named):
     wiki.write({"README.md": "[a](wiki/a.md) [b](docs/b.md)\n", "wiki/a.md": "x\n", "docs/b.md": "x\n"})
     assert wiki.places("orphan-document", named) == []
+
+
+def test_a_dead_relation_is_an_error(wiki):
+    wiki.write({"wiki/a.md": "---\nparent: gone.md\n---\n"})
+    assert wiki.places("broken-reference") == ["wiki/a.md:2 error"]
 
 
 def test_an_unknown_relation_is_marked_at_its_key(wiki):

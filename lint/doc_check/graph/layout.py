@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doc_check.core import paths
+from doc_check.graph.health import TOP_HUBS
 from doc_check.graph.model import Graph
 
 Array = NDArray[Any]
@@ -66,9 +67,9 @@ def _place_linked(network: Network, radii: Array, points: Array) -> list[list[in
 
 def _clusters(network: Network) -> Iterator[list[int]]:
     """A hub that serves the whole map would hide inside one cluster, so it stands alone."""
+    hubs = {n for n, links in Counter(dict(network.degree)).most_common(TOP_HUBS) if links >= _HUB_LINKS}
     for members in nx.community.louvain_communities(network, seed=_SEED):
-        hubs = {n for n in members if len(network[n]) >= _HUB_LINKS}
-        shared = {hub for hub in hubs if 3 * sum(n in members for n in network[hub]) < len(network[hub])}
+        shared = {hub for hub in hubs & members if 3 * sum(n in members for n in network[hub]) < len(network[hub])}
         yield from filter(None, [sorted(members - shared), *([hub] for hub in shared)])
 
 

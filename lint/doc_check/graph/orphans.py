@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from doc_check.corpus.project import Project
 from doc_check.graph.links import Links
+from doc_check.repo.tree import Repo
 
 FOUND_BY_AGENT = "the agent finds it by itself"
 LINKED_OUTSIDE = "linked with Markdown outside the graph"
@@ -25,7 +26,8 @@ def orphan_reasons(project: Project, links: Links, files: Iterable[str]) -> dict
 
     All the project's Markdown is consulted, so the answer does not depend on which files a run covers.
     """
-    reasons = {path: _standing_reason(project, links, path) for path in files}
+    found = links.loaded | _entry_points(project.repo)
+    reasons = {path: _standing_reason(project, found, path) for path in files}
     unlinked = {path for path, reason in reasons.items() if not reason}
     doubtful = set(unlinked)
     # Their own links settle most of them, which can save reading the rest.
@@ -38,9 +40,15 @@ def orphan_reasons(project: Project, links: Links, files: Iterable[str]) -> dict
     return reasons | dict.fromkeys(doubtful - unlinked, LINKED_OUTSIDE)
 
 
-def _standing_reason(project: Project, links: Links, path: str) -> str:
+def _entry_points(repo: Repo) -> set[str]:
+    """By real path, since a command, or its whole folder, is often a symlink to where it is kept."""
+    named = (path for path in repo.files if _ENTRY_POINT.search(path) or _ENTRY_POINT.search(path + "/"))
+    return {repo.real(path) or path for each in named for path in repo.walk(each)}
+
+
+def _standing_reason(project: Project, found: set[str], path: str) -> str:
     standalone = project.config.graph.standalone if project.config.graph else {}
     for reason, globs in standalone.items():
         if globs.match(path):
             return reason
-    return FOUND_BY_AGENT if path in links.loaded or _ENTRY_POINT.search(path) else ""
+    return FOUND_BY_AGENT if path in found or _ENTRY_POINT.search(path) else ""

@@ -10,6 +10,7 @@ const LABELS = 200;
 const ruler = element("canvas").getContext("2d");
 let spotlight = { lit: null, selected: null };
 
+const shortened = (text, most) => ([...text].length > most ? `${[...text].slice(0, most - 1).join("")}\u2026` : text);
 const isOn = (edge) => !typesOff.has(edge.type);
 
 function glyph(node) {
@@ -87,8 +88,7 @@ function drawLabels() {
   const { width, height } = map.getBoundingClientRect();
   const taken = [];
   const labels = [];
-  function place(whole, x, y, style, anchor) {
-    const text = [...whole].length > 44 ? `${[...whole].slice(0, 42).join("")}\u2026` : whole;
+  function place(text, x, y, style, anchor) {
     ruler.font = `${style ? "bold " : ""}11.5px system-ui, sans-serif`;
     const length = ruler.measureText(text).width + 6;
     // One near the edge slides inwards.
@@ -116,7 +116,8 @@ function drawLabels() {
     if (labels.length >= LABELS) break;
     const [x, y, radius] = onScreen(node);
     const gap = Math.max(radius, 7);
-    [y + gap + 13, y - gap - 5].some((line) => place(node.label, x, line, isKey(node) ? "strong" : "", "middle"));
+    const tryText = (text) => [y + gap + 13, y - gap - 5].some((line) => place(text, x, line, isKey(node) ? "strong" : "", "middle"));
+    [40, 14].some((most) => tryText(shortened(node.label, most)));
   }
   fill("labels", labels);
 }
