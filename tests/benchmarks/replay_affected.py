@@ -86,9 +86,8 @@ def main():
     if len(shares) < 2:
         sys.exit(f"too few commits to replay in {options.folder}")
     tenths = statistics.quantiles(shares, n=10)
-    print(
-        f"{len(shares)} commits: median {tenths[4]:.3%} of lines, 90th percentile {tenths[8]:.2%}, most {max(shares):.2%}"
-    )
+    print(f"{len(shares)} commits: median {tenths[4]:.3%} of lines")
+    print(f"90th percentile {tenths[8]:.2%}, most {max(shares):.2%}")
     print(f"{documents.count(0)} affect nothing, {sum(n > Sync().max_files for n in documents)} more than `max-files`")
     print(f"median time {statistics.median(seconds):.1f} s")
 

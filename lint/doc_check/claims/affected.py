@@ -6,20 +6,18 @@ from collections.abc import Iterator, Sequence
 from doc_check.claims.change import Change
 from doc_check.claims.code import Code
 from doc_check.claims.lines import citations
-from doc_check.claims.mentions import Mention, is_plain_word, mentions
+from doc_check.claims.mentions import Mention, mentions
 from doc_check.claims.passages import Cause, Passage, Touch, gathered, passage_lines
 from doc_check.claims.touched_files import TouchedFiles
 from doc_check.claims.touched_names import touched_names
-from doc_check.claims.voice import is_other_tools, speaks_of_today
+from doc_check.claims.voice import is_foreign, speaks_of_today
 from doc_check.corpus.project import Project
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.refs.model import Reference
 from doc_check.refs.tasks.invocation import invocation
 
-# A file that more passages name is a landmark, and a word that more files use is vocabulary. To name one says little.
-_LANDMARK = 8
-_COMMON_WORD = 5
+_LANDMARK = 8  # a file that more passages name is named in passing, as `package.json` is
 
 _Found = Iterator[tuple[Block | None, Touch]]
 
@@ -39,14 +37,15 @@ class _Index:
         self._mentions = {document: mentions(document) for document in documents}
         code = Code(project.repo)
         self._names = touched_names(change, code, {each.name for many in self._mentions.values() for each in many})
-        self._common = {name for name in self._names if is_plain_word(name) and code.spread(name) > _COMMON_WORD}
+        self._common = set(filter(code.is_common, self._names))
         references = (each for document in documents for each in project.references.of(document))
         targets = ((each, project.resolver.target(each)) for each in references if not each.lines)
         self._edited = {each: target for each, target in targets if target and target in change.hunks}
         self._fame = Counter(self._edited.values())
 
     def passages(self, document: Document) -> list[Passage]:
-        found = [*self._by_name(document), *self._by_file(document), *self._by_line(document), *self._by_task(document)]
+        found = [*self._by_name(document), *self._by_line(document), *self._by_task(document)]
+        found += self._by_file(document, {block for block, _ in found})
         return gathered(document, [(passage_lines(document, block, touch.span), touch) for block, touch in found])
 
     def _by_name(self, document: Document) -> _Found:
@@ -61,13 +60,13 @@ class _Index:
         if mention.name in self._common:
             beside = self._project.references.in_block(document, mention.block)
             return any(self._edited.get(reference) == cause.hunk.path for reference in beside)
-        return not is_other_tools(self._project, document, mention)
+        return not is_foreign(self._project, document, mention)
 
-    def _by_file(self, document: Document) -> _Found:
+    def _by_file(self, document: Document, explained: set[Block | None]) -> _Found:
         specific = {mention.block for mention in self._mentions[document]}
         for reference in self._project.references.of(document):
             cause = self._edit(reference, specific) if reference in self._edited else self._files.removed(reference)
-            if cause:
+            if cause and not (reference in self._edited and reference.block in explained):
                 yield reference.block, Touch("file", reference.written, reference.span, cause)
 
     def _edit(self, reference: Reference, specific: set[Block]) -> Cause | None:

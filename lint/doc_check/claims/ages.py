@@ -1,15 +1,17 @@
 """Since when a document has held a citation, found by reading its versions from the newest back."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from doc_check.core import paths
 from doc_check.core.text import Source, decode
 from doc_check.repo.git import Git
-from doc_check.repo.timeline import Version, read_blobs, timeline
+from doc_check.repo.timeline import Timeline, Version, read_blobs, timeline, timeline_of
 
 _MOST_VERSIONS = 200  # of one document
+_MOST_BRANCHES = 40
 _MOST_MOVES = 4
 _MOST_ORIGINS = 20
 _DIGITS = str.maketrans("", "", "0123456789")
@@ -22,32 +24,57 @@ class Written(NamedTuple):
 
 
 class Age(NamedTuple):
-    """Steps of the timeline. The step after the last commit is the work tree."""
+    cited: str  # the commit since which the document has had the citation
+    worded: str  # the one since which its whole line has read as it does now; empty if that is uncommitted
 
-    cited: int  # since when the document has had the citation
-    worded: int  # since when its whole line has read as it does now
+
+class _Steps(NamedTuple):
+    """The same, as places in a timeline. The step after the last commit is the work tree."""
+
+    cited: int
+    worded: int
 
 
 def ages(git: Git, citations: set[Written]) -> dict[Written, Age]:
-    """An uncommitted citation has no entry. One that a rename or a split brought in is followed to where it was."""
+    """An uncommitted citation has no entry, nor has one whose writing cannot be traced."""
     reader, found = _Reader(git), dict[Written, Age]()
-    now = len(timeline(git).commits)
-    origins = {each: [timeline(git).up_to(each.document.path, now)] for each in citations}
+    pending, branches = [(timeline(git), citations)], 0
+    while pending:
+        line, asked = pending.pop()
+        by_merge = defaultdict(set)
+        for each, steps in _steps(reader, line, asked).items():
+            cited, worded = (line.commits[step] if step < len(line.commits) else "" for step in steps)
+            outer = found.get(each)
+            found[each] = Age(cited, worded if not outer or (worded and outer.worded == outer.cited) else outer.worded)
+            if cited in line.merged:
+                by_merge[line.merged[cited]].add(each)
+        # What a merge brought in was written on its branch, against the code of that branch.
+        for commits, merged in sorted(by_merge.items()):
+            if (branches := branches + 1) <= _MOST_BRANCHES:
+                pending.append((timeline_of(git, commits), merged))
+            else:
+                found = {each: age for each, age in found.items() if each not in merged}
+    return found
+
+
+def _steps(reader: "_Reader", line: Timeline, citations: set[Written]) -> dict[Written, _Steps]:
+    """A citation that a rename or a split brought in is followed to the document where it was."""
+    now, found = len(line.commits), dict[Written, _Steps]()
+    origins = {each: [line.up_to(each.document.path, now)] for each in citations}
     for _ in range(_MOST_MOVES):
         reader.read(versions[-1] for many in origins.values() for versions in many if versions)
         held = ((each, versions) for each, many in origins.items() for versions in many if versions)
         holders = {each: versions for each, versions in held if reader.wordings(versions[-1], each)}
         reader.read(version for versions in holders.values() for version in versions[-_MOST_VERSIONS:])
         for each, versions in holders.items():
-            found[each] = reader.extended(found.get(each, Age(now, now)), versions, each)
-        by_step = {step: _changed_documents(git, step) for step in {found[each].cited for each in holders}}
+            found[each] = reader.extended(found.get(each, _Steps(now, now)), versions, each)
+        by_step = {step: _changed_documents(line, step) for step in {found[each].cited for each in holders}}
         origins = {each: by_step[found[each].cited] for each in holders}
     return found
 
 
-def _changed_documents(git: Git, step: int) -> list[list[Version]]:
+def _changed_documents(line: Timeline, step: int) -> list[list[Version]]:
     """The earlier versions of each document that a commit changed or deleted."""
-    line = timeline(git)
     earlier = (line.up_to(each.path, step - 1) for each in line.changes[step] if paths.is_markdown(each.path))
     return [versions for versions in earlier if versions][:_MOST_ORIGINS]
 
@@ -62,12 +89,12 @@ class _Reader:
         blobs = read_blobs(self._git, (version.blob for version in versions if version.blob not in self._texts))
         self._texts |= {blob: decode(data) for blob, data in blobs.items()}
 
-    def extended(self, age: Age, versions: list[Version], citation: Written) -> Age:
+    def extended(self, age: _Steps, versions: list[Version], citation: Written) -> _Steps:
         wording = citation.document.line_text(citation.line).strip()
         for version in reversed(versions):
             if not (wordings := self.wordings(version, citation)):
                 break
-            age = Age(version.step, version.step if age.worded == age.cited and wording in wordings else age.worded)
+            age = _Steps(version.step, version.step if age.worded == age.cited and wording in wordings else age.worded)
         return age
 
     def wordings(self, version: Version, citation: Written) -> list[str]:

@@ -3,12 +3,17 @@
 import re
 from functools import cached_property
 
-from doc_check.claims.declarations import Kind, bare_flags, occurrences
+from doc_check.claims.bare_flags import bare_flags
+from doc_check.claims.declarations import Kind, defines, occurrences
+from doc_check.claims.mentions import is_plain_word
 from doc_check.claims.roles import is_ours, role
 from doc_check.core.errors import UnreadableError
 from doc_check.repo.tree import Repo
 
 LARGEST_HANDWRITTEN = 512 * 1024
+_FEW_NAMES = 25
+_MOST_USERS = 5
+_MOST_DEFINERS = 3
 _ONLY_WORDS = bytes(byte if bytes([byte]).isalnum() or byte in b"_-" else 32 for byte in range(256))
 _VARIABLE_BINDERS = ("BaseSettings", "AutomaticEnv", "envconfig", "envy", "Figment", "auto_envvar_prefix")
 _COMMENT_LINE = rb"\n[ \t]*+(?:#(?: |#)|//|/\*|\* |-- )[^\n]*"
@@ -28,11 +33,11 @@ def is_remark(line: bytes) -> bool:
 
 def has(path: str, code: bytes, name: str) -> bool:
     """Whether the file uses the name. A comment that recalls it is no use, but in settings it offers the key."""
-    if name.encode() in code:
-        live = code if role(path) == "settings" else re.sub(_COMMENT_LINE, b"\n", b"\n" + code)
-        if next(occurrences(live, name), None) is not None:
+    for start in occurrences(code, name) if name.encode() in code else ():
+        line_start = code.rfind(b"\n", 0, start) + 1
+        if role(path) == "settings" or not is_remark(code[line_start : min(start + 1, line_start + 200)]):
             return True
-    return name.startswith("--") and role(path) == "source" and any(flag == name for flag, _ in bare_flags(code))
+    return name.startswith("--") and any(flag == name for flag, _ in bare_flags(path, code))
 
 
 class Code:
@@ -44,23 +49,28 @@ class Code:
         """The content of the project's own source and settings."""
         return self._read([path for path in self._repo.files if is_ours(path)])
 
-    def seemingly_absent(self, names: set[str]) -> set[str]:
-        """A quick sieve for many names, which lets through some that `is_absent` will find."""
+    def absent(self, names: set[str]) -> set[str]:
+        """As `is_absent`. Past a few names it pays to split all files into words, and search only for what is left."""
         left = {name.encode() for name in names}
         for path, code in self.own_files.items():
-            if left and len(code) <= LARGEST_HANDWRITTEN:
-                left.difference_update(words(code if role(path) == "settings" else re.sub(_COMMENT_LINE, b"", code)))
-        return {name.decode() for name in left}
+            if len(left) > _FEW_NAMES:
+                left.difference_update(
+                    words(code if role(path) == "settings" else re.sub(_COMMENT_LINE, b"", b"\n" + code))
+                )
+        return set(filter(self.is_absent, map(bytes.decode, left)))
 
     def is_absent(self, name: str) -> bool:
         """Whether no file but prose uses the name, not even a test. A sparse checkout may hide any name."""
-        if any(map(is_ours, self._repo.listing.sparse)) or self._holds(self.own_files, name):
+        if self._is_partial or self._holds(self.own_files, name):
             return False
         return not self._holds(self._witnesses, name)
 
-    def spread(self, name: str) -> int:
-        """How many of the project's own files use the name."""
-        return sum(next(occurrences(code, name), None) is not None for code in self.own_files.values())
+    def is_common(self, name: str) -> bool:
+        """Whether the name means too many things to say which is meant, as `__init__` or `path` does."""
+        users = [path for path, code in self.own_files.items() if has(path, code, name)]
+        if is_plain_word(name) and len(users) > _MOST_USERS:
+            return True
+        return sum(defines(path, self.own_files[path], name) is not None for path in users) > _MOST_DEFINERS
 
     def may_derive(self, name: str, kind: Kind) -> bool:
         """Whether a library may build the name from another, as `APP_MAX_SIZE` or `max-size` from `max_size`."""
@@ -77,6 +87,10 @@ class Code:
     @staticmethod
     def _holds(files: dict[str, bytes], name: str) -> bool:
         return any(has(path, code, name) for path, code in files.items())
+
+    @cached_property
+    def _is_partial(self) -> bool:
+        return any(map(is_ours, self._repo.listing.sparse))
 
     @cached_property
     def _witnesses(self) -> dict[str, bytes]:

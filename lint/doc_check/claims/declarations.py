@@ -8,6 +8,7 @@ from collections.abc import Container, Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
+from doc_check.claims.bare_flags import bare_flags
 from doc_check.claims.mentions import is_plain_word
 from doc_check.claims.roles import role
 from doc_check.core import paths
@@ -37,18 +38,20 @@ _SHAPES: dict[Kind, list[str]] = {
     ],
     "variable": [
         rf"(?i:env)\w*(?:\.get|\.fetch|::var\w*|::get|!)?(?:\.|:|[(\[]\s*{_QUOTE})§(?![\"'\]]* *=[^=])",
-        r"\$\{§:?[-=?]",
+        r"\$\{?§",
     ],
     "definition": [
         rf"^[ \t(]*{_MODIFIERS}*(?:def\w*|fn|func|function\*?|fun|sub|proc|class|struct|enum|trait|interface|type"
-        rf"|typealias|module|record|object|protocol|macro_rules!|#define) +(?:\([^()]*\) *|\w+[.:])?§(?! *,|$(?<=type §))",
-        rf"^(?:{_MODIFIERS}*(?:const|let|var|val|static|local) +)?§ *(?::[^=\n]+)?(?::?=|<-|::)(?!.*\b(?:require|import)\()",
+        rf"|typealias|module|record|object|protocol|macro_rules!|#define) +"
+        r"(?:\([^()]*\) *|\w+[.:])?§(?! *,|$(?<=type §))",
+        rf"^(?:{_MODIFIERS}*(?:const|let|var|val|static|local) +)?§ *(?::[^=\n]+)?(?::?=|<-|::)"
+        r"(?!.*\b(?:require|import)\()",
         r"^[ \t]*(?:const|let) +§ *= *(?:async *)?(?:function\b|\(.*=>|\($|useCallback\()",
         rf"^[ \t]*{_MODIFIERS}+(?:[\w.<>\[\]?,]+ +){{0,2}}§ *(?:<.*>)?\(",
         r"^[ \t]*(?!(?:if|for|while|switch|match|return|await|new|else)\b)(?:[\w:<>\[\]]+[ *&]+){0,4}(?:\w+::)?§ *"
         r"\([^()\"']*\)[^=;()\n]*\{",
         r"^(?:\w+[ *]+){1,4}(?:\w+::)?§\([^;\n]*$",
-        rf"^[ \t]*{_MODIFIERS}+(?:[\w.<>\[\]]+ +)?§ *(?::[^=\n]+)?=(?=.*[\"'\d])",
+        rf"^[ \t]*{_MODIFIERS}+(?:[\w.<>\[\]]+ +)?§ *(?::[^=\n]+)?= *[\"'\d]",
     ],
     "key": [
         # A look-up in settings, and the name under which a field is stored.
@@ -60,15 +63,10 @@ _TYPED_FIELD = (
     rf"[ \t]+{_MODIFIERS}*§\??: *(?:str|string|int|float|bool|boolean|number|list|dict|[uif]\d+|usize|String|Path\w*"
     r"|Optional|Option|Vec|z)\b"
 )
+_REGISTERED = r".*(?:\bname[\"']? *[:=] *|\.(?:tool|command|registerTool)\()[\"']§[\"']"
+_MEMBER = r"[ \t]+[\"']?§[\"']? *(?::|=(?!=))"
+_SETTINGS_MODULE = r"(?i)conf(?:ig\w*)?|settings|defaults|constants"
 _SETTING = r"(?:^[ \t]*(?:export +)?|[{,] *(?=\"))[\"']?(?:[\w-]+\.)*§[\"']?(?:\.[\w-]+)* *[:=]|^\[+(?:[\w-]+\.)*§[\].]"
-# Parsers that add the dashes themselves, each after a word that is quick to look for.
-_BARE_FLAGS = {
-    b"lag": rb"(?:[Ff]lags?(?:\(\)|Set)?\.\w+\(\s*(?:&[\w.]+,\s*)?|Flag\{\s*Name:\s*)\"([\w-]+)\"",
-    b".option(": rb"\.option\(\s*[\"'](\w[\w-]+)[\"']",
-    b"long": rb"long(?: *= *|\(|:)\"(\w[\w-]+)\"|#\[\w+\([^\]]*?\blong\s*[,)][^\]]*\]\s*(?:pub\S* +)?(\w+):",
-    b"typer": rb"(?m)^[ \t]+(\w+): [^\n]*\bOption\((?![^)]*[\"']--)",
-    b"parseArgs": rb"(?m)^[ \t]+[\"']?([\w-]+)[\"']?: *\{\s*type: *[\"'](?:string|boolean)",
-}
 
 
 class Declaration(NamedTuple):
@@ -77,22 +75,12 @@ class Declaration(NamedTuple):
     offset: int
 
 
-def bare_flags(code: bytes) -> Iterator[tuple[str, int]]:
-    """The flags that are declared with no dashes, each as users type it and with its offset."""
-    for trigger, pattern in _BARE_FLAGS.items():
-        for match in re.finditer(pattern, code) if trigger in code else ():
-            group = match.lastindex or 0
-            is_field = code[match.end(group) : match.end(group) + 1] == b":"
-            name = match[group].decode()
-            yield "--" + (name.replace("_", "-") if is_field else name), match.start(group)
-
-
 def defines(path: str, code: bytes, name: str) -> Declaration | None:
     """The first place where the file defines the name."""
     for start in occurrences(code, name):
         if kind := _kind_at(path, code, start, name):
             return Declaration(name, kind, start)
-    flags = bare_flags(code) if name.startswith("--") else ()
+    flags = bare_flags(path, code) if name.startswith("--") else ()
     return next((Declaration(name, "flag", start) for flag, start in flags if flag == name), None)
 
 
@@ -105,9 +93,7 @@ def declarations(
         for name, at in ((word[0].decode(), word.start()) for word in re.compile(_WORD).finditer(code, start, end))
         if (among is None or name in among) and (kind := _kind_at(path, code, at, name))
     ]
-    lead = max(0, start - _LEAD)
-    flags = ((flag, lead + at) for flag, at in bare_flags(code[lead : end + _LEAD]))
-    found += [Declaration(flag, "flag", at) for flag, at in flags if start <= at < end]
+    found += [Declaration(flag, "flag", at) for flag, at in bare_flags(path, code) if start <= at < end]
     return sorted(found, key=lambda each: each.offset)
 
 
@@ -136,8 +122,13 @@ def _kind_at(path: str, code: bytes, start: int, name: str) -> Kind | None:
         is_variable = "env" in paths.name(path).split(".")
         return ("variable" if is_variable else "key") if re.search(_SETTING, line) else None
     kinds: tuple[Kind, ...] = ("variable", "definition", "key") if name.isupper() else ("definition", "key")
-    is_field = not is_plain_word(name) and re.match(_TYPED_FIELD, line)
-    return next((kind for kind in kinds if _shape(kind).search(line)), "key" if is_field else None)
+    if kind := next((kind for kind in kinds if _shape(kind).search(line)), None):
+        return kind
+    holds_settings = re.fullmatch(_SETTINGS_MODULE, paths.name(path).partition(".")[0])
+    if (holds_settings or name.isupper()) and re.match(_MEMBER, line):
+        return "definition" if name.isupper() else "key"
+    # These shapes are too common to prove anything of an everyday word.
+    return "key" if not is_plain_word(name) and (re.match(_TYPED_FIELD, line) or re.match(_REGISTERED, line)) else None
 
 
 @cache

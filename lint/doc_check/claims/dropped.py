@@ -3,12 +3,12 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 from threading import Thread
 from typing import NamedTuple
 
+from doc_check.claims.bare_flags import stems
 from doc_check.claims.code import LARGEST_HANDWRITTEN, Code, has, words
-from doc_check.claims.declarations import Kind, bare_flags, defines
+from doc_check.claims.declarations import Kind, defines
 from doc_check.claims.hunks import Hunk, Side, hunks_between
 from doc_check.claims.past import old_versions
 from doc_check.claims.replacement import replacement
@@ -61,30 +61,12 @@ class Search:
         # Git reads the past on one core while we read the present on the other.
         reader = Thread(target=old_versions, args=[self._git], daemon=True)
         reader.start()
-        absent = self._code.seemingly_absent(names)
+        today = self._code.own_files
         reader.join()
-        found = {name: each for name, each in self._definitions(absent).items() if self._code.is_absent(name)}
-        ends = self._last_holders({name: version for name, (version, _) in found.items()})
+        found = _lost_definitions(old_versions(self._git) | self._uncommitted(), today, names)
+        ends = self._last_holders({name: found[name][0] for name in sorted(self._code.absent(set(found)))})
         return {each.name: each for each in self._verdicts(ends, {name: kind for name, (_, kind) in found.items()})}
 
-    def _definitions(self, names: set[str]) -> dict[str, tuple[Version, Kind]]:
-        """The newest known version that defines each name."""
-        wanted, found = {name.encode() for name in names}, {}
-        versions = old_versions(self._git) | self._uncommitted if names else {}
-        seen: dict[str, set[bytes]] = defaultdict(set)
-        for version in sorted(versions, reverse=True):
-            code = versions[version]
-            # Versions of a file share most lines, and splitting lines is quicker than splitting words.
-            fresh = set(code.split(b"\n")) - seen[version.path]
-            seen[version.path] |= fresh
-            held = wanted.intersection([*words(b"\n".join(fresh)), *(flag.encode() for flag, _ in bare_flags(code))])
-            for name in held:
-                if declaration := defines(version.path, code, name.decode()):
-                    found[declaration.name] = version, declaration.kind
-                    wanted.remove(name)
-        return found
-
-    @cached_property
     def _uncommitted(self) -> dict[Version, bytes]:
         """HEAD's version of each file that the work tree has changed."""
         files, sparse = self._code.own_files, self._repo.listing.sparse
@@ -138,3 +120,28 @@ class Search:
             for name in (name for name, end in ends.items() if end == version and hunks):
                 if dropped := dropped_in(self._code, name, kinds[name], hunks, when):
                     yield dropped
+
+
+def _lost_definitions(
+    versions: dict[Version, bytes], today: dict[str, bytes], names: set[str]
+) -> dict[str, tuple[Version, Kind]]:
+    """The names that some file defined and no longer has, each with the newest version that defines it."""
+    by_stem = defaultdict(list)
+    for name in sorted(names):
+        for stem in stems(name):
+            by_stem[stem].append(name)
+    found, settled, seen = {}, set(), dict[str, set[bytes]]()
+    for version in sorted(versions, reverse=True):
+        path, code = version.path, versions[version]
+        if path not in seen:
+            seen[path] = set(today.get(path, b"").split(b"\n"))
+        # Versions of a file share most lines, and splitting lines is quicker than splitting words.
+        fresh = set(code.split(b"\n")) - seen[path]
+        seen[path] |= fresh
+        for name in {name for stem in by_stem.keys() & words(b"\n".join(fresh)) for name in by_stem[stem]} - settled:
+            if has(path, today.get(path, b""), name):
+                settled.add(name)
+            elif declaration := defines(path, code, name):
+                settled.add(name)
+                found[name] = version, declaration.kind
+    return found

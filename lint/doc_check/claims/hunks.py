@@ -1,15 +1,14 @@
 """The changes between two versions of a file."""
 
 from bisect import bisect_right
-from collections.abc import Container, Iterator
-from difflib import SequenceMatcher
+from collections.abc import Container
 from functools import cached_property
 from itertools import accumulate
-from typing import AnyStr, NamedTuple
+from typing import NamedTuple
 
 from doc_check.claims.declarations import Declaration, declarations
+from doc_check.claims.differences import differences
 
-_MOST_COMPARISONS = 40_000_000  # old lines times new lines; beyond it, what differs is one hunk
 _LONGEST_EXCERPT = 16  # lines on each side
 _LONGEST_LINE = 240
 _CONTEXT = 2
@@ -71,21 +70,3 @@ class Excerpt(NamedTuple):
 
 def hunks_between(old: Side, new: Side) -> list[Hunk]:
     return [Hunk(old, new, removed, added) for removed, added in differences(old.lines, new.lines)]
-
-
-def differences(old: list[AnyStr], new: list[AnyStr]) -> Iterator[tuple[range, range]]:
-    """Each run of old lines, with the new lines that took its place."""
-    head = _common_length(old, new)
-    tail = _common_length(old[head:][::-1], new[head:][::-1])
-    before, after = old[head : len(old) - tail], new[head : len(new) - tail]
-    if len(before) * len(after) > _MOST_COMPARISONS:
-        yield range(head, head + len(before)), range(head, head + len(after))
-        return
-    for tag, start, stop, new_start, new_stop in SequenceMatcher(None, before, after).get_opcodes():
-        if tag != "equal":
-            yield range(head + start, head + stop), range(head + new_start, head + new_stop)
-
-
-def _common_length(old: list[AnyStr], new: list[AnyStr]) -> int:
-    unequal = (index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
-    return next(unequal, min(len(old), len(new)))

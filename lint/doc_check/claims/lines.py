@@ -11,7 +11,6 @@ from doc_check.core.text import Source, decode
 from doc_check.corpus.project import Project
 from doc_check.markdown.document import Document
 from doc_check.refs.model import Piece, Reference
-from doc_check.repo.timeline import read_blobs, timeline
 
 _LINE_NUMBER = r"(?<![C\d])\d+"  # not the column in `L5C2`
 _IN_LINK_TEXT = r"(?:[:#]L?|\bL|\blines? )(\d+)(?:[-–]L?(\d+))?[`*)]*\]\(<?\Z"
@@ -77,20 +76,18 @@ def moves(project: Project, cited: list[Citation]) -> dict[Citation, Move]:
     git = project.repo.git
     if not git or not cited:
         return {}
-    line = timeline(git)
     written = {each: Written(each.reference.source, each.span.line, each.text) for each in cited}
     known = ages(git, set(written.values()))
     dated = {each: known[written[each]] for each in cited if written[each] in known}
-    blobs = {each: [line.blob_at(each.target.path, step) for step in age] for each, age in dated.items()}
-    content = read_blobs(git, (blob for both in blobs.values() for blob in both))
-    old_texts = {blob: Text(decode(data)) for blob, data in content.items()}
-    new_texts = {target: Text(target.text) for target in {each.target for each in dated}}
+    content = git.blobs(f"{commit}:{each.target.path}" for each, age in dated.items() for commit in age if commit)
+    texts = {name: Text(decode(data)) for name, data in content.items()}
+    # With no commit before the colon, a name stands for the file as it is now.
+    texts |= {f":{target.path}": Text(target.text) for target in {each.target for each in dated}}
     found = {}
-    for each, (at_first, at_rewording) in blobs.items():
-        old, new, place = old_texts.get(at_first), new_texts[each.target], each.place
-        if old and 0 < place.first <= place.last <= len(old.lines) and (now := relocate(old, new, place)):
+    for each, age in dated.items():
+        old, reworded, new = (texts.get(f"{commit}:{each.target.path}") for commit in (*age, ""))
+        place = each.place
+        if old and new and 0 < place.first <= place.last <= len(old.lines) and (now := relocate(old, new, place)):
             # Whoever reworded the sentence may have meant the code that stood at those lines by then.
-            reworded = old_texts.get(at_rewording) if dated[each].worded < len(line.commits) else new
-            certain = reworded is not None and reworded.at(place) == old.at(place)
-            found[each] = Move(now, line.commits[dated[each].cited], certain)
+            found[each] = Move(now, age.cited, certain=reworded is not None and reworded.at(place) == old.at(place))
     return {each: move for each, move in found.items() if move.place != each.place}

@@ -14,6 +14,8 @@ _VARIABLE = r"(?<![\w/.<{\[-])[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++(?![\w*/>-]|\.\w)"
 _SPAN_HEAD = r"\s*(?:(?:await|new|class|def|fn|func|function|export)\s+)?[@$.\[\"]?([A-Za-z_](?:[\w.-]|::|#)*+)"
 _SPAN_TAIL = r"[\]\"!]?\s*(?:\Z|[(<=]|: |:\Z)"
 _SET_VARIABLE = r"(?m)(?:^|(?<=[\s\"]))([A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++)(?:=|\"?: )"
+_READ_VARIABLE = r"\$\{?([A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++)"
+_CALL = r"\b([A-Za-z_]\w*+)\("
 _SET_KEY = r"(?m)^[ \t]*(?:- )?\"?([A-Za-z][\w-]*+)\"?[ \t]*[:=]"
 _SETTINGS_LANGUAGES = {"toml", "yaml", "yml", "json", "jsonc", "json5", "ini", "env", "dotenv", "properties"}
 
@@ -37,6 +39,7 @@ def mentions(document: Document) -> list[Mention]:
     found = {
         start: Mention(name, start, block)
         for block in document.blocks
+        if block.kind == "code" or "`" in block.text or "_" in block.text or "--" in block.text or "()" in block.text
         for name, start in _names(block)
         if len(name) > 2 and name.isascii()
     }
@@ -49,24 +52,36 @@ def is_plain_word(name: str) -> bool:
 
 
 def _names(block: Block) -> Iterator[tuple[str, int]]:
-    text = block.text
     if block.kind == "code":
-        is_shell = block.info in SHELL_LANGUAGES or block.info in ("", "text")
-        if is_shell:
-            yield from _matches(_FLAG, text, block.start)
-        if is_shell or block.info in _SETTINGS_LANGUAGES:
-            yield from _matches(_SET_VARIABLE, text, block.start)
-        if block.info in _SETTINGS_LANGUAGES:
-            yield from (each for each in _matches(_SET_KEY, text, block.start) if not is_plain_word(each[0]))
-    elif block.kind in ("paragraph", "heading", "cell") or (block.kind == "html" and not text.startswith("<!--")):
-        if "--" in text:
-            yield from _matches(_FLAG, text, block.start)
-        if "_" in text:
-            yield from _matches(_VARIABLE, text, block.start)
-        for inline in block.inlines if "`" in text else ():
-            if inline.kind == "code":
-                written = text[inline.start - block.start : inline.end - block.start]
-                yield from _span_names(written.strip("`").rstrip(), inline.end - len(written.lstrip("`")))
+        yield from _in_listing(block)
+    elif block.kind in ("paragraph", "heading", "cell") or (block.kind == "html" and not block.text.startswith("<!--")):
+        yield from _in_text(block)
+
+
+def _in_listing(block: Block) -> Iterator[tuple[str, int]]:
+    if block.info in SHELL_LANGUAGES or block.info in ("", "text"):
+        for sign, pattern in ("--", _FLAG), ("_", _SET_VARIABLE), ("$", _READ_VARIABLE):
+            yield from _matches(pattern, block.text, block.start) if sign in block.text else ()
+    elif block.info in _SETTINGS_LANGUAGES:
+        yield from _matches(_SET_VARIABLE, block.text, block.start)
+        yield from _distinctive(_SET_KEY, block)
+    elif block.info not in ("diff", "markdown", "md", "mermaid"):
+        yield from _distinctive(_CALL, block)
+
+
+def _in_text(block: Block) -> Iterator[tuple[str, int]]:
+    text = block.text
+    for sign, pattern in ("--", _FLAG), ("_", _VARIABLE):
+        yield from _matches(pattern, text, block.start) if sign in text else ()
+    yield from _distinctive(_CALL, block) if "(" in text else ()
+    for inline in block.inlines if "`" in text else ():
+        if inline.kind == "code":
+            written = text[inline.start - block.start : inline.end - block.start]
+            yield from _span_names(written.strip("`").rstrip(), inline.end - len(written.lstrip("`")))
+
+
+def _distinctive(pattern: str, block: Block) -> Iterator[tuple[str, int]]:
+    return ((name, start) for name, start in _matches(pattern, block.text, block.start) if not is_plain_word(name))
 
 
 def _span_names(code: str, offset: int) -> Iterator[tuple[str, int]]:

@@ -13,7 +13,7 @@ from doc_check.claims.roles import is_ours
 from doc_check.repo.git import Git
 from doc_check.repo.timeline import Version, blob_sizes, timeline
 
-RECENT_BYTES = 2 << 20
+RECENT_BYTES = 1 << 20
 SPREAD_BYTES = 4 << 20
 _OVERHEAD = 500  # what one more blob costs, in bytes of reading
 

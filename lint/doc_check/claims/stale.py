@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from doc_check.claims.dropped import Dropped, Search
 from doc_check.claims.mentions import Mention, mentions
-from doc_check.claims.voice import is_other_tools, speaks_of_today
+from doc_check.claims.voice import is_foreign, speaks_of_today
 from doc_check.corpus.project import Project
 from doc_check.markdown.document import Document
 
@@ -39,6 +39,6 @@ def _judge(project: Project, documents: Sequence[Document]) -> list[Claim]:
     claims = []
     for document, mention in found:
         verdict = dropped.get(mention.name)
-        is_false = verdict and speaks_of_today(document, mention) and not is_other_tools(project, document, mention)
+        is_false = verdict and speaks_of_today(document, mention) and not is_foreign(project, document, mention)
         claims.append(Claim(document, mention, verdict if is_false else None))
     return claims

@@ -31,7 +31,7 @@ def _lost(change: Change, code: Code, names: set[str]) -> Iterator[tuple[str, Ca
         for name, line in dict(reversed([*declared, *used])).items():
             if name in names:
                 removals.setdefault(name, []).append((hunk, line - hunk.removed.start))
-    for name in filter(code.is_absent, sorted(code.seemingly_absent(set(removals)))):
+    for name in sorted(code.absent(set(removals))):
         for hunk, focus in removals[name]:
             old = hunk.old
             found = defines(old.path, old.code, name) if is_ours(old.path) else None

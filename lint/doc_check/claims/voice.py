@@ -2,6 +2,7 @@
 
 import re
 
+from doc_check.claims.declarations import defines
 from doc_check.claims.mentions import Mention
 from doc_check.core import paths, words
 from doc_check.corpus.defaults import NEVER_HISTORY
@@ -25,16 +26,21 @@ def is_record(path: str) -> bool:
 
 
 def speaks_of_today(document: Document, mention: Mention) -> bool:
-    if is_record(document.path) or Surroundings(document, mention.block, mention.start, mention.end).is_past_or_denied:
+    around = Surroundings(document, mention.block, mention.start, mention.end)
+    if is_record(document.path) or around.is_past_or_denied:
         return False
+    if mention.block.kind == "code":
+        # A listing may call functions of its own, or ones that stand for the reader's.
+        is_call = document.text.startswith("(", mention.end)
+        return not (is_call and (around.is_hypothetical or _is_defined_in_listing(document, mention.name)))
     # "Replace `a` with `b`" is about an edit, but "Before you start, call `a`" is not.
     opening = mention.block.text[: mention.start - mention.block.start].lstrip("*_ ")
-    report = words.pattern("symbols.reported").match(opening) if mention.block.kind != "code" else None
+    report = words.pattern("symbols.reported").match(opening)
     return not report or re.search(r"[.,;] ", opening) is not None
 
 
-def is_other_tools(project: Project, document: Document, mention: Mention) -> bool:
-    """Whether it is a flag that the text gives to a well-known program, or one that every program has."""
+def is_foreign(project: Project, document: Document, mention: Mention) -> bool:
+    """Whether it is a flag that every program has, or one given to a well-known program."""
     if not mention.is_flag or mention.name in _BUILT_IN_FLAGS:
         return mention.is_flag
     for command in project.references.commands(document):
@@ -46,6 +52,11 @@ def is_other_tools(project: Project, document: Document, mention: Mention) -> bo
 
 def is_vendors(name: str) -> bool:
     return name.partition("_")[0] in words.tables("symbols")["vendors"]["all"]
+
+
+def _is_defined_in_listing(document: Document, name: str) -> bool:
+    listings = (block for block in document.blocks if block.kind == "code" and name in block.text)
+    return any(defines("listing", block.text.encode(), name) for block in listings)
 
 
 def _builds(project: Project, program: str) -> bool:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from doc_check.core import limits
 from doc_check.repo.git import Git, GitError
 
-_ENTRY = re.compile(r"/([0-9a-f]+)\0|:\d+ (\d+) [0-9a-f]+ ([0-9a-f]+) \w+\0([^\0]*)\0")
+_ENTRY = re.compile(r"/([0-9a-f ]+)\0|:\d+ (\d+) [0-9a-f]+ ([0-9a-f]+) \w+\0([^\0]*)\0")
 
 
 class Version(NamedTuple):
@@ -25,11 +25,15 @@ class Timeline:
 
     def __init__(self, log: str) -> None:
         self.commits: list[str] = []  # oldest first
+        self.merged: dict[str, str] = {}  # for each merge, the range of commits that it brought in
         self.changes: list[list[Version]] = []  # by step
         self.versions: dict[str, list[Version]] = defaultdict(list)  # by path, oldest first
-        for commit, mode, blob, path in _ENTRY.findall(log):
-            if commit:
+        for header, mode, blob, path in _ENTRY.findall(log):
+            if header:
+                commit, *parents = header.split()
                 self.commits.append(commit)
+                if len(parents) > 1:
+                    self.merged[commit] = f"{parents[0]}..{parents[1]}"
                 self.changes.append([])
             else:
                 version = Version(len(self.commits) - 1, path, blob if mode.startswith("100") else "")
@@ -39,20 +43,19 @@ class Timeline:
     def up_to(self, path: str, step: int) -> list[Version]:
         return [version for version in self.versions.get(path, ()) if version.step <= step]
 
-    def blob_at(self, path: str, step: int) -> str:
-        versions = self.up_to(path, step)
-        return versions[-1].blob if versions else ""
-
 
 @lru_cache(maxsize=1)
-def timeline(git: Git | None) -> Timeline:
-    """Reads trees only, in one git call. `Git` holds the commit, so the answer stays true."""
-    if not git or not git.head:
-        return Timeline("")
-    order = "--first-parent", "-m", "--root", "--reverse"
-    form = "-z", "--raw", "--no-abbrev", "--no-renames", "--format=/%H"
+def timeline(git: Git) -> Timeline:
+    """Up to HEAD. `Git` holds that commit, so the answer stays true."""
+    return timeline_of(git, git.head) if git.head else Timeline("")
+
+
+def timeline_of(git: Git, commits: str) -> Timeline:
+    """Reads trees only, in one git call."""
+    order = "--first-parent", "--diff-merges=first-parent", "--root", "--reverse"
+    form = "-z", "--raw", "--no-abbrev", "--no-renames", "--format=/%H %P"
     try:
-        return Timeline(os.fsdecode(git.run("log", *order, *form, git.head, "--")))
+        return Timeline(os.fsdecode(git.run("log", *order, *form, commits, "--")))
     except GitError:  # a clone without old trees
         return Timeline("")
 

@@ -57,4 +57,5 @@ def as_text(passages: list[Passage], documents: Sequence[Document], folder: str)
     files = len({passage.document for passage in passages})
     selected, total = sum(len(each.lines) for each in passages), sum(len(each.lines) for each in documents)
     yield f"{plural(len(passages), 'passage')} in {plural(files, 'document')} "
-    yield f"({selected:,} of {plural(total, 'line')}); {sum(passage.is_false for passage in passages):,} known to be false.\n"
+    yield f"({selected:,} of {plural(total, 'line')}); "
+    yield f"{sum(passage.is_false for passage in passages):,} known to be false.\n"

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from doc_check.claims.affected import affected
-from doc_check.claims.hunks import differences
+from doc_check.claims.differences import differences
 from doc_check.claims.passages import Passage
 from doc_check.config.model import Sync
 from doc_check.core import paths

@@ -11,7 +11,7 @@ from doc_check.repo.revision import FileChange
 from doc_check.repo.tree import Repo
 from doc_check.repo.writer import edited, write_files
 from doc_check.sync.agent import run_agent
-from doc_check.sync.guardrails import Breach, DocumentEdit, Rewrite, breaches
+from doc_check.sync.guardrails import Breach, DocumentEdit, breaches
 from doc_check.sync.log import NO_TEXT, Log
 from doc_check.sync.prompt import prompt_for
 from doc_check.sync.survey import Survey
@@ -112,10 +112,11 @@ class _Attempt:
     def _refuse(self, edits: list[DocumentEdit], found: list[Breach], failure: str | None) -> None:
         reasons = [failure] if failure else [str(breach) for breach in found[:10]]
         rewrites = [(edit.path, rewrite) for edit in edits for rewrite in edit.rewrites()]
-        # With no edit to show, the record says which claims were left as they were.
-        untouched = [(p.document.path, Rewrite(p.lines[0], p.text, p.text, [p])) for p in self._survey.passages]
-        for path, rewrite in rewrites or untouched:
+        for path, rewrite in rewrites:
             self._log.add("refused", path, rewrite, "; ".join(reasons))
+        # With no edit to show, the record says which claims stay as they were.
+        for passage in () if rewrites else self._survey.passages:
+            self._log.add_unchanged("refused", passage, "; ".join(reasons))
         for breach in found:
             if breach.guardrail == "other-file" and breach.path:
                 self._log.add("refused", breach.path, NO_TEXT, breach.message)
@@ -134,6 +135,8 @@ class _Attempt:
         """The affected claims that stay false, and any false one that the agent wrote."""
         project = self._survey.project
         after = self._survey.of(Project(Repo(self._location), project.config, project))
+        for passage in (each for each in after.passages if each.is_false):
+            self._log.add_unchanged("left", passage)
         false = {
             (passage.document.path, touch.span): touch.cause.reason
             for passage in after.passages

@@ -12,6 +12,7 @@ A code change may have made the documentation passages below false. Mend the fal
 - Edit the files in place. Paths are relative to the working directory.
 - A claim marked FALSE is known to be wrong: correct it, or delete it if the thing is gone.
 - A claim marked CHECK may still be true. Compare it with its hunk, and if it holds, leave it exactly as it is.
+- What a passage says about the past stays as it is.
 - Change only the lines shown, and at most {max_lines} in each document. Do not reword, reformat or add to the rest.
 - Do not add, remove or move a heading. Do not add a `doc-check:` comment.
 - Do not create, delete or edit any other file. Do not stage or commit.

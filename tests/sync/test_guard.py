@@ -1,0 +1,84 @@
+import json
+
+import pytest
+
+from doc_check.sync.guardrails import breaches, document_edits
+from doc_check.sync.survey import Survey
+
+SETUP = "docs/setup.md"
+
+
+def passed(sandbox, revision="HEAD"):
+    project = sandbox.project()
+    return sorted({each.guardrail for each in breaches(document_edits(Survey(project, revision)), project.config.sync)})
+
+
+def rewrite(sandbox, old, new):
+    return sandbox.write({SETUP: sandbox.read(SETUP).replace(old, new)})
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "guardrails"),
+    [
+        ("--mode", "--profile", []),
+        ("--mode dev`.", "--profile dev`,\nthen wait.", []),
+        ("Run `python configure.py --mode dev`.\n\n", "", []),
+        ("dev`.", "dev`!" + "\nMore." * 9, []),
+        ("dev`.", "dev`!" + "\nMore." * 10, ["max-lines"]),
+        ("often", "daily", ["outside-passages"]),
+        ("dev`.", "dev`.\n\nA new paragraph.", ["outside-passages"]),
+        ("--mode dev`.", "--profile dev`.\n\nA new paragraph.", ["outside-passages"]),
+        ("dev`.", "dev`.\n## Sneaked in", ["headings"]),
+        ("dev`.", "dev`.\n---", ["headings"]),
+        ("## Tests\n\n", "", ["headings", "outside-passages"]),
+        ("## Tests", "### Tests", ["headings", "outside-passages"]),
+    ],
+)
+def test_guardrails(renamed, old, new, guardrails):
+    assert passed(rewrite(renamed, old, new)) == guardrails
+
+
+def test_a_moved_heading(sandbox):
+    sandbox.commit({"a.md": "# A\n# B\n# C\n"}).write({"a.md": "# B\n# C\n# A\n"})
+    assert "a.md:3: `# A` was moved\n" in sandbox.run("doc-check", "guard").stdout
+
+
+def test_a_heading_that_is_a_claim_may_be_reworded(sandbox):
+    sandbox.commit({SETUP: "## `--mode`\n", "a.py": 'add_argument("--mode")\n'})
+    assert passed(rewrite(sandbox.write({"a.py": 'add_argument("--profile")\n'}), "--mode", "--profile")) == []
+
+
+def test_too_many_documents(sandbox):
+    names = [f"{n}.md" for n in range(3)]
+    sandbox.commit({"a.py": 'add_argument("--mode")\n', **dict.fromkeys(names, "`--mode`\n")})
+    sandbox.write({"a.py": 'add_argument("--profile")\n', **dict.fromkeys(names, "`--profile`\n")})
+    assert passed(sandbox) == []
+    assert passed(sandbox.write({".doc-check.toml": "[sync]\nmax-files = 2\n"})) == ["max-files"]
+
+
+@pytest.mark.parametrize("files", [{"new.md": "Hi.\n"}, {"README.md": None}])
+def test_a_document_added_or_deleted(renamed, files):
+    assert passed(renamed.write(files)) == ["outside-passages"]
+
+
+def test_history_and_private_notes_are_free(renamed):
+    files = {"CHANGELOG.md": "# Changes\n", "CLAUDE.local.md": "# Mine\n", ".gitignore": "CLAUDE.local.md\n"}
+    assert passed(renamed.write(files)) == []
+
+
+def test_committed_edits_are_judged_from_a_revision(renamed):
+    rewrite(renamed, "--mode", "--profile").commit()
+    assert passed(renamed, "HEAD~1") == []
+    assert passed(rewrite(renamed, "often", "daily").commit(), "HEAD~2") == ["outside-passages"]
+
+
+def test_exit_status_and_json(renamed):
+    assert rewrite(renamed, "--mode", "--profile").run("doc-check", "guard").returncode == 0
+    done = rewrite(renamed, "often", "daily").run("doc-check", "guard", "--format", "json")
+    breach = {
+        "path": SETUP,
+        "line": 7,
+        "guardrail": "outside-passages",
+        "message": "an edit outside the affected passages",
+    }
+    assert (done.returncode, json.loads(done.stdout)) == (1, {"version": 1, "edited": [SETUP], "breaches": [breach]})

@@ -1,0 +1,220 @@
+"""Every agent here is a short script."""
+
+import json
+import os
+import shlex
+import sys
+
+import pytest
+
+from support import CODE
+
+LOG = ".claude/doc-sync.jsonl"
+PRELUDE = """\
+import os, shutil, signal, subprocess, sys, time
+from pathlib import Path
+def edit(path, old, new):
+    Path(path).write_bytes(Path(path).read_bytes().replace(old.encode(), new.encode()))
+"""
+MEND = "edit('docs/setup.md', '--mode', '--profile')\n"
+COMMIT = "subprocess.run('git -c user.name=A -c user.email=a@example.invalid commit -qam x'.split(), check=True)"
+UNSAVED = {
+    "README.md": "\ufeff# P\r\n\r\nMy draft \udcff".encode("utf-8", "surrogateescape"),
+    "n/new.txt": "mine",
+    ".env": "K=1",
+}
+
+
+def sync(sandbox, script, *options):
+    command = shlex.join([sys.executable, "-S", "-c", PRELUDE + script])
+    return sandbox.run("doc-check", "sync", "--agent", command, *options)
+
+
+def log(sandbox):
+    return [json.loads(line) for line in sandbox.read(LOG).splitlines()]
+
+
+def state(sandbox):
+    files = {path: (data, os.lstat(sandbox.root / path).st_mode) for path, data in sandbox.snapshot().items()}
+    files.pop(LOG, None)
+    git = [sandbox.git(*command.split()) for command in ("ls-files --stage", "log --format=%H%d", "config -l")]
+    return files, git
+
+
+@pytest.fixture
+def busy(renamed):
+    """With uncommitted work of every kind: staged, edited, new and ignored."""
+    renamed.git("add", "configure.py")
+    return renamed.write({**UNSAVED, "docs/setup.md": renamed.read("docs/setup.md") + "\n## Mine\n"})
+
+
+def test_an_agent_that_mends(busy):
+    before = busy.snapshot()
+    done = sync(busy, "assert '--profile' in sys.stdin.read()\n" + MEND)
+    assert done.returncode == 0
+    after = busy.snapshot()
+    assert after == before | {
+        LOG: after[LOG],
+        "docs/setup.md": before["docs/setup.md"].replace(b"--mode", b"--profile"),
+    }
+    [entry] = log(busy)
+    assert (entry["version"], entry["event"], entry["document"], entry["claim"]) == (
+        1,
+        "kept",
+        "docs/setup.md",
+        "--mode",
+    )
+    assert (entry["before"], entry["after"]) == tuple(
+        f"Run `python configure.py {f} dev`." for f in ("--mode", "--profile")
+    )
+    assert '-parser.add_argument("--mode")' in entry["hunk"]["diff"]
+    assert [each.name for each in (busy.root / ".git/doc-check").glob("sync-*")] == []
+
+
+@pytest.mark.parametrize(
+    ("script", "said"),
+    [
+        pytest.param("edit('docs/setup.md', 'dev`.', 'dev`.' + '\\nMore.' * 20)", "`max-lines` is 10", id="too much"),
+        pytest.param("edit('README.md', 'draft', 'text')", "README.md:3: an edit outside", id="another document"),
+        pytest.param("edit('docs/setup.md', '\\n', '\\r\\n')", "an edit outside", id="line endings"),
+        pytest.param("edit('configure.py', '--profile', '--mode')", "configure.py:1: only the text", id="code"),
+        pytest.param("edit('.env', '1', '2')", ".env:1", id="an ignored file"),
+        pytest.param("os.makedirs('x/y'); Path('x/y/.gitignore').write_text('*')", "x/y/", id="a new file"),
+        pytest.param("shutil.rmtree('n'); os.symlink('docs', 'n')", "n/new.txt", id="a folder for a link"),
+        pytest.param("os.remove('README.md'); os.makedirs('README.md/a')", "README.md", id="a file for a folder"),
+        pytest.param("os.chmod('docs/setup.md', 0o755)", "docs/setup.md", id="permissions"),
+        pytest.param("edit('.git/config', '[core]', '[core]\\nabbrev = 9')", ".git/config", id="git's settings"),
+        pytest.param(COMMIT, "committed", id="a commit"),
+        pytest.param("edit('docs/setup.md', 'dev`.', 'dev`. <!-- doc-check: ignore[x] -->')", "silenced", id="a dodge"),
+    ],
+)
+def test_an_agent_that_passes_a_guardrail(busy, script, said):
+    before = state(busy)
+    done = sync(busy, MEND + script)
+    assert (done.returncode, state(busy)) == (1, before)
+    assert said in done.stdout
+    assert {entry["event"] for entry in log(busy)} == {"refused"}
+    assert not (busy.root / "x").exists()
+
+
+def test_what_is_rolled_back_is_not_lost(renamed):
+    done = sync(renamed, "Path('draft.txt').write_text('typed meanwhile')")
+    [saved] = (renamed.root / ".git").rglob("draft.txt")
+    assert saved.read_text() == "typed meanwhile"
+    assert str(saved.parent) in done.stdout
+
+
+def test_an_agent_may_keep_its_own_ignored_state(renamed):
+    script = MEND + "os.mkdir('__pycache__'); Path('__pycache__/a').touch(); Path('.env').touch()"
+    assert sync(renamed, script).returncode == 0
+
+
+def test_an_agent_that_does_nothing(renamed):
+    done = sync(renamed, "")
+    assert done.returncode == 1
+    assert "docs/setup.md:3: `--mode` was dropped" in done.stdout
+    assert [(entry["event"], entry["claim"]) for entry in log(renamed)] == [("left", "--mode")]
+
+
+def test_doing_nothing_is_right_when_nothing_is_known_false(sandbox):
+    sandbox.commit({"a.md": "Call `step_1()`.\n", "a.py": CODE}).write(
+        {"a.py": CODE.replace("return 1\n", "return 0\n")}
+    )
+    assert sync(sandbox, "").returncode == 0
+
+
+def test_an_agent_that_writes_a_new_false_claim(renamed):
+    done = sync(renamed, MEND + "edit('docs/setup.md', 'dev`.', 'dev`, see [more](more.md).')")
+    assert (done.returncode, "`more.md` does not exist" in done.stdout) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("script", "options", "status", "said"),
+    [
+        pytest.param("sys.exit(3)", [], 2, "exit status 3", id="crashes"),
+        pytest.param("time.sleep(60)", ["--timeout", "1"], 2, "timed out after 1 s", id="hangs"),
+    ],
+)
+def test_an_agent_that_fails(busy, script, options, status, said):
+    before = state(busy)
+    done = sync(busy, MEND + script, *options)
+    assert (done.returncode, state(busy)) == (status, before)
+    assert said in done.stderr
+    assert said in log(busy)[0]["reason"]
+
+
+def test_an_agent_that_cannot_start(renamed):
+    done = renamed.run("doc-check", "sync", "--agent", "./no-such-agent -p")
+    assert (done.returncode, "could not start" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("name", ["INT", "TERM"])
+def test_an_interrupted_run_rolls_back(busy, name):
+    before = state(busy)
+    done = busy.run("doc-check", "sync", "--agent", f"echo x > README.md; kill -{name} $PPID; sleep 60")
+    assert (done.returncode, state(busy)) == (130, before)
+
+
+def test_a_second_sync_is_kept_out(renamed):
+    assert (
+        "another `doc-check sync`" in renamed.run("doc-check", "sync", "--agent", "doc-check sync --agent true").stderr
+    )
+
+
+def test_no_agent_starts_when_nothing_or_too_much_is_affected(renamed):
+    crowd = {f"{n}.md": "`--mode`\n" for n in range(5)}
+    done = sync(renamed.write(crowd), "print('STARTED')")
+    assert (done.returncode, done.stderr) == (1, "")
+    assert "6 documents are affected, and `max-files` is 5" in done.stdout
+    assert [entry["event"] for entry in log(renamed)] == ["refused"]
+    done = sync(renamed.commit(), "print('STARTED')")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_certain_fixes_need_no_agent(sandbox):
+    sandbox.commit({"a.md": "See `a.py:5`.\n\nAnd `b.py`.\n", "a.py": CODE, "b.py": "b = 1\n"})
+    sandbox.write({"a.py": "x = 1\n" + CODE}).git("mv", "b.py", "c.py")
+    assert sync(sandbox, "sys.exit(9)").returncode == 0
+    assert sandbox.read("a.md") == "See `a.py:6`.\n\nAnd `c.py`.\n"
+    assert [(entry["event"], entry["claim"]) for entry in log(sandbox)] == [("fixed", "a.py:5"), ("fixed", "b.py")]
+    assert sandbox.run("doc-check", "guard").returncode == 0
+
+
+def test_a_dry_run_prints_the_prompt_and_writes_nothing(renamed):
+    before = renamed.write({"b.md": "~~~sh\n```\ntool --mode\n~~~\n"}).snapshot()
+    done = sync(renamed, MEND, "--dry-run")
+    assert (done.returncode, renamed.snapshot()) == (0, before)
+    assert "## docs/setup.md, line 3\n\n```markdown\nRun `python configure.py --mode dev`.\n```\n" in done.stdout
+    assert "````markdown\n~~~sh\n```\n" in done.stdout
+    assert done.stdout.count('+parser.add_argument("--profile")') == 1
+    assert "Run them often" not in done.stdout
+
+
+def test_the_agent_never_comes_from_the_configuration(renamed):
+    assert renamed.run("doc-check", "sync").returncode == 2
+    done = renamed.write({".doc-check.toml": '[sync]\nagent = "touch ran"\n'}).run("doc-check", "sync", "--dry-run")
+    assert (done.returncode, "ran" in renamed.snapshot()) == (2, False)
+
+
+@pytest.mark.parametrize("place", ["configure.py", "docs", ".git/config", "out/log.jsonl"])
+def test_a_bad_place_for_the_log_stops_the_run(renamed, tmp_path, place):
+    (renamed.root / "out").symlink_to(tmp_path)
+    before = renamed.write({".doc-check.toml": f'[sync]\nlog = "{place}"\n'}).snapshot()
+    assert (sync(renamed, MEND).returncode, renamed.snapshot()) == (2, before)
+    assert not (tmp_path / "log.jsonl").exists()
+
+
+def test_a_version_1_log_is_continued(renamed):
+    entry = (
+        '{"version": 1, "time": "2026-01-05T10:00:00+00:00", "since": null, "event": "kept", "document": "a.md", '
+        '"line": 1, "claim": "--x", "hunk": {"path": "a.py", "diff": ""}, "before": "", "after": "", "reason": ""}'
+    )
+    assert sync(renamed.write({LOG: entry}), MEND).returncode == 0
+    old, new = log(renamed)
+    assert old == json.loads(entry)
+    assert old.keys() == new.keys()
+
+
+def test_a_newer_log_is_refused(renamed):
+    done = sync(renamed.write({LOG: '{"version": 2}\n'}), MEND)
+    assert (done.returncode, "newer doc-check" in done.stderr) == (2, True)
