@@ -49,12 +49,14 @@ class Namer:
     def __init__(self, source: Source, as_rules: bool) -> None:
         self._source = source
         prefixes = list(_prefixes(source, as_rules))
-        faults = [unwritable(source, f"{prefix}conventions.md") for prefix in prefixes]
+        faults = [unwritable(source, f"{prefix}topic.md") for prefix in prefixes]
         if all(faults):
-            advice = "Use `--layout imports`, or change" if as_rules else "Change"
-            raise DocCheckError(f"cannot write {prefixes[0]}*.md: {faults[0]}.\n{advice} that first.")
+            advice = "use `--layout imports`" if as_rules else "raise `limits.lines`"
+            raise DocCheckError(
+                f"cannot write {prefixes[0]}*.md: {faults[0]}.\nMake it a folder that git tracks, or {advice}."
+            )
         self._prefix = prefixes[faults.index(None)]
-        self.note = faults[0] and f"The files are not {prefixes[0]}*.md, because {faults[0]}."
+        self.note = faults[0] and f"The usual place, {prefixes[0]}, is not used: {faults[0]}."
         # A new `setup.md` would change what a bare `setup.md` in the text means.
         references = source.project.references.of(source.document)
         bare = (each for each in references if "/" not in each.path and source.project.resolver.targets(each))
@@ -63,8 +65,8 @@ class Namer:
     def name(self, stems: Iterable[str]) -> str:
         """A free path, from the first stem that gives one."""
         stems = [stem for stem in stems if stem]
-        fallbacks = (f"{stems[0]}-{number}" for number in count(2))
-        for attempt, stem in enumerate(chain(stems, [f"{stems[0]}-notes"], fallbacks)):
+        numbered = (f"{stem}-{number}" for number in count(2) for stem in stems)
+        for attempt, stem in enumerate(chain(stems, numbered)):
             path = f"{self._prefix}{stem}.md"
             if paths.name(path).lower() not in self._taken and not (fault := obstacle(self._source, path)):
                 break
@@ -83,6 +85,7 @@ def _prefixes(source: Source, as_rules: bool) -> Iterator[str]:
         yield paths.child(source.owner, f"{RULES_FOLDER}/{own}")
     elif not source.is_main:
         yield paths.child(".claude" if rule_owner(source.path) is not None else folder, own)
+        yield from (each + own for each in _FOLDERS)
     else:
         if ".claude" in folder.split("/"):
             yield f"{folder}/"

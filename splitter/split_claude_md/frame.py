@@ -1,11 +1,14 @@
 """The lines of each file: its sections, the headings that they stood under, and its title."""
 
 import json
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from copy import copy
 
 from doc_check.core import paths
 from doc_check.summary.companions import Companion, Copy, definitions
+from doc_check.summary.names import slug
 from split_claude_md.outline import Node
 from split_claude_md.plan import NewFile
 from split_claude_md.source import Source
@@ -13,6 +16,7 @@ from split_claude_md.suppressions import file_suppressions
 
 Item = int | Copy | str
 _TITLE_LINES = 2
+_IGNORE = "<!-- doc-check: ignore[broken-reference] -->"
 
 
 class Frame:
@@ -22,10 +26,18 @@ class Frame:
         defined = definitions(source.document)
         self.companions = [*defined, *file_suppressions(source)]
         self._floating = {line for each in defined for line in each.lines}  # they follow their users
+        self._silenced: dict[int, int] = {}  # a line, and the first of its block
         self._needs: dict[int, list[Companion]] = defaultdict(list)
         for companion in self.companions:
             for line in companion.users:
                 self._needs[line].append(companion)
+
+    def silencing(self, lines: Collection[int]) -> "Frame":
+        """A frame that puts an ignore comment before the block of each of these lines."""
+        frame, blocks = copy(self), self._source.document.top_blocks
+        holders = (blocks[bisect_right(blocks, line, key=lambda block: block.line) - 1] for line in lines)
+        frame._silenced = {line: block.line for line, block in zip(lines, holders, strict=True)}
+        return frame
 
     def new_file(self, file: NewFile) -> list[Item]:
         body = self.body([section.lines for section in file.sections])
@@ -47,7 +59,10 @@ class Frame:
                 items += [""] * self._ends_in_text(items)
                 for node in self._missing(shown, wanted, run.start):
                     items += [*map(Copy, node.head), ""]
-            items += (line for line in run if line not in self._floating)
+            commented = {max(first, run.start) for line, first in self._silenced.items() if line in run}
+            for line in run:
+                items += ["", _IGNORE] if line in commented else []
+                items += [] if line in self._floating else [line]
             shown, previous = self._heads_over(run[-1], in_root, inclusive=True), run.stop
         return items
 
@@ -73,17 +88,14 @@ class Frame:
         return bool(items) and isinstance(items[-1], int) and bool(self._source.document.line_text(items[-1]).strip())
 
     def _title(self, path: str, body: list[Item]) -> Iterator[str]:
-        """From the file's name, unless its own headings say it all."""
+        """From the file's name, unless it has an H1 or a heading of that name."""
         lines = [item.line if isinstance(item, Copy) else item for item in body if not isinstance(item, str)]
         nodes = ((line, self._outline.leaf_at(line)) for line in lines)
         headings = [(line, node) for line, node in nodes if node.level and node.head.start == line]
         title = paths.name(path).removesuffix(".md").replace("-", " ").replace("_", " ").capitalize()
-        if headings and headings[0][0] == lines[0]:
-            level = headings[0][1].level
-            alone = all(node.level > level for _, node in headings[1:])
-            if alone or level == 1 or any(node.title.lower() == title.lower() for _, node in headings):
-                return
-        yield from (f"# {title}", "")
+        titled = headings and headings[0][0] == lines[0]
+        if not titled or all(node.level > 1 and slug(node.title) != slug(title) for _, node in headings):
+            yield from (f"# {title}", "")
 
 
 def _frontmatter(scope: tuple[str, ...]) -> list[str]:

@@ -49,7 +49,7 @@ class _Finder:
                 self._take_digest(node, entries)
             elif node in dated[: len(dated) * (len(dated) >= _FEWEST_ENTRIES)]:
                 self._offer(node.lines, node.title, "it is dated, but may hold rules")
-            elif _may_be_digest(node, entries):
+            elif _may_be_digest(node, entries, any(date_in(self._source.document.line_text(line)) for line in body)):
                 self._offer(node.lines, node.title, "it reads like a record, but may hold rules")
             else:
                 self.visit(node)
@@ -96,8 +96,8 @@ class _Finder:
         text = re.sub(r"(?ms)^ *(`{3,}|~{3,}).*?^ *\1|`[^`\n]*`", " ", text)
         for name in "instructions.directive", "topics.standing-rule":
             yield from (match[0] for match in words.pattern(name).finditer(text))
-        opening = rf"(?m)(?:^[-*+>\d. ]*|[.:;—] )[*_]*({words.source('instructions.imperative')})"
-        yield from (match[1] for match in re.finditer(opening + r"(?![*_]*[:-])(?! [0-9a-f]{7})", text))
+        opening = rf"(?m)(?:^[-*+>\d. ]*|[.:;—] )[*_]*({words.source('topics.order')})"
+        yield from (match[1] for match in re.finditer(opening + r"(?![*_]*[:-])", text))
         yield from re.findall(r"(?m)^\s*[-*+] (\[ \])", text)
 
     def _offer(self, lines: range, title: str, doubt: str) -> None:
@@ -125,9 +125,9 @@ def _names_a_session(title: str) -> bool:
     return bool(leading or trailing) and not _is_about_rules(title)
 
 
-def _may_be_digest(node: Node, entries: list[Entry]) -> bool:
+def _may_be_digest(node: Node, entries: list[Entry], is_dated: bool) -> bool:
     if any(_is_digest_title(each.title) or _names_a_session(each.title) for each in node.walk() if each is not node):
         return False
     mostly_entries = len(entries) >= _FEWEST_ENTRIES and sum(len(each.lines) for each in entries) * 2 > len(node.lines)
-    titled = _is_digest_title(node.title) or words.pattern("topics.maybe-history").search(node.title)
+    titled = _is_digest_title(node.title) or (is_dated and words.pattern("topics.maybe-history").search(node.title))
     return mostly_entries or (bool(titled) and not _is_about_rules(node.title))

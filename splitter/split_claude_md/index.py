@@ -4,10 +4,12 @@ import re
 import tomllib
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from doc_check.config.model import Summary
 from doc_check.core import paths, words
+from doc_check.markdown.blocks import Block
 from doc_check.summary.markers import CLOSE, OPEN
 from doc_check.summary.rebase import as_import
 from split_claude_md.plan import NewFile
@@ -26,7 +28,7 @@ def file_list(source: Source, files: list[NewFile], room: int) -> list[str]:
     if len(lines) > (rows := room - 4) > 0:
         width = -(-len(names) // rows)
         lines = ["- " + " ".join(names[at : at + width]) for at in range(0, len(names), width)]
-    return ["", _phrases(source)["files"], "", *lines, ""]
+    return [*lines, ""] if earlier_list(source) else ["", _phrases(source)["files"], "", *lines, ""]
 
 
 def history_pointer(source: Source, settings: Summary) -> list[str]:
@@ -35,16 +37,19 @@ def history_pointer(source: Source, settings: Summary) -> list[str]:
     return ["", *(_phrases(source)[key].format(**values) for key in ("history", "logs")), ""]
 
 
+def earlier_list(source: Source) -> Block | None:
+    """The list of files that an earlier split wrote."""
+    leads = {table["files"] for table in _all_phrases().values()}
+    pairs = pairwise(source.document.top_blocks)
+    return next((block for lead, block in pairs if lead.text in leads and block.kind == "list"), None)
+
+
 def earlier_lines(source: Source) -> Iterator[int]:
     """The text of an earlier split, which stays where it is."""
-    leads = tuple(table["files"] for table in _all_phrases().values())
     pointers = tuple(table["history"].partition("{")[0] for table in _all_phrases().values())
-    blocks = source.document.top_blocks
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-        if block.text.startswith(pointers):
-            yield block.line
-        elif block.text in leads and following:
-            yield from (item.line for item in following.children)
+    yield from (block.line for block in source.document.top_blocks if block.text.startswith(pointers))
+    if listing := earlier_list(source):
+        yield from (item.line for item in listing.children)
 
 
 def _name(source: Source, file: NewFile) -> str:

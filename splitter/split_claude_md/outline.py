@@ -75,6 +75,8 @@ class Outline:
 
     def title_at(self, line: int) -> str:
         """That of the section which starts at the line or, failing that, holds it."""
+        if line in self._markers:
+            return self.document.line_text(line).strip()[:60]
         titled = [node for node in self.path_to(line) if node.title]
         return titled[-1].title if titled else ""
 

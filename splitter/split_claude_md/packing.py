@@ -29,6 +29,12 @@ def weight(pieces: list[Piece]) -> int:
     return sum(len(piece.lines) for piece in pieces)
 
 
+def own_name(pieces: list[Piece]) -> str:
+    """From the section that makes up most of them, if one does."""
+    largest = max(pieces, key=lambda piece: len(piece.lines))
+    return slug(largest.node.title) if len(largest.lines) * 4 >= weight(pieces) * 3 else ""
+
+
 def opened(piece: Piece) -> list[Piece]:
     """The parts of a piece. One that cannot be cut is its own only part."""
     while len(piece.node.children) == 1:
@@ -51,14 +57,28 @@ class Packer:
 
     def by_topic(self, pieces: list[Piece]) -> Iterator[Group]:
         for family in dict.fromkeys(FAMILIES[piece.topic] for piece in pieces):
-            yield from self._thinned(family, [piece for piece in pieces if FAMILIES[piece.topic] == family])
+            members = [piece for piece in pieces if FAMILIES[piece.topic] == family]
+            yield from self._without_scraps(list(self._thinned(family, members)))
+
+    def _without_scraps(self, groups: list[Group]) -> list[Group]:
+        """A few lines are not worth a file while the family's own, which comes last, has room."""
+        *others, main = groups
+        kept = []
+        for group in others:
+            joined = sorted([*main.pieces, *group.pieces], key=lambda piece: piece.lines[0])
+            if weight(group.pieces) < self._limit // 10 and self.size(joined) <= self._limit:
+                main = main._replace(pieces=joined)
+            else:
+                kept.append(group)
+        return [*kept, main]
 
     def _thinned(self, stem: str, pieces: list[Piece]) -> Iterator[Group]:
         """Give the largest topics, or sections, files of their own until the rest fits in one."""
         subjects: dict[object, list[Piece]] = defaultdict(list)
         for piece in pieces:
             subjects[piece.node if piece.topic == stem else piece.topic].append(piece)
-        candidates = sorted(subjects.values(), key=weight)
+        # A narrower topic leaves before a section of about its size that belongs here.
+        candidates = sorted(subjects.values(), key=lambda each: weight(each) * (1 + (each[0].topic != stem)))
         remaining, gone = weight(pieces), set[Node]()
 
         def rest() -> list[Piece]:
@@ -76,16 +96,15 @@ class Packer:
                 yield from self._thinned(subject[0].topic, subject)
         left = rest()
         # A lone section is better known by its own name than by a narrow topic's, or by numbered parts of a wide one.
-        own_name = len(left) == 1 and (stem not in FAMILIES.values() or self.size(left) > self._limit)
-        yield from self.series((own_name and slug(left[0].node.title)) or stem, left)
+        is_lone = len(left) == 1 and (stem not in FAMILIES.values() or self.size(left) > self._limit)
+        yield from self.series((is_lone and slug(left[0].node.title)) or stem, left)
 
     def series(self, stem: str, pieces: list[Piece]) -> Iterator[Group]:
         """Consecutive files. Each is named after the section that fills it, if one does, and else numbered."""
         parts = self.parts(pieces)
         numbered = 0
         for part in parts:
-            largest = max(part, key=lambda piece: len(piece.lines))
-            own = slug(largest.node.title) if len(largest.lines) * 4 >= weight(part) * 3 else ""
+            own = own_name(part)
             if len(parts) == 1:
                 yield Group([stem, own], part)
             elif own and len(own) > len(stem) // 2:

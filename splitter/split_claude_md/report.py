@@ -7,6 +7,7 @@ from doc_check.agents.visible import estimated_tokens, visible_text
 from doc_check.core.text import plural, printable
 from doc_check.corpus.project import Project
 from doc_check.summary.citations import Note
+from doc_check.summary.digest import Digest
 from split_claude_md.directions import crossing_directions
 from split_claude_md.plan import Section
 from split_claude_md.split import Split
@@ -19,7 +20,7 @@ def describe(split: Split) -> _Pieces:
     yield _heading(f"{source.path}: {plural(len(source.document.lines), 'line')}, and the limit is {source.limit}")
     for path, sections in [(source.path, plan.root), *((file.path, file.sections) for file in plan.files)]:
         size = len(split.after.library.open(path).lines)
-        over = ", over the limit: it holds text that cannot be cut" if size > source.limit else ""
+        over = ", still over the limit" if size > source.limit else ""
         yield f"\n  {printable(path)}"
         yield f"  {plural(size, 'line')}{over}\n", "yellow" if over else "dim"
         yield from (f"    {_section(section)}\n" for section in sections)
@@ -31,9 +32,9 @@ def describe(split: Split) -> _Pieces:
     crossing = crossing_directions(source.document, result.moved.places)
     yield from _list("Phrases that may now point to another file", _notes(crossing))
     yield from _list("Notes", [*result.notes, *_remarks(split)])
-    sizes = [_launch_size(project, source.owner) for project in (source.project, split.after)]
+    sizes = [_launch_size(project, source.start) for project in (source.project, split.after)]
     yield "\n"
-    yield _heading(f"At launch{f' in {source.owner}' if source.owner else ''}: {sizes[0]} before, {sizes[1]} after")
+    yield _heading(f"At launch{f' in {source.start}' if source.start else ''}: {sizes[0]} before, {sizes[1]} after")
     if plan.files and not any(file.scope for file in plan.files):
         kind = "Imports" if plan.files[0].is_imported else "Rule files with no `paths:`"
         yield f"{kind} do not reduce context: the agent still loads every line of them.\n"
@@ -50,7 +51,13 @@ def outcome(split: Split, written: bool) -> str:
 
 def _unloaded(split: Split) -> Iterator[str]:
     plan = split.plan
-    yield from map(_section, plan.history)
+    digest = Digest(split.source.project, split.source.document)
+    for section in plan.history:
+        entries = digest.entries(section.lines)
+        span = (
+            f"{len(entries):,} entries: {entries[0].title} … {entries[-1].title}" if len(entries) > 1 else section.title
+        )
+        yield _section(section._replace(title=span))
     if plan.summary:
         new = sum(not split.source.project.repo.is_file(log) for log in split.result.logs)
         yield f"These go to {plural(len(split.result.logs), 'log')} ({new} new), which make up {plan.summary.output}."
@@ -65,6 +72,8 @@ def _remarks(split: Split) -> Iterator[str]:
         yield f"{config.source.path} registers the new files, so a dead reference to one is an error."
     if source.is_main and any(file.is_imported for file in plan.files):
         yield "An agent that starts in a subfolder skips imports until you approve them; `--layout rules` avoids that."
+    if any(len(split.after.library.open(file.path).lines) > source.limit for file in plan.files):
+        yield "A fence, table or HTML element is never cut: shorten it by hand, or raise `limits.lines`."
     if config.baseline:
         yield f"Known findings move with their text: run `doc-check --write-baseline {config.baseline}` afterwards."
 

@@ -1,6 +1,7 @@
 """From a plan to the new content of every file."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from doc_check.config.model import Summary
@@ -13,7 +14,7 @@ from doc_check.summary.markers import CLOSE, OPEN, marked
 from doc_check.summary.moving import Moved, move
 from split_claude_md import index
 from split_claude_md.frame import Frame, Item
-from split_claude_md.plan import Plan
+from split_claude_md.plan import Plan, lines_of
 from split_claude_md.source import Source
 
 
@@ -47,25 +48,31 @@ def rewrite(source: Source, frame: Frame, plan: Plan) -> Rewritten:
 
 
 def _root(source: Source, frame: Frame, plan: Plan) -> list[Item]:
-    outline = source.outline
     runs = sorted((section.lines for section in plan.root), key=lambda run: run.start)
     body = frame.body(runs, in_root=True)
     pointer = index.history_pointer(source, plan.summary) if plan.summary else []
     pointer *= not any(line in source.document.lines for line in pointer if line)
     listing = index.file_list(source, plan.files, source.limit - len(body) - len(pointer))
-    # The list stands where the first text left, or where a generator will spare it.
-    first_gap = min(section.lines.start for section in [*plan.history, *(s for f in plan.files for s in f.sections)])
-    spared = outline.hand_written and outline.leaf_at(outline.hand_written.start).lines.stop
-    added: dict[int, list[str]] = {spared or first_gap: listing}
-    kept = {line for run in runs for line in run}
+    place = _list_place(source, plan)
+    added = {place: listing}
+    kept = set(lines_of(plan.root))
     starts = (section.lines.start for section in plan.history)
-    under_heading = (start for start in starts if start - 1 in kept and outline.title_at(start - 1))
-    added.setdefault(next(under_heading, spared or first_gap), []).extend(pointer)
+    after_heading = (start for start in starts if start - 1 in kept and source.outline.title_at(start - 1))
+    added.setdefault(next(after_heading, place), []).extend(pointer)
     for line in sorted(added, reverse=True):
         before = (at + 1 for at, item in enumerate(body) if isinstance(item, int) and item < line)
         at = max(before, default=0)
         body[at:at] = added[line]
     return body
+
+
+def _list_place(source: Source, plan: Plan) -> int:
+    """The line before which the files are listed: after an earlier list, where a generator spares it, or at the cut."""
+    if earlier := index.earlier_list(source):
+        return earlier.end_line + 1
+    if spared := source.outline.hand_written:
+        return source.outline.leaf_at(spared.start).lines.stop
+    return min(section.lines.start for section in chain(plan.history, *(file.sections for file in plan.files)))
 
 
 def _entries(source: Source, plan: Plan) -> Iterator[Entry]:

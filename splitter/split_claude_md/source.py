@@ -45,7 +45,7 @@ class Source:
     @property
     def is_main(self) -> bool:
         """Whether it is a folder's CLAUDE.md, which covers many topics, and not a file on one subject."""
-        return not self.loaded.imported_by and not self.is_rule
+        return not self.is_rule and (not self.loaded.imported_by or paths.name(self.loaded.path) == "CLAUDE.md")
 
     @property
     def owner(self) -> str:
@@ -54,6 +54,11 @@ class Source:
             folder = paths.parent(self.loaded.path)
             return paths.parent(folder) if paths.name(folder) == ".claude" else folder
         return rule_owner(self.loaded.path) or ""
+
+    @property
+    def start(self) -> str:
+        """The outermost folder in which it loads at launch, or would but for its scope."""
+        return "" if self.loaded.moment == "launch" else self.owner
 
     @property
     def scope(self) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Plan, rewrite and prove a split, all in memory."""
 
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from doc_check.core.errors import DocCheckError
@@ -13,7 +14,7 @@ from split_claude_md.rewrite import Rewritten, rewrite
 from split_claude_md.source import Source
 from split_claude_md.verify import Claim, Problem, verify
 
-_ATTEMPTS = 3
+_ATTEMPTS = 5
 _SHOWN_PROBLEMS = 10
 
 
@@ -39,26 +40,44 @@ class Split(NamedTuple):
 
 def planned_split(source: Source, as_rules: bool) -> Split:
     source.ensure_splittable(by_imports=not as_rules)
-    frame, kept = Frame(source), set[int]()
-    for _ in range(_ATTEMPTS):
-        namer = Namer(source, as_rules)
-        split = _tried(source, frame, make_plan(source, frame, namer, as_rules, kept))
-        # Text that would earn a finding in its new place, such as `../notes.txt`, stays behind.
-        troubled = {(problem.path, problem.line) for problem in split.problems if problem.path != source.path}
-        lines = {line for line, place in split.result.moved.places.items() if place[:2] in troubled}
-        if not lines:
-            break
-        kept |= lines
-    split.result.notes.extend([namer.note] if namer.note and split.plan.files else [])
+    split = _settled(source, lambda frame, kept: make_plan(source, frame, Namer(source, as_rules), as_rules, kept))
+    note = Namer(source, as_rules).note
+    split.result.notes.extend([note] if note and split.plan.files else [])
     return split
 
 
 def split_by(source: Source, plan: Plan) -> Split:
     source.ensure_splittable(by_imports=any(file.is_imported for file in plan.files))
-    return _tried(source, Frame(source), plan)
+    return _settled(source, lambda frame, kept: plan)
 
 
-def _tried(source: Source, frame: Frame, plan: Plan) -> Split:
+def _settled(source: Source, planner: Callable[[Frame, Collection[int]], Plan]) -> Split:
+    """Some text earns a finding only in its new place. Try again with that text treated differently."""
+    frame, troubled = Frame(source), dict[int, Problem]()
+    for _ in range(_ATTEMPTS):
+        # A path that was dead all along stays unreported. Other text, such as `../notes.txt`, stays in the root.
+        silenced = [line for line, why in troubled.items() if why.was_dead]
+        split = _verified(
+            source, frame.silencing(silenced), planner(frame.silencing(silenced), troubled.keys() - silenced)
+        )
+        more = _troubled_lines(split)
+        if more.keys() <= troubled.keys():
+            break
+        troubled |= more
+    for why, line in {why.text: line for line, why in sorted(troubled.items(), reverse=True)}.items():
+        dead = troubled[line].was_dead
+        remedy = f"gets an ignore comment: `{dead}` is dead, but was not reported" if dead else f"stays, or {why}"
+        split.result.notes.append(f"Line {line} {remedy}.")
+    return split
+
+
+def _troubled_lines(split: Split) -> dict[int, Problem]:
+    """By line of the source."""
+    problems = {(problem.path, line): problem for problem in split.problems for line in problem.lines}
+    return {line: problems[place[:2]] for line, place in split.result.moved.places.items() if place[:2] in problems}
+
+
+def _verified(source: Source, frame: Frame, plan: Plan) -> Split:
     project, result = source.project, rewrite(source, frame, plan)
     for path in result.changes.keys() - {file.path for file in plan.files}:
         if not project.repo.is_file(path) and (fault := unwritable(source, path)):
@@ -69,9 +88,18 @@ def _tried(source: Source, frame: Frame, plan: Plan) -> Split:
     rescoped = [section for file in plan.files if file.scope != source.scope for section in file.sections]
     claim = Claim(
         source.path,
-        source.owner,
+        source.start,
         written=result.changes.keys() - generated,
         unloaded=set(lines_of([*plan.history, *rescoped])),
         at_risk=[(note.path, note.line) for note in result.moved.left if note.at_risk],
     )
-    return Split(source, plan, result, after, verify(project, after, claim))
+    return Split(source, plan, result, after, [*verify(project, after, claim), *_oversized(source, plan, after)])
+
+
+def _oversized(source: Source, plan: Plan, after: Project) -> Iterator[Problem]:
+    """Only a single block that cannot be cut may take a new file over the limit."""
+    for file in plan.files:
+        if (size := len(after.library.open(file.path).lines)) > source.limit:
+            leaves = (source.outline.leaf_at(line) for line in lines_of(file.sections))
+            if len({leaf for leaf in leaves if not leaf.children}) > 1:
+                yield Problem(f"{file.path} would have {size:,} lines, over the limit of {source.limit}")

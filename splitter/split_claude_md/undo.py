@@ -68,7 +68,7 @@ def undo(location: Location, source: str | None) -> Record:
     repo = Repo(location)
     now = {path: repo.read_if_present(path) for path in record.before}
     changed = [path for path, data in now.items() if data != record.before[path]]
-    if edited := [path for path in changed if (data := now[path]) is not None and _digest(data) != record.after[path]]:
+    if edited := [path for path in changed if _digest(now[path] or b"") != record.after[path]]:
         raise DocCheckError(f"--undo would destroy later edits to {', '.join(edited)}, so nothing was changed")
     record.file.replace(unfinished)
     # The source comes back first, so its text is somewhere at every moment.

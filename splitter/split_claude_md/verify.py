@@ -4,13 +4,14 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from doc_check.agents.loader import Context
 from doc_check.agents.scope import rule_owner, scope_of
 from doc_check.agents.visible import visible_lines
 from doc_check.core import paths
-from doc_check.core.findings import Finding
+from doc_check.core.findings import FILE_START, Finding
 from doc_check.corpus.project import Project
 from doc_check.engine.check import check
 from doc_check.engine.selection import Selection
@@ -41,7 +42,8 @@ class Claim(NamedTuple):
 class Problem(NamedTuple):
     text: str
     path: str = ""
-    line: int = 0
+    lines: Collection[int] = ()  # those of `path` that cause it
+    was_dead: str = ""  # for a warning about a path, that path if it led nowhere before the split either
 
 
 def verify(before: Project, after: Project, claim: Claim) -> list[Problem]:
@@ -134,12 +136,21 @@ def _new_findings(before: Project, after: Project, claim: Claim) -> Iterator[Pro
         path = "" if finding.path in claim.written else finding.path
         # Of a path, only the last name survives a move.
         about = _wording(finding.source_line), paths.name(finding.subject.rstrip("/"))
+        about = (finding.message, "") if finding.path.endswith(".toml") else about
         return path, finding.rule, finding.severity, *(() if finding.rule == "stale-summary" else about)
 
     known = {key(finding) for finding in findings(before)}
     listed = {_wording((before.repo.text(path) or "").split("\n")[line - 1]) for path, line in claim.at_risk}
-    for finding in findings(after):
+    references = before.references.of(before.library.open(claim.source))
+    dead = {each.written for each in references if before.resolver.readings(each) and not before.resolver.targets(each)}
+    found = findings(after)
+    for finding in found:
         is_listed = finding.rule in ("broken-section", "broken-line") and _wording(finding.source_line) in listed
         if key(finding) not in known and not is_listed:
             where = f"{finding.path}:{finding.span.line}"
-            yield Problem(f"{where} would get {finding.rule}: {finding.message}", finding.path, finding.span.line)
+            is_doubtful = (finding.rule, finding.severity) == ("broken-reference", "warning")
+            was_dead = finding.subject if is_doubtful and finding.subject in dead else ""
+            # A finding about a whole file, such as obsolete-document, sums up the others there.
+            others = (each for each in found if each.path == finding.path and each.span != FILE_START)
+            causes = [each.span.line for each in (islice(others, 2) if finding.span == FILE_START else [finding])]
+            yield Problem(f"{where} would get {finding.rule}: {finding.message}", finding.path, causes, was_dead)

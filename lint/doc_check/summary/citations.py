@@ -1,6 +1,8 @@
 """Repoint the references to sections that move."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from doc_check.core import paths
@@ -8,9 +10,12 @@ from doc_check.corpus.project import Project
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.refs.model import Reference
+from doc_check.refs.sections import title_key
 from doc_check.refs.spelling import respelled
 from doc_check.repo.search import files_containing
 from doc_check.summary.rebase import Splice
+
+_SHORTEST_QUOTE = 20  # characters; fewer could match by chance
 
 
 class Place(NamedTuple):
@@ -52,22 +57,23 @@ class Repointer:
                     yield each
                 elif paths.name(each.path) == name and not each.lines:
                     ambiguous = self._source.path in project.resolver.targets(each)
-                    self._leave(each, f"it {'may mean' if ambiguous else 'means'} another {name}", ambiguous)
+                    self._leave(each, f"{'perhaps ' * ambiguous}another {name}", ambiguous)
 
     def splices(self, reference: Reference, home: str) -> list[Splice]:
         """The changes to a reference to the source that will stand in `home`. None, unless the target is certain."""
         if reference.lines:
-            self._leave(reference, "it cites a line number")
+            self._leave(reference, "a line number")
         found = self._project.resolver.section(reference)
         blocks = found[1] if found else []
         files = {self._places[block.line].path for block in blocks}
+        files = files or self._files_quoting(reference)
         if not files:
             return []
         if len(files) > 1:
             self._leave(reference, f"it fits sections in {' and '.join(sorted(files))}")
             return []
         target = files.pop()
-        splices = self._new_anchor(reference, blocks[0])
+        splices = self._new_anchor(reference, blocks[0]) if blocks else []
         if target == self._source.path and not splices:
             return []
         text = self._new_path(reference, home, target)
@@ -76,6 +82,18 @@ class Repointer:
             return []
         self.repointed.add(_note(reference, f"now {target}"))
         return [Splice(reference.start, reference.end, text), *splices, *_new_label(reference, target)]
+
+    def _files_quoting(self, reference: Reference) -> set[str]:
+        """Quotation marks may hold some of the text, and not a title."""
+        cited = title_key(reference.citation.title.text) if reference.citation else ""
+        return {path for path, text in self._words.items() if cited in text} if len(cited) > _SHORTEST_QUOTE else set()
+
+    @cached_property
+    def _words(self) -> dict[str, str]:
+        lines = defaultdict(list)
+        for line, place in self._places.items():
+            lines[place.path].append(self._source.line_text(line))
+        return {path: title_key("\n".join(texts)) for path, texts in lines.items()}
 
     def _new_path(self, reference: Reference, home: str, target: str) -> str | None:
         if reference.kind == "link":
@@ -96,17 +114,18 @@ class Repointer:
 
 
 def _note(reference: Reference, remark: str) -> Note:
-    part = reference.fragment or reference.lines or (reference.citation.title if reference.citation else None)
-    cited = f'{reference.path} "{part.text}"' if part else reference.path
-    return Note(reference.source.path, reference.span.line, f"{cited.strip()}: {remark}")
+    cited = reference.path + (f"#{reference.fragment.text}" if reference.fragment else "")
+    cited += f":{reference.lines.text}" if reference.lines else ""
+    cited += f' "{reference.citation.title.text}"' if reference.citation else ""
+    return Note(reference.source.path, reference.span.line, f"{cited} ({remark})")
 
 
 def _new_label(link: Reference, target: str) -> list[Splice]:
     """`[CLAUDE.md](CLAUDE.md#style)` must not go on showing the old name."""
     for inline in link.block.inlines if link.block and link.path and link.kind == "link" else ():
         if inline.destination and inline.destination[0] == link.start:
-            for old, new in (link.path, target), (paths.name(link.path), paths.name(target)):
+            for old in link.path, paths.name(link.path):
                 at = link.source.text.find(old, inline.start, link.start)
                 if at >= 0 and link.source.text[at - 1] != "/":
-                    return [Splice(at, at + len(old), paths.name(new) if "/" not in old else new)]
+                    return [Splice(at, at + len(old), target if "/" in old else paths.name(target))]
     return []

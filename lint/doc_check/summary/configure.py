@@ -1,10 +1,12 @@
 """Add to the configuration, keeping its comments and layout."""
 
+import tomllib
 from collections.abc import Sequence
 from typing import Any
 
 from doc_check.config.load import OWN_FILE, PYPROJECT
 from doc_check.config.model import Summary
+from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Edit
 from doc_check.corpus.project import Project
 from doc_check.repo.writer import edited
@@ -36,4 +38,8 @@ def configured(project: Project, registered: Sequence[str], summary: Summary | N
         table["registered"] = array.multiline(True)
     if summary:
         table["summary"] = {"sources": list(summary.sources.patterns), "output": summary.output}
-    return edited(project.repo, [Edit(config_path(project), None, tomlkit.dumps(document))])
+    text = tomlkit.dumps(document)
+    # Among dotted keys and inline tables, a new table can land in the wrong place.
+    if tomllib.loads(text) != document.unwrap():
+        raise DocCheckError(f"{config_path(project)}: cannot add to it; give our settings a `[tool.doc-check]` header")
+    return edited(project.repo, [Edit(config_path(project), None, text)])

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-_FILLERS = frozenset(["a", "an", "and", "the", "of", "for", "to", "in", "on", "with", "vs"])
+_FILLERS = frozenset(["a", "an", "the", "and"])
+_JOINERS = frozenset(["of", "for", "to", "in", "on", "with", "vs", "from"])
 _MOST_WORDS, _MOST_CHARACTERS = 4, 40
 
 
@@ -11,5 +12,7 @@ def slug(title: str) -> str:
     """Its first words, in any script, with no numbering or aside. Empty when it has none."""
     text = unicodedata.normalize("NFKC", title).lower()
     text = re.sub(r"\([^()]*\)|^[\W_]*\d+[.)]\s|['’]", "", text)
-    kept = [word for word in re.findall(r"[^\W_]+", text) if word not in _FILLERS][:_MOST_WORDS]
+    kept = [word for word in dict.fromkeys(re.findall(r"[^\W_]+", text)) if word not in _FILLERS][:_MOST_WORDS]
+    while kept and kept[-1] in _JOINERS:
+        kept.pop()
     return "-".join(kept)[:_MOST_CHARACTERS].rstrip("-")

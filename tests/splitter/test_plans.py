@@ -1,0 +1,103 @@
+"""--save-plan and --plan."""
+
+import hashlib
+
+import pytest
+
+CHANGELOG = "## Changelog\n\n- 2026-01-05: Opened.\n- 2026-01-06: Closed.\n\n"
+
+
+@pytest.fixture
+def edit(sandbox, split):
+    sandbox.write({"CLAUDE.md": split.big(CHANGELOG), "src/a.py": ""})
+    split("--save-plan", "plan.toml")
+
+    def replace(old, new):
+        assert old in sandbox.read("plan.toml")
+        sandbox.write({"plan.toml": sandbox.read("plan.toml").replace(old, new)})
+
+    return replace
+
+
+def test_an_unedited_plan_gives_the_same_split(sandbox, split, edit):
+    split("--write")
+    direct = sandbox.snapshot()
+    split("--undo")
+    split("--plan", "plan.toml", "--write")
+    assert sandbox.snapshot() == direct
+
+
+def test_a_plan_may_scope_a_rule(sandbox, split, edit):
+    edit('".claude/conventions.md"', '".claude/rules/style.md"\npaths = ["src/**"]')
+    assert "style.md waits until the agent reads a file that matches src/**" in split("--plan", "plan.toml", "--write")
+    assert "Code style point" not in split.launch_text()
+    assert ".claude/rules/style.md" in [file.path for file in sandbox.project().loader.context("", "src/a.py").files]
+
+
+def test_an_offer_can_be_taken(sandbox, split, edit):
+    edit("sections = []\noffered =", "sections =")
+    split("--plan", "plan.toml", "--write")
+    assert "Opened." not in split.launch_text()
+    assert "Opened." in sandbox.read(".claude/session-summary.md")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('    "5-124 Code style",\n', "", 'drops "5-124 Code style"'),
+        ('"5-124 Code style"', '"5-124", "7-8"', "listed twice"),
+        ("5-124", "5-999", "range of lines"),
+        (".claude/conventions.md", "../outside.md", "inside the project"),
+        (".claude/conventions.md", "/tmp/outside.md", "inside the project"),
+        (".claude/conventions.md", ".git/x.md", "inside the project"),
+        (".claude/conventions.md", "src/CLAUDE.md", "meaning of its own"),
+        (".claude/conventions.md", "src/a.py/x.md", "a file is in the place"),
+        (".claude/conventions.md", ".claude/project-context.md", "same path"),
+        (".claude/conventions.md", "src/.claude/rules/x.md", "would stop loading"),
+        ('conventions.md"', 'conventions.md"\npaths = ["src/**"]', "only under .claude/rules/"),
+        ('.claude/conventions.md"', '.claude/rules/x.md"\npaths = ["gone/**"]', "rule-scope"),
+        ("max-lines = 200", "max-lines = 100", "over the limit"),
+        ("version = 1", "version = 2\nnovelty = 1", "newer doc-check"),
+        ("[root]", "[roots]", "the nearest is `root`"),
+        ("[root]", "[root", "not a plan in TOML"),
+    ],
+)
+def test_a_bad_plan_is_refused(split, edit, old, new, cause):
+    edit(old, new)
+    assert cause in split.refusal("--plan", "plan.toml")
+
+
+def test_a_plan_must_fit_the_file_and_overwrite_nothing(sandbox, split, edit):
+    assert "plan.toml exists" in split("--save-plan", "plan.toml", status=2)
+    sandbox.write({".claude/conventions.md": "Mine.\n"})
+    assert "it exists" in split.refusal("--plan", "plan.toml")
+    sandbox.write({"CLAUDE.md": "New.\n\n" + sandbox.read("CLAUDE.md")})
+    assert "has changed since" in split.refusal("--plan", "plan.toml")
+
+
+def version_1(text, root, moved):
+    return f"""
+version = 1
+source = "CLAUDE.md"
+fingerprint = "{hashlib.sha256(text.encode()).hexdigest()[:16]}"
+max-lines = 200
+root.sections = ["{root}"]
+history = {{ sections = [], offered = [] }}
+file = [{{ path = "style.md", sections = ["{moved}"] }}]
+"""
+
+
+def test_a_version_1_plan_opens(sandbox, split):
+    text = "# Shop\n\n## Style\n\nTabs.\n"
+    sandbox.write({"CLAUDE.md": text, "plan.toml": version_1(text, "1-2 Shop", "3-5 Style")})
+    split("--plan", "plan.toml", "--write")
+    assert sandbox.read("style.md") == "## Style\n\nTabs.\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("# Shop\n```\na\nb\n```\n", "cuts a block"), ("# Shop\n\n<!-- BEGIN -->\na\n<!-- END -->\n", "stay in the root")],
+)
+def test_a_plan_may_not_break_a_block(sandbox, split, text, cause):
+    sandbox.write({"CLAUDE.md": text, "plan.toml": version_1(text, "1-2", "3-5")})
+    assert cause in split.refusal("--plan", "plan.toml")

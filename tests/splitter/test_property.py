@@ -1,0 +1,80 @@
+"""For generated documents, a split loses nothing and undo restores the bytes."""
+
+import re
+import tempfile
+from itertools import count
+from pathlib import Path
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from split_claude_md import undo
+from split_claude_md.source import Source
+from split_claude_md.split import planned_split
+from support import Sandbox
+
+LIMIT = 30
+TITLES = ["Testing", "Architecture", "Notes", "Todo", "결제", "配送", "🚀", "Git history"]
+# Each `§` becomes a word that is found nowhere else.
+BLOCKS = [
+    *(f"{'#' * level} {title}" for title in TITLES for level in (1, 2, 2, 3)),
+    "Setext\n---",
+    *["§ and §.", "- §\n- §\n  - §", "1. §\n\n   §\n2. §", "Do these:\n- §\n- §"] * 4,
+    "```\n## §\n\n§\n```",
+    "~~~~\n```\n§\n~~~~",
+    "| a |\n|---|\n| § |",
+    "> §\n> ## §",
+    "<details>\n\n## §\n\n§\n\n</details>",
+    "<!-- a remark -->",
+    '<a name="here"></a>',
+    "---",
+    "§ [a](a.md) [t](#testing) [n](#notes-1) [h](#here) ![m](m.png) [r]",
+    "[r]: a.md",
+    "§ @a.md",
+    '§ `CLAUDE.md` "Architecture"',
+]
+
+
+def numbered(text):
+    numbers = count()
+    return re.sub("§", lambda _: f"w{next(numbers)}w", text)
+
+
+def words_with_titles(documents):
+    """Each word, and the titles that it stands under."""
+    return {
+        word[0]: [heading.title for heading in document.headings_over(word.start()) if not heading.block.parent]
+        for document in documents
+        for word in re.finditer(r"w\d+w", document.text)
+    }
+
+
+@settings(max_examples=60)
+@given(
+    blocks=st.lists(st.sampled_from(BLOCKS), min_size=25, max_size=60),
+    start=st.sampled_from(["", "\ufeff", "---\nowner: me\n---\n"]),
+    newline=st.sampled_from(["\n", "\r\n"]),
+    end=st.sampled_from(["", "\n"]),
+    as_rules=st.booleans(),
+)
+def test_nothing_is_lost_and_undo_restores_the_bytes(blocks, start, newline, end, as_rules):
+    text = numbered(start + "\n\n".join(["# Shop", *blocks]) + end).replace("\n", newline)
+    with tempfile.TemporaryDirectory() as folder:
+        sandbox = Sandbox(Path(folder), git=False).write({"CLAUDE.md": text, "a.md": "A\n", "m.png": ""})
+        project, original = sandbox.project(), sandbox.snapshot()
+        split = planned_split(Source(project, "CLAUDE.md", LIMIT), as_rules)
+        split.ensure_proven()
+        changes = split.result.changes
+        undo.write_split(project.repo, "CLAUDE.md", {path: original.get(path) for path in changes}, changes)
+
+        loaded = [file.document for file in sandbox.project().loader.context().files]
+        before, after = words_with_titles([project.library.open("CLAUDE.md")]), words_with_titles(loaded)
+        assert after.keys() == before.keys()
+        for word, titles in before.items():
+            if not any(re.match(r"w\d", title) for title in titles + after[word]):
+                own = [title for title in titles if title != "Shop"]
+                assert after[word][: len(own)] == own
+        assert max(len(document.lines) for document in loaded) <= LIMIT
+
+        undo.undo(project.repo.location, "CLAUDE.md")
+        assert sandbox.snapshot() == original

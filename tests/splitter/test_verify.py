@@ -1,0 +1,39 @@
+"""The verifier catches each kind of harm, in splits that are made by hand."""
+
+import pytest
+
+from split_claude_md.verify import Claim, verify
+
+BODY = "## Style\n\nTabs. See [a](a.md) and [r].\n\n[r]: a.md\n\n@b.md\n\n```\n# keep\n```\n"
+GOOD = BODY.replace("a.md", "../a.md").replace("@b.md", "@../b.md")
+ROOT = "# Shop\n\n@x/style.md\n"
+
+
+def problems(sandbox, root, moved):
+    files = {"a.md": "A\n", "b.md": "B\n", "x/a.md": "Other\n", "c.md": "C\n"}
+    before = sandbox.write({"CLAUDE.md": f"# Shop\n\n{BODY}", **files}).project()
+    changes = {"CLAUDE.md": root.encode(), "x/style.md": moved.encode()}
+    return " ".join(
+        each.text for each in verify(before, before.with_changes(changes), Claim("CLAUDE.md", "", changes, (), ()))
+    )
+
+
+def test_a_sound_split_passes(sandbox):
+    assert problems(sandbox, ROOT, GOOD) == ""
+
+
+@pytest.mark.parametrize(
+    ("root", "moved", "said"),
+    [
+        (ROOT, GOOD.replace("Tabs", "Spaces"), "would be lost: Tabs"),
+        (ROOT + "\n```\n", GOOD.removesuffix("```\n"), "code would not stay"),
+        ("# Shop\n", GOOD, "would stop loading: ## Style"),
+        (ROOT, GOOD.replace("@../b.md", "@b.md"), "would stop loading: B"),
+        (ROOT + "\n@c.md\n", GOOD, "c.md would start loading"),
+        (ROOT, GOOD.replace("(../a.md)", "(a.md)"), "no longer lead to a.md"),
+        (ROOT + "\n[r]: a.md\n", GOOD.replace("[r]: ../a.md\n", ""), "no longer lead to label"),
+        (ROOT + "\n[x](gone.md)\n", GOOD, "would get broken-reference"),
+    ],
+)
+def test_harm_is_caught(sandbox, root, moved, said):
+    assert said in problems(sandbox, root, moved)
