@@ -126,7 +126,7 @@ def _kind_at(path: str, code: bytes, start: int, name: str) -> Kind | None:
         return kind
     holds_settings = re.fullmatch(_SETTINGS_MODULE, paths.name(path).partition(".")[0])
     if (holds_settings or name.isupper()) and re.match(_MEMBER, line):
-        return "definition" if name.isupper() else "key"
+        return "key" if holds_settings else "definition"
     # These shapes are too common to prove anything of an everyday word.
     return "key" if not is_plain_word(name) and (re.match(_TYPED_FIELD, line) or re.match(_REGISTERED, line)) else None
 

@@ -3,14 +3,13 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from threading import Thread
 from typing import NamedTuple
 
 from doc_check.claims.bare_flags import stems
 from doc_check.claims.code import LARGEST_HANDWRITTEN, Code, has, words
 from doc_check.claims.declarations import Kind, defines
 from doc_check.claims.hunks import Hunk, Side, hunks_between
-from doc_check.claims.past import old_versions
+from doc_check.claims.past import old_versions, read_ahead
 from doc_check.claims.replacement import replacement
 from doc_check.claims.roles import is_ours
 from doc_check.claims.voice import is_vendors
@@ -58,9 +57,7 @@ class Search:
         self._code = Code(repo)
 
     def dropped(self, names: set[str]) -> dict[str, Dropped]:
-        # Git reads the past on one core while we read the present on the other.
-        reader = Thread(target=old_versions, args=[self._git], daemon=True)
-        reader.start()
+        reader = read_ahead(self._git)
         today = self._code.own_files
         reader.join()
         found = _lost_definitions(old_versions(self._git) | self._uncommitted(), today, names)
@@ -130,7 +127,7 @@ def _lost_definitions(
     for name in sorted(names):
         for stem in stems(name):
             by_stem[stem].append(name)
-    found, settled, seen = {}, set(), dict[str, set[bytes]]()
+    found, settled, seen = {}, set[str](), dict[str, set[bytes]]()
     for version in sorted(versions, reverse=True):
         path, code = version.path, versions[version]
         if path not in seen:

@@ -7,6 +7,7 @@ verdict whether it is checked by itself or with others.
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
+from threading import Thread
 
 from doc_check.claims.code import LARGEST_HANDWRITTEN, is_text
 from doc_check.claims.roles import is_ours
@@ -18,6 +19,14 @@ SPREAD_BYTES = 4 << 20
 _OVERHEAD = 500  # what one more blob costs, in bytes of reading
 
 _Change = tuple[Version, Version]  # a version, and the one that replaced it
+
+
+@lru_cache(maxsize=1)
+def read_ahead(git: Git) -> Thread:
+    """Let git read the past on the other core. Join the thread before asking for `old_versions`."""
+    reader = Thread(target=old_versions, args=[git], daemon=True)
+    reader.start()
+    return reader
 
 
 @lru_cache(maxsize=1)
@@ -41,7 +50,8 @@ def _worth(changes: list[_Change], sizes: dict[str, int]) -> Iterator[tuple[floa
     # Blob ids break ties, which scatters the choice over the file's life.
     cuts = [(max(0, sizes[old.blob] - sizes.get(new.blob, 0)), old.blob, old) for old, new in changes]
     for rank, (cut, blob, old) in enumerate(sorted(cuts, reverse=True), 1):
-        yield (cut + 30) ** 0.5 / rank / (sizes[blob] + _OVERHEAD), old
+        # The first version is the one that a guide written with the code describes.
+        yield (cut + 30) ** 0.5 / (1 if old == changes[0][0] else rank) / (sizes[blob] + _OVERHEAD), old
 
 
 def _fitting(versions: Iterable[Version], sizes: dict[str, int], budget: int) -> list[Version]:

@@ -52,10 +52,10 @@ def timeline(git: Git) -> Timeline:
 
 def timeline_of(git: Git, commits: str) -> Timeline:
     """Reads trees only, in one git call."""
-    order = "--first-parent", "--diff-merges=first-parent", "--root", "--reverse"
+    order = "--first-parent", "-m", "--root", "--reverse"
     form = "-z", "--raw", "--no-abbrev", "--no-renames", "--format=/%H %P"
     try:
-        return Timeline(os.fsdecode(git.run("log", *order, *form, commits, "--")))
+        return Timeline(os.fsdecode(git.run("-c", "log.diffMerges=separate", "log", *order, *form, commits, "--")))
     except GitError:  # a clone without old trees
         return Timeline("")
 

@@ -1,6 +1,6 @@
 """The limits on documentation edits."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from doc_check.core.errors import DocCheckError, UnreadableError
 from doc_check.core.text import decode, plural
 from doc_check.markdown.document import Document
 from doc_check.repo.revision import FileChange
+from doc_check.sync.headings import heading_changes
 from doc_check.sync.survey import Survey
 
 
@@ -71,7 +72,9 @@ class DocumentEdit:
             message = f"{plural(changed, 'line')} changed, and `max-lines` is {most_lines}"
             yield Breach(self.path, self._differences[0][1].start + 1, "max-lines", message)
         try:
-            yield from self._heading_breaches(Document(self.path, old), Document(self.path, new))
+            claims = {line for passage in self._passages for line in passage.lines}
+            for line, message in heading_changes(Document(self.path, old), Document(self.path, new), claims):
+                yield Breach(self.path, line, "headings", message)
         except UnreadableError as error:
             yield Breach(self.path, 1, "headings", f"its headings cannot be compared, as {error.cause}")
         for removed, added in self._differences:
@@ -92,30 +95,6 @@ class DocumentEdit:
         is_interior = removed.start in passages[0].lines and removed.stop + 1 in passages[0].lines
         return is_interior or sum(not self._new[line].strip() for line in added) <= len(blank)
 
-    def _heading_breaches(self, old: Document, new: Document) -> Iterator[Breach]:
-        before, after = ([f"{'#' * each.block.level} {each.title}" for each in side.headings] for side in (old, new))
-        for removed, added in differences(before, after):
-            pairs = list(
-                zip(old.headings[removed.start : removed.stop], new.headings[added.start : added.stop], strict=False)
-            )
-            # A heading that names a renamed flag is itself a claim, and may be reworded where it stands.
-            if len(removed) == len(added) and all(
-                was.block.level == now.block.level and self._passages_at(range(was.block.line - 1, was.block.line))
-                for was, now in pairs
-            ):
-                continue
-            for index in added:
-                verb = (
-                    "moved"
-                    if after[index] in before and after.count(after[index]) == before.count(after[index])
-                    else "added"
-                )
-                yield Breach(self.path, new.headings[index].block.line, "headings", f"`{after[index]}` was {verb}")
-            for index in removed:
-                if before.count(before[index]) > after.count(before[index]):
-                    line = min(old.headings[index].block.line, max(1, len(new.lines)))
-                    yield Breach(self.path, line, "headings", f"`{before[index]}` was removed")
-
 
 def breaches(edits: list[DocumentEdit], limits: Sync) -> list[Breach]:
     found = [breach for edit in edits for breach in edit.breaches(limits.max_lines)]
@@ -132,19 +111,16 @@ def document_edits(survey: Survey) -> list[DocumentEdit]:
 
     def is_covered(path: str) -> bool:
         return path in known or (
-            paths.is_markdown(path) and not project.is_history(path) and not project.is_excluded(path)
+            paths.is_markdown(path) and not (project.is_history(path) or project.is_excluded(path))
         )
 
-    for path in filter(is_covered, survey.unknown):
-        raise DocCheckError(f"{path}: this clone lacks its old text, so its edits cannot be judged")
+    if lacking := list(filter(is_covered, survey.unknown)):
+        raise DocCheckError(f"{lacking[0]}: this clone lacks its old text, so its edits cannot be judged")
+    edited = {path: change for path, change in survey.change.files.items() if is_covered(path)}
     # An ignored CLAUDE.local.md is in no commit, which does not make it new.
-    edited: Mapping[str, FileChange] = {
-        path: change
-        for path, change in survey.change.files.items()
-        if is_covered(path) and not (change.old is None and project.repo.git and project.repo.git.ignored([path]))
-    }
-    before = project.with_changes(
-        {path: old for path, (old, new) in edited.items() if old is not None and new is not None}
-    )
-    passages = affected(before, before.documents(sorted(known)), survey.change) if edited else []
+    for path in project.repo.git.ignored(list(edited.keys() & survey.change.added)) if project.repo.git else ():
+        del edited[path]
+    old_texts = {path: change.old for path, change in edited.items() if None not in change}
+    before = project.with_changes(old_texts)
+    passages = affected(before, before.documents(sorted(known)), survey.change) if old_texts else []
     return [DocumentEdit(path, change, passages) for path, change in edited.items()]
