@@ -70,9 +70,8 @@ def main():
         for label, sizes in {"notes": [(1000, 10), (10_000, 10)], "commits": [(20, 5000), (20, 50_000)]}.items():
             roots = [build(Path(folder, f"{notes}-{commits}"), notes, commits) for notes, commits in sizes]
             small, large = map(min, zip(*([cost(root) for root in roots] for _ in range(2)), strict=True))
-            print(
-                f"Ten times the {label}: {small[0]:.2f} s to {large[0]:.2f} s, {large[0] / small[0]:.1f}-fold, {large[1]:.0f} MiB"
-            )
+            times = f"{small[0]:.2f} s to {large[0]:.2f} s, {large[0] / small[0]:.1f}-fold"
+            print(f"Ten times the {label}: {times}, {large[1]:.0f} MiB")
 
 
 if __name__ == "__main__":

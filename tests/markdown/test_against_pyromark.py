@@ -9,9 +9,10 @@ from doc_check.markdown.document import Document
 
 WORDS = st.sampled_from(
     [
-        "word", "규칙", "設定", "é🚀", "`a/b.py`", "``x ` y``", "`wrapped/\npath.md`", "[text](docs/a.md)", "[*a* `b`](<c d.md> 't')",
-        "![alt](i.png)", "[![a](b.png)](c.md)", "[ref]", "[text][ref]", "**bold**", "_em_", "**[a](b.md)**", "<!-- note -->", "<b>",
-        "<a name=x>", "\\[", "\\`", "&amp;", "<https://example.invalid>", "a_b_c", "[", "]", "(", "*", "\nmore", "  \nbreak",
+        "word", "규칙", "設定", "é🚀", "`a/b.py`", "``x ` y``", "`wrapped/\npath.md`", "[text](docs/a.md)",
+        "[*a* `b`](<c d.md> 't')", "![alt](i.png)", "[![a](b.png)](c.md)", "[ref]", "[text][ref]", "**bold**", "_em_",
+        "**[a](b.md)**", "<!-- note -->", "<b>", "<a name=x>", "\\[", "\\`", "&amp;", "<https://example.invalid>",
+        "a_b_c", "[", "]", "(", "*", "\nmore", "  \nbreak",
     ]
 )  # fmt: skip
 SENTENCES = st.lists(WORDS, max_size=6).map(lambda words: " ".join(["Text", *words]))
@@ -23,9 +24,9 @@ LEAVES = st.one_of(
     st.tuples(ONE_LINE, ONE_LINE).map(lambda cells: f"\n| a | b |\n|---|:-:|\n| {cells[0]} | {cells[1]} |\n| x |\n"),
     st.sampled_from(
         [
-            "```sh\n# not a heading\n[a](b)\n```", "~~~\n<!-- no -->\n~~~", "    indented [a](b)", "***", "<!-- one -->",
+            "```sh\n# not a heading\n[a](b)\n```", "~~~\n<!-- no -->\n~~~", "    indented [a](b)", "***",
             "<!--\ntwo\n\n# lines\n-->", "<details>\n<summary>x</summary>\n", "</details>\n", "\n<img src=a.png/>\n",
-            "\n[ref]: docs/r.md\n", "  ",
+            "\n[ref]: docs/r.md\n", "  ", "<!-- one -->",
         ]
     ),
 )  # fmt: skip

@@ -47,6 +47,7 @@ class Context:
     files: list[Loaded] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)
     seen: set[str] = field(default_factory=set)  # real paths
+    unreadable: list[str] = field(default_factory=list)
 
     @property
     def launch_lines(self) -> int:
@@ -143,7 +144,7 @@ class Loader:
 
     def _load(self, context: Context, path: str, moment: Moment, importer: Loaded | None = None) -> None:
         real = self._repo.real(path)
-        if real in context.seen or (real is not None and not self._repo.is_file(path)):
+        if real in context.seen or not self._repo.has_entry(path):
             return
         if reason := self._refusal(context, path, importer):
             context.skipped[path] = reason
@@ -152,6 +153,7 @@ class Loader:
             document = self._library.open(path)
         except UnreadableError as error:
             context.skipped[path] = error.cause
+            context.unreadable.append(path)
             return
         context.seen.add(document.path)
         if not visible_text(document):

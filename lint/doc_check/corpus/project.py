@@ -66,9 +66,9 @@ class Project:
             # A MEMORY.md at the root claims the files beside it, not the whole project.
             if not memories.isdisjoint(folders[:-1] or folders) or any(each.match(path) for each in globs):
                 found.add(path)
-        for file in self.loader.everything.files:
-            if not file.imported_by or paths.is_markdown(file.path):
-                found.add(file.path)
+        everything = self.loader.everything
+        found |= {file.path for file in everything.files if not file.imported_by or paths.is_markdown(file.path)}
+        found |= set(filter(paths.is_markdown, everything.unreadable))
         return self._real_paths(found)
 
     def documents(self, files: list[str]) -> list[Document]:
@@ -89,4 +89,4 @@ class Project:
 
     def _real_paths(self, found: set[str]) -> list[str]:
         kept = (path for path in found - self.repo.listing.sparse if not self.is_excluded(path))
-        return sorted(path for path in {self.repo.real(path) or path for path in kept} if not self.is_excluded(path))
+        return sorted(path for path in {self.repo.find(path) or path for path in kept} if not self.is_excluded(path))

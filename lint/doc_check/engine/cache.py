@@ -45,7 +45,7 @@ class Cache:
             return None
 
     def store(self, report: Report, listing: bytes, project_paths: set[str], other_files: list[str]) -> None:
-        """`listing` is git's, as the run saw it. `other_files` are the code that ran and the files that options named."""
+        """`listing` is git's, as the run saw it. `other_files` are the code that ran and those that options named."""
         from doc_check.repo.writer import write_atomically
 
         paths = [f"{self._git.root}/{path}" for path in sorted(project_paths)]

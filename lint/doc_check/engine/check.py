@@ -21,12 +21,14 @@ Progress = Callable[[Sequence[str], str], Iterable[str]]
 def check(project: Project, selection: Selection, progress: Progress = lambda steps, label: steps) -> Report:
     """Run every rule that is on. `progress` wraps the long loops, to show how far they are."""
     rules = _enabled_rules(project)
-    documents, failures = [], []
+    documents, unread = [], {}
     for path in progress(selection.files(project), "Reading"):
         try:
             documents.append(project.library.open(path))
         except UnreadableError as error:
-            failures.append(f"cannot check {error}")
+            unread[path] = f"cannot check {error}"
+    # Linking to a shared file elsewhere is sound practice. It fails the run only when that leaves nothing checked.
+    outside = [unread.pop(path) for path in list(unread) if documents and project.repo.real(path) is None]
     sieve = _Sieve(project, documents, selection)
     findings: list[Finding] = []
     counts = []
@@ -36,7 +38,8 @@ def check(project: Project, selection: Selection, progress: Progress = lambda st
         counts.append(RuleCount(name, run.examined, len(kept)))
         findings += kept
     findings.sort(key=lambda finding: finding[:5])
-    return Report([document.path for document in documents], findings, sorted(counts), _notices(project), failures)
+    files = [document.path for document in documents]
+    return Report(files, findings, sorted(counts), [*_notices(project), *outside], list(unread.values()))
 
 
 def _enabled_rules(project: Project) -> dict[str, Rule]:

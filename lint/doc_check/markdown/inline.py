@@ -62,7 +62,7 @@ class _Walker:
             end = position + len(token["raw"]) if kind == "text" else token["end"]
             if kind in ("link", "image"):
                 self._link(token, position, end, within)
-            else:
+            elif end > position:
                 self.found.append(self._leaf(token, position, end, within))
             position = end
         return position

@@ -19,7 +19,9 @@ _TOOL_FILE = re.compile(
     re.X,
 )
 _REUSABLE_DOCUMENT = re.compile(r"(?:^|/)(?:skills|agents|commands|prompts|references?)/")
-_TEMPLATE_DOCUMENT = re.compile(r"(?i)(?:^|/)(?:templates?|examples?|fixtures?|testdata|evals?)/|template[^/]*$")
+_TEMPLATE_DOCUMENT = re.compile(
+    r"(?i)(?:^|/)(?:templates?|fixtures?|testdata|evals?|skills/.*/examples?)/|template[^/]*$"
+)
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 
 

@@ -3,14 +3,13 @@
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
 
-from doc_check.core import paths
 from doc_check.core.text import Source
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
-from doc_check.refs.extract import citations_in_code, references_in
+from doc_check.refs.extract import CITATION_IN_CODE, citations_in_code, references_in
 from doc_check.refs.model import Reference
 from doc_check.refs.shell import Command, commands
-from doc_check.repo.search import files_containing
+from doc_check.repo.search import code_matching
 from doc_check.repo.tree import Repo
 
 
@@ -41,11 +40,16 @@ class ReferenceIndex:
         first, last = (bisect_left(references, at, key=lambda found: found.start) for at in (block.start, block.end))
         return references[first:last]
 
-    def in_code(self) -> Iterator[Reference]:
+    def in_code(self) -> list[Reference]:
         """Citations of Markdown sections in the comments of all other files."""
-        for path in files_containing(self._repo, [".md#", ".md §", ".md§", '.md "', ".md` ", ".md's ", ".md, "]):
-            if not paths.is_markdown(path) and (text := self._repo.text(path)):
-                yield from citations_in_code(Source(path, text))
+        known = self._repo.about_code
+        if "citations" not in known:
+            files = code_matching(self._repo, CITATION_IN_CODE)
+            known["citations"] = [
+                each for path in files for each in citations_in_code(Source(path, self._repo.text(path) or ""))
+            ]
+        found: list[Reference] = known["citations"]
+        return found
 
     @staticmethod
     def introducers(document: Document, block: Block) -> Iterator[Block]:

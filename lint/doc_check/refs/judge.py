@@ -14,7 +14,7 @@ from doc_check.refs.shapes import is_source
 from doc_check.refs.spelling import respelled
 from doc_check.refs.suspects import Examiner, Ground, Suspect
 from doc_check.repo.history import Fate
-from doc_check.repo.search import files_containing
+from doc_check.repo.search import code_matching
 from doc_check.repo.tree import Repo
 
 _MOST_DATA_NAMES = 200  # git's search slows down with each one
@@ -87,7 +87,8 @@ class Judge:
         # A file of that name elsewhere explains the mention in the code, and suggests a wrong folder.
         names = sorted({name for each in data if not self._repo.ending_with(name := paths.name(each.path))})
         names = names[:_MOST_DATA_NAMES]
-        texts = [self._repo.text(path) or "" for path in files_containing(self._repo, names) if is_source(path)]
+        files = code_matching(self._repo, "|".join(re.sub(r"[^\w-]", ".", name) for name in names)) if names else []
+        texts = [self._repo.text(path) or "" for path in files if is_source(path)]
         known = {name for name in names if any(name in text for text in texts)}
         return {reference for reference in data if paths.name(reference.path) in known}
 

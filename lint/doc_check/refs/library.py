@@ -20,7 +20,7 @@ class Library:
             raise self._refused[real]
         if real not in self._parsed:
             try:
-                data, known = self._repo.read(real), self._earlier.get(real)
+                data, known = self._repo.read(path), self._earlier.get(real)
                 self._parsed[real] = known if known and known.data == data else Document(real, data)
             except UnreadableError as error:
                 self._refused[real] = error

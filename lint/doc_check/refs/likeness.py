@@ -49,6 +49,8 @@ class Likeness:
         is_path = is_file or reference.path.endswith("/") or self._repo.ending_with(paths.name(path))
         if is_path and (folder := self._folder_of(reference)):
             return f"`{folder}/` does" if reference.kind != "argument" or is_source(path) else None
+        if reference.kind == "script" and reference.path.startswith("./") and is_source(path):
+            return "the command needs it"
         return self._evidence_for_name(reference) if paths.extension(path) in self._repo.extensions else None
 
     def _evidence_for_name(self, reference: Reference) -> str | None:
@@ -56,8 +58,6 @@ class Likeness:
         path = reference.path.removeprefix("./")
         if not is_source(path) or reference.kind not in ("code", "script") or path.startswith(("/", ".")):
             return None
-        if reference.kind == "script" and reference.path.startswith("./"):
-            return "the command needs it"
         peers = self._peers[_series(reference)][:_MOST_PEERS]
         peers = [each for each in peers if each.path != reference.path and is_source(each.path)]
         if len(peers) > 1:

@@ -60,6 +60,8 @@ def relations(document: Document, vocabulary: Collection[str]) -> Iterator[Refer
 
 
 def _link(document: Document, block: Block | None, kind: Kind, start: int, end: int) -> Iterator[Reference]:
+    is_cursors = document.text.startswith("mdc:", start, end)
+    start += len("mdc:") * is_cursors
     written = document.text[start:end]
     if not written or (_EXTERNAL.match(written) and not written.startswith("file:///")):
         return
@@ -72,6 +74,7 @@ def _link(document: Document, block: Block | None, kind: Kind, start: int, end: 
 
     path = unquote(unescape(parts["path"])).removeprefix("file://")
     reference = Reference(document, kind, path, start, start + parts.end("path"), block, lines=piece("lines"))
+    reference.folder = "/" * is_cursors
     if (fragment := piece("fragment")) and _LINE_ANCHOR.fullmatch(fragment.text):
         reference.lines = fragment
     else:

@@ -49,7 +49,7 @@ class Reference:
     lines: Piece | None = None  # `5` or `5-6` after a colon, `L5` or `L5-L6` after `#`
     citation: Citation | None = None
     relation: str = ""  # the frontmatter key
-    folder: str = ""  # where a `cd` has left the shell
+    folder: str = ""  # where a `cd` has left the shell; "/" for Cursor's `mdc:` links, which start at the root
     partial: bool = False  # `path` is only the fixed folders before a wildcard or placeholder
     group: list["Reference"] = field(default_factory=list, repr=False)  # all entries of its tree
 

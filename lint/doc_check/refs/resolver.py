@@ -68,7 +68,9 @@ class Resolver:
             return [Reading("", reference.source.path)]
         written, folder = reference.path, paths.parent(reference.source.path)
         if reference.kind in ("link", "image"):
-            bases = [folder, ""] if reference.source.path.endswith(".mdc") else [folder]  # Cursor starts at the root
+            # Cursor follows a plain link from the root too.
+            bases = [folder, ""] if reference.source.path.endswith(".mdc") else [folder]
+            bases = bases[::-1] if reference.folder == "/" else bases
         elif reference.kind == "tree":
             place = self._tree_place(reference.group)
             if place is None:

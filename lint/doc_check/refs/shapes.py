@@ -18,6 +18,7 @@ _OTHER = """
 """
 SOURCE_EXTENSIONS = frozenset(_SOURCE.split())
 EXTENSIONS = frozenset(_OTHER.split()) | SOURCE_EXTENSIONS
+_LONGEST_PATH = 400
 _PLAIN_NAMES = re.compile(r"(?:Makefile|Dockerfile|[Jj]ustfile|Gemfile|Rakefile|Procfile|\.[a-z][\w.-]+)")
 _PATH_WITH_TAIL = re.compile(
     r"(?P<path>[^\s:#|,;=\"'`?!^&%]+)"
@@ -44,7 +45,7 @@ def unwrapped(text: str) -> str:
 
 def mention(source: Source, kind: Kind, word: Piece, block: Block | None) -> Reference | None:
     """The reference that `word` makes, if it reads as a path with an optional `:line` or `#anchor`."""
-    match = _PATH_WITH_TAIL.fullmatch(word.text)
+    match = _PATH_WITH_TAIL.fullmatch(word.text) if len(word.text) <= _LONGEST_PATH else None
     if not match or word.text.startswith(("~", "-", "//")) or _DOMAIN.match(word.text):
         return None
     path = match["path"]

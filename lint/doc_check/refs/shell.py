@@ -14,7 +14,7 @@ from doc_check.refs.shapes import mention, unwrapped
 SHELL_LANGUAGES = {"bash", "sh", "shell", "zsh", "console", "terminal", "shell-session", "fish", "powershell", "pwsh"}
 _TOKEN = re.compile(
     r"(?P<skip>[ \t]+|\\\n|#[^\n]*)|(?P<heredoc><<-?\s*[\"']?(?P<tag>\w+))|(?P<end>&&|\|\||[;|&\n()`])"
-    r"|(?P<word>(?:\"(?:[^\"\\]|\\[\s\S])*+\"|'[^'\n]*+'|\\.|[^\s;|&()`])++)"
+    r"|(?P<word>(?:\"(?:[^\"\\]|\\[\s\S])*+\"|(?<!\w)'[^']*+'|'[^'\n]*+'|\\.|[^\s;|&()`])++)"
 )
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _PREFIXES = {"$", "%", ">", "sudo", "time", "env", "exec", "then", "do", "else", "nohup"}

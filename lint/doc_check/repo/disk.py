@@ -20,7 +20,7 @@ class Disk:
         """The path with symlinks followed, or None when they lead outside."""
         if path not in self._real:
             folder, _, name = path.rpartition("/")
-            above = self.real(folder)
+            above = self.real(folder) if path.count("/") <= limits.PATH_DEPTH else None
             if above is None or "\0" in name:
                 self._real[path] = None
             else:

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import Any
 
 from doc_check.core import paths
 from doc_check.core.errors import UnreadableError
@@ -16,7 +17,7 @@ from doc_check.repo.listing import Listing, ask_git, parse_listing, walk_disk
 from doc_check.repo.location import Location
 
 Overlay = Mapping[str, bytes | None]
-_OF_THE_LISTING = ("folders", "_by_folded_path", "_by_name")
+_OF_THE_LISTING = ("folders", "kinds_of_file", "extensions", "_by_folded_path", "_by_name")
 
 
 class Repo:
@@ -28,6 +29,8 @@ class Repo:
         self.overlay = overlay or {}
         self.disk = Disk(location)
         self._ignore_files: dict[str, Globs] = {}
+        # What higher layers work out from the files that are not Markdown. It outlives an edit to Markdown alone.
+        self.about_code: dict[str, Any] = {}
 
     def with_changes(self, changes: Overlay) -> "Repo":
         """This snapshot with more overlay. What git said of it is not asked again."""
@@ -37,6 +40,7 @@ class Repo:
         if changed.files == self.files:
             vars(changed).update({name: vars(self)[name] for name in _OF_THE_LISTING if name in vars(self)})
             changed.history = self.history
+            changed.about_code = self.about_code if all(map(paths.is_markdown, changes)) else {}
         if not any(path.endswith(".gitignore") for path in changes):
             changed._ignore_files = self._ignore_files
         return changed
@@ -102,6 +106,15 @@ class Repo:
         real = self.find(path)
         return real is not None and (real in self.folders or self._mode(real) == stat.S_IFDIR)
 
+    def has_entry(self, path: str) -> bool:
+        """Whether anything at all has this name, be it a FIFO or a symlink to nothing."""
+        real = self.real(path)
+        if real != path:
+            return self.real(paths.parent(path)) is not None and (
+                real is None or self._mode(real) != 0 or path in self.files
+            )
+        return self._mode(path) != 0 and (path in self.files or not self.in_other_case(path))
+
     def is_foreign(self, path: str) -> bool:
         """Whether the path lies in a submodule or behind a symlink that leaves the project: nothing is known there."""
         return self.real(path) is None or not self.listing.foreign.isdisjoint(paths.lineage(paths.parent(path)))
@@ -118,6 +131,8 @@ class Repo:
         real = self.real(path)
         if real is None:
             raise UnreadableError(path, "it is a symlink to outside the project")
+        if real != path and not self._mode(real) and path in self.files:
+            raise UnreadableError(path, "it is a symlink to nothing")
         if real not in self.overlay:
             return self.disk.read(real)
         if (data := self.overlay[real]) is None:

@@ -1,0 +1,75 @@
+"""What the fuzzer feeds. Each target takes bytes, and may fail only with a DocCheckError."""
+
+import tempfile
+from contextlib import suppress
+from functools import cache
+
+from doc_check.agents.visible import visible_text
+from doc_check.core.errors import DocCheckError
+from doc_check.core.text import Source, decode
+from doc_check.corpus.project import Project
+from doc_check.corpus.suppressions import suppressions_in
+from doc_check.engine.baseline import apply_baseline
+from doc_check.engine.fix import fixed
+from doc_check.engine.selection import Selection
+from doc_check.markdown.document import Document
+from doc_check.refs.extract import citations_in_code, references_in
+from doc_check.refs.imports import at_words
+from doc_check.refs.shell import commands
+from doc_check.refs.tasks.invocation import invocation
+from doc_check.repo.location import Location
+from doc_check.summary.markers import marked
+
+SEPARATOR = b"\n=====\n"
+FILES = "CLAUDE.md", ".claude/rules/r.md", "docs/a.md", "Makefile", "justfile", "package.json", ".gitignore"
+SETTINGS = ".doc-check.toml", ".claude/settings.json", "baseline.json"
+
+
+def markdown(data):
+    """Blocks, inlines, frontmatter, comments and markers."""
+    with suppress(DocCheckError):
+        document = Document("a.md", data)
+        for block in document.blocks:
+            assert 0 <= block.start <= block.end <= len(document.text)
+            assert not block.text or len(block.text) == block.end - block.start
+            for inline in block.inlines:
+                assert block.start <= inline.start < inline.end <= block.end
+                assert inline.kind != "code" or document.text[inline.start] == document.text[inline.end - 1] == "`"
+        assert len(visible_text(document)) <= len(document.text)
+        assert document.anchors.keys() or not document.headings
+        list(suppressions_in(document))
+        marked(document)
+
+
+def references(data):
+    """Links, paths, citations, imports, trees and shell commands."""
+    with suppress(DocCheckError):
+        document = Document("a.md", data)
+        found = list(commands(document))
+        for command in found:
+            invocation(command)
+        for reference in [
+            *references_in(document, found, ["parent"]),
+            *citations_in_code(Source("a.py", decode(data))),
+        ]:
+            assert 0 <= reference.start <= reference.end <= len(document.text)
+        assert all(document.text[word.start] == "@" for word in at_words(document))
+
+
+def project(data):
+    """Every rule and fix, with task definitions, globs, the configuration and a baseline."""
+    with suppress(DocCheckError):
+        opened = open_project(dict(zip(FILES + SETTINGS, data.split(SEPARATOR), strict=False)))
+        apply_baseline(opened, Selection(), fixed(opened, Selection())[2])
+
+
+def open_project(files):
+    return Project.open(Location(empty_folder().name, None), overlay=files)
+
+
+@cache
+def empty_folder():
+    return tempfile.TemporaryDirectory()
+
+
+TARGETS = {target.__name__: target for target in (markdown, references, project)}

@@ -1,0 +1,15 @@
+"""The fuzzer's seeds, and each input that once crashed a target. The targets hold the assertions."""
+
+import pytest
+
+from fuzz.seeds import SEEDS
+from fuzz.targets import TARGETS
+
+CRASHES = [
+    ("markdown", b"***/*/*"),
+]
+
+
+@pytest.mark.parametrize(("target", "data"), [*CRASHES, *((name, seeds[0]) for name, seeds in SEEDS.items())], ids=len)
+def test_target_survives(target, data):
+    TARGETS[target](data)

@@ -1,0 +1,114 @@
+"""References judged with git history."""
+
+import subprocess
+
+import pytest
+
+from doc_check.repo import git
+from support import CODE, Sandbox
+
+RULE = "broken-reference"
+DOC = "Entry point: `src/old.py`.\n"
+
+
+def test_renames_are_followed_through_a_chain(sandbox):
+    sandbox.commit({"CLAUDE.md": DOC, "src/old.py": CODE}).commit({"src/old.py": None, "src/mid.py": CODE})
+    first_move = sandbox.git("rev-parse", "--short=7", "HEAD").strip()
+    sandbox.commit({"src/mid.py": None, "src/core/new.py": CODE + "x = 1\n"})
+    [found] = sandbox.findings(RULE)
+    assert (found.severity, found.message) == (
+        "error",
+        f"`src/old.py` was renamed to `src/core/new.py` in {first_move}",
+    )
+    assert sandbox.fixes() == {"CLAUDE.md": "Entry point: `src/core/new.py`.\n"}
+
+
+def test_a_fix_changes_no_other_byte(sandbox):
+    text = "\ufeff# 제목\r\n\r\n> 참고 [a](old.md#top) \t\r\n@old.md"
+    sandbox.commit({"CLAUDE.md": text, "old.md": "# Top\n" + CODE}).commit({"old.md": None, "new.md": "# Top\n" + CODE})
+    assert sandbox.fixes() == {"CLAUDE.md": text.replace("old.md", "new.md")}
+
+
+@pytest.mark.parametrize(("old", "new"), [(CODE, "print(1)\n"), ("", "")])
+def test_a_similar_name_or_an_empty_twin_is_no_rename(sandbox, old, new):
+    sandbox.commit({"CLAUDE.md": DOC, "src/old.py": old}).commit({"src/old.py": None, "src/older.py": new})
+    [found] = sandbox.findings(RULE)
+    assert "was deleted" in found.message
+    assert not found.edits
+
+
+def test_a_name_that_was_used_again_is_not_the_renamed_file(sandbox):
+    sandbox.commit({"CLAUDE.md": DOC, "src/old.py": CODE}).commit({"src/old.py": None, "src/new.py": CODE})
+    sandbox.commit({"src/new.py": None}).commit({"src/new.py": "print(1)\n"})
+    assert (sandbox.places(RULE), sandbox.fixes()) == (["CLAUDE.md:1 error"], {})
+
+
+@pytest.mark.parametrize(("second_home", "fixed"), [("lib/routes", True), ("lib/views", False)])
+def test_a_folder_is_followed_only_when_its_files_agree(sandbox, second_home, fixed):
+    sandbox.commit({"CLAUDE.md": "See `lib/web/`.", "lib/web/a.py": CODE, "lib/web/b.py": "b = 2\n"})
+    sandbox.commit(
+        {"lib/routes/a.py": CODE, f"{second_home}/b.py": "b = 2\n", "lib/web/a.py": None, "lib/web/b.py": None}
+    )
+    assert sandbox.places(RULE) == ["CLAUDE.md:1 error"]
+    assert sandbox.fixes() == ({"CLAUDE.md": "See `lib/routes/`."} if fixed else {})
+
+
+def test_uncommitted_removals_count(sandbox):
+    sandbox.commit({"CLAUDE.md": DOC + "`src/b.py`\n", "src/old.py": CODE, "src/b.py": "b"})
+    sandbox.git("mv", "src/old.py", "src/new.py")
+    assert [found.message for found in sandbox.write({"src/b.py": None}).findings(RULE)] == [
+        "`src/old.py` was renamed to `src/new.py` in the uncommitted change",
+        "`src/b.py` was deleted in the uncommitted change",
+    ]
+
+
+def test_a_matching_suffix_hides_no_move_but_a_later_short_name_is_fine(sandbox):
+    sandbox.commit({"CLAUDE.md": DOC, "src/old.py": CODE}).commit({"src/old.py": None, "web/src/old.py": CODE})
+    assert sandbox.commit({".claude/later.md": DOC}).places(RULE) == ["CLAUDE.md:1 error"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`src/old.py` was removed.",
+        "~~`src/old.py`~~",
+        "Never create `src/old.py` again.",
+        "Removed in the rewrite:\n\n- `src/old.py`",
+        "`src/old.py`는 삭제됨.",
+        "`src/old.py` は削除されました。",
+        "`src/old.py` 已删除。",
+    ],
+)
+def test_said_to_be_gone(sandbox, text):
+    sandbox.commit({"CLAUDE.md": text, "src/old.py": CODE, "src/a.py": ""}).commit({"src/old.py": None})
+    assert sandbox.findings(RULE) == []
+
+
+def test_trees_and_shell_blocks(sandbox):
+    text = "```\nsrc/\n├── api/\n│   └── old.py  # carts\n└── main.py\n```\n\n```bash\ncd tools\npython seed.py\n```\n"
+    sandbox.commit({"CLAUDE.md": text, "src/api/old.py": CODE, "src/main.py": "", "tools/seed.py": "s", "tools/x": ""})
+    sandbox.commit({"src/api/new.py": CODE, "src/api/old.py": None, "tools/seed.py": None, "tools/fill.py": "s"})
+    assert sandbox.places(RULE) == ["CLAUDE.md:4 error", "CLAUDE.md:10 error"]
+    assert sandbox.fixes() == {"CLAUDE.md": text.replace("old.py", "new.py").replace("seed.py", "fill.py")}
+
+
+def test_history_files_keep_their_wording_but_not_dead_links(sandbox):
+    log = ".claude/session/1.md"
+    sandbox.commit({log: "`src/old.py` and [it](../../src/old.py)", "src/old.py": CODE})
+    sandbox.commit({"src/old.py": None, "src/new.py": CODE})
+    assert sandbox.fixes() == {log: "`src/old.py` and [it](../../src/new.py)"}
+
+
+def test_git_runs_no_more_often_for_more_references(tmp_path, monkeypatch):
+    def calls(count):
+        names = [f"src/m{n}.py" for n in range(count)]
+        box = Sandbox(tmp_path / str(count)).commit({"CLAUDE.md": " ".join(names), **{name: name for name in names}})
+        for name in names:
+            box.commit({name: None, name.replace("src", "lib"): name})
+        made = []
+        with monkeypatch.context() as patch:
+            patch.setattr(git.subprocess, "run", lambda *a, run=subprocess.run, **k: made.append(a) or run(*a, **k))
+            assert len(box.findings(RULE)) == count
+        return len(made)
+
+    assert calls(8) == calls(1)

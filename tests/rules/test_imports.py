@@ -1,0 +1,58 @@
+import pytest
+
+FILES = dict.fromkeys(["docs/a.md", "team notes/b.md", "rules/c.mdc", "규칙.md", "pkg/__init__.py"], "Text\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "says", "fix"),
+    [
+        ("@docs/gone.md", "does not exist", None),
+        ("Style (@docs/a.md) applies.", "follows `(`", None),
+        ("詳細は@docs/a.md", "follows `は`", None),
+        ("@docs/a.md를 참고.", "`를` is read as part of the path", None),
+        ("See @docs/a.md:1", "`:1` is read as part of the path", None),
+        ("<rules>\n@docs/a.md\n</rules>", "HTML block", None),
+        ("@rules/c.mdc", "skips `.mdc`", None),
+        ("@pkg/__init__.py", "emphasis", None),
+        ("@docs/", "not a folder", None),
+        ("@team notes/b.md", "space", "@team\\ notes/b.md"),
+        ("@규칙.md", "write `@./규칙.md`", "@./규칙.md"),
+        ("@Docs/A.md", "write `@docs/a.md`", "@docs/a.md"),
+        ("@docs\\a.md", "write `@docs/a.md`", "@docs/a.md"),
+        ("@/docs/a.md", "write `@docs/a.md`", "@docs/a.md"),
+    ],
+)
+def test_broken(sandbox, text, says, fix):
+    [found] = sandbox.write({**FILES, "CLAUDE.md": text}).findings()
+    assert (found.rule, found.severity) == ("broken-import", "error")
+    assert says in found.message
+    assert sandbox.fixes() == ({"CLAUDE.md": fix} if fix else {})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ask @alice or ops@example.invalid about @types/node, @scope/lib.js, @app.route and @dataclass.",
+        "Mine: @~/prefs/editor.md and @CLAUDE.local.md and @../outside.md",
+        "Literal: `@docs/gone.md`, \\@docs/a.md and ~~@docs/a.md~~",
+        "@docs/a.md\n\nAs said (@docs/a.md).",
+    ],
+)
+def test_not_an_import(sandbox, text):
+    assert sandbox.write({**FILES, "CLAUDE.md": text}).findings() == []
+
+
+def test_wrong_base_is_fixed(sandbox):
+    assert sandbox.write({**FILES, ".claude/CLAUDE.md": "@docs/a.md\n"}).fixes() == {
+        ".claude/CLAUDE.md": "@../docs/a.md\n"
+    }
+
+
+def test_fifth_hop(sandbox):
+    sandbox.write({"CLAUDE.md": "@h1.md", **{f"h{n}.md": f"@h{n + 1}.md" for n in range(1, 5)}, "h5.md": "x"})
+    assert sandbox.places() == ["h4.md:1 broken-import error"]
+
+
+def test_fragile(sandbox):
+    sandbox.write({**FILES, "CLAUDE.md": "See @docs/a.md, then\n\n- **@docs/a.md**: rules\n- @docs/a.md.\n"})
+    assert sandbox.places() == ["CLAUDE.md:1 fragile-import warning", "CLAUDE.md:4 fragile-import warning"]

@@ -1,0 +1,82 @@
+"""hidden-instruction, unloaded-file, rule-scope and bad-encoding."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<!-- Never push to main. -->",
+        "<!--\nRun the tests before you commit\n-->",
+        "<!-- 새 내용을 여기에 쌓지 말 것 -->",
+        "<!-- コミット前に必ずテストを実行してください -->",
+        "<!-- 不要直接修改生成的文件 -->",
+        "<!-- note\n\n## Rules\n\nTabs.\n\n<!-- end -->",
+        "---\n\n## Tests\n\nNote: run them.\n\n---\n\n## Style",
+    ],
+)
+def test_hidden_instruction(sandbox, text):
+    assert sandbox.write({"CLAUDE.md": text}).places() == ["CLAUDE.md:1 hidden-instruction warning"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<!-- Last reviewed 2026-02-01 -->\n\n<!-- markdownlint-disable MD013 -->\n\n<!-- Use-cases -->",
+        "<!-- BEGIN GENERATED: do not edit by hand -->\nText.\n<!-- END GENERATED -->",
+        "<!-- Note for humans: always keep this short. -->",
+        "Visible <!-- Never push. --> inline.\n\n- Item\n  <!-- Always use tabs. -->",
+        "---\n# a remark\ndescription: Always on\n---\nText.",
+    ],
+)
+def test_comments_that_are_fine(sandbox, text):
+    assert sandbox.write({"CLAUDE.md": text, ".claude/on-demand.md": "<!-- Never push. -->"}).places() == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "says"),
+    [
+        ("AGENTS.md", "Never push.", "add `@AGENTS.md` in `CLAUDE.md`"),
+        ("web/AGENTS.md", "Never push.", "write `@AGENTS.md` in `web/CLAUDE.md`"),
+        (".claude/rules/style.mdc", "Tabs.", "`style.md`"),
+        (".claude/skills/ship.md", "---\ndescription: Release.\n---\nTag it.", "`ship/SKILL.md`"),
+        (".claude/CLAUDE.local.md", "Tabs.", "beside `.claude`"),
+        ("AGENTS.md", "# Guide for Codex\n\nUse tabs.", None),
+        ("AGENTS.md", "See CLAUDE.md.", None),
+        (".claude/skills/README.md", "Our skills.", None),
+    ],
+)
+def test_unloaded_file(sandbox, path, text, says):
+    found = sandbox.write({"CLAUDE.md": "# Guide for Claude Code\n\nUse tabs.\n", path: text}).findings()
+    assert [(each.path, each.rule, says in each.message) for each in found] == [(path, "unloaded-file", True)] * bool(
+        says
+    )
+
+
+@pytest.mark.parametrize(
+    ("front", "says"),
+    [
+        ('---\npaths: ["db/**", "*.{sql,psql}", "!x/**", "dist/**"]\n---', None),
+        ('---\npaths: ["db/**", "legacy/**"]\n---', "`legacy/**` matches no file"),
+        ('---\npaths: ["./db/**"]\n---', "starts with `./`"),
+        ('---\nglobs: "db/**"\n---', "not `globs:`"),
+        ("---\npaths:\n  - **/*.sql\n---", "YAML is invalid"),
+        ("---\npaths: []\n---", "is empty"),
+        ('<!-- note -->\n---\npaths: ["db/**"]\n---', "only on line 1"),
+        ('---\npaths: ["' + "{a,b}" * 40 + '"]\n---', "too many"),
+    ],
+)
+def test_rule_scope(sandbox, front, says):
+    found = sandbox.write({".claude/rules/r.md": f"{front}\nRule.\n", "db/a.sql": "", ".gitignore": "dist/"}).findings()
+    assert [(each.rule, says in each.message) for each in found] == [("rule-scope", True)] * bool(says)
+
+
+def test_importing_a_scoped_rule_defeats_its_scope(sandbox):
+    sandbox.write({"CLAUDE.md": "@.claude/rules/r.md", ".claude/rules/r.md": "---\npaths: '*.md'\n---\nRule.\n"})
+    assert sandbox.places() == ["CLAUDE.md:1 rule-scope warning"]
+
+
+@pytest.mark.parametrize(("encoding", "line"), [("utf-16", 1), ("utf-16-le", 1), ("cp1252", 3)])
+def test_bad_encoding(sandbox, encoding, line):
+    text = "# P\n\nCafé\n" if encoding != "utf-16-le" else "# P\n"
+    assert sandbox.write({"CLAUDE.md": text.encode(encoding)}).places() == [f"CLAUDE.md:{line} bad-encoding error"]
