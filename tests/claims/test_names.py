@@ -177,6 +177,13 @@ def test_uncommitted_and_unsaved_changes_count(sandbox):
     assert messages(sandbox.write({"a.py": ""})) == ["`--mode` was dropped from `a.py` in the uncommitted change"]
 
 
+def test_a_name_typed_later_is_judged_too(sandbox):
+    project = sandbox.commit({"CLAUDE.md": "`other_name`\n", "a.py": FUNCTION}).commit({"a.py": ""}).project()
+    assert check(project, Selection()).findings == []
+    [finding] = check(project.with_changes({"CLAUDE.md": b"`load_settings`\n"}), Selection()).findings
+    assert finding.rule == "unknown-symbol"
+
+
 def test_many_names_at_once(sandbox):
     text = "".join(f"- `step_{n}()` and `old_{n}()`\n" for n in range(20))
     old = {"a.py": CODE + CODE.replace("step", "old")}

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from doc_check.claims.bare_flags import stems
@@ -55,14 +56,48 @@ class Search:
         self._repo = repo
         self._git = git
         self._code = Code(repo)
+        self._known: dict[str, Dropped | None] = {}
 
-    def dropped(self, names: set[str]) -> dict[str, Dropped]:
+    def dropped(self, names: set[str]) -> dict[str, Dropped | None]:
+        """The verdict on these names, and on all that were asked about before."""
+        if new := names - self._known.keys():
+            found = self._lost_definitions(new)
+            ends = self._last_holders({name: found[name][0] for name in sorted(self._code.absent(set(found)))})
+            verdicts = self._verdicts(ends, {name: kind for name, (_, kind) in found.items()})
+            self._known |= dict.fromkeys(new) | {each.name: each for each in verdicts}
+        return self._known
+
+    def _lost_definitions(self, names: set[str]) -> dict[str, tuple[Version, Kind]]:
+        """The names that some file defined and no longer has, each with the newest version that defines it."""
+        by_stem = defaultdict(list)
+        for name in names:
+            for stem in stems(name):
+                by_stem[stem].append(name)
+        found, wanted, settled = {}, set(by_stem), set[str]()
+        for version, code, lost_words in self._lost_lines:
+            for name in {name for stem in wanted & lost_words for name in by_stem[stem]} - settled:
+                if has(version.path, self._code.own_files.get(version.path, b""), name):
+                    settled.add(name)
+                elif declaration := defines(version.path, code, name):
+                    settled.add(name)
+                    found[name] = version, declaration.kind
+        return found
+
+    @cached_property
+    def _lost_lines(self) -> list[tuple[Version, bytes, set[bytes]]]:
+        """Old versions, newest first, each with its content and the words of the lines that no later one has."""
         reader = read_ahead(self._git)
         today = self._code.own_files
         reader.join()
-        found = _lost_definitions(old_versions(self._git) | self._uncommitted(), today, names)
-        ends = self._last_holders({name: found[name][0] for name in sorted(self._code.absent(set(found)))})
-        return {each.name: each for each in self._verdicts(ends, {name: kind for name, (_, kind) in found.items()})}
+        found, seen = [], dict[str, set[bytes]]()
+        for version, code in sorted((old_versions(self._git) | self._uncommitted()).items(), reverse=True):
+            if version.path not in seen:
+                seen[version.path] = set(today.get(version.path, b"").split(b"\n"))
+            # Versions of a file share most lines, and splitting lines is quicker than splitting words.
+            fresh = set(code.split(b"\n")) - seen[version.path]
+            seen[version.path] |= fresh
+            found.append((version, code, set(words(b"\n".join(fresh)))))
+        return found
 
     def _uncommitted(self) -> dict[Version, bytes]:
         """HEAD's version of each file that the work tree has changed."""
@@ -117,28 +152,3 @@ class Search:
             for name in (name for name, end in ends.items() if end == version and hunks):
                 if dropped := dropped_in(self._code, name, kinds[name], hunks, when):
                     yield dropped
-
-
-def _lost_definitions(
-    versions: dict[Version, bytes], today: dict[str, bytes], names: set[str]
-) -> dict[str, tuple[Version, Kind]]:
-    """The names that some file defined and no longer has, each with the newest version that defines it."""
-    by_stem = defaultdict(list)
-    for name in sorted(names):
-        for stem in stems(name):
-            by_stem[stem].append(name)
-    found, settled, seen = {}, set[str](), dict[str, set[bytes]]()
-    for version in sorted(versions, reverse=True):
-        path, code = version.path, versions[version]
-        if path not in seen:
-            seen[path] = set(today.get(path, b"").split(b"\n"))
-        # Versions of a file share most lines, and splitting lines is quicker than splitting words.
-        fresh = set(code.split(b"\n")) - seen[path]
-        seen[path] |= fresh
-        for name in {name for stem in by_stem.keys() & words(b"\n".join(fresh)) for name in by_stem[stem]} - settled:
-            if has(path, today.get(path, b""), name):
-                settled.add(name)
-            elif declaration := defines(path, code, name):
-                settled.add(name)
-                found[name] = version, declaration.kind
-    return found

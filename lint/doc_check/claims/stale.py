@@ -34,8 +34,9 @@ def _judge(project: Project, documents: Sequence[Document]) -> list[Claim]:
     if not git or not git.head:
         return []
     found = [(document, mention) for document in documents for mention in mentions(document)]
-    names = {mention.name for _, mention in found}
-    dropped = Search(project.repo, git).dropped(names) if names else {}
+    # An editor's next snapshot keeps the search, as long as only Markdown changes.
+    search = project.repo.about_code.setdefault("names", Search(project.repo, git))
+    dropped = search.dropped({mention.name for _, mention in found})
     claims = []
     for document, mention in found:
         verdict = dropped.get(mention.name)
