@@ -17,7 +17,7 @@ from doc_check.cli import check, check_modes
 from support import CODE, SCRIPTS, Sandbox
 
 START = {
-    "CLAUDE.md": "@docs/a.md\n\n`src/a.py:30`, `src/b.py`, [top](docs/a.md#top), `step_3()`, `make x`, [l](local/l.md#l)\n",
+    "CLAUDE.md": "@docs/a.md\n\n`src/a.py:30` `src/b.py` [t](docs/a.md#top) `step_3()` `make x` [l](local/l.md#l)\n",
     "docs/a.md": "# Top\n",
     "src/a.py": CODE,
     "local/l.md": "# L\n",

@@ -51,7 +51,8 @@ FILES = [
     b"import 'justfile'\nalias f := fmt\n@fmt a='b':\n  true\n",
     b'{"name": "x", "scripts": {"dev": "x"}}',
     b"dist/\n!*.[ab]\n\\#x\n",
-    b'registered = ["*.md"]\nbaseline = "baseline.json"\n[graph]\nrelations = ["parent"]\n[summary]\nsources = ["docs/*"]\n'
+    b'registered = ["*.md"]\nbaseline = "baseline.json"\n[graph]\nrelations = ["parent"]\n'
+    b'[summary]\nsources = ["docs/*"]\n'
     b'[[index]]\nfile = "CLAUDE.md"\ncovers = ["docs/**"]\ncontaining = "Top"\n[limits]\nlines = 9\n',
     b'{"claudeMdExcludes": ["**/{a,b}.md"]}',
     b'{"version": 1, "entries": [{"path": "a", "rule": "line-limit", "subject": "", "count": 1}]}',

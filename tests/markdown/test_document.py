@@ -34,7 +34,8 @@ def test_nothing_swallows_the_next_heading(before):
 
 def test_anchors():
     document = parse(
-        '## The `max_size` key\n## Run build:prod\n## 작업 방식\n## Same\n## Same\n## A &amp; B {#own}\n<a id="Pin"></a>\n'
+        "## The `max_size` key\n## Run build:prod\n## 작업 방식\n## Same\n## Same\n"
+        '## A &amp; B {#own}\n<a id="Pin"></a>\n'
     )
     assert {"the-max_size-key", "run-buildprod", "작업-방식", "same", "same-1", "own", "pin"} < document.anchors.keys()
 

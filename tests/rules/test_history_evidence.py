@@ -112,3 +112,18 @@ def test_git_runs_no_more_often_for_more_references(tmp_path, monkeypatch):
         return len(made)
 
     assert calls(8) == calls(1)
+
+
+@pytest.mark.parametrize(
+    ("text", "severities"),
+    [
+        ("Plans are in `docs/plans/`.", ["error"]),
+        ("Add each new plan to `docs/plans/`.", []),
+        ("See `.claude/commands/`.", ["warning"]),
+        ("```md\n<!-- docs/plans/a.md -->\n```\n\n```py\n# docs/never.py\n```", ["error"]),
+    ],
+)
+def test_emptied_folders_and_listings(sandbox, text, severities):
+    gone = {"docs/plans/a.md": "A", ".claude/commands/b.md": "B"}
+    sandbox.commit({"CLAUDE.md": text, "docs/index.md": "", **gone}).commit(dict.fromkeys(gone))
+    assert [found.severity for found in sandbox.findings(RULE)] == severities

@@ -14,9 +14,10 @@ PROJECT = {
 @pytest.mark.parametrize(
     "command",
     [
-        "npm run test -- --watch", "npm run dev", "cd web && npm run dev", "pnpm --filter @shop/web dev", "pnpm install",
-        "pnpm tsc", "yarn storybook", "bun test", "bun run index.ts", "npm run gone --if-present", "cd $APP && npm run gone",
-        "make types", "make -j4 V=1 release", "make db-reset", "make -f other.mk gone", "just f", "just serve", "just --list",
+        "npm run test -- --watch", "npm run dev", "cd web && npm run dev", "pnpm --filter @shop/web dev", "pnpm tsc",
+        "pnpm install", "yarn storybook", "bun test", "bun run index.ts", "npm run gone --if-present", "make types",
+        "cd $APP && npm run gone", "make -j4 V=1 release", "make db-reset", "make -f other.mk gone", "just f",
+        "just serve", "just --list",
     ],
 )  # fmt: skip
 def test_known_or_unknowable(sandbox, command):

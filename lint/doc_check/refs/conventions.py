@@ -12,8 +12,8 @@ _TOOL_FILE = re.compile(
     r"""(?:^|/)(?:
         (?:CLAUDE|AGENTS?|GEMINI|MEMORY|SKILL|README|CHANGELOG)\.md | [^/]*\.local(?:\.\w+)? | \.env[^/]*
       | (?:settings|config|package|package-lock|tsconfig|plugin|hooks|manifest|\.?mcp)\.(?:json|ya?ml|toml)
-      | \.(?:claude|cursor|codex|gemini|agents|github|vscode|windsurf)
-        (?:/(?:commands|agents|skills|rules|hooks|plans|plugins|projects|workflows|copilot-instructions\.md))?
+      | \.(?:claude|cursor|codex|gemini|kiro|agents|github|vscode|windsurf)
+        (?:/(?:commands|agents|skills|rules|hooks|plans|plugins|projects|specs|steering|workflows|copilot-instructions\.md))?
       | \.(?:cursor|windsurf|cline)rules
     )/?$""",
     re.X,
@@ -22,6 +22,7 @@ _REUSABLE_DOCUMENT = re.compile(r"(?:^|/)(?:skills|agents|commands|prompts|refer
 _TEMPLATE_DOCUMENT = re.compile(
     r"(?i)(?:^|/)(?:templates?|fixtures?|testdata|evals?|skills/.*/examples?)/|template[^/]*$"
 )
+_BLANK = re.compile(r"[*<>{}$…]|\[\w+-|\.\.\.|YYYY|(?i:xxx)|(?:^|[/_-])(?:N+|X+|ID|NAME|DATE)[/._-]|path/to/")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 
 
@@ -34,12 +35,19 @@ def is_tool_file(path: str) -> bool:
     return _TOOL_FILE.search(path) is not None
 
 
+def is_pattern(path: str) -> bool:
+    """Whether the path has a part to fill in."""
+    return _BLANK.search(path) is not None
+
+
 def is_placeholder(path: str) -> bool:
+    """Whether the path is a pattern, or has a name that people use for any name."""
     stem = paths.name(path.rstrip("/")).partition(".")[0]
-    return bool(
-        re.search(r"[*<>{}$…]|\[\w+-|\.\.\.|YYYY|[/_-](?:N|X|ID|NAME|DATE)(?:[/._-]|$)", path)
-        or stem in ("file", "name", "X", "url", "URL", "link", "path")
-        or words.pattern("references.placeholder").search(_CAMEL_CASE.sub("-", path.removesuffix(".example")))
+    spaced = _CAMEL_CASE.sub("-", path.removesuffix(".example"))
+    return (
+        is_pattern(path)
+        or stem in ("file", "name", "X")
+        or bool(words.pattern("references.placeholder").search(spaced))
     )
 
 

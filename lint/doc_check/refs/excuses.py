@@ -51,6 +51,10 @@ class Surroundings:
         )
 
     @property
+    def is_to_be_made(self) -> bool:
+        return self.says("unmade") or _has("making", self._sentence[0][-40:])
+
+    @property
     def introduces_example(self) -> bool:
         """Whether a word such as "e.g." or "Good:" leads straight into the span's clause."""
         return words.pattern("references.example-opener").search(self._sentence[0][-60:]) is not None

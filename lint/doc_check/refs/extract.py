@@ -120,5 +120,5 @@ def _file_header(document: Document, block: Block) -> list[Reference]:
     for offset, line in block.code_lines()[:1]:
         if (match := _FILE_HEADER.fullmatch(line)) and has_file_name(match[1]):
             word = Piece(match[1], offset + match.start(1), offset + match.end(1))
-            return [reference] if (reference := mention(document, "argument", word, block)) else []
+            return [reference] if (reference := mention(document, "listing", word, block)) else []
     return []

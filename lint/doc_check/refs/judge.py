@@ -7,6 +7,7 @@ from typing import NamedTuple
 from doc_check.core import paths
 from doc_check.core.globs import Globs
 from doc_check.markdown.document import Document
+from doc_check.refs import conventions
 from doc_check.refs.index import ReferenceIndex
 from doc_check.refs.model import DECLARED, Reference
 from doc_check.refs.resolver import Resolver
@@ -104,12 +105,18 @@ class Judge:
             return Dead(reference, ground, certain, f"{shown} does not exist; `{path}` {fate}")
         if fate:
             replacement = respelled(reference, base, fate.moved_to) if fate.moved_to and not reference.partial else None
-            return Dead(reference, ground, True, f"{shown} {fate}", replacement)
+            # Tools make their own folders again when they need them.
+            certain = bool(fate.moved_to or paths.extension(path)) or not conventions.is_tool_file(path)
+            return Dead(reference, ground, certain, f"{shown} {fate}", replacement)
         from_root = paths.join("", reference.path) if reference.kind in DECLARED else None
         if from_root and self._repo.find(from_root) and (right := respelled(reference, base, from_root)):
             return Dead(reference, ground, True, f"{shown} leads nowhere from this file; from here it is `{right}`")
         namesakes = self._repo.ending_with(paths.name(path))
-        hint = f"; there is a `{namesakes[0]}`" if len(namesakes) == 1 else ""
+        hint = (
+            f"; there is a `{namesakes[0]}`"
+            if len(namesakes) == 1 and not conventions.is_generated(namesakes[0])
+            else ""
+        )
         return Dead(reference, ground, ground != "likeness", f"{shown} does not exist{remark}{hint}")
 
 

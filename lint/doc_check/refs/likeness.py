@@ -16,7 +16,7 @@ from doc_check.repo.tree import Repo
 
 _ENOUGH_TO_JUDGE = 5  # paths in a document
 _MOST_PEERS = 200
-_ANY_PROJECT = re.compile(r"(?i)(?:(?:my|your)[_-]\w+|project|app|repo|workspace)/?")
+_ANY_PROJECT = re.compile(r"(?i)(?:project|app|repo|workspace)/?")
 
 
 class Likeness:
@@ -43,7 +43,7 @@ class Likeness:
             return None
         if reference.kind == "tree":
             return "the tree around it does" if self._is_our_tree(reference.group) else None
-        if not self._speaks_of_this_project(reference):
+        if reference.kind == "listing" or not self._speaks_of_this_project(reference):
             return None
         is_file = has_file_name(path) or paths.extension(path) in self._repo.extensions
         is_path = is_file or reference.path.endswith("/") or self._repo.ending_with(paths.name(path))
@@ -56,21 +56,27 @@ class Likeness:
     def _evidence_for_name(self, reference: Reference) -> str | None:
         """For a file whose folder is not written, or does not exist either."""
         path = reference.path.removeprefix("./")
-        if not is_source(path) or reference.kind not in ("code", "script") or path.startswith(("/", ".")):
+        if not is_source(path) or reference.kind == "argument" or path.startswith(("/", ".")):
             return None
         peers = self._peers[_series(reference)][:_MOST_PEERS]
         peers = [each for each in peers if each.path != reference.path and is_source(each.path)]
-        if len(peers) > 1:
+        if len(peers) > 1 and (reference.kind != "prose" or _leads_its_block(reference)):
             return "the files listed with it do" if self._known_share(peers) > 0.6 else None
         # `utils.py` may be any project's, and `three.js` a library; a name of several words is somebody's own.
         own_name = "/" not in path and re.search(r"\w[_.-]\w+[_.-]\w", path) and paths.extension(path) != "js"
-        if own_name and self._known_files and not conventions.is_reusable(self._document.path):
+        if (
+            own_name
+            and reference.kind != "prose"
+            and self._known_files
+            and not conventions.is_reusable(self._document.path)
+        ):
             return "the other files that this document names do"
         return None
 
     def _is_our_tree(self, entries: list[Reference]) -> bool:
         top = entries[0]
-        if len(entries) < 3 or (_ANY_PROJECT.fullmatch(top.path) and top.path.rstrip("/") not in self._repo.folders):
+        is_generic = _ANY_PROJECT.fullmatch(top.path) or conventions.is_placeholder(top.path)
+        if len(entries) < 3 or (is_generic and not self._repo.ending_with(top.path.rstrip("/"))):
             return False
         entries = entries[:_MOST_PEERS]
         if conventions.is_reusable(self._document.path):
@@ -114,3 +120,7 @@ def _series(reference: Reference) -> Block | None:
     """The list or table in which the reference stands."""
     ancestors = reference.block.ancestors() if reference.block and not reference.is_example else ()
     return next((block for block in ancestors if block.kind in ("list", "table")), None)
+
+
+def _leads_its_block(reference: Reference) -> bool:
+    return reference.block is not None and reference.start - reference.block.start <= len("**")

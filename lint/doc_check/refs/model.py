@@ -18,6 +18,7 @@ Kind = Literal[
     "tree",  # an entry of a tree diagram
     "script",  # a file that a shell command runs or enters
     "argument",  # any other path in a shell command
+    "listing",  # the comment that says which file a code block shows
 ]
 DECLARED: tuple[Kind, ...] = ("link", "image", "relation")
 

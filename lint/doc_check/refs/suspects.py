@@ -113,7 +113,7 @@ class Examiner:
     def _mention(self, reference: Reference, readings: list[Reading]) -> Suspect | None:
         written, held = reference.path, self._held(readings)
         if not reference.partial and any(self._registered.match(path) for _, path in readings):
-            if not held and conventions.is_placeholder(written):
+            if not held and conventions.is_pattern(written):
                 return None
             return Suspect(reference, "registered", held or readings[-1], ", though `registered` claims it")
         if self._names_something_else(reference, held):
@@ -123,7 +123,13 @@ class Examiner:
             loose = not _is_whole(reference) and (reference.kind != "code" or self._around(reference).is_hypothetical)
             return None if loose else Suspect(reference, "case", cased)
         if held:
-            return Suspect(reference, "history", held, needs_witness=self._is_doubtful(reference))
+            # Git forgets a folder with its last file, so one that is meant to be filled is not missing.
+            is_destination = not paths.extension(written) and self._around(reference).is_to_be_made
+            return (
+                None
+                if is_destination
+                else Suspect(reference, "history", held, needs_witness=self._is_doubtful(reference))
+            )
         name = written.strip("/").removeprefix("./")
         # The bare name of a data file says too little about which file it was.
         telling = reference.kind != "tree" and (_is_whole(reference) or is_source(name) or paths.is_markdown(name))
