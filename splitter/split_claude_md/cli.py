@@ -18,7 +18,7 @@ from split_claude_md.plan_file import PlanFile, plan_text
 from split_claude_md.source import Source
 from split_claude_md.split import Split, planned_split, split_by
 
-_FEWEST_LINES = 20
+_FEWEST_LINES = 10
 
 
 def main() -> int:

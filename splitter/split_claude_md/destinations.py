@@ -1,8 +1,8 @@
 """Where new files may go, and what they are called."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, count
+from collections.abc import Iterator
+from itertools import chain
 
 from doc_check.agents.scope import RULES_FOLDER, rule_owner
 from doc_check.config.model import Summary
@@ -37,17 +37,28 @@ def obstacle(source: Source, path: str) -> str | None:
 
 
 def unwritable(source: Source, path: str) -> str | None:
+    return _blocked(source, path) or ("git ignores it" if source.ignored([path]) else None)
+
+
+def ensure_writable(source: Source, new_files: list[str]) -> None:
+    for path in new_files:
+        if fault := _blocked(source, path):
+            raise DocCheckError(f"cannot write {path}: {fault}")
+    for path in source.ignored(new_files):
+        raise DocCheckError(f"cannot write {path}: git ignores it")
+
+
+def _blocked(source: Source, path: str) -> str | None:
     repo = source.project.repo
     if repo.real(path) != path or repo.is_foreign(path):
         return "it lies behind a symlink or in another repository"
-    if any(map(repo.is_file, paths.lineage(paths.parent(path)))):
-        return "a file is in the place of its folder"
-    return "git ignores it" if source.is_ignored(path) else None
+    return "a file is in the place of its folder" if any(map(repo.is_file, paths.lineage(paths.parent(path)))) else None
 
 
 class Namer:
     def __init__(self, source: Source, as_rules: bool) -> None:
         self._source = source
+        self.as_rules = as_rules or source.is_rule
         prefixes = list(_prefixes(source, as_rules))
         faults = [unwritable(source, f"{prefix}topic.md") for prefix in prefixes]
         if all(faults):
@@ -60,20 +71,22 @@ class Namer:
         # A new `setup.md` would change what a bare `setup.md` in the text means.
         references = source.project.references.of(source.document)
         bare = (each for each in references if "/" not in each.path and source.project.resolver.targets(each))
-        self._taken = {each.path.lower() for each in bare}
+        self._mentioned = {each.path.lower() for each in bare}
 
-    def name(self, stems: Iterable[str]) -> str:
-        """A free path, from the first stem that gives one."""
-        stems = [stem for stem in stems if stem]
-        numbered = (f"{stem}-{number}" for number in count(2) for stem in stems)
-        for attempt, stem in enumerate(chain(stems, numbered)):
+    def names(self, choices: list[list[str]]) -> list[str]:
+        """A free path for each list of stems, from the first stem that gives one."""
+        taken = set(self._mentioned)
+        return [self._name([stem for stem in stems if stem], taken) for stems in choices]
+
+    def _name(self, stems: list[str], taken: set[str]) -> str:
+        numbered = (f"{stem}-{number}" for number in range(2, len(taken) + 100) for stem in stems)
+        for stem in chain(stems, numbered):
             path = f"{self._prefix}{stem}.md"
-            if paths.name(path).lower() not in self._taken and not (fault := obstacle(self._source, path)):
-                break
-            if attempt > len(self._taken) + 100:
-                raise DocCheckError(f"cannot write {path}, or any name like it: {fault}")
-        self._taken.add(paths.name(path).lower())
-        return path
+            if paths.name(path).lower() not in taken and not obstacle(self._source, path):
+                taken.add(paths.name(path).lower())
+                return path
+        path = f"{self._prefix}{stems[0]}.md"
+        raise DocCheckError(f"cannot write {path}, or any name like it: {obstacle(self._source, path)}")
 
 
 def _prefixes(source: Source, as_rules: bool) -> Iterator[str]:
@@ -99,7 +112,7 @@ def summary_settings(source: Source, entries: list[Entry]) -> Summary | str:
     if settings := project.config.summary:
         if is_hand_kept(project, settings.output):
             return f"{settings.output} is kept by hand; run `doc-check summary --adopt {settings.output}` first"
-        return f"git ignores {settings.output}" if source.is_ignored(settings.output) else settings
+        return f"git ignores {settings.output}" if source.ignored([settings.output]) else settings
     sources = named_sources(project, entries)
     for folder in _FOLDERS:
         logs = sources or Globs([f"{folder}session/*.md"])

@@ -3,8 +3,7 @@
 import json
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from copy import copy
+from collections.abc import Iterator, Sequence
 
 from doc_check.core import paths
 from doc_check.summary.companions import Companion, Copy, definitions
@@ -16,7 +15,6 @@ from split_claude_md.suppressions import file_suppressions
 
 Item = int | Copy | str
 _TITLE_LINES = 2
-_IGNORE = "<!-- doc-check: ignore[broken-reference] -->"
 
 
 class Frame:
@@ -26,18 +24,11 @@ class Frame:
         defined = definitions(source.document)
         self.companions = [*defined, *file_suppressions(source)]
         self._floating = {line for each in defined for line in each.lines}  # they follow their users
-        self._silenced: dict[int, int] = {}  # a line, and the first of its block
+        self.silenced: dict[int, str] = {}  # the rule to ignore at each of these lines
         self._needs: dict[int, list[Companion]] = defaultdict(list)
         for companion in self.companions:
             for line in companion.users:
                 self._needs[line].append(companion)
-
-    def silencing(self, lines: Collection[int]) -> "Frame":
-        """A frame that puts an ignore comment before the block of each of these lines."""
-        frame, blocks = copy(self), self._source.document.top_blocks
-        holders = (blocks[bisect_right(blocks, line, key=lambda block: block.line) - 1] for line in lines)
-        frame._silenced = {line: block.line for line, block in zip(lines, holders, strict=True)}
-        return frame
 
     def new_file(self, file: NewFile) -> list[Item]:
         body = self.body([section.lines for section in file.sections])
@@ -59,12 +50,25 @@ class Frame:
                 items += [""] * self._ends_in_text(items)
                 for node in self._missing(shown, wanted, run.start):
                     items += [*map(Copy, node.head), ""]
-            commented = {max(first, run.start) for line, first in self._silenced.items() if line in run}
+            comments = self._ignore_comments(run)
             for line in run:
-                items += ["", _IGNORE] if line in commented else []
+                items += comments.get(line, [])
                 items += [] if line in self._floating else [line]
             shown, previous = self._heads_over(run[-1], in_root, inclusive=True), run.stop
         return items
+
+    def _ignore_comments(self, run: range) -> dict[int, list[str]]:
+        """By the line that each stands before: the first of a block, so that no list or table is broken."""
+        comments: dict[int, list[str]] = {}
+        blocks = self._source.document.top_blocks
+        for line, rule in self.silenced.items():
+            if line in run:
+                block = blocks[bisect_right(blocks, line, key=lambda each: each.line) - 1]
+                reach = "ignore" if rule == "broken-reference" else "ignore-file"
+                comment = f"<!-- doc-check: {reach}[{rule}] -->"
+                lines = comments.setdefault(max(block.line, run.start), [""])
+                lines += [comment] if comment not in lines else []
+        return comments
 
     def _heads_over(self, line: int, in_root: bool, inclusive: bool = False) -> list[Node]:
         outline = self._outline

@@ -38,7 +38,7 @@ class _Finder:
 
     def visit(self, parent: Node) -> None:
         sections = [node for node in parent.children if node.level]
-        dated = [node for node in sections if date_in(node.title)]
+        dated = {node for node in sections if date_in(node.title)}
         for node in sections:
             body = range(node.head.stop, node.lines.stop)
             if node is self._source.outline.title:
@@ -47,7 +47,7 @@ class _Finder:
                 self._take(self._digest.entries(range(node.head.start, body.stop)))
             elif (entries := self._digest.entries(body)) and self._is_digest(node, entries):
                 self._take_digest(node, entries)
-            elif node in dated[: len(dated) * (len(dated) >= _FEWEST_ENTRIES)]:
+            elif node in dated and len(dated) >= _FEWEST_ENTRIES:
                 self._offer(node.lines, node.title, "it is dated, but may hold rules")
             elif _may_be_digest(node, entries, any(date_in(self._source.document.line_text(line)) for line in body)):
                 self._offer(node.lines, node.title, "it reads like a record, but may hold rules")
@@ -114,7 +114,7 @@ def _is_digest_title(title: str) -> bool:
 
 
 def _names_a_session(title: str) -> bool:
-    """ "2026-04-02 session: the cache" does. "Session handling (2026-04-02)" does not."""
+    """As in "2026-04-02 session: the cache", and not as in "Session handling (2026-04-02)"."""
     date = date_in(title)
     if not date:
         return False

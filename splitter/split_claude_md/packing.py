@@ -53,7 +53,7 @@ class Packer:
         self._limit = limit
 
     def size(self, pieces: list[Piece]) -> int:
-        return self._frame.size([run for piece in pieces for run in runs(piece.lines)])
+        return self._frame.size(runs([line for piece in pieces for line in piece.lines]))
 
     def by_topic(self, pieces: list[Piece]) -> Iterator[Group]:
         for family in dict.fromkeys(FAMILIES[piece.topic] for piece in pieces):

@@ -21,10 +21,10 @@ from split_claude_md.topics import CONTEXT, titled_topic, topic_of
 _SHORT = 12  # lines of a section that is hardly more than a pointer
 
 
-def make_plan(source: Source, frame: Frame, namer: Namer, as_rules: bool, also_kept: Collection[int] = ()) -> Plan:
+def make_plan(source: Source, frame: Frame, namer: Namer, also_kept: Collection[int]) -> Plan:
     """`also_kept` are lines that proved unable to leave the root."""
     outline = source.outline
-    bound = [*also_kept, *index.earlier_lines(source), *([] if as_rules or source.is_rule else _deep_imports(source))]
+    bound = [*also_kept, *index.earlier_lines(source), *([] if namer.as_rules else _deep_imports(source))]
     kept = outline.fixed | {line for each in bound for line in _surroundings(source, each)}
     history = find_history(source, kept)
     settings = summary_settings(source, history.entries) if history.entries else None
@@ -50,7 +50,7 @@ def make_plan(source: Source, frame: Frame, namer: Namer, as_rules: bool, also_k
             "Shorten that text, or raise `limits.lines`."
         )
     groups.sort(key=lambda group: len(group.pieces) > 1)  # a lone section has the best claim to its name
-    names = [namer.name([*each.stems, each.pieces[0].topic]) for each in groups]
+    names = namer.names([[*each.stems, each.pieces[0].topic] for each in groups])
     files = [
         NewFile(name, list(_titled(source, each.pieces)), source.scope)
         for name, each in zip(names, groups, strict=True)
@@ -70,7 +70,7 @@ def _keep_in_root(source: Source, history: History, kept: set[int]) -> list[Node
     room = source.limit - len(kept) - source.limit // 5
     introduction = [node for node in nodes if not node.level and node.lines.start not in kept]
     if sum(len(node.lines) for node in introduction) > min(room, source.limit // 2):
-        introduction = introduction[: len(introduction[0].lines) <= min(room, _SHORT)]
+        introduction = [node for node in introduction[:1] if len(node.lines) <= _SHORT]
     urgent = [node for node in nodes if words.pattern("topics.read-first").search(node.title)]
     for node in [*introduction, *(node for node in urgent if len(node.lines) <= source.limit * 3 // 10)]:
         if len(node.lines) <= room:

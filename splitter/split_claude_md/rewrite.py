@@ -35,7 +35,7 @@ def rewrite(source: Source, frame: Frame, plan: Plan) -> Rewritten:
         notes.append(f"Logs with no entry get empty summary markers, such as {next(iter(bare))}.")
     moved = move(project, source.document, accompanied(layout | filled | bare, frame.companions))
     changes = dict(moved.changes)
-    if source.is_ignored(config_path(project)):
+    if source.ignored([config_path(project)]):
         notes.append(f"The new files are not registered, because git ignores {config_path(project)}.")
     else:
         changes |= configured(project, [file.path for file in plan.files], plan.summary)

@@ -69,7 +69,7 @@ class Source:
         if others := self._other_agents_names():
             how = "" if others[0] == self.path else f", through the symlink {others[0]}"
             raise DocCheckError(f"other agents read {self.path} too{how}.\n{_SHARED_ADVICE}")
-        if paths.name(self.loaded.path) == "CLAUDE.local.md" or self.is_ignored(self.path):
+        if paths.name(self.loaded.path) == "CLAUDE.local.md" or self.ignored([self.path]):
             raise DocCheckError(
                 f"{self.path} is private, and its parts would be files that git tracks.\n"
                 "Move what the team may see to CLAUDE.md, or import files that you keep out of git yourself."
@@ -82,9 +82,9 @@ class Source:
                 "Import it from CLAUDE.md directly, or use `--layout rules`."
             )
 
-    def is_ignored(self, path: str) -> bool:
+    def ignored(self, files: list[str]) -> list[str]:
         repo = self.project.repo
-        return bool(repo.git.ignored([path])) if repo.git else repo.ignored(path)
+        return repo.git.ignored(files) if repo.git else list(filter(repo.ignored, files))
 
     def _other_agents_names(self) -> list[str]:
         repo = self.project.repo

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from doc_check.core.errors import DocCheckError
 from doc_check.corpus.project import Project
 from doc_check.summary.configure import config_path
-from split_claude_md.destinations import Namer, unwritable
+from split_claude_md.destinations import Namer, ensure_writable
 from split_claude_md.frame import Frame
 from split_claude_md.plan import Plan, lines_of
 from split_claude_md.planner import make_plan
@@ -26,23 +26,18 @@ class Split(NamedTuple):
     problems: list[Problem]
 
     def ensure_proven(self) -> None:
-        if self.problems:
-            texts = list(dict.fromkeys(problem.text[:300] for problem in self.problems))
-            shown = texts[:_SHOWN_PROBLEMS] + [f"and {len(texts) - _SHOWN_PROBLEMS} more"] * (
-                len(texts) > _SHOWN_PROBLEMS
-            )
-            listed = "".join(f"\n  {text}" for text in shown)
+        if texts := list(dict.fromkeys(problem.text[:300] for problem in self.problems)):
+            more = [f"and {len(texts) - _SHOWN_PROBLEMS} more"] if len(texts) > _SHOWN_PROBLEMS else []
+            lead = f"the split of {self.source.path} is not safe, so nothing was written:"
             advice = "Mend the cause, or keep that section in the root: use --save-plan, then --plan."
-            raise DocCheckError(
-                f"the split of {self.source.path} is not safe, so nothing was written:{listed}\n{advice}"
-            )
+            raise DocCheckError("\n  ".join([lead, *texts[:_SHOWN_PROBLEMS], *more]) + f"\n{advice}")
 
 
 def planned_split(source: Source, as_rules: bool) -> Split:
     source.ensure_splittable(by_imports=not as_rules)
-    split = _settled(source, lambda frame, kept: make_plan(source, frame, Namer(source, as_rules), as_rules, kept))
-    note = Namer(source, as_rules).note
-    split.result.notes.extend([note] if note and split.plan.files else [])
+    namer = Namer(source, as_rules)
+    split = _settled(source, lambda frame, kept: make_plan(source, frame, namer, kept))
+    split.result.notes.extend([namer.note] if namer.note and split.plan.files else [])
     return split
 
 
@@ -52,36 +47,30 @@ def split_by(source: Source, plan: Plan) -> Split:
 
 
 def _settled(source: Source, planner: Callable[[Frame, Collection[int]], Plan]) -> Split:
-    """Some text earns a finding only in its new place. Try again with that text treated differently."""
+    """Some text earns a finding only in its new place. Try again with that text treated differently.
+
+    Warnings about dead paths weigh the rest of their file, so a cut can wake one: that gets an ignore comment.
+    Other such text, like `../notes.txt`, stays in the root.
+    """
     frame, troubled = Frame(source), dict[int, Problem]()
     for _ in range(_ATTEMPTS):
-        # A path that was dead all along stays unreported. Other text, such as `../notes.txt`, stays in the root.
-        silenced = [line for line, why in troubled.items() if why.was_dead]
-        split = _verified(
-            source, frame.silencing(silenced), planner(frame.silencing(silenced), troubled.keys() - silenced)
-        )
-        more = _troubled_lines(split)
+        frame.silenced = {line: why.latent_rule for line, why in troubled.items() if why.latent_rule}
+        split = _verified(source, frame, planner(frame, troubled.keys() - frame.silenced.keys()))
+        problems = {(problem.path, problem.line): problem for problem in split.problems}
+        places = split.result.moved.places.items()
+        more = {line: problems[place[:2]] for line, place in places if place[:2] in problems}
         if more.keys() <= troubled.keys():
             break
         troubled |= more
-    for why, line in {why.text: line for line, why in sorted(troubled.items(), reverse=True)}.items():
-        dead = troubled[line].was_dead
-        remedy = f"gets an ignore comment: `{dead}` is dead, but was not reported" if dead else f"stays, or {why}"
-        split.result.notes.append(f"Line {line} {remedy}.")
+    for line, why in sorted(troubled.items()):
+        remedy = "gets an ignore comment" if why.latent_rule else "stays in the root"
+        split.result.notes.append(f"Line {line} {remedy}, or else {why.text}")
     return split
-
-
-def _troubled_lines(split: Split) -> dict[int, Problem]:
-    """By line of the source."""
-    problems = {(problem.path, line): problem for problem in split.problems for line in problem.lines}
-    return {line: problems[place[:2]] for line, place in split.result.moved.places.items() if place[:2] in problems}
 
 
 def _verified(source: Source, frame: Frame, plan: Plan) -> Split:
     project, result = source.project, rewrite(source, frame, plan)
-    for path in result.changes.keys() - {file.path for file in plan.files}:
-        if not project.repo.is_file(path) and (fault := unwritable(source, path)):
-            raise DocCheckError(f"cannot write {path}: {fault}")
+    ensure_writable(source, [path for path in result.changes if not project.repo.is_file(path)])
     after = project.with_changes(result.changes)
     summary = plan.summary or project.config.summary
     generated = {config_path(project), project.repo.real(summary.output) if summary else None}

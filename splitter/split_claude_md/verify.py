@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from doc_check.agents.loader import Context
@@ -42,8 +41,8 @@ class Claim(NamedTuple):
 class Problem(NamedTuple):
     text: str
     path: str = ""
-    lines: Collection[int] = ()  # those of `path` that cause it
-    was_dead: str = ""  # for a warning about a path, that path if it led nowhere before the split either
+    line: int = 0  # the one in `path` that causes it
+    latent_rule: str = ""  # the rule, if it warns of paths that were just as dead before the split
 
 
 def verify(before: Project, after: Project, claim: Claim) -> list[Problem]:
@@ -127,30 +126,39 @@ def _changed_links(before: Project, after: Project, claim: Claim) -> Iterator[Pr
 def _new_findings(before: Project, after: Project, claim: Claim) -> Iterator[Problem]:
     """A finding that only moves to another file is not new."""
     files = {*after.corpus, *filter(paths.is_markdown, claim.written)}
-
-    def findings(project: Project) -> list[Finding]:
-        named = ["", *sorted(path for path in files if project.repo.is_file(path))]
-        return [each for each in check(project, Selection(named)).findings if each.rule not in _ABOUT_SIZE]
-
-    def key(finding: Finding) -> tuple[str, ...]:
-        path = "" if finding.path in claim.written else finding.path
-        # Of a path, only the last name survives a move.
-        about = _wording(finding.source_line), paths.name(finding.subject.rstrip("/"))
-        about = (finding.message, "") if finding.path.endswith(".toml") else about
-        return path, finding.rule, finding.severity, *(() if finding.rule == "stale-summary" else about)
-
-    known = {key(finding) for finding in findings(before)}
+    old, new = (
+        check(project, Selection(["", *sorted(filter(project.repo.is_file, files))])).findings
+        for project in (before, after)
+    )
+    known = Counter(_identity(finding, claim) for finding in old)
     listed = {_wording((before.repo.text(path) or "").split("\n")[line - 1]) for path, line in claim.at_risk}
     references = before.references.of(before.library.open(claim.source))
     dead = {each.written for each in references if before.resolver.readings(each) and not before.resolver.targets(each)}
-    found = findings(after)
-    for finding in found:
+    for finding in new:
         is_listed = finding.rule in ("broken-section", "broken-line") and _wording(finding.source_line) in listed
-        if key(finding) not in known and not is_listed:
-            where = f"{finding.path}:{finding.span.line}"
-            is_doubtful = (finding.rule, finding.severity) == ("broken-reference", "warning")
-            was_dead = finding.subject if is_doubtful and finding.subject in dead else ""
-            # A finding about a whole file, such as obsolete-document, sums up the others there.
-            others = (each for each in found if each.path == finding.path and each.span != FILE_START)
-            causes = [each.span.line for each in (islice(others, 2) if finding.span == FILE_START else [finding])]
-            yield Problem(f"{where} would get {finding.rule}: {finding.message}", finding.path, causes, was_dead)
+        if known[_identity(finding, claim)] > 0:
+            # A repeated heading or link definition repeats its finding; a finding about a whole file counts once.
+            known[_identity(finding, claim)] -= finding.span == FILE_START
+        elif not is_listed and finding.rule not in _ABOUT_SIZE:
+            yield _as_problem(finding, new, dead)
+
+
+def _identity(finding: Finding, claim: Claim) -> tuple[str, ...]:
+    place = "" if finding.path in claim.written else finding.path
+    if finding.path.endswith(".toml"):
+        return place, finding.rule, finding.message
+    if finding.span == FILE_START or finding.rule == "stale-summary":
+        return place, finding.rule, finding.severity
+    # Of a path, only the last name survives a move.
+    return place, finding.rule, finding.severity, _wording(finding.source_line), paths.name(finding.subject.rstrip("/"))
+
+
+def _as_problem(finding: Finding, all_findings: list[Finding], dead_before: set[str]) -> Problem:
+    text = f"{finding.path}:{finding.span.line} would get {finding.rule}: {finding.message}"
+    cause = finding
+    if finding.rule == "obsolete-document":  # it sums up the dead references in its file
+        causes = (each for each in all_findings if (each.path, each.rule) == (finding.path, "broken-reference"))
+        cause = next(causes, finding)
+    is_latent = finding.severity == "warning" and cause.rule == "broken-reference"
+    is_latent = is_latent and (cause is not finding or finding.subject in dead_before)
+    return Problem(text, finding.path, 0 if cause.span == FILE_START else cause.span.line, finding.rule * is_latent)

@@ -23,8 +23,8 @@ BLOCKS = [
     "```\n## §\n\n§\n```",
     "~~~~\n```\n§\n~~~~",
     "| a |\n|---|\n| § |",
-    "> §\n> ## §",
-    "<details>\n\n## §\n\n§\n\n</details>",
+    "> §\n> ###### §",
+    "<details>\n\n###### §\n\n§\n\n</details>",
     "<!-- a remark -->",
     '<a name="here"></a>',
     "---",
@@ -43,7 +43,7 @@ def numbered(text):
 def words_with_titles(documents):
     """Each word, and the titles that it stands under."""
     return {
-        word[0]: [heading.title for heading in document.headings_over(word.start()) if not heading.block.parent]
+        word[0]: [heading.title for heading in document.headings_over(word.start()) if heading.block.level < 6]
         for document in documents
         for word in re.finditer(r"w\d+w", document.text)
     }
@@ -71,9 +71,8 @@ def test_nothing_is_lost_and_undo_restores_the_bytes(blocks, start, newline, end
         before, after = words_with_titles([project.library.open("CLAUDE.md")]), words_with_titles(loaded)
         assert after.keys() == before.keys()
         for word, titles in before.items():
-            if not any(re.match(r"w\d", title) for title in titles + after[word]):
-                own = [title for title in titles if title != "Shop"]
-                assert after[word][: len(own)] == own
+            own = [title for title in titles if title != "Shop"]
+            assert after[word][: len(own)] == own
         assert max(len(document.lines) for document in loaded) <= LIMIT
 
         undo.undo(project.repo.location, "CLAUDE.md")

@@ -81,8 +81,16 @@ def test_a_path_that_was_dead_and_unreported_stays_unreported(sandbox, split):
     text = split.big("The rules are in `src/rules_engine.py`.\n\n") + strangers
     sandbox.commit({"CLAUDE.md": text, "src/a.py": ""})
     assert sandbox.findings("broken-reference") == []
-    assert "`src/rules_engine.py` is dead, but was not reported" in split("--write")
+    assert "gets an ignore comment" in split("--write")
     assert sandbox.findings() == []
+
+
+def test_a_part_that_gets_all_the_dead_paths_is_not_called_obsolete(sandbox, split):
+    old, live = ({f"src/{kind}_{n}.py": f"{kind} = {n}\n" for n in range(7)} for kind in ("old", "live"))
+    named = ["".join(f"- `{path}`\n" for path in files) + "\n" for files in (old, live)]
+    sandbox.commit({"CLAUDE.md": split.big(named[0]) + named[1], **old, **live}).commit(dict.fromkeys(old))
+    assert "obsolete-document" in split("--write")
+    assert [finding.rule for finding in sandbox.findings()] == ["broken-reference"] * 7
 
 
 def test_suppressions_follow_what_they_silence(sandbox, split):
