@@ -29,7 +29,8 @@ def test_import_loads(sandbox, text):
     [
         "(@docs/a.md)", "See:@docs/a.md", "~~@docs/a.md~~", "|a|\n|-|\n|@docs/a.md|", "`see @docs/a.md now`",
         "```\n@docs/a.md\n```", "x <!-- @docs/a.md -->", "<rules>\n@docs/a.md\n</rules>", "\\@docs/a.md",
-        "@docs/a.md를", "詳細は@docs/a.md", "@Docs/A.md", "@docs/*.md", "![@docs/a.md](x.png)", "@docs\\a.md", "@docs/a.md:12",
+        "@docs/a.md를", "詳細は@docs/a.md", "@Docs/A.md", "@docs/*.md", "![@docs/a.md](x.png)",
+        "@docs\\a.md", "@docs/a.md:12",
     ],
 )  # fmt: skip
 def test_import_does_not_load(sandbox, text):

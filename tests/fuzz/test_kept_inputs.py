@@ -7,6 +7,9 @@ from fuzz.targets import TARGETS
 
 CRASHES = [
     ("markdown", b"***/*/*"),
+    ("markdown", b"---\ns: {x: [d,*t:]}\n---"),
+    ("references", b"---\n{[]}\n---"),
+    ("project", b"---\nt: {x: [d,?*y]}\n---"),
 ]
 
 

@@ -27,7 +27,7 @@ class Run:
     def __init__(
         self, rule: Rule, project: Project, documents: Sequence[Document], suppressions: Sequence[Suppression]
     ) -> None:
-        self._rule = rule
+        self.rule = rule
         self.project = project
         self.documents = documents
         self.suppressions = suppressions
@@ -57,7 +57,7 @@ class Run:
         """A finding at `span`, or about the whole file when that is None. Give edits only when they are certain."""
         place = span or FILE_START
         marked = source.text[source.offset(place.line, place.column) : source.offset(place.end_line, place.end_column)]
-        level = severity or self._rule.severity
+        level = severity or self.rule.severity
         line = source.line_text(place.line)
         subject = " ".join(marked.split())[:200]
-        return Finding(source.path, place, self._rule.name, level, message, cure, tuple(edits), line, subject)
+        return Finding(source.path, place, self.rule.name, level, message, cure, tuple(edits), line, subject)

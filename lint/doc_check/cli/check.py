@@ -1,6 +1,7 @@
 """`doc-check [PATH...]`."""
 
 import argparse
+import gc
 import os
 import sys
 from importlib import import_module
@@ -24,7 +25,13 @@ def main(arguments: list[str]) -> int:
         from doc_check.cli.watch import watch
 
         return watch(location, lambda: _check_once(locate(), named, options))
-    return _check_once(location, named, options)
+    # Nearly all that a check allocates lives until it ends, so collecting would only cost time, now and at exit.
+    gc.disable()
+    try:
+        return _check_once(location, named, options)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
@@ -75,15 +82,26 @@ def _named_paths(location: Location, options: argparse.Namespace) -> list[str]:
 
 def _check_once(location: Location, named: list[str], options: argparse.Namespace) -> int:
     cache = _cache(location, named, options)
-    outcome: Report | int | None = cache.load() if cache else None
-    if outcome is None:
-        from doc_check.cli.check_modes import run
-
-        outcome = run(location, named, options, cache)
+    outcome = (cache and cache.load()) or _check_afresh(location, named, options, cache)
     if isinstance(outcome, int):
         return outcome
     _print_report(outcome, location.relative("."), options)
     return outcome.exit_status(options.strict)
+
+
+def _check_afresh(
+    location: Location, named: list[str], options: argparse.Namespace, cache: Cache | None
+) -> Report | int:
+    from doc_check.engine.head_start import HeadStart
+    from doc_check.repo.tree import Repo
+
+    repo = Repo(location)
+    if options.stdin_filename:
+        repo = repo.with_changes({repo.real(named[0]) or named[0]: sys.stdin.buffer.read()})
+    head_start = HeadStart(repo)
+    from doc_check.cli.check_modes import run
+
+    return run(repo, named, options, cache, head_start)
 
 
 def _cache(location: Location, named: list[str], options: argparse.Namespace) -> Cache | None:

@@ -10,35 +10,38 @@ from doc_check.engine.baseline import apply_baseline, baseline_bytes
 from doc_check.engine.cache import Cache
 from doc_check.engine.check import check
 from doc_check.engine.fix import fixed
+from doc_check.engine.head_start import HeadStart
 from doc_check.engine.registry import code_files
 from doc_check.engine.selection import Selection
-from doc_check.repo.location import Location
+from doc_check.repo.tree import Repo
 from doc_check.repo.writer import write_atomically, write_files
 from doc_check.report.progress import progress
 from doc_check.report.terminal import Styled, show
 
 
-def run(location: Location, named: list[str], options: argparse.Namespace, cache: Cache | None) -> Report | int:
+def run(
+    repo: Repo, named: list[str], options: argparse.Namespace, cache: Cache | None, head_start: HeadStart
+) -> Report | int:
     """A report to print, or the exit status when all has been said."""
-    overlay = {named[0]: sys.stdin.buffer.read()} if options.stdin_filename else None
-    project, selection = Project.open(location, options.config, overlay), Selection(named, options.all)
+    project, selection = Project.of(repo, options.config), Selection(named, options.all)
     if options.fix or options.diff:
+        head_start.wait()
         changes, count, report = fixed(project, selection)
         if options.diff:
             show(_diff(project, changes))
             print(f"`doc-check --fix` would mend {plural(count, 'finding')}.", file=sys.stderr)
             return report if report.failures else int(bool(changes))
-        write_files(location, changes)
+        write_files(repo.location, changes)
         report.notices.append(f"mended {plural(count, 'finding')} in {plural(len(changes), 'file')}")
     else:
-        report = check(project, selection, progress)
+        report = check(project, selection, progress, head_start)
     if options.write_baseline and not report.failures:
         write_atomically(options.write_baseline, baseline_bytes(report.findings))
         print(f"Recorded {plural(len(report.findings), 'finding')} in {printable(options.write_baseline)}.")
         return 0
     report = apply_baseline(project, selection, report, options.baseline)
     if cache and not report.failures:
-        repo, files = project.repo, [file for file in (options.config, options.baseline) if file]
+        files = [file for file in (options.config, options.baseline) if file]
         # Rules search the whole work tree through git, so every file counts, not only those that were opened.
         cache.store(report, repo.git_listing, repo.files | repo.disk.touched, [*files, *code_files()])
     return report

@@ -35,11 +35,13 @@ class Project:
         earlier: "Project | None" = None,
     ) -> "Project":
         """`earlier`, an older snapshot, saves parsing the documents that have not changed."""
-        repo = Repo(location, overlay)
-        config = (
-            parse_config(*location.read_argument(config_file)) if config_file else find_config(repo.read_if_present)
-        )
-        return Project(repo, config, earlier)
+        return Project.of(Repo(location, overlay), config_file, earlier)
+
+    @staticmethod
+    def of(repo: Repo, config_file: str | None = None, earlier: "Project | None" = None) -> "Project":
+        if config_file:
+            return Project(repo, parse_config(*repo.location.read_argument(config_file)), earlier)
+        return Project(repo, find_config(repo.read_if_present), earlier)
 
     def with_changes(self, changes: Overlay) -> "Project":
         """The project as it would be after `changes`. Nothing is written."""

@@ -1,7 +1,7 @@
 """Documents in, findings out."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 
 from doc_check.api import Rule, Run
 from doc_check.config.table import unknown
@@ -9,37 +9,51 @@ from doc_check.core.errors import DocCheckError, UnreadableError
 from doc_check.core.findings import Finding, Report, RuleCount
 from doc_check.corpus.project import Project
 from doc_check.corpus.suppressions import Suppression, suppressions_in
+from doc_check.engine.head_start import HeadStart
 from doc_check.engine.registry import installed_rules
+from doc_check.engine.schedule import Progress, outcomes
 from doc_check.engine.selection import Selection
 from doc_check.markdown.document import Document
 
-LAST_RULE = "unused-suppression"  # it needs to know what the others used
 _SUMMARY_RULES = ("stale-summary", "bad-encoding")
-Progress = Callable[[Sequence[str], str], Iterable[str]]
 
 
-def check(project: Project, selection: Selection, progress: Progress = lambda steps, label: steps) -> Report:
-    """Run every rule that is on. `progress` wraps the long loops, to show how far they are."""
+def check(
+    project: Project,
+    selection: Selection,
+    progress: Progress = lambda steps, label: steps,
+    head_start: HeadStart | None = None,
+) -> Report:
+    """Run every rule that is on.
+
+    `progress` wraps the long loops, to show how far they are. Only a command gives a `head_start`, and with it leave to
+    use a second process.
+    """
     rules = _enabled_rules(project)
-    documents, unread = [], {}
-    for path in progress(selection.files(project), "Reading"):
-        try:
-            documents.append(project.library.open(path))
-        except UnreadableError as error:
-            unread[path] = f"cannot check {error}"
+    documents, unread = _read(project, progress(selection.files(project), "Reading"))
     # Linking to a shared file elsewhere is sound practice. It fails the run only when that leaves nothing checked.
     outside = [unread.pop(path) for path in list(unread) if documents and project.repo.real(path) is None]
     sieve = _Sieve(project, documents, selection)
     findings: list[Finding] = []
     counts = []
-    for name in progress(sorted(rules, key=lambda name: name == LAST_RULE), "Checking"):
-        run = Run(rules[name], project, documents, sieve.suppressions)
-        kept = [sieve.settled(finding) for finding in _run_rule(rules[name], run) if sieve.passes(finding)]
-        counts.append(RuleCount(name, run.examined, len(kept)))
+    runs = {name: Run(rule, project, documents, sieve.suppressions) for name, rule in rules.items()}
+    for name, found, examined in outcomes(project, runs, progress, head_start):
+        kept = [sieve.settled(finding) for finding in found if sieve.passes(finding)]
+        counts.append(RuleCount(name, examined, len(kept)))
         findings += kept
     findings.sort(key=lambda finding: finding[:5])
     files = [document.path for document in documents]
     return Report(files, findings, sorted(counts), [*_notices(project), *outside], list(unread.values()))
+
+
+def _read(project: Project, files: Iterable[str]) -> tuple[list[Document], dict[str, str]]:
+    documents, unread = [], {}
+    for path in files:
+        try:
+            documents.append(project.library.open(path))
+        except UnreadableError as error:
+            unread[path] = f"cannot check {error}"
+    return documents, unread
 
 
 def _enabled_rules(project: Project) -> dict[str, Rule]:
@@ -51,15 +65,6 @@ def _enabled_rules(project: Project) -> dict[str, Rule]:
     if not enabled:
         raise DocCheckError(f"{config.source and config.source.path}: every rule is off, so nothing can be checked")
     return enabled
-
-
-def _run_rule(rule: Rule, run: Run) -> list[Finding]:
-    try:
-        return list(dict.fromkeys(rule.check(run)))
-    except DocCheckError:
-        raise
-    except Exception as error:
-        raise DocCheckError(f"the rule {rule.name} crashed: {type(error).__name__}: {error}") from error
 
 
 def _notices(project: Project) -> list[str]:

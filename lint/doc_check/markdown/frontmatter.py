@@ -92,6 +92,8 @@ def _fields(text: str, written: str, offset: int) -> tuple[list[Field], str]:
                     read(next(events), events, fields[-1], depth + 1)
                 else:
                     read(item, events, owner, depth + 1)
+                    if isinstance(event, yaml.MappingStartEvent):  # that was a key, though not a plain one
+                        read(next(events), events, owner, depth + 1)
 
     try:
         # Events, because composing nodes recurses in C with no bound on depth.

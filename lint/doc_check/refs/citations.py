@@ -6,6 +6,10 @@ from functools import cache
 from doc_check.core import words
 from doc_check.refs.model import Citation, Piece
 
+# A sieve for git to run, so that few files need reading.
+CITATION_IN_CODE = (
+    r"""\.md(#|`?('s|,|의|の|的)? *(\(|→|->|>)? *(§|“|「|『|[Ss]ection )|`?('s|,|의)? +(\(|→|->|>)? *")"""
+)
 _QUOTED = r"[*_]*[\"“「『](?P<quoted>[^\"“”「」『』\n]{1,120}(?:\n[^\"“”「」『』\n]{1,120})?)[\"”」』]"
 _NUMBER = r"(?P<number>\d{1,3}(?:\.\d{1,3})*)(?![\w-]*[A-Za-z])"
 _UNQUOTED = r"(?P<sign>[^\s\d,;()\[\]|\"“§](?:(?!\.(?:\s|$)| [—–-] |\*/|-->)[^,;()\[\]|\n§。、，）]){0,119})"

@@ -20,10 +20,6 @@ _PROSE_PATH = re.compile(
     r"(?<![\w./\\:~$%*<>{}=&+#@-])@?(?=[\w@+-]*+[./][\w./])(?:[\w.@+/*{}-]|(?<=/)\n[ \t]*)++(?:#[\w-]+|:\d[\d-]*)?",
     re.ASCII,
 )
-# A sieve for git to run, so that few files need reading.
-CITATION_IN_CODE = (
-    r"""\.md(#|`?('s|,|의|の|的)? *(\(|→|->|>)? *(§|“|「|『|[Ss]ection )|`?('s|,|의)? +(\(|→|->|>)? *")"""
-)
 _DOCUMENT_IN_CODE = re.compile(r"(?<![\w./:$}-])[\w./-]{1,200}\.md\b(?:#[\w-]+)?")
 _COMMENT_OPENER = re.compile(r"(?:^|\s)(?:#|//|/\*|--|<!--|;|\"\"\")|^\s*\*\s")
 _FILE_HEADER = re.compile(r"[ \t]*(?:#|//|--|/\*|<!--) *(?:(?:File|In|From):? )?(\S+/\S+?):?(?: *\*/| *-->)?[ \t]*")

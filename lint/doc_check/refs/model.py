@@ -1,11 +1,13 @@
 """A place where a file names another."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from doc_check.core.findings import Span
 from doc_check.core.text import Source
-from doc_check.markdown.blocks import Block
+
+if TYPE_CHECKING:
+    from doc_check.markdown.blocks import Block
 
 Kind = Literal[
     "link",  # a Markdown link, a link definition, or `href`
@@ -45,7 +47,7 @@ class Reference:
     path: str  # decoded; empty for an anchor in the same file; with its parents, for a tree entry
     start: int  # where the path alone is written
     end: int
-    block: Block | None = field(default=None, repr=False)
+    block: "Block | None" = field(default=None, repr=False)
     fragment: Piece | None = None  # after `#`
     lines: Piece | None = None  # `5` or `5-6` after a colon, `L5` or `L5-L6` after `#`
     citation: Citation | None = None

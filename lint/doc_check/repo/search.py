@@ -16,7 +16,10 @@ def files_containing(repo: Repo, needles: Collection[str]) -> list[str]:
 
 def code_matching(repo: Repo, pattern: str) -> list[str]:
     """The text files other than Markdown that match. `pattern` must mean the same to Python and to `grep -E`."""
-    return [path for path in _matching(repo, pattern, [":(exclude)*.md"]) if not paths.is_markdown(path)]
+    known: dict[str, list[str]] = repo.about_code.setdefault("searches", {})
+    if pattern not in known:
+        known[pattern] = [path for path in _matching(repo, pattern, [":(exclude)*.md"]) if not paths.is_markdown(path)]
+    return known[pattern]
 
 
 def _matching(repo: Repo, pattern: str, pathspecs: list[str]) -> list[str]:
