@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from support import CHECKOUT, CODE, SCRIPTS, Sandbox, bullets
+from support import CHECKOUT, CODE, SCRIPTS, bullets
 
 CONFIG = ".doc-check.toml"
 FAULTY = {"CLAUDE.md": "# 가게\n\n결제 [문서](docs/gone.md) 참고.\n"}
@@ -115,10 +115,9 @@ def test_stored_baseline_format(sandbox, version, status):
     assert sandbox.run("doc-check", "--baseline", "known.json").returncode == status
 
 
-def test_the_example_shows_its_faults_as_the_readme_says(tmp_path):
-    shutil.copytree(CHECKOUT / "examples/rotten", tmp_path / "rotten")
-    example = Sandbox(tmp_path / "rotten", git=False)
-    assert example.places() == [
+def test_the_example_shows_its_faults_as_the_readme_says(sandbox):
+    shutil.copytree(CHECKOUT / "examples/rotten", sandbox.root / "examples/rotten")
+    assert [place.removeprefix("examples/rotten/") for place in sandbox.places()] == [
         ".claude/rules/python.md:2 rule-scope warning",
         "CLAUDE.md:3 broken-reference warning",
         "CLAUDE.md:5 hidden-instruction warning",
@@ -128,7 +127,7 @@ def test_the_example_shows_its_faults_as_the_readme_says(tmp_path):
         "CLAUDE.md:13 undated-claim warning",
     ]
     shown = (CHECKOUT / "README.md").read_text().split("```text\n")[1].split("```")[0]
-    assert shown in example.run("doc-check").stdout
+    assert shown in sandbox.run("doc-check", "examples/rotten").stdout
 
 
 def test_the_rules_page_is_the_rules_own_text(sandbox):

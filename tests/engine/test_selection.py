@@ -28,6 +28,7 @@ def test_include_and_exclude_yield_to_a_named_file(sandbox):
     filled(sandbox).write({".doc-check.toml": 'include = ["docs/**"]\nexclude = ["web/"]\n'})
     assert set(files(sandbox)) ^ set(AGENT_FILES) == {"docs/guide.md", "web/AGENTS.md", "web/GEMINI.md"}
     assert files(sandbox, "web/AGENTS.md") == ["web/AGENTS.md"]
+    assert files(sandbox, "web") == ["web/AGENTS.md", "web/GEMINI.md"]
 
 
 def test_a_symlinked_file_is_reported_once_by_its_real_path(sandbox):

@@ -32,15 +32,14 @@ class Selection(NamedTuple):
 
     def _why_empty(self, project: Project) -> str:
         where = ", ".join(self.named) or project.repo.location.root
-        unless = " that `exclude` lets through" if project.config.exclude else ""
+        unless = " that `exclude` lets through" if project.config.exclude and self.is_whole_project else ""
         if self.all_markdown or not self.is_whole_project:
             return f"there is no Markdown in {where}{unless}"
         return f"there is no CLAUDE.md, AGENTS.md or other agent file in {where}{unless}; name a file, or use --all"
 
 
 def _markdown_under(project: Project, folder: str) -> set[str]:
-    if folder in project.repo.folders and folder not in project.repo.listing.foreign:
-        return {path for path in project.markdown if paths.is_within(path, folder)}
-    # The user asked for a folder that git does not list.
-    walked = (path for path in project.repo.walk(folder) if paths.is_markdown(path) and not project.is_excluded(path))
-    return {project.repo.real(path) or path for path in walked}
+    """A folder that is wholly excluded or ignored is still checked when the user names it."""
+    if found := {path for path in project.markdown if paths.is_within(path, folder)}:
+        return found
+    return {project.repo.find(path) or path for path in project.repo.walk(folder) if paths.is_markdown(path)}
