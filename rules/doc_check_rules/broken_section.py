@@ -6,8 +6,8 @@ too. Anchors follow GitHub's rules, and MkDocs' too in a project with a `mkdocs.
 
 Example: ``See `plan.md` "Backups"``, after that section moved to `ops.md`.
 
-Cure: cite the file that has the heading now. `--fix` does so when git shows the heading in the cited file before, and
-exactly one other file has it today.
+Cure: cite the file that has the heading now. `--fix` does so when git shows that the heading and its text moved to
+exactly one other file.
 """
 
 from collections.abc import Iterator

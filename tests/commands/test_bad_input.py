@@ -5,6 +5,7 @@ import os
 import resource
 import signal
 import subprocess
+import unicodedata
 
 import pytest
 
@@ -191,3 +192,27 @@ def test_nothing_that_the_repository_names_is_run(origin):
         origin.git("config", setting, trap)
     assert capped(origin.write({".gitattributes": "* diff=trap\n"})).returncode == 1
     assert not (origin.root / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", " \n"),
+        lambda text: text.replace("    ", "\t"),
+        lambda text: unicodedata.normalize("NFD", text),
+        lambda text: text.replace("`src/", "`src\\"),
+    ],
+    ids=["windows", "trailing spaces", "tabs", "decomposed accents", "backslashes"],
+)
+def test_a_document_as_people_save_it_gives_the_same_findings(sandbox, resave):
+    text = (
+        "---\ntitle: Café\n---\n# Café\n\n-   [a](#café) `src/café.py` @src/café.py\n    - `src/gone.py` [b](#thé)\n\n"
+        "```\nsrc/\n    café.py\n    carts.py\n```\n"
+    )
+    sandbox.write({"src/café.py": "x", "CLAUDE.md": resave(text)})
+    assert sandbox.places() == [
+        "CLAUDE.md:7 broken-reference warning",
+        "CLAUDE.md:7 broken-section error",
+        "CLAUDE.md:12 broken-reference warning",
+    ]

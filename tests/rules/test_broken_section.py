@@ -39,7 +39,7 @@ def test_comments_in_code_and_workflows(sandbox):
 
 
 CITING = 'See `docs/a.md` "Backups" and [it](docs/a.md#backups).\n'
-SECTION = "## Backups\n"
+SECTION = "## Backups\n\nNightly, to tape.\n"
 
 
 @pytest.mark.parametrize(
@@ -48,8 +48,9 @@ SECTION = "## Backups\n"
         ({}, {"docs/b.md": SECTION}, True),
         ({}, {"docs/b.md": SECTION, "docs/c.md": SECTION}, False),
         ({"docs/b.md": SECTION}, {}, False),
+        ({}, {"docs/b.md": "## Backups\n\nOf the wiki.\n"}, False),
     ],
-    ids=["one new home", "two homes", "a namesake that was always there"],
+    ids=["one new home", "two homes", "a namesake that was always there", "a new namesake"],
 )
 def test_a_moved_heading_is_fixed_only_when_certain(sandbox, before, after, fixed):
     sandbox.commit({"CLAUDE.md": CITING, "docs/a.md": SECTION, **before}).commit({"docs/a.md": "# A\n", **after})

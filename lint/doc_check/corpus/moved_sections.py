@@ -5,6 +5,7 @@ from contextlib import suppress
 from doc_check.core import paths
 from doc_check.core.errors import UnreadableError
 from doc_check.corpus.project import Project
+from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.refs.model import Reference
 from doc_check.refs.sections import cited_blocks, title_key
@@ -22,10 +23,13 @@ def moved_sections(
     neighbours = sorted(project.markdown, key=lambda path: paths.parent(path) not in folders)[:_MOST_NEIGHBOURS]
     live = (path for path in sorted({*project.corpus, *neighbours}) if not project.is_history(path))
     texts = {path: title_key(project.repo.text(path) or "").replace(" ", "") for path in live}
-    moves = {}
+    moves, agent_files = {}, set(project.corpus)
     for reference, target in broken:
         homes = _homes(project, reference, texts)
-        moves[reference] = homes, len(homes) == 1 and _moved(project, reference, target.path, homes[0])
+        moved = len(homes) == 1 and _moved(project, reference, target.path, homes[0])
+        # With no proof, a namesake is worth a mention only among the agent files or beside the cited one.
+        near = [path for path in homes if path in agent_files or paths.parent(path) == paths.parent(target.path)]
+        moves[reference] = homes if moved else near, moved
     return moves
 
 
@@ -37,17 +41,27 @@ def _homes(project: Project, reference: Reference, texts: dict[str, str]) -> lis
     words = title_key(piece.text).split()
     needle = "".join(words[:1] if reference.citation and reference.citation.form == "sign" else words)
     candidates = project.documents([path for path, text in texts.items() if needle and needle in text])
-    return [each.path for each in candidates if _has_heading(each, reference)]
+    return [each.path for each in candidates if _heading(each, reference)]
 
 
 def _moved(project: Project, reference: Reference, old: str, new: str) -> bool:
-    """Whether, while the cited file had the heading, the other file did not: a namesake is no move."""
+    """Whether the other file gained the heading after the cited one last had it, and most of the text under it too."""
     for old_data, new_data in project.repo.history.versions([old, new]):
         with suppress(UnreadableError):
-            if old_data and _has_heading(Document(old, old_data), reference):
-                return not new_data or not _has_heading(Document(new, new_data), reference)
+            if old_data and (heading := _heading(before := Document(old, old_data), reference)):
+                if new_data and _heading(Document(new, new_data), reference):
+                    return False
+                now = project.library.open(new)
+                then, today = _words_under(before, heading), _words_under(now, _heading(now, reference) or heading)
+                return len(then & today) * 2 >= len(then)
     return False
 
 
-def _has_heading(document: Document, reference: Reference) -> bool:
-    return any(block.kind == "heading" for block in cited_blocks(document, reference))
+def _heading(document: Document, reference: Reference) -> Block | None:
+    return next((block for block in cited_blocks(document, reference) if block.kind == "heading"), None)
+
+
+def _words_under(document: Document, heading: Block) -> set[str]:
+    later = (each.block for each in document.headings if each.block.start > heading.start)
+    end = next((block.start for block in later if block.level <= heading.level), len(document.text))
+    return set(title_key(document.text[heading.end : end]).split())

@@ -22,7 +22,7 @@ def tree_references(document: Document, block: Block) -> list[Reference]:
     if block.info not in TREE_LANGUAGES or "/" not in block.text + "/" * bool(_BRANCH.search(block.text)):
         return []
     drawn = _BRANCH.search(block.text) is not None
-    lines = [(offset, match) for offset, line in block.code_lines() if (match := _ENTRY.fullmatch(line))]
+    lines = [(offset, match) for offset, line in block.code_lines() if (match := _ENTRY.fullmatch(line.rstrip()))]
     lines = [(offset, match) for offset, match in lines if not match["name"].startswith("//")]
     names = [match["name"] for _, match in lines if _REMARK.match(match["rest"])]
     pathlike = sum(name.endswith("/") or has_file_name(name) for name in names)

@@ -29,7 +29,7 @@ class Tasks:
             return None
         name = call.name.text.partition("::")[0]
         found = any(name in names or _by_pattern(name, names) for names in defined if names)
-        is_file_target = call.tool == "make" and bool(self._repo.ending_with(name))
+        is_file_target = call.tool == "make" and self._repo.is_file(paths.child(paths.parent(files[0]), name))
         return Lookup(files[0], found or is_file_target)
 
     def _files(self, call: Invocation, bases: list[str]) -> list[str]:
