@@ -8,6 +8,7 @@ the diagnostics of that version, so no earlier work can be the answer. Cold runs
 
 import argparse
 import math
+import os
 import shutil
 import statistics
 import subprocess
@@ -51,6 +52,7 @@ def save(client, file, text, number):
 def measure(root, file, rounds):
     saves, colds = [], []
     text = (root / file).read_bytes().decode()
+    cold_run(root, file)  # compiles them
     with Client(COMMAND, root) as client:
         client.open(file)
         client.diagnostics(file)
@@ -68,7 +70,11 @@ def main():
     parser.add_argument("file", nargs="?", default="CLAUDE.md")
     parser.add_argument("--rounds", type=int, default=100)
     options = parser.parse_args()
+    if not (options.repository / options.file).is_file():
+        parser.error(f"{options.repository} has no {options.file}")
     with tempfile.TemporaryDirectory() as folder:
+        # A cold run that had to compile its modules would flatter the ratio.
+        os.environ.update(PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=str(Path(folder, "bytecode")))
         root = shutil.copytree(options.repository, Path(folder, "copy").resolve(), symlinks=True)
         saves, cold = measure(root, options.file, options.rounds)
     slow = saves[math.ceil(0.95 * len(saves)) - 1]

@@ -1,6 +1,7 @@
 """`doc-check server`."""
 
 import argparse
+import gc
 import logging
 import os
 import signal
@@ -16,6 +17,7 @@ def main(arguments: list[str]) -> int:
     parser.parse_args(arguments)
     from doc_check.lsp.protocol import serve
 
+    gc.freeze()  # or each full collection pauses a check to walk the protocol's thousands of types
     # On KeyboardInterrupt pygls would wait for one more line of input. We write no file, so we can just stop.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if not os.environ.get("DOC_CHECK_DEBUG"):  # pygls tells the editor of a bad message, and also logs a traceback
