@@ -14,7 +14,7 @@ _ENTRY = re.compile(
     r"(?P<name>[^\s#←—:]+)(?P<rest>.*)"
 )
 _REMARK = re.compile(r"$|\s*(?:#|//|←|<-|—|–|→|->|\(|\[|:)|\s+[^\w\s]|\s{2,}")
-_NAME = re.compile(r"[\w.@+\[\]()$/-]+")
+_NAME = re.compile(r"[\w\u0300-\u036f\u3099\u309a.@+\[\]()$/-]+")
 
 
 def tree_references(document: Document, block: Block) -> list[Reference]:

@@ -90,7 +90,7 @@ class Repo:
         if path in self.listing.sparse:
             return path
         if path not in self.files and path not in self.folders and (listed := self.in_other_case(path)):
-            if unicodedata.normalize("NFC", listed) != unicodedata.normalize("NFC", path):
+            if _composed(listed) != _composed(path):
                 return None
             path = listed
         real = self.real(path)
@@ -120,12 +120,13 @@ class Repo:
         return self.real(path) is None or not self.listing.foreign.isdisjoint(paths.lineage(paths.parent(path)))
 
     def in_other_case(self, path: str) -> str | None:
-        return self._by_folded_path.get(_folded(path))
+        return self._by_folded_path.get(_composed(path).lower())
 
     def ending_with(self, suffix: str) -> list[str]:
         """The files and folders whose path ends with these whole names."""
+        suffix = _composed(f"/{suffix}")
         named = self._by_name.get(paths.name(suffix), [])
-        return [path for path in named if path == suffix or path.endswith("/" + suffix)]
+        return named if suffix.count("/") == 1 else [path for path in named if _composed(f"/{path}").endswith(suffix)]
 
     def read(self, path: str) -> bytes:
         real = self.real(path)
@@ -183,13 +184,13 @@ class Repo:
 
     @cached_property
     def _by_folded_path(self) -> dict[str, str]:
-        return {_folded(path): path for path in sorted(self.files | self.folders)}
+        return {_composed(path).lower(): path for path in sorted(self.files | self.folders)}
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         index = defaultdict(list)
         for path in sorted(self.files | self.folders):
-            index[paths.name(path)].append(path)
+            index[_composed(paths.name(path))].append(path)
         return index
 
 
@@ -200,5 +201,5 @@ def _overlaid(listing: Listing, overlay: Overlay) -> Listing:
     return listing._replace(files=(listing.files | overlay.keys()) - deleted)
 
 
-def _folded(path: str) -> str:
-    return path.lower() if path.isascii() else unicodedata.normalize("NFC", path).lower()
+def _composed(path: str) -> str:
+    return unicodedata.normalize("NFC", path)
