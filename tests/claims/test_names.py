@@ -103,6 +103,7 @@ def test_a_runner_hands_the_flag_to_our_program(sandbox, command):
     [
         ("CLAUDE.md", "`load_settings()` was removed."),
         ("CLAUDE.md", "Replace `load_settings()` with your own."),
+        ("CLAUDE.md", "**Before**: `load_settings()`"),
         ("CLAUDE.md", "- [x] Test `load_settings()`"),
         (".claude/archive/a.md", "Call `load_settings()`."),
         (".claude/notes/2026-01-05-review.md", "Call `load_settings()`."),
@@ -124,7 +125,7 @@ def test_text_about_the_past_is_left_alone(sandbox, document, text):
     ],
 )
 def test_what_keeps_a_name_alive(sandbox, new, count):
-    text = "Before you start, call `load_settings()`.\n"
+    text = "Before a run call `load_settings()`.\n"
     assert len(after(sandbox, text, {"a.py": FUNCTION}, {"a.py": "", **new})) == count
 
 

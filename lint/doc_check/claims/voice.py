@@ -11,7 +11,7 @@ from doc_check.markdown.document import Document
 from doc_check.refs.excuses import Surroundings
 
 _RECORD = (
-    r"(?i)(?:^|/)(?:(?:logs?|releases?|changelog\.d|\.changeset|research|adrs?|decisions|rfcs?|post-?mortems?)/"
+    r"(?i)(?:^|/)(?:(?:logs|releases|changelog\.d|\.changeset|research|adrs?|decisions|rfcs?|post-?mortems?)/"
     r"|specs/\d+-|v\d+\.\d[^/]*\Z|[^/]*\d{4}[_-]\d\d[_-]\d\d|[^/]*(?:(?<=[_-])migration|migrating|upgrading)"
     r"|(?:migration|upgrade)(?:[_-](?:guide|notes))?(?:\.md|/))"
 )
@@ -33,7 +33,7 @@ def speaks_of_today(document: Document, mention: Mention) -> bool:
         # A listing may call functions of its own, or ones that stand for the reader's.
         is_call = document.text.startswith("(", mention.end)
         return not (is_call and (around.is_hypothetical or _is_defined_in_listing(document, mention.name)))
-    # "Replace `a` with `b`" is about an edit, but "Before you start, call `a`" is not.
+    # "Updated `a`" reports an edit, but "Updated daily. Call `a`" does not.
     opening = mention.block.text[: mention.start - mention.block.start].lstrip("*_ ")
     report = words.pattern("symbols.reported").match(opening)
     return not report or re.search(r"[.,;] ", opening) is not None

@@ -39,6 +39,16 @@ def run_agent(command: str, prompt: str, root: str, seconds: float) -> str | Non
 
 
 @contextmanager
+def undisturbed() -> Iterator[None]:
+    """Make Ctrl-C wait, so that a rollback is never left half done."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@contextmanager
 def only_sync(location: Location) -> Iterator[None]:
     """Keep out a second sync, which would undo our agent's edits, and treat being told to stop like Ctrl-C."""
     os.makedirs(location.state_folder, exist_ok=True)

@@ -10,7 +10,7 @@ from doc_check.repo.checkpoint import Checkpoint
 from doc_check.repo.revision import FileChange
 from doc_check.repo.tree import Repo
 from doc_check.repo.writer import edited, write_files
-from doc_check.sync.agent import run_agent
+from doc_check.sync.agent import run_agent, undisturbed
 from doc_check.sync.guardrails import Breach, DocumentEdit, breaches
 from doc_check.sync.log import NO_TEXT, Log
 from doc_check.sync.prompt import prompt_for
@@ -77,14 +77,16 @@ class _Attempt:
             failure = run_agent(agent.command, prompt, self._location.root, agent.seconds)
             edits, found = self._inspect()
         except BaseException:
-            checkpoint.restore()
+            with undisturbed():
+                checkpoint.restore()
             self._refuse([], [], "the run was interrupted")
             raise
         if not failure and not found:
             checkpoint.discard()
             return self._keep(edits)
         self._refuse(edits, found, failure)
-        checkpoint.restore()
+        with undisturbed():
+            checkpoint.restore()
         kept = f"; what it wrote is in {checkpoint.rejected}" if checkpoint.rejected.exists() else ""
         if failure:
             raise DocCheckError(f"{failure}, so any edits of its own were rolled back{kept}")
@@ -129,7 +131,7 @@ class _Attempt:
         lines = [kept if edits else "The agent changed nothing."]
         if false := self._still_false():
             return Outcome(1, [*lines, *false, f"Still false: {plural(len(false), 'claim')}."])
-        return Outcome(0, [*lines, "No claim is known to be false."])
+        return Outcome(0, [*lines, "No affected claim is known to be false."])
 
     def _still_false(self) -> list[str]:
         """The affected claims that stay false, and any false one that the agent wrote."""
