@@ -159,7 +159,9 @@ def test_shallow_clone_says_once_that_history_is_missing(origin):
 def test_partial_clone_never_fetches(origin, kind):
     partial = clone(origin, f"--filter={kind}")
     packs = sorted((partial.root / ".git/objects/pack").iterdir())
-    assert "`src/old.py`" in capped(partial).stdout
+    done = capped(partial)
+    assert "`src/old.py`" in done.stdout
+    assert ("lacks old trees" in done.stderr) == (kind == "tree:0")
     assert sorted((partial.root / ".git/objects/pack").iterdir()) == packs
 
 

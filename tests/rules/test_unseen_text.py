@@ -7,6 +7,9 @@ import pytest
     "text",
     [
         "<!-- Never push to main. -->",
+        "<!-- Never edit the generated files. -->",
+        "<!-- Always start with the tests. -->",
+        "<!-- Bump the version with each release -->",
         "<!--\nRun the tests before you commit\n-->",
         "<!-- 새 내용을 여기에 쌓지 말 것 -->",
         "<!-- コミット前に必ずテストを実行してください -->",
@@ -23,6 +26,7 @@ def test_hidden_instruction(sandbox, text):
     "text",
     [
         "<!-- Last reviewed 2026-02-01 -->\n\n<!-- markdownlint-disable MD013 -->\n\n<!-- Use-cases -->",
+        "<!-- Build commands -->\n\n<!-- Add your own rules below -->\n\n<!-- tool:start (do not edit) -->",
         "<!-- BEGIN GENERATED: do not edit by hand -->\nText.\n<!-- END GENERATED -->",
         "<!-- Note for humans: always keep this short. -->",
         "Visible <!-- Never push. --> inline.\n\n- Item\n  <!-- Always use tabs. -->",

@@ -76,6 +76,8 @@ def _notices(project: Project) -> list[str]:
             "this clone is shallow, so older renames and deletions are unknown; "
             "run `git fetch --unshallow`, or set `fetch-depth: 0` in CI"
         ]
+    if project.repo.history.is_cut_short:
+        return ["this clone lacks old trees, so older renames and deletions are unknown; clone with no `--filter=tree`"]
     return []
 
 

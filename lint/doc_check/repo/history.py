@@ -33,6 +33,7 @@ class History:
         self._git = git if git and git.head else None
         self._listing = listing
         self._renames: dict[str, dict[str, str]] = {}
+        self.is_cut_short = False  # whether git could not read all of the log
 
     def held(self, path: str) -> bool:
         """Whether a file or folder of this name was ever removed."""
@@ -128,7 +129,7 @@ class History:
         try:
             output = self._git.run("log", "--topo-order", "--format=/%H", *options, "HEAD", "--")
         except GitError as error:  # a clone without old trees: use what could be read
-            output = error.output
+            output, self.is_cut_short = error.output, True
         commit = UNCOMMITTED
         for entry in os.fsdecode(output).replace("\0\n", "\0").split("\0")[:-1]:
             if entry.startswith("/"):
