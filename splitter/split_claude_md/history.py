@@ -66,7 +66,7 @@ class _Finder:
 
     def _take_digest(self, node: Node, entries: list[Entry]) -> None:
         self.found.homes.append(node)
-        self._take(entries)
+        self._take([*entries[:-1], self._without_footer(entries)])
         lines = self.found.lines
         # A heading that only groups entries, such as a month, leaves with them.
         for group in reversed(list(node.walk())[1:]):
@@ -76,6 +76,18 @@ class _Finder:
                 and lines.issuperset(range(group.children[0].lines.start, group.lines.stop))
             ):
                 lines.update(group.lines)
+
+    def _without_footer(self, entries: list[Entry]) -> Entry:
+        """Where every other entry is one block, what follows the last one's block is no part of it."""
+        document = self._source.document
+
+        def second_block(entry: Entry) -> int | None:
+            blank = (line for line in entry.lines[:-1] if not document.line_text(line).strip())
+            return next((line + 1 for line in blank if document.line_text(line + 1).strip(" -*_")), None)
+
+        *others, last = entries
+        footer = second_block(last) if others and not any(map(second_block, others)) else None
+        return last._replace(lines=range(last.lines.start, footer)) if footer else last
 
     def _take(self, entries: list[Entry]) -> None:
         for entry in entries:
@@ -99,6 +111,8 @@ class _Finder:
         opening = rf"(?m)(?:^[-*+>\d. ]*|[.:;—] )[*_]*({words.source('topics.order')})"
         yield from (match[1] for match in re.finditer(opening + r"(?![*_]*[:-])", text))
         yield from re.findall(r"(?m)^\s*[-*+] (\[ \])", text)
+        labels = re.findall(r"\n(?:#+ |[-*+ ]*\*\*)([^*\n]+)", text)
+        yield from (label for label in labels if words.pattern("topics.conventions").search(label))
 
     def _offer(self, lines: range, title: str, doubt: str) -> None:
         if self._pinned.isdisjoint(lines):

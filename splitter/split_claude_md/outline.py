@@ -113,7 +113,7 @@ class Outline:
     def _node(self, block: Block, lines: range) -> Node:
         if block.kind == "heading" and block.end_line + 1 not in self._uncuttable and not block.parent:
             return Node(lines, _own_lines(block), self._titles[block], block.level)
-        if block.kind == "list":
+        if block.kind == "list" or (block.kind == "quote" and len(lines) > self._limit // 2):
             return Node(lines, children=self._nodes(block.children, lines))
         if block.kind == "item" and len(lines) > self._limit // 2 and len(block.children) > 1:
             lead, *rest = block.children

@@ -29,7 +29,7 @@ class Split(NamedTuple):
         if texts := list(dict.fromkeys(problem.text[:300] for problem in self.problems)):
             more = [f"and {len(texts) - _SHOWN_PROBLEMS} more"] if len(texts) > _SHOWN_PROBLEMS else []
             lead = f"the split of {self.source.path} is not safe, so nothing was written:"
-            advice = "Mend the cause, or keep that section in the root: use --save-plan, then --plan."
+            advice = "Mend the cause, or place that text elsewhere: use --save-plan, then --plan."
             raise DocCheckError("\n  ".join([lead, *texts[:_SHOWN_PROBLEMS], *more]) + f"\n{advice}")
 
 

@@ -79,6 +79,12 @@ def test_a_long_nested_list_keeps_its_parent_item(sandbox, split):
     assert split.longest() <= 200
 
 
+def test_a_long_quote_is_cut_between_its_paragraphs(sandbox, split):
+    sandbox.write({"CLAUDE.md": "# Shop\n\n" + bullets(150, "> Saying {n}.\n>")})
+    split("--write")
+    assert split.longest() <= 200
+
+
 @pytest.mark.parametrize(
     "block",
     [

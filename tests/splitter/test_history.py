@@ -51,6 +51,7 @@ def test_history_goes_to_logs(sandbox, split, history):
         "## Session history\n\n" + entries("- {day}: Held {n}. Never do that again.\n"),
         "## Session history\n\n" + entries("- {day}: Held {n}. Use tabs.\n"),
         "## Session history\n\n" + entries("### {day}\n\n- [ ] Held {n}.\n\n"),
+        "## Session history\n\n" + entries("### {day}\n\n#### Naming\n\nHeld {n}.\n\n"),
         "## 세션 기록\n\n" + entries("- {day}: Held {n}. 반드시 확인한다.\n"),
     ],
 )
@@ -60,10 +61,11 @@ def test_what_may_be_a_rule_stays_loaded(sandbox, split, text):
     assert all(f"Held {n}" in split.launch_text() for n in range(1, 5))
 
 
-def test_the_text_around_the_entries_stays_loaded(sandbox, split):
+@pytest.mark.parametrize("rule", ["---\n\n", ""])
+def test_the_text_around_the_entries_stays_loaded(sandbox, split, rule):
     digest = entries("**{day}**\nDid thing {n}.\n\n")
     sandbox.write(
-        {"CLAUDE.md": split.big() + f"## Session history\n\nNewest last.\n\n{digest}---\n\nTabs, not spaces.\n"}
+        {"CLAUDE.md": split.big() + f"## Session history\n\nNewest last.\n\n{digest}{rule}Tabs, not spaces.\n"}
     )
     split("--write")
     assert all(text in split.launch_text() for text in ("Newest last.", "Tabs, not spaces."))
