@@ -10,7 +10,7 @@ from doc_check.claims.bare_flags import stems
 from doc_check.claims.code import LARGEST_HANDWRITTEN, Code, has, words
 from doc_check.claims.declarations import Kind, defines
 from doc_check.claims.hunks import Hunk, Side, hunks_between
-from doc_check.claims.past import old_versions, read_ahead
+from doc_check.claims.past import old_versions
 from doc_check.claims.replacement import replacement
 from doc_check.claims.roles import is_ours
 from doc_check.claims.voice import is_vendors
@@ -86,9 +86,7 @@ class Search:
     @cached_property
     def _lost_lines(self) -> list[tuple[Version, bytes, set[bytes]]]:
         """Old versions, newest first, each with its content and the words of the lines that no later one has."""
-        reader = read_ahead(self._git)
         today = self._code.own_files
-        reader.join()
         found, seen = [], dict[str, set[bytes]]()
         for version, code in sorted((old_versions(self._git) | self._uncommitted()).items(), reverse=True):
             if version.path not in seen:

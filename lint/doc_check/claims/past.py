@@ -7,7 +7,6 @@ verdict whether it is checked by itself or with others.
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
-from threading import Thread
 
 from doc_check.claims.code import LARGEST_HANDWRITTEN, is_text
 from doc_check.claims.roles import is_ours
@@ -19,14 +18,6 @@ SPREAD_BYTES = 4 << 20
 _OVERHEAD = 500  # what one more blob costs, in bytes of reading
 
 _Change = tuple[Version, Version]  # a version, and the one that replaced it
-
-
-@lru_cache(maxsize=1)
-def read_ahead(git: Git) -> Thread:
-    """Let git read the past on the other core. Join the thread before asking for `old_versions`."""
-    reader = Thread(target=old_versions, args=[git], daemon=True)
-    reader.start()
-    return reader
 
 
 @lru_cache(maxsize=1)

@@ -5,7 +5,6 @@ from contextlib import suppress
 from threading import Thread
 
 from doc_check.refs.citations import CITATION_IN_CODE
-from doc_check.repo.git import Git
 from doc_check.repo.search import code_matching
 from doc_check.repo.timeline import timeline
 from doc_check.repo.tree import Repo
@@ -17,24 +16,25 @@ class HeadStart:
     def __init__(self, repo: Repo) -> None:
         self._threads: list[Thread] = []
         if (git := repo.git) and repo.files:
-            self._start(lambda: _read_old_code(git))
+            log = self._start(lambda: timeline(git))
             self._start(lambda: (repo.history.held(""), code_matching(repo, CITATION_IN_CODE)))
+            # Imported while git runs, but not in a thread: imports in two threads at once can deadlock.
+            from doc_check.claims.past import old_versions
+
+            self._start(lambda: old_versions(git), after=log)
 
     def wait(self) -> None:
         for thread in self._threads:
             thread.join()
 
-    def _start(self, job: Callable[[], object]) -> None:
+    def _start(self, job: Callable[[], object], after: Thread | None = None) -> Thread:
         def quietly() -> None:
+            if after:
+                after.join()
             with suppress(Exception):  # the rule that needs it asks again, and reports the failure
                 job()
 
-        self._threads.append(Thread(target=quietly, daemon=True))
-        self._threads[-1].start()
-
-
-def _read_old_code(git: Git) -> None:
-    timeline(git)
-    from doc_check.claims.past import old_versions
-
-    old_versions(git)
+        thread = Thread(target=quietly, daemon=True)
+        thread.start()
+        self._threads.append(thread)
+        return thread
