@@ -57,9 +57,18 @@ FILES = [
     b'{"claudeMdExcludes": ["**/{a,b}.md"]}',
     b'{"version": 1, "entries": [{"path": "a", "rule": "line-limit", "subject": "", "count": 1}]}',
 ]
+HISTORY = b"# T\n\n## Style\n\nSee below.\n\n## Session history\n\n" + b"**2026-03-01 - a** [x](#style)\nDone.\n\n" * 4
+CODE = b'class A:\n    def run(self):\n        add_argument("--mode")\n        os.environ["A_B"]\nkey = 1\n'
 PARAGRAPHS = DOCUMENT.split(b"\n\n")
 SEEDS = {
     "markdown": [DOCUMENT, *PARAGRAPHS],
     "references": [DOCUMENT, *PARAGRAPHS],
     "project": [b"\n=====\n".join(FILES), b"\n=====\n".join(FILES[:7]), *PARAGRAPHS],
+    "split": [DOCUMENT + HISTORY, HISTORY, HISTORY + b'\n=====\nversion = 1\nsource = "CLAUDE.md"\nmax-lines = 12\n'],
+    "code": [
+        CODE + b"\n=====\n" + CODE.replace(b"mode", b"profile"),
+        b"cd a && env X=1 git -C b commit -m 'c'; bash -c \"git commit\"",
+        b'{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"command": "x"}]}]}}',
+        b"# note\nrepos:\n  - repo: local\n    hooks: [{id: a}]\nci: {}\n",
+    ],
 }

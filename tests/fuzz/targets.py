@@ -4,7 +4,13 @@ import tempfile
 from contextlib import suppress
 from functools import cache
 
+from doc_check.adoption.claude_settings import with_hook
+from doc_check.adoption.commits import commit_folders
+from doc_check.adoption.pre_commit import with_entry
 from doc_check.agents.visible import visible_text
+from doc_check.claims.declarations import declarations
+from doc_check.claims.hunks import Side, hunks_between
+from doc_check.claims.replacement import replacement
 from doc_check.core.errors import DocCheckError
 from doc_check.core.text import Source, decode
 from doc_check.corpus.project import Project
@@ -19,6 +25,9 @@ from doc_check.refs.shell import commands
 from doc_check.refs.tasks.invocation import invocation
 from doc_check.repo.location import Location
 from doc_check.summary.markers import marked
+from split_claude_md.plan_file import PlanFile, plan_text
+from split_claude_md.source import Source as SplitSource
+from split_claude_md.split import planned_split
 
 SEPARATOR = b"\n=====\n"
 FILES = "CLAUDE.md", ".claude/rules/r.md", "docs/a.md", "Makefile", "justfile", "package.json", ".gitignore"
@@ -63,6 +72,32 @@ def project(data):
         apply_baseline(opened, Selection(), fixed(opened, Selection())[2])
 
 
+def split(data):
+    """The outline, digest entries, the rewriting of links, the proof, and a plan file."""
+    text, _, plan = data.partition(SEPARATOR)
+    with suppress(DocCheckError):
+        source = SplitSource(open_project({"CLAUDE.md": text, "docs/a.md": b"# Top\n"}), "CLAUDE.md", 12)
+        if len(source.document.lines) > source.limit:
+            planned = planned_split(source, as_rules=False)
+            PlanFile("plan.toml", plan or plan_text(source, planned.plan).encode()).plan(source)
+
+
+def code(data):
+    """Definitions and hunks in source files, the hook's reading of a command, and the files that `init` extends."""
+    old, _, new = data.partition(SEPARATOR)
+    for path in "a.py", "a.go", "a.toml":
+        found = declarations(path, old, 0, len(old))
+        assert all(0 <= each.offset < len(old) for each in found)
+        for hunk in hunks_between(Side(path, old), Side(path, new))[:3]:
+            for each in found[:3]:
+                replacement(hunk, each.name)
+    list(commit_folders(decode(data), "/project"))
+    for extend in with_hook, lambda text: with_entry(text, None):
+        with suppress(DocCheckError):
+            extended = extend(decode(data))
+            assert "doc-check" in extended
+
+
 def open_project(files):
     return Project.open(Location(empty_folder().name, None), overlay=files)
 
@@ -72,4 +107,4 @@ def empty_folder():
     return tempfile.TemporaryDirectory()
 
 
-TARGETS = {target.__name__: target for target in (markdown, references, project)}
+TARGETS = {target.__name__: target for target in (markdown, references, project, split, code)}

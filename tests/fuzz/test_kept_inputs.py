@@ -10,6 +10,7 @@ CRASHES = [
     ("markdown", b"---\ns: {x: [d,*t:]}\n---"),
     ("references", b"---\n{[]}\n---"),
     ("project", b"---\nt: {x: [d,?*y]}\n---"),
+    ("code", b"cd ~\x00"),
 ]
 
 

@@ -18,7 +18,7 @@ _COMMITS_NOTHING = {"--dry-run", "--help", "-h"}
 
 def commit_folders(script: str, folder: str) -> Iterator[str]:
     """The folder of each commit in a script that starts in `folder`."""
-    for pieces in simple_commands(script):
+    for pieces in simple_commands(script.replace("\0", "")):  # a shell drops NUL too
         program, *arguments = list(dropwhile(_LEAD_IN.match, (piece.text for piece in pieces))) or [""]
         program = os.path.basename(program).removesuffix(".exe")
         if program in ("cd", "pushd") and arguments:
