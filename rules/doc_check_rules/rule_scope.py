@@ -75,16 +75,10 @@ def _dead_globs(run: Run, document: Document, owner: str) -> Iterator[Finding]:
     for glob in globs:
         fixed_part = re.split(r"[*?\[{]", glob.text)[0].lstrip("/")
         place = paths.child(owner, fixed_part + "x" * (fixed_part != glob.text))
-        if glob.text.startswith("!") or _matches_any(glob, files) or repo.ignored(place) or repo.is_foreign(place):
+        is_live = glob.text.startswith("!") or any(map(Scope([glob]).matcher().match, files))
+        if is_live or repo.ignored(place) or repo.is_foreign(place):
             continue
         yield run.finding(document, document.span(glob.start, glob.end), _why_dead(glob.text), "Correct or remove it.")
-
-
-def _matches_any(glob: Value, files: list[str]) -> bool:
-    matcher = Scope([glob]).matcher()
-    # Try first the files that hold the glob's longest plain part: a match is nearly always among them.
-    part = max(re.split(r"[*?/]|\[.*\]|\{.*\}", glob.text.lower()), key=len)
-    return any(matcher.match(path) for path in files if part in path or "\\" in part)
 
 
 def _why_dead(glob: str) -> str:

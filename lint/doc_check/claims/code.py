@@ -5,8 +5,8 @@ from functools import cached_property
 
 from doc_check.claims.bare_flags import bare_flags
 from doc_check.claims.declarations import Kind, defines, occurrences
-from doc_check.claims.mentions import is_plain_word
 from doc_check.claims.roles import is_ours, role
+from doc_check.claims.spelling import is_plain_word
 from doc_check.core.errors import UnreadableError
 from doc_check.repo.tree import Repo
 

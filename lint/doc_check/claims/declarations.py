@@ -9,8 +9,8 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from doc_check.claims.bare_flags import bare_flags
-from doc_check.claims.mentions import is_plain_word
 from doc_check.claims.roles import role
+from doc_check.claims.spelling import is_plain_word
 from doc_check.core import paths
 
 Kind = Literal["flag", "definition", "variable", "key"]

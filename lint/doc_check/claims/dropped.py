@@ -13,7 +13,7 @@ from doc_check.claims.hunks import Hunk, Side, hunks_between
 from doc_check.claims.past import old_versions
 from doc_check.claims.replacement import replacement
 from doc_check.claims.roles import is_ours
-from doc_check.claims.voice import is_vendors
+from doc_check.claims.spelling import is_vendors
 from doc_check.repo.git import Git
 from doc_check.repo.timeline import Version, is_blob, read_blobs, timeline
 from doc_check.repo.tree import Repo
@@ -37,6 +37,9 @@ class Dropped(NamedTuple):
         return f"Write `{self.replacement}`, if it does the same job." if self.replacement else "Say what holds now."
 
 
+Verdicts = dict[str, Dropped | None]
+
+
 def dropped_in(code: Code, name: str, kind: Kind, hunks: list[Hunk], when: str) -> Dropped | None:
     """The verdict on a name that these hunks of one file took away, and that the code has nowhere else."""
     needle = name.lstrip("-").replace("-", "_").encode()
@@ -56,16 +59,28 @@ class Search:
         self._repo = repo
         self._git = git
         self._code = Code(repo)
-        self._known: dict[str, Dropped | None] = {}
+        self.known: Verdicts = {}
 
-    def dropped(self, names: set[str]) -> dict[str, Dropped | None]:
+    @staticmethod
+    def of(repo: Repo) -> "Search | None":
+        """None with no history. An editor's next snapshot keeps the search, as long as only Markdown changes."""
+        if not repo.git or not repo.git.head:
+            return None
+        search: Search = repo.about_code.setdefault("names", Search(repo, repo.git))
+        return search
+
+    def prepare(self) -> None:
+        """Do now the work that does not depend on the names."""
+        self._lost_definitions(set())
+
+    def dropped(self, names: set[str]) -> Verdicts:
         """The verdict on these names, and on all that were asked about before."""
-        if new := names - self._known.keys():
+        if new := names - self.known.keys():
             found = self._lost_definitions(new)
             ends = self._last_holders({name: found[name][0] for name in sorted(self._code.absent(set(found)))})
             verdicts = self._verdicts(ends, {name: kind for name, (_, kind) in found.items()})
-            self._known |= dict.fromkeys(new) | {each.name: each for each in verdicts}
-        return self._known
+            self.known |= dict.fromkeys(new) | {each.name: each for each in verdicts}
+        return self.known
 
     def _lost_definitions(self, names: set[str]) -> dict[str, tuple[Version, Kind]]:
         """The names that some file defined and no longer has, each with the newest version that defines it."""

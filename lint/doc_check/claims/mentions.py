@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
+from doc_check.claims.spelling import is_plain_word
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.refs.shapes import has_file_name
@@ -34,8 +36,17 @@ class Mention(NamedTuple):
         return self.name.startswith("--")
 
 
+_known: WeakKeyDictionary[Document, list[Mention]] = WeakKeyDictionary()
+
+
 def mentions(document: Document) -> list[Mention]:
     """In reading order."""
+    if document not in _known:
+        _known[document] = _read(document)
+    return _known[document]
+
+
+def _read(document: Document) -> list[Mention]:
     found = {
         start: Mention(name, start, block)
         for block in document.blocks
@@ -44,11 +55,6 @@ def mentions(document: Document) -> list[Mention]:
         if len(name) > 2 and name.isascii()
     }
     return [found[start] for start in sorted(found)]
-
-
-def is_plain_word(name: str) -> bool:
-    """Whether it could as well be English, as `timeout` or `Client` could."""
-    return name.isalpha() and (name[1:].islower() or name.isupper())
 
 
 def _names(block: Block) -> Iterator[tuple[str, int]]:

@@ -30,12 +30,9 @@ def name_claims(project: Project, documents: Sequence[Document]) -> list[Claim]:
 
 
 def _judge(project: Project, documents: Sequence[Document]) -> list[Claim]:
-    git = project.repo.git
-    if not git or not git.head:
+    if not (search := Search.of(project.repo)):
         return []
     found = [(document, mention) for document in documents for mention in mentions(document)]
-    # An editor's next snapshot keeps the search, as long as only Markdown changes.
-    search = project.repo.about_code.setdefault("names", Search(project.repo, git))
     dropped = search.dropped({mention.name for _, mention in found})
     claims = []
     for document, mention in found:

@@ -50,10 +50,6 @@ def is_foreign(project: Project, document: Document, mention: Mention) -> bool:
     return False
 
 
-def is_vendors(name: str) -> bool:
-    return name.partition("_")[0] in words.tables("symbols")["vendors"]["all"]
-
-
 def _is_defined_in_listing(document: Document, name: str) -> bool:
     listings = (block for block in document.blocks if block.kind == "code" and name in block.text)
     return any(defines("listing", block.text.encode(), name) for block in listings)

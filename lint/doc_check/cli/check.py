@@ -92,16 +92,16 @@ def _check_once(location: Location, named: list[str], options: argparse.Namespac
 def _check_afresh(
     location: Location, named: list[str], options: argparse.Namespace, cache: Cache | None
 ) -> Report | int:
-    from doc_check.engine.head_start import HeadStart
+    from doc_check.engine.head_start import head_start_on
     from doc_check.repo.tree import Repo
 
     repo = Repo(location)
     if options.stdin_filename:
         repo = repo.with_changes({repo.real(named[0]) or named[0]: sys.stdin.buffer.read()})
-    head_start = HeadStart(repo)
-    from doc_check.cli.check_modes import run
+    with head_start_on(repo) as head_start:
+        from doc_check.cli.check_modes import run
 
-    return run(repo, named, options, cache, head_start)
+        return run(repo, named, options, cache, head_start)
 
 
 def _cache(location: Location, named: list[str], options: argparse.Namespace) -> Cache | None:

@@ -20,13 +20,12 @@ from doc_check.report.terminal import Styled, show
 
 
 def run(
-    repo: Repo, named: list[str], options: argparse.Namespace, cache: Cache | None, head_start: HeadStart
+    repo: Repo, named: list[str], options: argparse.Namespace, cache: Cache | None, head_start: HeadStart | None
 ) -> Report | int:
     """A report to print, or the exit status when all has been said."""
     project, selection = Project.of(repo, options.config), Selection(named, options.all)
     if options.fix or options.diff:
-        head_start.wait()
-        changes, count, report = fixed(project, selection)
+        changes, count, report = fixed(project, selection, head_start)
         if options.diff:
             show(_diff(project, changes))
             print(f"`doc-check --fix` would mend {plural(count, 'finding')}.", file=sys.stderr)

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from doc_check.core import limits
 
+_SPECIAL = re.compile(r"\[.*\]|[*?/!\\\s]")
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 
 
@@ -23,15 +24,23 @@ class Globs:
 
     def verdict(self, path: str) -> bool | None:
         """True for a match, False for one taken back, None when no glob speaks of the path."""
-        return self._check(path) if self.patterns else None
+        # Importing pathspec and compiling a long .gitignore is slow, and few globs can match any one path.
+        possible = tuple(pattern for pattern, part in self._plain_parts if part in path)
+        return _compiled(possible)(path) if possible else None
 
     @cached_property
-    def _check(self) -> Callable[[str], bool | None]:
-        from pathspec import GitIgnoreSpec
+    def _plain_parts(self) -> list[tuple[str, str]]:
+        """Each glob, with the longest text that every match of it must hold."""
+        return [(pattern, max(_SPECIAL.split(pattern), key=len)) for pattern in self.patterns]
 
-        # Like git, let a malformed glob match nothing.
-        spec = GitIgnoreSpec.from_lines(pattern for pattern in self.patterns if not glob_fault(pattern))
-        return lambda path: spec.check_file(path).include
+
+@lru_cache(maxsize=1024)
+def _compiled(patterns: tuple[str, ...]) -> Callable[[str], bool | None]:
+    from pathspec import GitIgnoreSpec
+
+    # Like git, let a malformed glob match nothing.
+    spec = GitIgnoreSpec.from_lines(pattern for pattern in patterns if not glob_fault(pattern))
+    return lambda path: spec.check_file(path).include
 
 
 def glob_fault(pattern: str) -> str | None:

@@ -11,7 +11,7 @@ from doc_check.corpus.project import Project
 from doc_check.corpus.suppressions import Suppression, suppressions_in
 from doc_check.engine.head_start import HeadStart
 from doc_check.engine.registry import installed_rules
-from doc_check.engine.schedule import Progress, outcomes
+from doc_check.engine.schedule import Progress, findings_by_run
 from doc_check.engine.selection import Selection
 from doc_check.markdown.document import Document
 
@@ -24,11 +24,7 @@ def check(
     progress: Progress = lambda steps, label: steps,
     head_start: HeadStart | None = None,
 ) -> Report:
-    """Run every rule that is on.
-
-    `progress` wraps the long loops, to show how far they are. Only a command gives a `head_start`, and with it leave to
-    use a second process.
-    """
+    """Run every rule that is on. `progress` wraps the long loops, to show how far they are."""
     rules = _enabled_rules(project)
     documents, unread = _read(project, progress(selection.files(project), "Reading"))
     # Linking to a shared file elsewhere is sound practice. It fails the run only when that leaves nothing checked.
@@ -37,9 +33,9 @@ def check(
     findings: list[Finding] = []
     counts = []
     runs = {name: Run(rule, project, documents, sieve.suppressions) for name, rule in rules.items()}
-    for name, found, examined in outcomes(project, runs, progress, head_start):
+    for run, found in findings_by_run(runs, progress, head_start):
         kept = [sieve.settled(finding) for finding in found if sieve.passes(finding)]
-        counts.append(RuleCount(name, examined, len(kept)))
+        counts.append(RuleCount(run.rule.name, run.examined, len(kept)))
         findings += kept
     findings.sort(key=lambda finding: finding[:5])
     files = [document.path for document in documents]

@@ -20,7 +20,9 @@ _PROSE_PATH = re.compile(
     r"(?<![\w./\\:~$%*<>{}=&+#@-])@?(?=[\w@+-]*+[./][\w./])(?:[\w.@+/*{}-]|(?<=/)\n[ \t]*)++(?:#[\w-]+|:\d[\d-]*)?",
     re.ASCII,
 )
+_MAY_REFER = re.compile(r"[`\[</]|\.\w")  # most other blocks never need their inlines parsed
 _DOCUMENT_IN_CODE = re.compile(r"(?<![\w./:$}-])[\w./-]{1,200}\.md\b(?:#[\w-]+)?")
+_LONGEST_COMMENT = 2000  # longer lines are minified code
 _COMMENT_OPENER = re.compile(r"(?:^|\s)(?:#|//|/\*|--|<!--|;|\"\"\")|^\s*\*\s")
 _FILE_HEADER = re.compile(r"[ \t]*(?:#|//|--|/\*|<!--) *(?:(?:File|In|From):? )?(\S+/\S+?):?(?: *\*/| *-->)?[ \t]*")
 
@@ -34,7 +36,7 @@ def references_in(document: Document, commands: list[Command], relations: Collec
             entries = tree_references(document, block)
             found += entries or _file_header(document, block)
             drawn |= {block} if entries else set()
-        elif block.inlines:
+        elif _MAY_REFER.search(block.text):
             found += _running_text(document, block)
     for command in commands:
         if command.block not in drawn:
@@ -44,14 +46,14 @@ def references_in(document: Document, commands: list[Command], relations: Collec
 
 def citations_in_code(source: Source) -> Iterator[Reference]:
     """The sections of Markdown files that comments in a source file or workflow cite."""
-    for match in _DOCUMENT_IN_CODE.finditer(source.text):
-        line = source.line_at(match.start())
-        start, text = source.offset(line), source.line_text(line)
-        reference = mention(source, "prose", Piece(match[0], *match.span()), None)
-        if reference and _COMMENT_OPENER.search(text[: match.start() - start]):
-            reference.citation = citation_around(text, match.start() - start, match.end() - start, start)
-            if reference.citation or reference.fragment:
-                yield reference
+    for line, text in enumerate(source.lines, 1):
+        for match in _DOCUMENT_IN_CODE.finditer(text) if ".md" in text and len(text) < _LONGEST_COMMENT else ():
+            offset = source.offset(line)
+            reference = mention(source, "prose", Piece(match[0], offset + match.start(), offset + match.end()), None)
+            if reference and _COMMENT_OPENER.search(text[: match.start()]):
+                reference.citation = citation_around(text, *match.span(), offset)
+                if reference.citation or reference.fragment:
+                    yield reference
 
 
 def _running_text(document: Document, block: Block) -> Iterator[Reference]:
@@ -79,8 +81,6 @@ def _code_span(document: Document, block: Block, inline: Inline) -> Reference | 
 
 
 def _prose(document: Document, block: Block) -> Iterator[Reference]:
-    if "." not in block.text and "/" not in block.text:
-        return
     prose = block.prose
     labels = [inline for inline in block.inlines if inline.within]
     for match in _PROSE_PATH.finditer(prose):

@@ -38,11 +38,11 @@ class Notes:
         return index
 
     def _by_title(self, top: str) -> dict[str, list[str]]:
-        """Titles cost a parse each, so only the linking file's top folder is searched."""
+        """Titles cost a parse each, so only files with the linking file's top folder are searched."""
         if top not in self._titles:
             index = self._titles[top] = defaultdict(list)
             for path in self._markdown:
-                if paths.is_within(path, top) and (document := self._library.get(path)):
+                if paths.parent(path).partition("/")[0] == top and (document := self._library.get(path)):
                     for key in set(map(title_key, _titles(document))):
                         index[key].append(path)
         return self._titles[top]
