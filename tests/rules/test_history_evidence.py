@@ -127,3 +127,8 @@ def test_emptied_folders_and_listings(sandbox, text, severities):
     gone = {"docs/plans/a.md": "A", ".claude/commands/b.md": "B"}
     sandbox.commit({"CLAUDE.md": text, "docs/index.md": "", **gone}).commit(dict.fromkeys(gone))
     assert [found.severity for found in sandbox.findings(RULE)] == severities
+
+
+def test_a_file_that_was_set_aside_is_not_followed(sandbox):
+    sandbox.commit({"CLAUDE.md": DOC, "src/old.py": CODE}).commit({"src/old.py": None, "src/old.py.DEPRECATED": CODE})
+    assert (sandbox.places(RULE), sandbox.fixes()) == (["CLAUDE.md:1 error"], {})

@@ -51,6 +51,11 @@ def is_placeholder(path: str) -> bool:
     )
 
 
+def is_set_aside(path: str) -> bool:
+    """A file renamed like this was retired, so the new name is no stand-in for the old."""
+    return paths.extension(path) in ("bak", "backup", "old", "orig", "deprecated", "disabled", "unused")
+
+
 def is_reusable(document: str) -> bool:
     """Skills, subagents and commands are often written for any project, or copied from another."""
     return _REUSABLE_DOCUMENT.search(document) is not None

@@ -104,7 +104,8 @@ class Judge:
             certain = "/" in reference.path.strip("./") or reference.kind == "wiki"
             return Dead(reference, ground, certain, f"{shown} does not exist; `{path}` {fate}")
         if fate:
-            replacement = respelled(reference, base, fate.moved_to) if fate.moved_to and not reference.partial else None
+            follows = not reference.partial and not conventions.is_set_aside(fate.moved_to or "")
+            replacement = respelled(reference, base, fate.moved_to) if fate.moved_to and follows else None
             # Tools make their own folders again when they need them.
             certain = bool(fate.moved_to or paths.extension(path)) or not conventions.is_tool_file(path)
             return Dead(reference, ground, certain, f"{shown} {fate}", replacement)
