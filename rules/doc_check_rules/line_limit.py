@@ -13,6 +13,7 @@ import shlex
 from collections.abc import Iterator
 
 from doc_check.api import Finding, Rule, Run
+from doc_check.api._builtin import paths
 
 
 def check(run: Run) -> Iterator[Finding]:
@@ -20,9 +21,14 @@ def check(run: Run) -> Iterator[Finding]:
     loaded = {file.document for file in run.project.loader.everything.files}
     for document in run.examine(each for each in run.live_documents if each in loaded):
         if len(document.lines) > limit:
-            command = "split-claude-md" + f" {shlex.quote(document.path)}" * (document.path != "CLAUDE.md")
-            message = f"{len(document.lines):,} lines, over the limit of {limit}; `{command}` shows a split"
-            yield run.finding(document, document.line_span(limit + 1), message, "Split it, or raise `limits.lines`.")
+            message = f"{len(document.lines):,} lines, over the limit of {limit}; {_advice(run, document.path)}"
+            yield run.finding(document, document.line_span(limit + 1), message, "Shorten it, or raise `limits.lines`.")
+
+
+def _advice(run: Run, path: str) -> str:
+    if run.project.repo.real(paths.child(paths.parent(path), "AGENTS.md")) == path:
+        return "other agents follow no imports, so `split-claude-md` will not cut it: move parts to notes that it links"
+    return f"`split-claude-md{'' if path == 'CLAUDE.md' else ' ' + shlex.quote(path)}` shows a split"
 
 
 RULE = Rule("line-limit", "error", __doc__, check)

@@ -53,8 +53,9 @@ def _codex_file(run: Run, folder: str) -> Document | None:
 
 
 def _codex(run: Run, document: Document, bytes_above: int) -> Iterator[Finding]:
-    room = max(0, _CODEX_BYTES - bytes_above)
-    if document.data[room:].strip():
+    # When the cut falls in a file above, it is reported there and not again for each file below.
+    room = _CODEX_BYTES - bytes_above
+    if room >= 0 and document.data[room:].strip():
         total = f"{(bytes_above + len(document.data)) / 1024:.1f} KiB"
         size = f"this and the AGENTS.md files above it hold {total}" if bytes_above else f"this file holds {total}"
         span = document.line_span(document.data.count(b"\n", 0, room) + 1)

@@ -39,3 +39,11 @@ def test_codex_counts_bytes_along_the_chain(sandbox):
         {"AGENTS.md": bullets(31, "x" * 1023), "svc/AGENTS.md": bullets(3, "가" * 341), "web/AGENTS.md": "Ok."}
     )
     assert sandbox.places() == ["svc/AGENTS.md:2 truncated-file warning"]
+    assert sandbox.write({"AGENTS.md": bullets(33, "x" * 1023)}).places() == ["AGENTS.md:33 truncated-file warning"]
+
+
+def test_the_advice_fits_the_file(sandbox):
+    sandbox.write({"AGENTS.md": bullets(201), "my app/CLAUDE.md": bullets(201)})
+    shared, nested = (found.message for found in sandbox.findings("line-limit"))
+    assert "other agents follow no imports" in shared
+    assert nested.endswith("`split-claude-md 'my app/CLAUDE.md'` shows a split")
