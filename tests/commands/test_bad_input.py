@@ -51,6 +51,10 @@ AWKWARD = {
     "wildcards": '---\npaths: "' + "*a" * 40 + 'b"\n---\nRule.\n',
     "brackets": "[" * 20_000 + "\n\n" + "[[a" * 10_000 + "\n\n" + "*a _b " * 5000,
     "at signs": "@a/ " * 5000 + "\n\n" + "@" * 20_000,
+    "open wiki link": "[[a" + " " * 45_000 + "b\n",
+    "endless cd": "```sh\n" + "cd a && cat b/c.py\n" * 5000 + "```\n",
+    "wide tree": "```\nsrc/\n" + bullets(5000, "├── g{n}.py") + "```\n",
+    "citations": bullets(2000, '# Part {n} x\n\nSee `.claude/rules/citations.md` "Title {n}".\n'),
     "paths": "a/b.py `c/d.md` " * 2000 + "\n\n" + "a/" * 10_000 + "b.py",
 }
 

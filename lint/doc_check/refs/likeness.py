@@ -26,6 +26,8 @@ class Likeness:
         self._repo = repo
         self._resolver = resolver
         self._document = document
+        self._known: dict[Reference, bool] = {}
+        self._our_trees: dict[Reference, bool] = {}  # by top entry
         self._made = {name for command in index.commands(document) for name in made_names(command)} - repo.folders
         references = [each for each in index.of(document) if each.path and not each.partial]
         self._peers: dict[Block | None, list[Reference]] = defaultdict(list)
@@ -42,7 +44,10 @@ class Likeness:
         if not self._made.isdisjoint(paths.lineage(path)):
             return None
         if reference.kind == "tree":
-            return "the tree around it does" if self._is_our_tree(reference.group) else None
+            top = reference.group[0]
+            if top not in self._our_trees:
+                self._our_trees[top] = self._is_our_tree(reference.group)
+            return "the tree around it does" if self._our_trees[top] else None
         if reference.kind == "listing" or not self._speaks_of_this_project(reference):
             return None
         is_file = has_file_name(path) or paths.extension(path) in self._repo.extensions
@@ -108,9 +113,11 @@ class Likeness:
         return max(found, key=len, default=None)
 
     def _is_known(self, reference: Reference) -> bool:
-        if self._resolver.targets(reference):
-            return True
-        return any(self._repo.history.held(path) for _, path in self._resolver.readings(reference))
+        if reference not in self._known:
+            self._known[reference] = bool(self._resolver.targets(reference)) or any(
+                self._repo.history.held(path) for _, path in self._resolver.readings(reference)
+            )
+        return self._known[reference]
 
     def _known_share(self, references: list[Reference]) -> float:
         return sum(map(self._is_known, references)) / len(references)

@@ -14,7 +14,9 @@ _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+-]*:(?!\d+$)|//|www\.")
 _PARTS = re.compile(r"(?P<path>[^?#]*?)(?::(?P<lines>\d{1,9}(?:-\d{1,9})?))?(?:\?[^#]*)?(?:#(?P<fragment>.*))?", re.S)
 _LINE_ANCHOR = re.compile(r"L\d{1,9}(?:C\d+)?(?:-L?\d{1,9}(?:C\d+)?)?")
 _HTML_TARGET = re.compile(r"""\s(href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""", re.I)
-_WIKI = re.compile(r"\[\[(?P<path>[^\s\[\]|#][^\[\]|#\n]*?)\s*(?:#(?P<section>[^\[\]|\n]*))?(?:\\?\|[^\[\]\n]*)?\]\]")
+_WIKI = re.compile(
+    r"\[\[(?P<path>[^\s\[\]|#][^\[\]|#\n]*?)(?<!\s)\s*+(?:#(?P<section>[^\[\]|\n]*))?(?:\\?\|[^\[\]\n]*)?\]\]"
+)
 
 
 def links(document: Document, block: Block) -> Iterator[Reference]:

@@ -16,6 +16,7 @@ _TOKEN = re.compile(
     r"(?P<skip>[ \t]+|\\\n|#[^\n]*)|(?P<heredoc><<-?\s*[\"']?(?P<tag>\w+))|(?P<end>&&|\|\||[;|&\n()`])"
     r"|(?P<word>(?:\"(?:[^\"\\]|\\[\s\S])*+\"|(?<!\w)'[^']*+'|'[^'\n]*+'|\\.|[^\s;|&()`])++)"
 )
+_LONGEST_FOLDER = 300  # a list of unrelated `cd` lines would add up without end
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _PREFIXES = {"$", "%", ">", "sudo", "time", "env", "exec", "then", "do", "else", "nohup"}
 # Programs that fail unless the paths given to them exist.
@@ -63,6 +64,8 @@ def _commands(script: str, offset: int, block: Block) -> Iterator[Command]:
             if words[0].text in ("cd", "pushd"):
                 known = folder is not None and len(words) > 1 and re.fullmatch(r"[\w.@][\w.@/-]*", words[1].text)
                 folder = posixpath.normpath(posixpath.join(folder or "", words[1].text)) if known else None
+                if folder and len(folder) > _LONGEST_FOLDER:
+                    folder = None
 
 
 def simple_commands(script: str, offset: int = 0) -> Iterator[list[Piece]]:
