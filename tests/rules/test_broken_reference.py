@@ -57,6 +57,7 @@ def test_reported(sandbox, text, severity):
         "```sh\ntouch src/jobs.py\npython src/jobs.py\ncd ~/elsewhere\npython src/x_y.py\n```",
         "```markdown\n[a](gone.md)\n```\n\nWrite `[text](target.md)`.\n\n[Note]: later",
         "```\nmy-app/\n├── src/\n│   ├── app.py\n│   └── gone.py\n```",
+        "`src/jobs.py` (to build)\n\n## Target layout\n\n```\nsrc/\n├── app.py\n├── cli.py\n└── gone.py\n```",
         "## Changelog\n\n- Reworked `src/gone.py`",
     ],
 )

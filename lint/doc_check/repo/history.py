@@ -20,10 +20,13 @@ _CERTAIN_SIMILARITY = "-M50%"
 class Fate(NamedTuple):
     commit: str  # the one that took the path away, or UNCOMMITTED
     moved_to: str | None  # where its renames end, when that still exists
+    was_moved: bool  # by that commit, whatever came of it later
 
     def __str__(self) -> str:
         when = f"in {self.commit[:7]}" if self.commit else "in the uncommitted change"
-        return f"was renamed to `{self.moved_to}` {when}" if self.moved_to else f"was deleted {when}"
+        if self.moved_to:
+            return f"was renamed to `{self.moved_to}` {when}"
+        return f"was moved away {when}" if self.was_moved else f"was deleted {when}"
 
 
 class History:
@@ -47,9 +50,7 @@ class History:
         """What became of each path that the project held. Ask for all at once: git runs once per step of a chain."""
         last_files = {path: self._last_files(path) for path in gone if self.held(path)}
         ends = self._follow({file for files in last_files.values() for file in files})
-        return {
-            path: Fate(self._removals[files[0]], _common_move(path, files, ends)) for path, files in last_files.items()
-        }
+        return {path: self._fate(path, files, ends) for path, files in last_files.items()}
 
     def texts_before(self, requests: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str]:
         """The text of each (commit, file) just before that commit, where the file existed then."""
@@ -67,6 +68,11 @@ class History:
         commits = log.decode().split()
         blobs = self._git.blobs(f"{commit}:{file}" for commit in commits for file in files)
         yield from ([blobs.get(f"{commit}:{file}") for file in files] for commit in commits)
+
+    def _fate(self, path: str, files: list[str], ends: dict[str, str]) -> Fate:
+        commit = self._removals[files[0]]
+        moved = self._renames[commit].keys() & files
+        return Fate(commit, _common_move(path, files, ends), len(moved) * 2 > len(files))
 
     def _last_files(self, path: str) -> list[str]:
         """The file itself, or those that a folder held when its last one went."""
