@@ -138,7 +138,7 @@ def test_ctrl_c(sandbox):
     process = subprocess.Popen(command, cwd=sandbox.root, stderr=subprocess.PIPE)
     with open(sandbox.root / "slow.toml", "w"):  # returns once the program is waiting to read
         process.send_signal(signal.SIGINT)
-        assert (process.communicate()[1], process.returncode) == (b"", 130)
+    assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 130)
 
 
 @pytest.fixture
