@@ -80,6 +80,7 @@ def test_a_renamed_symbol_is_found_in_any_language(sandbox, path, code, name, te
         ("Use `--force-with-lease`.", "ship.py", 'run(["git", "push", "--force-with-lease"])\n'),
         ("Run `git log --mode`.", "cli.py", ARGPARSE),
         ("Run `uv run pytest --mode`.", "cli.py", ARGPARSE),
+        ("Run `swag init --mode`.", "scripts/make_report.py", ARGPARSE),
         ("Run `tool --help`.", "cli.py", 'if "--help" in sys.argv: usage()\n'),
         ("`useEffect` is React's.", "a.ts", "import { useEffect } from 'react';\nuseEffect(() => {\n});\n"),
         ("`readFile` is Node's.", "a.js", "const readFile = require('fs').readFile;\n"),
@@ -91,6 +92,12 @@ def test_a_renamed_symbol_is_found_in_any_language(sandbox, path, code, name, te
 )
 def test_names_of_other_tools_are_left_alone(sandbox, text, path, code):
     assert after(sandbox, text + "\n", {path: code}, {path: "\n"}) == []
+
+
+@pytest.mark.parametrize("command", ["scripts/make_report.py ", "make-report ", "pnpm report ", ""])
+def test_a_script_owns_the_flags_that_it_is_given(sandbox, command):
+    text = f"Use `{command}--mode`.\n"
+    assert len(after(sandbox, text, {"scripts/make_report.py": ARGPARSE}, {"scripts/make_report.py": ""})) == 1
 
 
 @pytest.mark.parametrize("command", ["python cli.py", "uv run tool", "npm run dev --", "python -m tool", "./cli.py"])

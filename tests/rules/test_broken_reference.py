@@ -58,6 +58,8 @@ def test_reported(sandbox, text, severity):
         "```markdown\n[a](gone.md)\n```\n\nWrite `[text](target.md)`.\n\n[Note]: later",
         "```\nmy-app/\n├── src/\n│   ├── app.py\n│   └── gone.py\n```",
         "`src/jobs.py` (to build)\n\n## Target layout\n\n```\nsrc/\n├── app.py\n├── cli.py\n└── gone.py\n```",
+        "```\nsrc/\n├── app.py\n│   routes: one for each page\n└── cli.py\n```",
+        "A port of their `src/jobs.py`. Drop the files into `src/data/`.",
         "## Changelog\n\n- Reworked `src/gone.py`",
     ],
 )

@@ -8,6 +8,7 @@ FILES = dict.fromkeys(["docs/a.md", "team notes/b.md", "rules/c.mdc", "규칙.md
     [
         ("@docs/gone.md", "does not exist", None),
         ("Style (@docs/a.md) applies.", "follows `(`", None),
+        ('See "@docs/a.md" for more.', 'follows `"`', None),
         ("詳細は@docs/a.md", "follows `は`", None),
         ("@docs/a.md를 참고.", "`를` is read as part of the path", None),
         ("See @docs/a.md:1", "`:1` is read as part of the path", None),
@@ -35,6 +36,7 @@ def test_broken(sandbox, text, says, fix):
         "Ask @alice or ops@example.invalid about @types/node, @scope/lib.js, @app.route and @dataclass.",
         "Mine: @~/prefs/editor.md and @CLAUDE.local.md and @../outside.md",
         "Literal: `@docs/gone.md`, \\@docs/a.md and ~~@docs/a.md~~",
+        'Run gemini -p "@docs/a.md @src/gone.js Explain both".',
         "@docs/a.md\n\nAs said (@docs/a.md).",
     ],
 )

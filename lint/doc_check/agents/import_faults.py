@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from doc_check.agents.loader import MAX_HOPS, SKIPPED_EXTENSIONS, Loaded, Loader
 from doc_check.core import paths
+from doc_check.markdown.document import Document
 from doc_check.refs import conventions
 from doc_check.refs.excuses import Surroundings
 from doc_check.refs.imports import TOLERATED_PUNCTUATION, AtWord, at_words, spellings
@@ -41,11 +42,20 @@ def import_faults(repo: Repo, loader: Loader, file: Loaded) -> Iterator[ImportFa
             if repo.real(found.target) not in loaded and (cause := _refusal(found.target, file)):
                 yield ImportFault(*place, f"`@{found.spelling}` never loads: {cause[0]}", cause[1])
         elif word.place != "literal" and not re.search(r"[A-Za-z0-9\\/]\Z|~~\Z", document.text[: word.start][-2:]):
+            if _is_in_quotation(document, word):
+                continue
             meant = _meant_file(repo, word, document.path)
             if meant and repo.real(meant[1]) not in loaded:
                 yield _miswritten(word, *meant, file)
             elif not meant and word.readings and (fault := _no_file(repo, word, file)):
                 yield fault
+
+
+def _is_in_quotation(document: Document, word: AtWord) -> bool:
+    """In a quoted phrase, such as a prompt for another program, the `@` is not addressed to Claude Code."""
+    before = document.text[document.offset(document.line_at(word.start)) : word.start]
+    rest, closing, _ = word.rest_of_line.partition('"')
+    return before.count('"') % 2 == 1 and bool(closing) and " " in before.rpartition('"')[2] + rest
 
 
 def _refusal(target: str, importer: Loaded) -> tuple[str, str] | None:

@@ -60,7 +60,7 @@ class _Index:
         if mention.name in self._common:
             beside = self._project.references.in_block(document, mention.block)
             return any(self._edited.get(reference) == cause.hunk.path for reference in beside)
-        return not is_foreign(self._project, document, mention)
+        return not is_foreign(self._project, document, mention, cause.hunk.path)
 
     def _by_file(self, document: Document, explained: set[Block | None]) -> _Found:
         specific = {mention.block for mention in self._mentions[document]}

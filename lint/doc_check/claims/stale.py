@@ -37,6 +37,7 @@ def _judge(project: Project, documents: Sequence[Document]) -> list[Claim]:
     claims = []
     for document, mention in found:
         verdict = dropped.get(mention.name)
-        is_false = verdict and speaks_of_today(document, mention) and not is_foreign(project, document, mention)
+        is_ours = verdict and not is_foreign(project, document, mention, verdict.path)
+        is_false = is_ours and speaks_of_today(document, mention)
         claims.append(Claim(document, mention, verdict if is_false else None))
     return claims

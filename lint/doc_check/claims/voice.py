@@ -39,13 +39,15 @@ def speaks_of_today(document: Document, mention: Mention) -> bool:
     return not report or re.search(r"[.,;] ", opening) is not None
 
 
-def is_foreign(project: Project, document: Document, mention: Mention) -> bool:
-    """Whether it is a flag that every program has, or one given to a well-known program."""
+def is_foreign(project: Project, document: Document, mention: Mention, definer: str) -> bool:
+    """Whether it is a flag that every program has, or one given to another program than the file `definer`."""
     if not mention.is_flag or mention.name in _BUILT_IN_FLAGS:
         return mention.is_flag
     for command in project.references.commands(document):
         if command.block is mention.block and command.words[0].start <= mention.start < command.words[-1].end:
             program = _receiver([word.text for word in command.words if word.end <= mention.start])
+            if program == command.words[0].text and _is_other_script(definer, program):
+                return True
             return program in words.tables("symbols")["programs"]["all"] and not _builds(project, program)
     return False
 
@@ -53,6 +55,12 @@ def is_foreign(project: Project, document: Document, mention: Mention) -> bool:
 def _is_defined_in_listing(document: Document, name: str) -> bool:
     listings = (block for block in document.blocks if block.kind == "code" and name in block.text)
     return any(defines("listing", block.text.encode(), name) for block in listings)
+
+
+def _is_other_script(path: str, program: str) -> bool:
+    """A file in a `scripts` folder is a program by itself, so a command that takes its flags names it."""
+    is_script = paths.name(paths.parent(path)) == "scripts"
+    return is_script and paths.name(path).partition(".")[0].replace("_", "-") not in program.replace("_", "-")
 
 
 def _builds(project: Project, program: str) -> bool:

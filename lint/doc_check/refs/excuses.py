@@ -27,7 +27,8 @@ class Surroundings:
     @property
     def is_past_or_denied(self) -> bool:
         """Whether the text itself knows that the thing is absent. That excuses even what git shows to be gone."""
-        before = self._sentence[0].rstrip("`*_ \n")
+        # "No `a` or `b`" denies both.
+        before = self._sentence[0].rstrip("`*_ \n").removesuffix(" or").rstrip("`*_ \n")
         return (
             self.says("gone")
             or self._is_struck_out

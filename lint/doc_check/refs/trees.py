@@ -23,9 +23,9 @@ def tree_references(document: Document, block: Block) -> list[Reference]:
         return []
     drawn = _BRANCH.search(block.text) is not None
     lines = [(offset, match) for offset, line in block.code_lines() if (match := _ENTRY.fullmatch(line.rstrip()))]
-    lines = [(offset, match) for offset, match in lines if not match["name"].startswith("//")]
+    lines = [(offset, match) for offset, match in lines if not _is_remark(match)]
     names = [match["name"] for _, match in lines if _REMARK.match(match["rest"])]
-    pathlike = sum(name.endswith("/") or has_file_name(name) for name in names)
+    pathlike = sum(map(_is_pathlike, names))
     if pathlike * 2 <= len(lines) or not (drawn or any(name.endswith("/") for name in names)):
         return []
     references: list[Reference] = []
@@ -47,13 +47,23 @@ def tree_references(document: Document, block: Block) -> list[Reference]:
     return references
 
 
+def _is_remark(line: re.Match[str]) -> bool:
+    """A comment, or a description that runs on beside the trunk, with no branch of its own."""
+    beside_trunk = line["drawing"].rstrip().endswith(("│", "┃", "|"))
+    return line["name"].startswith("//") or (beside_trunk and not _is_pathlike(line["name"]))
+
+
+def _is_pathlike(name: str) -> bool:
+    return name.endswith("/") or has_file_name(name)
+
+
 def _entry_path(above: str | None, name: str, rest: str, is_top: bool) -> str | None:
     """None for a line that names no path, and for all beneath it. A top line that stands for the root is empty."""
     if is_top and name in (".", "./", "/"):
         return ""
     if above is None or not _NAME.fullmatch(name) or "..." in name or not re.search(r"\w", name):
         return None
-    if not _REMARK.match(rest) and not name.endswith("/") and not has_file_name(name):
+    if not _REMARK.match(rest) and not _is_pathlike(name):
         return None
     if above and has_file_name(above) and not above.endswith("/") and not above.rpartition("/")[2].startswith("."):
         return None  # what hangs under a file is its content
