@@ -60,6 +60,7 @@ def test_reported(sandbox, text, severity):
         "`src/jobs.py` (to build)\n\n## Target layout\n\n```\nsrc/\n├── app.py\n├── cli.py\n└── gone.py\n```",
         "```\nsrc/\n├── app.py\n│   routes: one for each page\n└── cli.py\n```",
         "A port of their `src/jobs.py`. Drop the files into `src/data/`.",
+        "Put `src/x.test.py` beside `src/x.py`. When `docs/review.md` is present, read it.",
         "## Changelog\n\n- Reworked `src/gone.py`",
     ],
 )
@@ -99,3 +100,14 @@ def test_cursor_links_start_at_the_root(sandbox):
     sandbox.write({**PROJECT, ".cursor/rules/a.mdc": "[a](mdc:src/app.py)\n[b](mdc:src/gone.py)\n[c](mdc:SRC/app.py)"})
     assert sandbox.places(RULE) == [".cursor/rules/a.mdc:2 error", ".cursor/rules/a.mdc:3 error"]
     assert sandbox.fixes()[".cursor/rules/a.mdc"].endswith("[c](mdc:src/app.py)")
+
+
+def test_a_cursor_link_starts_at_the_root_in_any_file(sandbox):
+    sandbox.write({**PROJECT, ".claude/CLAUDE.md": "[a](mdc:src/app.py)\n[b](mdc:src/gone.py)\n"})
+    assert sandbox.places(RULE) == [".claude/CLAUDE.md:2 error"]
+
+
+def test_letter_case_is_not_mended_in_a_bare_name_of_a_skill(sandbox):
+    text = "`NOTES.md` is the scratchpad.\n"
+    sandbox.write({"notes.md": "", "CLAUDE.md": text, ".claude/skills/teach/SKILL.md": text})
+    assert sandbox.fixes() == {"CLAUDE.md": "`notes.md` is the scratchpad.\n"}

@@ -89,6 +89,12 @@ def test_said_to_be_gone(sandbox, text):
     assert sandbox.findings(RULE) == []
 
 
+def test_a_folder_that_may_be_empty_is_not_missing(sandbox):
+    sandbox.commit({"CLAUDE.md": "Run the checks, if present, in `src/checks/`.\n\nSee `src/checks/`.\n"})
+    sandbox.commit({"src/checks/a.py": CODE, "src/app.py": ""}).commit({"src/checks/a.py": None})
+    assert sandbox.places(RULE) == ["CLAUDE.md:3 error"]
+
+
 def test_trees_and_shell_blocks(sandbox):
     text = "```\nsrc/\n├── api/\n│   └── old.py  # carts\n└── main.py\n```\n\n```bash\ncd tools\npython seed.py\n```\n"
     sandbox.commit({"CLAUDE.md": text, "src/api/old.py": CODE, "src/main.py": "", "tools/seed.py": "s", "tools/x": ""})

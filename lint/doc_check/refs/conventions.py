@@ -46,7 +46,7 @@ def is_placeholder(path: str) -> bool:
     spaced = _CAMEL_CASE.sub("-", path.removesuffix(".example"))
     return (
         is_pattern(path)
-        or stem in ("file", "name", "X")
+        or stem in ("file", "name", "X", "x")
         or bool(words.pattern("references.placeholder").search(spaced))
     )
 

@@ -80,9 +80,10 @@ class Resolver:
     def _bases(self, reference: Reference) -> list[str]:
         folder = paths.parent(reference.source.path)
         if reference.kind in ("link", "image"):
+            if reference.folder == "/":
+                return ["", folder]
             # Cursor follows a plain link from the root too.
-            bases = [folder, ""] if reference.source.path.endswith(".mdc") else [folder]
-            return bases[::-1] if reference.folder == "/" else bases
+            return [folder, ""] if reference.source.path.endswith(".mdc") else [folder]
         bases = [*paths.lineage(folder), *self._stated_bases(reference)]
         entered = (paths.join(base, reference.folder) for base in bases if reference.folder)
         return [*(base for base in entered if base is not None and base in self._repo.folders), *bases]

@@ -120,16 +120,11 @@ class Examiner:
             return None
         cased = next((each for each in readings if self._repo.in_other_case(each.path)), None)
         if cased and has_file_name(written):
-            loose = not _is_whole(reference) and (reference.kind != "code" or self._around(reference).is_hypothetical)
-            return None if loose else Suspect(reference, "case", cased)
+            return None if self._may_be_a_namesake(reference) else Suspect(reference, "case", cased)
         if held:
-            # Git forgets a folder with its last file, so one that is meant to be filled is not missing.
-            is_destination = not paths.extension(written) and self._around(reference).is_to_be_made
-            return (
-                None
-                if is_destination
-                else Suspect(reference, "history", held, needs_witness=self._is_doubtful(reference))
-            )
+            if self._is_folder_to_fill(reference):
+                return None
+            return Suspect(reference, "history", held, needs_witness=self._is_doubtful(reference))
         name = written.strip("/").removeprefix("./")
         # The bare name of a data file says too little about which file it was.
         telling = reference.kind != "tree" and (_is_whole(reference) or is_source(name) or paths.is_markdown(name))
@@ -148,6 +143,16 @@ class Examiner:
             return False
         modules = (f"{written.removeprefix('./')}.{extension}" for extension in self._repo.extensions)
         return written.startswith("/") or any(map(self._repo.ending_with, modules))
+
+    def _may_be_a_namesake(self, reference: Reference) -> bool:
+        """Whether a bare name may mean another file than the one that has it in other letter case."""
+        is_ours = reference.kind == "code" and not conventions.is_reusable(self._document.path)
+        return not _is_whole(reference) and (not is_ours or self._around(reference).is_hypothetical)
+
+    def _is_folder_to_fill(self, reference: Reference) -> bool:
+        """Git forgets a folder with its last file, so one that may be empty is not missing."""
+        around = self._around(reference)
+        return not paths.extension(reference.path) and (around.is_to_be_made or around.says("optional"))
 
     def _is_doubtful(self, reference: Reference) -> bool:
         """Whether the name might match a file of the past by chance."""
