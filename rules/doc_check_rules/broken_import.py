@@ -3,7 +3,7 @@
 Claude Code drops such an import without a word. The path is relative to the importing file, the `@` must follow white
 space, and whatever touches the end of the path becomes part of it. Imports inside HTML blocks, of skipped file types
 such as `.mdc`, and past the fourth hop do not load either. Handles and package names, such as `@types/node`, are left
-alone.
+alone, and so is an `@path` inside a quoted phrase, such as a prompt for another program.
 
 Example: `Style (@docs/style.md) applies.`
 

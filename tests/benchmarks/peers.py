@@ -17,7 +17,13 @@ from pathlib import Path
 from doc_check.corpus.project import Project
 from doc_check.repo.location import locate
 
-TARGETS = [("warm", "agnix", 2), ("cold", "skillsaw", 2 / 3), ("cold", "ctxlint", 1 / 5), ("cold", "lychee", None)]
+TARGETS = [
+    ("warm", "agnix", 2),
+    ("cold", "agnix", None),
+    ("cold", "skillsaw", 2 / 3),
+    ("cold", "ctxlint", 1 / 5),
+    ("cold", "lychee", None),
+]
 
 
 def commands(root, empty_config):
