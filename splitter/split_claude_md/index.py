@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -72,7 +72,7 @@ def _description(source: Source, file: NewFile) -> str:
     return text
 
 
-@cache
+@lru_cache(maxsize=1)
 def _phrases(source: Source) -> dict[str, str]:
     """Code and names are in Latin letters in any language, so a modest share of another script decides."""
     text = source.document.text
