@@ -124,7 +124,7 @@ def _kind_at(path: str, code: bytes, start: int, name: str) -> Kind | None:
     kinds: tuple[Kind, ...] = ("variable", "definition", "key") if name.isupper() else ("definition", "key")
     if kind := next((kind for kind in kinds if _shape(kind).search(line)), None):
         return kind
-    holds_settings = re.fullmatch(_SETTINGS_MODULE, paths.name(path).partition(".")[0])
+    holds_settings = re.fullmatch(_SETTINGS_MODULE, paths.bare_name(path))
     if (holds_settings or name.isupper()) and re.match(_MEMBER, line):
         return "key" if holds_settings else "definition"
     # These shapes are too common to prove anything of an everyday word.

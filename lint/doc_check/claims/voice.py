@@ -60,7 +60,7 @@ def _is_defined_in_listing(document: Document, name: str) -> bool:
 def _is_other_script(path: str, program: str) -> bool:
     """A file in a `scripts` folder is a program by itself, so a command that takes its flags names it."""
     is_script = paths.name(paths.parent(path)) == "scripts"
-    return is_script and paths.name(path).partition(".")[0].replace("_", "-") not in program.replace("_", "-")
+    return is_script and paths.bare_name(path).replace("_", "-") not in program.replace("_", "-")
 
 
 def _builds(project: Project, program: str) -> bool:

@@ -13,6 +13,11 @@ def name(path: str) -> str:
     return path.rpartition("/")[2]
 
 
+def bare_name(path: str) -> str:
+    """The name up to its first dot: `app` for `src/app.test.ts`."""
+    return name(path).partition(".")[0]
+
+
 def extension(path: str) -> str:
     """In lower case, with no dot. A dot file such as `.env` has none."""
     stem, _, suffix = name(path).rpartition(".")

@@ -42,7 +42,7 @@ def is_pattern(path: str) -> bool:
 
 def is_placeholder(path: str) -> bool:
     """Whether the path is a pattern, or has a name that people use for any name."""
-    stem = paths.name(path.rstrip("/")).partition(".")[0]
+    stem = paths.bare_name(path.rstrip("/"))
     spaced = _CAMEL_CASE.sub("-", path.removesuffix(".example"))
     return (
         is_pattern(path)

@@ -11,7 +11,7 @@ from doc_check.markdown.inline import Inline
 from doc_check.refs import links
 from doc_check.refs.citations import citation_around
 from doc_check.refs.model import Piece, Reference
-from doc_check.refs.shapes import has_file_name, mention, unwrapped
+from doc_check.refs.shapes import has_file_name, is_pathlike, mention, unwrapped
 from doc_check.refs.shell import Command, shell_references
 from doc_check.refs.trees import tree_references
 
@@ -93,7 +93,7 @@ def _prose(document: Document, block: Block) -> Iterator[Reference]:
         if not reference or not _stands_alone(document.text, start, word.end):
             continue
         in_label = any(label.start <= start < label.end for label in labels)
-        if (has_file_name(reference.path) or reference.path.endswith("/")) and (at_sign or not in_label):
+        if is_pathlike(reference.path) and (at_sign or not in_label):
             yield reference
 
 

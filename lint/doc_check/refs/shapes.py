@@ -33,6 +33,11 @@ def has_file_name(path: str) -> bool:
     return paths.extension(path) in EXTENSIONS or _PLAIN_NAMES.fullmatch(paths.name(path)) is not None
 
 
+def is_pathlike(name: str) -> bool:
+    """Whether its spelling alone marks it as a file or a folder."""
+    return name.endswith("/") or has_file_name(name)
+
+
 def is_source(path: str) -> bool:
     """Source files are written by people, so unlike data they are not made at run time."""
     return paths.extension(path) in SOURCE_EXTENSIONS

@@ -5,7 +5,7 @@ import re
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.refs.model import Reference
-from doc_check.refs.shapes import has_file_name
+from doc_check.refs.shapes import has_file_name, is_pathlike
 
 TREE_LANGUAGES = {"", "text", "txt", "plain", "plaintext", "tree", "bash", "sh", "shell", "console", "ascii", "none"}
 _BRANCH = re.compile(r"[├└┣┗][─━]|[|`+\\]--+ ?[\w.]")
@@ -25,7 +25,7 @@ def tree_references(document: Document, block: Block) -> list[Reference]:
     lines = [(offset, match) for offset, line in block.code_lines() if (match := _ENTRY.fullmatch(line.rstrip()))]
     lines = [(offset, match) for offset, match in lines if not _is_remark(match)]
     names = [match["name"] for _, match in lines if _REMARK.match(match["rest"])]
-    pathlike = sum(map(_is_pathlike, names))
+    pathlike = sum(map(is_pathlike, names))
     if pathlike * 2 <= len(lines) or not (drawn or any(name.endswith("/") for name in names)):
         return []
     references: list[Reference] = []
@@ -50,11 +50,7 @@ def tree_references(document: Document, block: Block) -> list[Reference]:
 def _is_remark(line: re.Match[str]) -> bool:
     """A comment, or a description that runs on beside the trunk, with no branch of its own."""
     beside_trunk = line["drawing"].rstrip().endswith(("│", "┃", "|"))
-    return line["name"].startswith("//") or (beside_trunk and not _is_pathlike(line["name"]))
-
-
-def _is_pathlike(name: str) -> bool:
-    return name.endswith("/") or has_file_name(name)
+    return line["name"].startswith("//") or (beside_trunk and not is_pathlike(line["name"]))
 
 
 def _entry_path(above: str | None, name: str, rest: str, is_top: bool) -> str | None:
@@ -63,7 +59,7 @@ def _entry_path(above: str | None, name: str, rest: str, is_top: bool) -> str | 
         return ""
     if above is None or not _NAME.fullmatch(name) or "..." in name or not re.search(r"\w", name):
         return None
-    if not _REMARK.match(rest) and not _is_pathlike(name):
+    if not _REMARK.match(rest) and not is_pathlike(name):
         return None
     if above and has_file_name(above) and not above.endswith("/") and not above.rpartition("/")[2].startswith("."):
         return None  # what hangs under a file is its content
