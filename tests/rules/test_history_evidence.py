@@ -49,8 +49,8 @@ def test_a_folder_is_followed_only_when_its_files_agree(sandbox, second_home, fi
     sandbox.commit(
         {"lib/routes/a.py": CODE, f"{second_home}/b.py": "b = 2\n", "lib/web/a.py": None, "lib/web/b.py": None}
     )
+    assert sandbox.places(RULE) == ["CLAUDE.md:1 error"]
     [found] = sandbox.findings(RULE)
-    assert found.severity == "error"
     assert ("was renamed to" if fixed else "was moved away") in found.message
     assert sandbox.fixes() == ({"CLAUDE.md": "See `lib/routes/`."} if fixed else {})
 
