@@ -5,10 +5,10 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
-from doc_check.corpus.project import Project
 from doc_check.engine.check import check
 from doc_check.engine.fix import fixed
 from doc_check.engine.selection import Selection
+from doc_check.project.project import Project
 from doc_check.repo.location import locate
 
 CHECKOUT = Path(__file__).resolve().parent.parent

@@ -5,11 +5,11 @@ import os
 import sys
 
 from doc_check import __version__
-from doc_check.agents.loader import CLAUDE_FILES
 from doc_check.cli.boundary import guarded
 from doc_check.core.errors import DocCheckError
 from doc_check.core.text import plural, printable
-from doc_check.corpus.project import Project
+from doc_check.loading.loader import CLAUDE_FILES
+from doc_check.project.project import Project
 from doc_check.repo.location import Location, locate
 from doc_check.repo.writer import write_atomically
 from doc_check.report.terminal import show

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from doc_check.agents.scope import RULES_FOLDER, rule_owner
-from doc_check.config.model import Summary
+from doc_check.config.model import SummarySettings
 from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
 from doc_check.core.globs import Globs
+from doc_check.loading.scope import RULES_FOLDER, rule_owner
 from doc_check.summary.adopt import named_sources
 from doc_check.summary.digest import Entry
 from doc_check.summary.generate import is_hand_kept
@@ -106,7 +106,7 @@ def _prefixes(source: Source, as_rules: bool) -> Iterator[str]:
         yield paths.child(folder, f"{stem}.")
 
 
-def summary_settings(source: Source, entries: list[Entry]) -> Summary | str:
+def summary_settings(source: Source, entries: list[Entry]) -> SummarySettings | str:
     """Where history goes, or why it has nowhere to go."""
     project = source.project
     if settings := project.config.summary:
@@ -121,5 +121,5 @@ def summary_settings(source: Source, entries: list[Entry]) -> Summary | str:
             continue
         for output in f"{folder}session-summary.md", f"{folder}session-index.md":
             if not unwritable(source, output) and not is_hand_kept(project, output):
-                return Summary(logs, output)
+                return SummarySettings(logs, output)
     return "there is no folder for logs that git tracks; set `[summary]` in the configuration"

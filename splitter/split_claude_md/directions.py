@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from doc_check.core import words
+from doc_check.edit.citations import Note, Place
 from doc_check.markdown.document import Document
-from doc_check.refs.sections import title_key
-from doc_check.summary.citations import Note, Place
+from doc_check.refs.resolve.sections import title_key
 
 
 def crossing_directions(document: Document, places: Mapping[int, Place]) -> Iterator[Note]:

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from doc_check.core import paths
-from doc_check.summary.companions import Companion, Copy, definitions
-from doc_check.summary.names import slug
+from doc_check.edit.companions import Companion, Copy, definitions
+from doc_check.edit.names import slug
 from split_claude_md.outline import Node
 from split_claude_md.plan import NewFile
 from split_claude_md.source import Source

@@ -7,11 +7,11 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
 
-from doc_check.config.model import Summary
+from doc_check.config.model import SummarySettings
 from doc_check.core import paths, words
+from doc_check.edit.rebase import as_import
 from doc_check.markdown.blocks import Block
 from doc_check.summary.markers import CLOSE, OPEN
-from doc_check.summary.rebase import as_import
 from split_claude_md.plan import NewFile
 from split_claude_md.source import Source
 
@@ -31,7 +31,7 @@ def file_list(source: Source, files: list[NewFile], room: int) -> list[str]:
     return [*lines, ""] if earlier_list(source) else ["", _phrases(source)["files"], "", *lines, ""]
 
 
-def history_pointer(source: Source, settings: Summary) -> list[str]:
+def history_pointer(source: Source, settings: SummarySettings) -> list[str]:
     logs = settings.sources.patterns[0].lstrip("/").replace("**/", "").replace("*", "<date>-<topic>")
     values = {"output": settings.output, "logs": logs, "open": OPEN, "close": CLOSE}
     return ["", *(_phrases(source)[key].format(**values) for key in ("history", "logs")), ""]

@@ -5,9 +5,9 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from doc_check.edit.elements import lines_inside_elements
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
-from doc_check.summary.elements import lines_inside_elements
 from split_claude_md.generated import comment_pairs
 
 _LONGEST_LEAD_IN = 3

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from doc_check.summary.names import slug
+from doc_check.edit.names import slug
 from doc_check.summary.takeover import runs
 from split_claude_md.frame import Frame
 from split_claude_md.outline import Node

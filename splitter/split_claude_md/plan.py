@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from doc_check.agents.scope import rule_owner
-from doc_check.config.model import Summary
+from doc_check.config.model import SummarySettings
+from doc_check.loading.scope import rule_owner
 
 
 class Section(NamedTuple):
@@ -35,7 +35,7 @@ class Plan(NamedTuple):
     root: list[Section]
     files: list[NewFile]
     history: list[Section]
-    summary: Summary | None  # where the history goes
+    summary: SummarySettings | None  # where the history goes
     offers: list[Offer]
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
-from doc_check.agents.loader import MAX_HOPS
 from doc_check.core import words
 from doc_check.core.errors import DocCheckError
+from doc_check.loading.loader import MAX_HOPS
 from doc_check.markdown.document import Document
 from doc_check.summary.takeover import runs
 from split_claude_md import index

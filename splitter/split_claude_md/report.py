@@ -3,10 +3,10 @@
 import shlex
 from collections.abc import Iterable, Iterator
 
-from doc_check.agents.visible import estimated_tokens, visible_text
 from doc_check.core.text import plural, printable
-from doc_check.corpus.project import Project
-from doc_check.summary.citations import Note
+from doc_check.edit.citations import Note
+from doc_check.loading.visible import estimated_tokens, visible_text
+from doc_check.project.project import Project
 from doc_check.summary.digest import Digest
 from split_claude_md.directions import crossing_directions
 from split_claude_md.plan import Section

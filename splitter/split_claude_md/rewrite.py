@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from doc_check.config.model import Summary
+from doc_check.config.model import SummarySettings
+from doc_check.edit.companions import Layout, accompanied
+from doc_check.edit.moving import Moved, move
 from doc_check.summary.adopt import log_layout
-from doc_check.summary.companions import Layout, accompanied
 from doc_check.summary.configure import config_path, configured
 from doc_check.summary.digest import Digest, Entry
 from doc_check.summary.generate import is_hand_kept, logs, regenerated
 from doc_check.summary.markers import CLOSE, OPEN, marked
-from doc_check.summary.moving import Moved, move
 from split_claude_md import index
 from split_claude_md.frame import Frame, Item
 from split_claude_md.plan import Plan, lines_of
@@ -92,7 +92,7 @@ def _entries(source: Source, plan: Plan) -> Iterator[Entry]:
                 start = entry.lines.stop
 
 
-def _unmarked_logs(source: Source, settings: Summary, filled: Layout) -> Layout:
+def _unmarked_logs(source: Source, settings: SummarySettings, filled: Layout) -> Layout:
     """Turning the summary on would otherwise raise a warning for each."""
     others = source.project.documents([path for path in logs(source.project, settings) if path not in filled])
     return {log.path: [OPEN, CLOSE] for log in others if not any(marked(log))}

@@ -2,13 +2,13 @@
 
 from functools import cached_property
 
-from doc_check.agents.loader import AGENTS_FILES, MAX_HOPS, Loaded
-from doc_check.agents.scope import rule_owner, scope_of
 from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
-from doc_check.corpus.defaults import AGENT_FILE
-from doc_check.corpus.project import Project
-from doc_check.summary.moving import require_utf8
+from doc_check.edit.moving import require_utf8
+from doc_check.loading.loader import AGENTS_FILES, MAX_HOPS, Loaded
+from doc_check.loading.scope import rule_owner, scope_of
+from doc_check.project.defaults import AGENT_FILE
+from doc_check.project.project import Project
 from split_claude_md.outline import Outline
 
 _SHARED_ADVICE = (

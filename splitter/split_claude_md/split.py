@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from doc_check.core.errors import DocCheckError
-from doc_check.corpus.project import Project
+from doc_check.project.project import Project
 from doc_check.summary.configure import config_path
 from split_claude_md.destinations import Namer, ensure_writable
 from split_claude_md.frame import Frame

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from doc_check.corpus.suppressions import suppressions_in
+from doc_check.edit.companions import Companion
 from doc_check.engine.check import check
 from doc_check.engine.selection import Selection
 from doc_check.markdown.blocks import Block
-from doc_check.summary.companions import Companion
+from doc_check.project.suppressions import suppressions_in
 from split_claude_md.source import Source
 
 

@@ -6,17 +6,17 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from doc_check.agents.loader import Context
-from doc_check.agents.scope import rule_owner, scope_of
-from doc_check.agents.visible import visible_lines
 from doc_check.core import paths
 from doc_check.core.findings import FILE_START, Finding
-from doc_check.corpus.project import Project
 from doc_check.engine.check import check
 from doc_check.engine.selection import Selection
+from doc_check.loading.loader import Context
+from doc_check.loading.scope import rule_owner, scope_of
+from doc_check.loading.visible import visible_lines
 from doc_check.markdown.document import Document
+from doc_check.project.project import Project
 from doc_check.refs.model import Reference
-from doc_check.refs.sections import cited_blocks
+from doc_check.refs.resolve.sections import cited_blocks
 
 # What a split may change within a line. Where each of these leads is compared separately.
 _TARGETS = re.compile(

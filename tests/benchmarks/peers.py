@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from doc_check.corpus.project import Project
+from doc_check.project.project import Project
 from doc_check.repo.location import locate
 
 TARGETS = [

@@ -16,8 +16,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from doc_check.claims.roles import role
-from doc_check.config.model import Sync
+from doc_check.code.roles import role
+from doc_check.config.model import SyncSettings
 from doc_check.core.paths import is_markdown
 
 
@@ -88,7 +88,9 @@ def main():
     tenths = statistics.quantiles(shares, n=10)
     print(f"{len(shares)} commits: median {tenths[4]:.3%} of lines")
     print(f"90th percentile {tenths[8]:.2%}, most {max(shares):.2%}")
-    print(f"{documents.count(0)} affect nothing, {sum(n > Sync().max_files for n in documents)} more than `max-files`")
+    print(
+        f"{documents.count(0)} affect nothing, {sum(n > SyncSettings().max_files for n in documents)} more than `max-files`"
+    )
     print(f"median time {statistics.median(seconds):.1f} s")
 
 

@@ -4,24 +4,24 @@ import tempfile
 from contextlib import suppress
 from functools import cache
 
-from doc_check.adoption.claude_settings import with_hook
-from doc_check.adoption.commits import commit_folders
-from doc_check.adoption.pre_commit import with_entry
-from doc_check.agents.visible import visible_text
-from doc_check.claims.declarations import declarations
-from doc_check.claims.hunks import Side, hunks_between
-from doc_check.claims.replacement import replacement
+from doc_check.code.declarations import declarations
+from doc_check.code.hunks import Side, hunks_between
+from doc_check.code.replacement import replacement
 from doc_check.core.errors import DocCheckError
 from doc_check.core.text import Source, decode
-from doc_check.corpus.project import Project
-from doc_check.corpus.suppressions import suppressions_in
 from doc_check.engine.baseline import apply_baseline
 from doc_check.engine.fix import fixed
 from doc_check.engine.selection import Selection
+from doc_check.hook.commits import commit_folders
+from doc_check.init.claude_settings import with_hook
+from doc_check.init.pre_commit import with_entry
+from doc_check.loading.visible import visible_text
 from doc_check.markdown.document import Document
-from doc_check.refs.extract import citations_in_code, references_in
-from doc_check.refs.imports import at_words
-from doc_check.refs.shell import commands
+from doc_check.project.project import Project
+from doc_check.project.suppressions import suppressions_in
+from doc_check.refs.extract.document import citations_in_code, references_in
+from doc_check.refs.extract.imports import at_words
+from doc_check.refs.extract.shell import commands
 from doc_check.refs.tasks.invocation import invocation
 from doc_check.repo.location import Location
 from doc_check.summary.markers import marked

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from doc_check.adoption.commits import commit_folders
 from doc_check.cli.main import main
+from doc_check.hook.commits import commit_folders
 from integrations.clients import with_rename
 from support import Sandbox, bullets
 
@@ -89,7 +89,7 @@ def test_other_events_pass_in_silence(sandbox, hook, tmp_path):
 def test_other_events_load_no_engine(sandbox):
     for event in bash(sandbox, "ls"), edit(sandbox, "a.py"):
         imports = sandbox.run("doc-check", "hook", stdin=json.dumps(event), env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-        assert "doc_check.adoption.events" in imports
+        assert "doc_check.hook.events" in imports
         assert not [name for name in ("doc_check.engine", "doc_check.repo", "mistune") if name in imports]
 
 

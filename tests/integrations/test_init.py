@@ -8,14 +8,14 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from doc_check.adoption import origin
-from doc_check.adoption.claude_settings import with_hook
-from doc_check.adoption.origin import Origin, find_origin
-from doc_check.adoption.pre_commit import has_entry, with_entry
-from doc_check.adoption.starter import starter_config
-from doc_check.adoption.steps import hook_step, workflow_step
-from doc_check.adoption.workflow import new_workflow
 from doc_check.core.errors import DocCheckError
+from doc_check.init import origin
+from doc_check.init.claude_settings import with_hook
+from doc_check.init.origin import Origin, find_origin
+from doc_check.init.pre_commit import has_entry, with_entry
+from doc_check.init.starter import starter_config
+from doc_check.init.steps import hook_step, workflow_step
+from doc_check.init.workflow import new_workflow
 from integrations.clients import program
 
 URL = "https://example.invalid/tools/doc-check.git"

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from doc_check.config.model import Summary
+from doc_check.config.model import SummarySettings
 from doc_check.core.errors import DocCheckError
 from doc_check.summary.generate import regenerated
 from doc_check.summary.takeover import take_over
@@ -95,6 +95,6 @@ def test_adopting_keeps_every_entry_and_generating_again_changes_nothing(entries
         summary = sandbox.read(OUTPUT)
         assert [summary.count(f"W{n}W") for n in range(len(entries))] == [1] * len(entries)
         assert all(line.lstrip("#") in summary for line in digest.splitlines())
-        assert regenerated(sandbox.project(), Summary()) == {}
+        assert regenerated(sandbox.project(), SummarySettings()) == {}
         sandbox.write({OUTPUT: None})
-        assert regenerated(sandbox.project(), Summary())[OUTPUT].decode() == summary.replace("\r", "")
+        assert regenerated(sandbox.project(), SummarySettings())[OUTPUT].decode() == summary.replace("\r", "")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from doc_check.config.model import Summary
+from doc_check.config.model import SummarySettings
 from doc_check.core.errors import DocCheckError
 from doc_check.summary.generate import regenerated
 
@@ -15,7 +15,7 @@ def entry(text):
 
 
 def generated(sandbox):
-    return regenerated(sandbox.project(), Summary())[OUTPUT].decode()
+    return regenerated(sandbox.project(), SummarySettings())[OUTPUT].decode()
 
 
 def test_the_command_writes_and_checks(sandbox):

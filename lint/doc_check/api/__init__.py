@@ -5,9 +5,9 @@ from typing import NamedTuple, TypeVar
 
 from doc_check.core.findings import FILE_START, Edit, Finding, Severity, Span
 from doc_check.core.text import Source
-from doc_check.corpus.project import Project
-from doc_check.corpus.suppressions import Suppression
 from doc_check.markdown.document import Document
+from doc_check.project.project import Project
+from doc_check.project.suppressions import Suppression
 
 __all__ = ["Document", "Edit", "Finding", "Rule", "Run", "Span"]
 

@@ -4,7 +4,7 @@ import argparse
 
 from doc_check.cli.boundary import complain
 from doc_check.cli.main import COMMANDS
-from doc_check.corpus.project import Project
+from doc_check.project.project import Project
 from doc_check.repo.location import locate
 from doc_check.report.affected import as_json, as_text
 from doc_check.report.terminal import show

@@ -5,7 +5,6 @@ import sys
 
 from doc_check.core.findings import Report
 from doc_check.core.text import decode, plural, printable
-from doc_check.corpus.project import Project
 from doc_check.engine.baseline import apply_baseline, baseline_bytes
 from doc_check.engine.cache import Cache
 from doc_check.engine.check import check
@@ -13,6 +12,7 @@ from doc_check.engine.fix import fixed
 from doc_check.engine.head_start import HeadStart
 from doc_check.engine.registry import code_files
 from doc_check.engine.selection import Selection
+from doc_check.project.project import Project
 from doc_check.repo.tree import Repo
 from doc_check.repo.writer import write_atomically, write_files
 from doc_check.report.progress import progress

@@ -5,7 +5,7 @@ import os
 
 from doc_check.cli.main import COMMANDS
 from doc_check.core.errors import DocCheckError
-from doc_check.corpus.project import Project
+from doc_check.project.project import Project
 from doc_check.repo.location import locate
 from doc_check.report.context import as_json, as_tree
 from doc_check.report.terminal import show

@@ -7,17 +7,17 @@ from pathlib import Path
 
 from doc_check.cli.boundary import complain
 from doc_check.cli.main import COMMANDS
-from doc_check.config.model import Graph as Settings
+from doc_check.config.model import GraphSettings
 from doc_check.core import paths
 from doc_check.core.errors import DocCheckError, UnreadableError
 from doc_check.core.text import printable
-from doc_check.corpus.project import Project
 from doc_check.engine.selection import Selection
 from doc_check.graph.build import build_graph
 from doc_check.graph.health import health_of
 from doc_check.graph.model import Graph
 from doc_check.graph.public import public_graph
 from doc_check.markdown.document import Document
+from doc_check.project.project import Project
 from doc_check.repo.location import locate
 from doc_check.repo.writer import write_atomically
 from doc_check.report.graph_html import as_html, without_positions
@@ -56,7 +56,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
 
 def _draw(options: argparse.Namespace) -> int:
     project = Project.open(locate(), options.config)
-    settings = project.config.graph or Settings()
+    settings = project.config.graph or GraphSettings()
     # With no [graph] section, the keys under `relations:` still make edges.
     project = Project(project.repo, project.config._replace(graph=settings))
     documents, failures = _read(project, options.all)
@@ -84,7 +84,7 @@ def _read(project: Project, all_markdown: bool) -> tuple[list[Document], list[st
     return documents, failures
 
 
-def _render(graph: Graph, settings: Settings, form: str) -> Styled:
+def _render(graph: Graph, settings: GraphSettings, form: str) -> Styled:
     health = health_of(graph, settings.hub_percent)
     if form == "text":
         return as_text(graph, health)

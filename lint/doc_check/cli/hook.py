@@ -6,12 +6,12 @@ import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NoReturn
 
-from doc_check.adoption.events import Event, read_event
 from doc_check.cli.boundary import complain
 from doc_check.cli.main import COMMANDS
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Finding
 from doc_check.core.text import plural, printable
+from doc_check.hook.events import Event, read_event
 
 if TYPE_CHECKING:
     from doc_check.repo.location import Location
@@ -34,7 +34,7 @@ def main(arguments: list[str]) -> int:
         parser.error("it reads an event as JSON on standard input; `doc-check init --hook` sets it up")
     if (event := read_event(sys.stdin.buffer.read())) is None:
         return 0
-    from doc_check.adoption.objections import Settings, objections
+    from doc_check.hook.objections import Settings, objections
 
     status = 0
     for location, report in objections(event, Settings(options.all, options.config, options.baseline)):

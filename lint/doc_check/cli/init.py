@@ -3,11 +3,11 @@
 import argparse
 import shutil
 
-from doc_check.adoption import steps
 from doc_check.cli.boundary import complain
 from doc_check.cli.main import COMMANDS
 from doc_check.core.text import plural, printable
-from doc_check.corpus.project import Project
+from doc_check.init import steps
+from doc_check.project.project import Project
 from doc_check.repo.location import locate
 from doc_check.repo.writer import write_files
 

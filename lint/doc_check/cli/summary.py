@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from doc_check.cli.boundary import complain
 from doc_check.cli.main import COMMANDS
-from doc_check.config.model import Summary
+from doc_check.config.model import SummarySettings
 from doc_check.core.errors import DocCheckError
 from doc_check.core.text import plural, printable
-from doc_check.corpus.project import Project
+from doc_check.project.project import Project
 from doc_check.repo.location import locate
 from doc_check.repo.writer import write_files
 from doc_check.summary.generate import logs, regenerated
@@ -25,7 +25,7 @@ def main(arguments: list[str]) -> int:
     project = Project.open(locate())
     if options.adopt is not None:
         return _adopt(project, project.repo.location.relative(options.adopt))
-    settings = project.config.summary or Summary()
+    settings = project.config.summary or SummarySettings()
     changes, sources = regenerated(project, settings), logs(project, settings)
     for log in project.documents(sources):
         if not marked(log).passages:

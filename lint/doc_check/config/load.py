@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from doc_check.config.model import Config, Graph, Index, Summary, Sync
+from doc_check.config.model import Config, FactSettings, GraphSettings, IndexSettings, SummarySettings, SyncSettings
 from doc_check.config.table import Table
 from doc_check.core.errors import DocCheckError
 from doc_check.core.text import Source
@@ -19,6 +19,7 @@ _KEYS = (
     "limits",
     "rules",
     "index",
+    "fact",
     "summary",
     "sync",
     "graph",
@@ -53,7 +54,7 @@ def parse_config(path: str, data: bytes) -> Config:
 
 
 def _config(source: Source, top: Table) -> Config:
-    limits = top.table("limits", ["lines", "launch-lines"])
+    limits = top.table("limits", ["lines", "launch-lines", "characters"])
     return Config(
         source=source,
         include=top.globs("include"),
@@ -63,11 +64,13 @@ def _config(source: Source, top: Table) -> Config:
         baseline=top.path("baseline") if "baseline" in top.values else None,
         lines=limits.count("lines", Config().lines),
         launch_lines=limits.count("launch-lines") if "launch-lines" in limits.values else None,
+        characters=limits.count("characters") if "characters" in limits.values else None,
         rules=_levels(top.table("rules")),
         indexes=tuple(map(_index, top.tables("index", ["file", "covers", "containing"]))),
+        facts=tuple(map(_fact, top.tables("fact", ["says", "count", "value"]))),
         summary=_summary(top.table("summary", ["sources", "output"])) if "summary" in top.values else None,
         sync=_sync(top.table("sync", ["max-files", "max-lines", "log"])),
-        graph=_graph(top.table("graph", ["relations", "standalone", "hub-percent", "public"]))
+        graph=_graph(top.table("graph", ["relations", "standalone", "hub-percent", "public", "types"]))
         if "graph" in top.values
         else None,
     )
@@ -80,33 +83,51 @@ def _levels(table: Table) -> dict[str, str]:
     return table.values
 
 
-def _index(table: Table) -> Index:
+def _index(table: Table) -> IndexSettings:
     covers = table.globs("covers") or table.fail("covers", "is missing")
-    return Index(table.path("file"), covers, table.string("containing") if "containing" in table.values else None)
+    return IndexSettings(
+        table.path("file"), covers, table.string("containing") if "containing" in table.values else None
+    )
 
 
-def _summary(table: Table) -> Summary:
-    default = Summary()
+def _fact(table: Table) -> FactSettings:
+    says = table.string("says")
+    if says.count("{}") != 1 or not says.replace("{}", "").strip():
+        table.fail("says", 'must hold one `{}` and the words around it, such as "{} tools"')
+    if ("count" in table.values) == ("value" in table.values):
+        table.fail("says", "needs either `count` or `value` beside it")
+    if "count" in table.values:
+        return FactSettings(says, table.one_or_more_globs("count"), None)
+    file, _, key = table.string("value").partition("#")
+    if not file or not key:
+        table.fail("value", 'must name a file and a key in it, such as "conf/app.toml#server.port"')
+    return FactSettings(says, None, (table.as_path("value", file), key))
+
+
+def _summary(table: Table) -> SummarySettings:
+    default = SummarySettings()
     sources = table.globs("sources") if "sources" in table.values else default.sources
-    return Summary(sources, table.path("output", default.output))
+    return SummarySettings(sources, table.path("output", default.output))
 
 
-def _sync(table: Table) -> Sync:
-    default = Sync()
-    return Sync(
+def _sync(table: Table) -> SyncSettings:
+    default = SyncSettings()
+    return SyncSettings(
         table.count("max-files", default.max_files),
         table.count("max-lines", default.max_lines),
         table.path("log", default.log),
     )
 
 
-def _graph(table: Table) -> Graph:
-    standalone, public = table.table("standalone"), table.table("public", ["show", "aliases", "allow"])
+def _graph(table: Table) -> GraphSettings:
+    standalone, public = table.table("standalone"), table.table("public", ["show", "aliases", "allow", "must-alias"])
     aliases = public.table("aliases")
-    return Graph(
+    return GraphSettings(
         relations=table.strings("relations"),
         standalone={reason: standalone.globs(reason) for reason in standalone.values},
-        hub_percent=table.count("hub-percent", Graph().hub_percent),
+        hub_percent=table.count("hub-percent", GraphSettings().hub_percent),
+        types=table.strings("types"),
+        must_alias=public.globs("must-alias"),
         allow=public.strings("allow"),
         show=public.globs("show"),
         aliases={path: aliases.string(path) for path in aliases.values},

@@ -7,30 +7,40 @@ from doc_check.core.globs import Globs
 from doc_check.core.text import Source
 
 
-class Index(NamedTuple):
+class IndexSettings(NamedTuple):
     file: str
     covers: Globs
     containing: str | None
 
 
-class Summary(NamedTuple):
+class FactSettings(NamedTuple):
+    """A `[[fact]]`. It has either `files` or `value`."""
+
+    says: str  # with `{}` where the number or value stands
+    files: Globs | None  # to be counted
+    value: tuple[str, str] | None  # a TOML, JSON or YAML file, and the dotted key in it
+
+
+class SummarySettings(NamedTuple):
     sources: Globs = Globs([".claude/session/*.md"])
     output: str = ".claude/session-summary.md"
 
 
-class Sync(NamedTuple):
+class SyncSettings(NamedTuple):
     max_files: int = 5
     max_lines: int = 10
     log: str = ".claude/doc-sync.jsonl"
 
 
-class Graph(NamedTuple):
+class GraphSettings(NamedTuple):
     relations: tuple[str, ...] = ()
     standalone: Mapping[str, Globs] = {}
     hub_percent: int = 10
     show: Globs = Globs()
     aliases: Mapping[str, str] = {}
     allow: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
+    must_alias: Globs = Globs()
 
 
 class Config(NamedTuple):
@@ -42,8 +52,10 @@ class Config(NamedTuple):
     baseline: str | None = None
     lines: int = 200
     launch_lines: int | None = None
+    characters: int | None = None
     rules: Mapping[str, str] = {}
-    indexes: tuple[Index, ...] = ()
-    summary: Summary | None = None
-    sync: Sync = Sync()
-    graph: Graph | None = None
+    indexes: tuple[IndexSettings, ...] = ()
+    facts: tuple[FactSettings, ...] = ()
+    summary: SummarySettings | None = None
+    sync: SyncSettings = SyncSettings()
+    graph: GraphSettings | None = None

@@ -58,7 +58,10 @@ class Table:
         return tuple(values)
 
     def path(self, key: str, default: str | None = None) -> str:
-        value = self.string(key, default)
+        return self.as_path(key, self.string(key, default))
+
+    def as_path(self, key: str, value: str) -> str:
+        """`value`, which is all or part of what `key` holds, as a project path."""
         if "\\" in value:
             self.fail(key, "has a backslash; separate folders with `/`")
         path = None if value.startswith(("/", "~")) else paths.join("", value)
@@ -67,7 +70,14 @@ class Table:
         return path
 
     def globs(self, key: str) -> Globs:
-        patterns = self.strings(key)
+        return self._as_globs(key, self.strings(key))
+
+    def one_or_more_globs(self, key: str) -> Globs:
+        if isinstance(self.values.get(key), list):
+            return self.globs(key)
+        return self._as_globs(key, (self.string(key),))
+
+    def _as_globs(self, key: str, patterns: tuple[str, ...]) -> Globs:
         for pattern in patterns:
             if fault := glob_fault(pattern):
                 self.fail(key, f"cannot use `{pattern}`: {fault}")

@@ -6,8 +6,8 @@ from collections import Counter
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import FILE_START, Finding, Report
 from doc_check.core.text import plural
-from doc_check.corpus.project import Project
 from doc_check.engine.selection import Selection
+from doc_check.project.project import Project
 
 VERSION = 1
 _FIELDS = ("path", "rule", "subject")

@@ -14,7 +14,7 @@ from typing import Any
 from doc_check import __version__
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Edit, Finding, Report, RuleCount, Span
-from doc_check.repo.git import Git
+from doc_check.git.command import Git
 from doc_check.repo.listing import ask_git
 from doc_check.repo.stamps import stamps
 

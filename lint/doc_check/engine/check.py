@@ -7,13 +7,13 @@ from doc_check.api import Rule, Run
 from doc_check.config.table import unknown
 from doc_check.core.errors import DocCheckError, UnreadableError
 from doc_check.core.findings import Finding, Report, RuleCount
-from doc_check.corpus.project import Project
-from doc_check.corpus.suppressions import Suppression, suppressions_in
 from doc_check.engine.head_start import HeadStart
 from doc_check.engine.registry import installed_rules
 from doc_check.engine.schedule import Progress, findings_by_run
 from doc_check.engine.selection import Selection
 from doc_check.markdown.document import Document
+from doc_check.project.project import Project
+from doc_check.project.suppressions import Suppression, suppressions_in
 
 _SUMMARY_RULES = ("stale-summary", "bad-encoding")
 

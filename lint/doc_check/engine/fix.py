@@ -1,10 +1,10 @@
 """Work out the certain fixes, in memory."""
 
 from doc_check.core.findings import Report
-from doc_check.corpus.project import Project
 from doc_check.engine.check import check
 from doc_check.engine.head_start import HeadStart
 from doc_check.engine.selection import Selection
+from doc_check.project.project import Project
 from doc_check.repo.writer import edited
 
 _MOST_PASSES = 5  # one fix can uncover another: a renamed file, then its moved heading

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from threading import Thread
 
-from doc_check.claims.dropped import Search, Verdicts
+from doc_check.code.dropped import Search, Verdicts
 from doc_check.engine.second_core import Worker
-from doc_check.refs.citations import CITATION_IN_CODE
+from doc_check.refs.extract.citations import CITATION_IN_CODE
 from doc_check.repo.search import code_matching
 from doc_check.repo.tree import Repo
 

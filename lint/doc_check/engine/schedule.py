@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from doc_check.api import Run
-from doc_check.claims.mentions import mentions
+from doc_check.code.mentions import mentions
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Finding
 from doc_check.engine.head_start import HeadStart

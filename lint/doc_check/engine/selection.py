@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
-from doc_check.corpus.project import Project
+from doc_check.project.project import Project
 
 
 class Selection(NamedTuple):

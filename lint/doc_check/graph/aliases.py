@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from itertools import count
 
-from doc_check.config.model import Graph as Settings
+from doc_check.config.model import GraphSettings
 from doc_check.core import paths
 from doc_check.core.globs import Globs
 from doc_check.graph.model import Graph
@@ -13,7 +13,7 @@ from doc_check.graph.shape import order_by_shape
 
 
 class Aliases:
-    def __init__(self, graph: Graph, settings: Settings) -> None:
+    def __init__(self, graph: Graph, settings: GraphSettings) -> None:
         self._files = {node.id for node in graph.nodes}
         self._folders = {folder for path in self._files for folder in _folders_over(path)}
         everything = self._files | self._folders

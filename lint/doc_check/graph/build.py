@@ -1,11 +1,11 @@
 """From a project's documents to their graph."""
 
-from doc_check.corpus.project import Project
 from doc_check.graph.links import Links
 from doc_check.graph.model import Graph, Node
 from doc_check.graph.orphans import orphan_reasons
 from doc_check.graph.succession import Succession
 from doc_check.markdown.document import Document
+from doc_check.project.project import Project
 
 
 def build_graph(project: Project, documents: list[Document]) -> Graph:

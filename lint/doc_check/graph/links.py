@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from doc_check.core import paths
-from doc_check.corpus.project import Project
 from doc_check.graph.model import Edge, EdgeKind
 from doc_check.markdown.document import Document
+from doc_check.project.project import Project
 from doc_check.refs.model import Reference
 
 _IN_TEXT = ("link", "wiki", "relation", "at", "code", "prose")  # the other kinds are pictures, diagrams and commands

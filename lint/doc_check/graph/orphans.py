@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from doc_check.corpus.project import Project
 from doc_check.graph.links import Links
+from doc_check.project.project import Project
 from doc_check.repo.tree import Repo
 
 FOUND_BY_AGENT = "the agent finds it by itself"

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from doc_check.config.model import Graph as Settings
+from doc_check.config.model import GraphSettings
 from doc_check.core import paths, words
 from doc_check.core.errors import DocCheckError
 from doc_check.core.text import printable
@@ -15,7 +15,7 @@ OTHER_RELATION = "other"
 _LEAKS_LISTED = 20
 
 
-def public_graph(graph: Graph, settings: Settings) -> Graph:
+def public_graph(graph: Graph, settings: GraphSettings) -> Graph:
     """Figures and layout must be made from the result, never from `graph`, so that they too tell nothing."""
     aliases = Aliases(graph, settings)
     stripped = _stripped(graph, settings, aliases.shown)
@@ -27,7 +27,7 @@ def public_graph(graph: Graph, settings: Settings) -> Graph:
     return Graph(sorted(nodes), sorted(edges))
 
 
-def _stripped(graph: Graph, settings: Settings, shown: set[str]) -> Graph:
+def _stripped(graph: Graph, settings: GraphSettings, shown: set[str]) -> Graph:
     """With no word that describes a hidden document, or that a document chose. Paths are still the real ones."""
     revealing = {node.reason for node in graph.nodes if node.id not in shown}
     reasons = {reason: f"reason {n}" for n, reason in enumerate(settings.standalone, 1) if reason in revealing}
@@ -60,7 +60,7 @@ def _stem(name: str) -> str:
     return name.rpartition(".")[0] if paths.is_markdown(name) else name
 
 
-def _users_words(graph: Graph, aliases: Aliases, settings: Settings) -> Iterator[tuple[str, str]]:
+def _users_words(graph: Graph, aliases: Aliases, settings: GraphSettings) -> Iterator[tuple[str, str]]:
     """Every text in the export that is not ours, with its place. Our own words are the same for any project."""
     yield from ((f"the name of {path}", paths.name(path)) for path in sorted(aliases.shown))
     yield from ((f"the title of {node.id}", node.title) for node in graph.nodes if node.title)

@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 
-from doc_check.corpus.project import Project
 from doc_check.markdown.document import Document
-from doc_check.refs.links import relations
+from doc_check.project.project import Project
+from doc_check.refs.extract.links import relations
 
 _FORWARD = "supersedes"
 _BACKWARD = ("superseded-by", "superseded_by")

@@ -3,8 +3,8 @@
 import re
 
 from doc_check.core import paths
-from doc_check.corpus.project import Project
 from doc_check.markdown.document import Document
+from doc_check.project.project import Project
 from doc_check.refs.model import Reference
 
 _FOLDER_PAGES = ("README.md", "index.md")

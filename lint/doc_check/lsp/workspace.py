@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from doc_check.config.model import Config
 from doc_check.core.errors import DocCheckError, UnreadableError
 from doc_check.core.findings import FILE_START, Finding
-from doc_check.corpus.project import Project
 from doc_check.engine.baseline import apply_baseline
 from doc_check.engine.check import check
 from doc_check.engine.selection import Selection
+from doc_check.project.project import Project
 from doc_check.repo.location import Location, locate
 from doc_check.repo.tree import Repo
 

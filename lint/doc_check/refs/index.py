@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 from doc_check.core.text import Source
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
-from doc_check.refs.citations import CITATION_IN_CODE
-from doc_check.refs.extract import citations_in_code, references_in
+from doc_check.refs.extract.citations import CITATION_IN_CODE
+from doc_check.refs.extract.document import citations_in_code, references_in
+from doc_check.refs.extract.shell import Command, commands
 from doc_check.refs.model import Reference
-from doc_check.refs.shell import Command, commands
 from doc_check.repo.search import code_matching
 from doc_check.repo.tree import Repo
 

@@ -1,1 +1,1 @@
-"""The project on disk and in git. Every read and write goes through here, and only this package runs git."""
+"""The project on disk. Every read and write of its files goes through here."""

@@ -10,7 +10,7 @@ import watchfiles
 
 from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
-from doc_check.repo.git import GitError
+from doc_check.git.command import GitError
 from doc_check.repo.location import STATE_FOLDER, Location
 from doc_check.repo.writer import STAGING_SUFFIX
 

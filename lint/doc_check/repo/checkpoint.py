@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
-from doc_check.repo.git import Git, GitError
+from doc_check.git.command import Git, GitError
 from doc_check.repo.git_state import GitState
 from doc_check.repo.listing import ALWAYS_LISTED
 from doc_check.repo.tree import Repo

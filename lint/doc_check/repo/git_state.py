@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from doc_check.repo.git import Git, fields
+from doc_check.git.command import Git, fields
 from doc_check.repo.writer import write_atomically
 
 _NO_HOOKS = "-c", f"core.hooksPath={os.devnull}"

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from typing import NamedTuple
 
-from doc_check.repo.git import Git, fields
+from doc_check.git.command import Git, fields
 from doc_check.repo.location import STATE_FOLDER
 
 # The agent loads these whether or not git ignores them.

@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from doc_check.core.errors import DocCheckError
-from doc_check.repo.git import Git, GitError
+from doc_check.git.command import Git, GitError
 
 STATE_FOLDER = ".doc-check-cache"
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from doc_check.core import limits
 from doc_check.core.errors import DocCheckError, UnreadableError
-from doc_check.repo.git import Git, fields
-from doc_check.repo.timeline import blob_sizes, is_blob
+from doc_check.git.command import Git, fields
+from doc_check.history.timeline import blob_sizes, is_blob
 from doc_check.repo.tree import Repo
 
 _LARGE_FILE_POINTER = b"version https://git-lfs."

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from doc_check.core import paths
-from doc_check.repo.git import fields
+from doc_check.git.command import fields
 from doc_check.repo.tree import Repo
 
 

@@ -11,8 +11,8 @@ from doc_check.core import paths
 from doc_check.core.errors import UnreadableError
 from doc_check.core.globs import Globs
 from doc_check.core.text import decode
+from doc_check.history.fates import History
 from doc_check.repo.disk import Disk
-from doc_check.repo.history import History
 from doc_check.repo.listing import Listing, ask_git, parse_listing, walk_disk
 from doc_check.repo.location import Location
 
@@ -79,7 +79,7 @@ class Repo:
 
     @cached_property
     def history(self) -> History:
-        return History(self.git, self.listing)
+        return History(self.git, self.files, self.listing.deleted)
 
     def real(self, path: str) -> str | None:
         """The path with symlinks followed, or None when they lead outside the project."""

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from doc_check.claims.passages import Passage
+from doc_check.code.passages import Passage
 from doc_check.core import paths
 from doc_check.core.text import plural, printable
 from doc_check.markdown.document import Document

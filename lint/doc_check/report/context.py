@@ -3,9 +3,9 @@
 import json
 from collections import defaultdict
 
-from doc_check.agents.loader import Context, Loaded
-from doc_check.agents.visible import estimated_tokens, visible_text
 from doc_check.core.text import plural, printable
+from doc_check.loading.loader import Context, Loaded
+from doc_check.loading.visible import estimated_tokens, visible_text
 from doc_check.report.terminal import Styled
 
 VERSION = 1

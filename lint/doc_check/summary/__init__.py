@@ -1,1 +1,1 @@
-"""The generated session summary, and the moving of text between files that it shares with the splitter."""
+"""The generated session summary, and the adoption of a digest that was kept by hand."""

@@ -5,16 +5,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from doc_check.config.model import Summary
+from doc_check.config.model import SummarySettings
 from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
 from doc_check.core.globs import Globs
-from doc_check.corpus.project import Project
-from doc_check.summary.companions import Layout
+from doc_check.edit.companions import Layout
+from doc_check.edit.names import slug
+from doc_check.project.project import Project
 from doc_check.summary.digest import Entry, date_in
 from doc_check.summary.generate import logs
 from doc_check.summary.markers import CLOSE, OPEN
-from doc_check.summary.names import slug
 
 
 def named_sources(project: Project, entries: Iterable[Entry]) -> Globs | None:
@@ -28,7 +28,7 @@ def named_sources(project: Project, entries: Iterable[Entry]) -> Globs | None:
     return None
 
 
-def log_layout(project: Project, settings: Summary, entries: list[Entry]) -> Layout:
+def log_layout(project: Project, settings: SummarySettings, entries: list[Entry]) -> Layout:
     """The marked text that each log receives, old logs and new ones alike."""
     existing = logs(project, settings)
     by_date = defaultdict(list)
@@ -51,12 +51,12 @@ def log_layout(project: Project, settings: Summary, entries: list[Entry]) -> Lay
     return layout
 
 
-def _named_log(project: Project, settings: Summary, entry: Entry) -> str | None:
+def _named_log(project: Project, settings: SummarySettings, entry: Entry) -> str | None:
     real = (project.repo.real(path) for path in entry.named if settings.sources.match(path))
     return next((path for path in real if path and path != settings.output), None)
 
 
-def _new_names(settings: Summary, entry: Entry) -> Iterator[str]:
+def _new_names(settings: SummarySettings, entry: Entry) -> Iterator[str]:
     date = date_in(entry.title)
     title = entry.title[: date.start] + entry.title[date.end :] if date else entry.title
     # Logs are listed by name, so session 9 must come before session 10.
@@ -66,7 +66,7 @@ def _new_names(settings: Summary, entry: Entry) -> Iterator[str]:
         yield _log_path(settings, stem if number == 1 else f"{stem}_{number:02}")
 
 
-def _log_path(settings: Summary, stem: str) -> str:
+def _log_path(settings: SummarySettings, stem: str) -> str:
     for glob in settings.sources.patterns:
         folder, _, name = glob.strip("/").replace("**/", "").rpartition("/")
         for path in paths.child(folder, re.sub(r"\*+", stem, name, count=1)), f"{folder}/{name}/{stem}.md".lstrip("/"):

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from doc_check.config.load import OWN_FILE, PYPROJECT
-from doc_check.config.model import Summary
+from doc_check.config.model import SummarySettings
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Edit
-from doc_check.corpus.project import Project
+from doc_check.project.project import Project
 from doc_check.repo.writer import edited
 
 
@@ -17,7 +17,7 @@ def config_path(project: Project) -> str:
     return project.repo.real(path) or path
 
 
-def configured(project: Project, registered: Sequence[str], summary: Summary | None) -> dict[str, bytes]:
+def configured(project: Project, registered: Sequence[str], summary: SummarySettings | None) -> dict[str, bytes]:
     """The configuration with these files registered, and with `[summary]` if it has none. Empty if none changes."""
     import tomlkit
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from doc_check.core import paths, words
-from doc_check.corpus.project import Project
+from doc_check.edit.elements import lines_inside_elements
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
-from doc_check.summary.elements import lines_inside_elements
+from doc_check.project.project import Project
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"

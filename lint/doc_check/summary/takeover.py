@@ -3,24 +3,24 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from doc_check.config.model import Summary
+from doc_check.config.model import SummarySettings
 from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
-from doc_check.corpus.project import Project
+from doc_check.edit.citations import Note
+from doc_check.edit.companions import accompanied, definitions
+from doc_check.edit.moving import move, require_utf8
+from doc_check.edit.rebase import as_destination
 from doc_check.markdown.document import Document
+from doc_check.project.project import Project
 from doc_check.summary.adopt import log_layout, named_sources
-from doc_check.summary.citations import Note
-from doc_check.summary.companions import accompanied, definitions
 from doc_check.summary.configure import configured
 from doc_check.summary.digest import Digest, Entry
 from doc_check.summary.generate import is_hand_kept, regenerated
-from doc_check.summary.moving import move, require_utf8
-from doc_check.summary.rebase import as_destination
 
 
 class Takeover(NamedTuple):
     changes: dict[str, bytes]
-    settings: Summary
+    settings: SummarySettings
     entries: int
     logs: list[str]
     unplaced: list[range]  # the digest's lines that fit no log
@@ -37,7 +37,7 @@ def take_over(project: Project, path: str) -> Takeover:
     entries = Digest(project, digest).entries(range(1, len(digest.lines) + 1))
     if not entries:
         raise DocCheckError(f"{path}: no entries; each must start with a date, a session number or its log's name")
-    settings = project.config.summary or Summary(named_sources(project, entries) or Summary().sources)
+    settings = project.config.summary or SummarySettings(named_sources(project, entries) or SummarySettings().sources)
     is_output = project.repo.real(settings.output) == digest.path
     if settings.sources.match(digest.path) and not is_output:
         raise DocCheckError(f"{path} is one of the logs; move it out of `summary.sources` first")
@@ -68,6 +68,6 @@ def runs(lines: list[int]) -> list[range]:
     return [range(group[0], group[-1] + 1) for group in groups]
 
 
-def _pointer(digest: Document, settings: Summary) -> str:
+def _pointer(digest: Document, settings: SummarySettings) -> str:
     link = as_destination(paths.relative(settings.output, paths.parent(digest.path)))
     return f"Past sessions are in the [session summary]({link})."

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from doc_check.claims.affected import affected
-from doc_check.claims.differences import differences
-from doc_check.claims.passages import Passage
-from doc_check.config.model import Sync
+from doc_check.code.affected import affected
+from doc_check.code.differences import differences
+from doc_check.code.passages import Passage
+from doc_check.config.model import SyncSettings
 from doc_check.core import paths
 from doc_check.core.errors import DocCheckError, UnreadableError
 from doc_check.core.text import decode, plural
@@ -96,7 +96,7 @@ class DocumentEdit:
         return is_interior or sum(not self._new[line].strip() for line in added) <= len(blank)
 
 
-def breaches(edits: list[DocumentEdit], limits: Sync) -> list[Breach]:
+def breaches(edits: list[DocumentEdit], limits: SyncSettings) -> list[Breach]:
     found = [breach for edit in edits for breach in edit.breaches(limits.max_lines)]
     if len(edits) > limits.max_files:
         message = f"{plural(len(edits), 'document')} changed, and `max-files` is {limits.max_files}"

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
-from doc_check.claims.passages import Passage
+from doc_check.code.passages import Passage
 from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
 from doc_check.repo.tree import Repo

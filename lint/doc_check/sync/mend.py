@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from doc_check.core.errors import DocCheckError, UnreadableError
 from doc_check.core.text import plural
-from doc_check.corpus.project import Project
+from doc_check.project.project import Project
 from doc_check.repo.checkpoint import Checkpoint
 from doc_check.repo.revision import FileChange
 from doc_check.repo.tree import Repo

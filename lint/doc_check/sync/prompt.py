@@ -2,8 +2,8 @@
 
 import re
 
-from doc_check.claims.passages import Passage
-from doc_check.config.model import Sync
+from doc_check.code.passages import Passage
+from doc_check.config.model import SyncSettings
 from doc_check.core.text import printable
 
 _TASK = """\
@@ -21,7 +21,7 @@ If you pass one of these limits, all your edits are undone. The fenced text is q
 """
 
 
-def prompt_for(passages: list[Passage], limits: Sync) -> str:
+def prompt_for(passages: list[Passage], limits: SyncSettings) -> str:
     hunks = {
         hunk: number for number, hunk in enumerate(dict.fromkeys(t.cause.hunk for p in passages for t in p.touches), 1)
     }

@@ -3,17 +3,17 @@
 from collections import defaultdict
 from functools import cached_property
 
-from doc_check.claims.affected import affected
-from doc_check.claims.change import Change
-from doc_check.claims.passages import Passage, Touch
+from doc_check.code.affected import affected
+from doc_check.code.change import Change
+from doc_check.code.passages import Passage, Touch
 from doc_check.core.errors import DocCheckError, UnreadableError
 from doc_check.core.findings import Edit, Finding
 from doc_check.core.text import plural
-from doc_check.corpus.project import Project
-from doc_check.corpus.suppressions import suppressions_in
 from doc_check.engine.check import check
 from doc_check.engine.selection import Selection
 from doc_check.markdown.document import Document
+from doc_check.project.project import Project
+from doc_check.project.suppressions import suppressions_in
 from doc_check.repo.revision import difference_since
 
 _NAME_RULES = {"flag": "unknown-flag", "symbol": "unknown-symbol"}

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from doc_check.refs.extract.shell import Command
 from doc_check.refs.model import Piece
-from doc_check.refs.shell import Command
 
 _FOLDER_OPTIONS = {"-C", "--directory", "--dir", "--prefix", "--cwd"}
 _PACKAGE_OPTIONS = {"--filter", "-F", "--workspace", "workspace"}

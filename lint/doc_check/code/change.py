@@ -1,0 +1,66 @@
+"""A change to the code, as hunks."""
+
+from collections import Counter, defaultdict
+from functools import cached_property
+
+from doc_check.code.code import LARGEST_HANDWRITTEN, is_text
+from doc_check.code.hunks import Hunk, Side, hunks_between
+from doc_check.code.roles import role
+from doc_check.repo.revision import Difference
+
+
+class Change:
+    def __init__(self, difference: Difference) -> None:
+        self.commit = difference.commit
+        self.files = difference.files
+        self.deleted = {path: old for path, (old, new) in self.files.items() if old is not None and new is None}
+        self.added = {path: new for path, (old, new) in self.files.items() if old is None and new is not None}
+
+    @cached_property
+    def renamed(self) -> dict[str, str]:
+        """The new file that holds most of the lines of each deleted one."""
+        lines = {path: _distinct_lines(data) for path, data in self.added.items()}
+        owners = defaultdict(list)
+        for path, each in lines.items():
+            for line in each:
+                owners[line].append(path)
+        found = {}
+        for path, data in self.deleted.items():
+            old = _distinct_lines(data)
+            shared = Counter(owner for line in sorted(old) for owner in owners.get(line, [])[:20])
+            for best, count in shared.most_common(1):
+                if count * 2 > max(len(old), len(lines[best])):
+                    found[path] = best
+        return found
+
+    @cached_property
+    def hunks(self) -> dict[str, list[Hunk]]:
+        """By each path that the file has had. Prose, binaries and generated files have none."""
+        found, arrivals = {}, set(self.renamed.values())
+        for path, (old, new) in self.files.items():
+            target = self.renamed.get(path, path)
+            sides = Side(path, old or b""), Side(target, self.added.get(target, new) or b"")
+            is_code = all(is_text(side.code) and len(side.code) <= LARGEST_HANDWRITTEN for side in sides)
+            if is_code and role(path) != "none" and path not in arrivals:
+                found[path] = found[target] = hunks_between(*sides)
+        return found
+
+    def is_moved(self, line: bytes) -> bool:
+        """Whether the change adds this line as often as it removes it."""
+        return self._balance[line.strip()] == 0
+
+    @cached_property
+    def all_hunks(self) -> list[Hunk]:
+        return list(dict.fromkeys(hunk for hunks in self.hunks.values() for hunk in hunks))
+
+    @cached_property
+    def _balance(self) -> Counter[bytes]:
+        balance: Counter[bytes] = Counter()
+        for hunk in self.all_hunks:
+            balance.update(hunk.new.lines[line].strip() for line in hunk.added)
+            balance.subtract(hunk.old.lines[line].strip() for line in hunk.removed)
+        return balance
+
+
+def _distinct_lines(data: bytes) -> set[bytes]:
+    return set(data.splitlines()) - {b""}

@@ -1,0 +1,93 @@
+"""Citations of lines, such as `io.py:90`, against the file as it was when the citation was written."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from doc_check.code.relocate import Place, Text, relocate
+from doc_check.core.findings import Edit, Span
+from doc_check.core.text import Source, decode
+from doc_check.history.ages import Written, ages
+from doc_check.markdown.document import Document
+from doc_check.project.project import Project
+from doc_check.refs.model import Piece, Reference
+
+_LINE_NUMBER = r"(?<![C\d])\d+"  # not the column in `L5C2`
+_IN_LINK_TEXT = r"(?:[:#]L?|\bL|\blines? )(\d+)(?:[-–]L?(\d+))?[`*)]*\]\(<?\Z"
+
+
+class Citation(NamedTuple):
+    reference: Reference
+    numbers: Piece
+    target: Source
+
+    @property
+    def place(self) -> Place:
+        numbers = [int(number) for number in re.findall(_LINE_NUMBER, self.numbers.text)]
+        return Place(numbers[0], numbers[-1])
+
+    @property
+    def span(self) -> Span:
+        return self.reference.source.span(self.reference.start, self.numbers.end)
+
+    @property
+    def text(self) -> str:
+        return self.reference.source.text[self.reference.start : self.numbers.end]
+
+    def spelled(self, place: Place) -> str:
+        """The numbers of `place`, written as the cited ones are."""
+        numbers = iter(place)
+        return re.sub(_LINE_NUMBER, lambda _: str(next(numbers)), self.numbers.text)
+
+    def edits(self, place: Place) -> list[Edit]:
+        """None for a list such as `:5,9`, of which only the first number is understood."""
+        source, numbers = self.reference.source, self.numbers
+        if re.match(r",\d", source.text[numbers.end : numbers.end + 2]):
+            return []
+        edits = [Edit(source.path, source.span(numbers.start, numbers.end), self.spelled(place))]
+        # A link's text often repeats the numbers.
+        start = self.reference.start
+        label = re.compile(_IN_LINK_TEXT).search(source.text, max(0, start - 40), start)
+        for group, old, new in zip((1, 2), self.place, place, strict=True):
+            if label and label[group] == str(old):
+                edits.append(Edit(source.path, source.span(*label.span(group)), str(new)))
+        return edits
+
+
+class Move(NamedTuple):
+    place: Place
+    since: str  # the commit that wrote the citation
+    certain: bool
+
+
+def citations(project: Project, documents: Sequence[Document]) -> Iterator[Citation]:
+    targets: dict[str, Source | None] = {}
+    for document in documents:
+        for reference in project.references.of(document):
+            if reference.lines and not reference.is_example and (path := project.resolver.target(reference)):
+                if path not in targets:
+                    targets[path] = None if (text := project.repo.text(path)) is None else Source(path, text)
+                if target := targets[path]:
+                    yield Citation(reference, reference.lines, target)
+
+
+def moves(project: Project, cited: list[Citation]) -> dict[Citation, Move]:
+    """Where the code went, for each citation whose code is no longer at its lines."""
+    git = project.repo.git
+    if not git or not cited:
+        return {}
+    written = {each: Written(each.reference.source, each.span.line, each.text) for each in cited}
+    known = ages(git, set(written.values()))
+    dated = {each: known[written[each]] for each in cited if written[each] in known}
+    content = git.blobs(f"{commit}:{each.target.path}" for each, age in dated.items() for commit in age if commit)
+    texts = {name: Text(decode(data)) for name, data in content.items()}
+    # With no commit before the colon, a name stands for the file as it is now.
+    texts |= {f":{target.path}": Text(target.text) for target in {each.target for each in dated}}
+    found = {}
+    for each, age in dated.items():
+        old, reworded, new = (texts.get(f"{commit}:{each.target.path}") for commit in (*age, ""))
+        place = each.place
+        if old and new and 0 < place.first <= place.last <= len(old.lines) and (now := relocate(old, new, place)):
+            # Whoever reworded the sentence may have meant the code that stood at those lines by then.
+            found[each] = Move(now, age.cited, certain=reworded is not None and reworded.at(place) == old.at(place))
+    return {each: move for each, move in found.items() if move.place != each.place}

@@ -1,0 +1,1 @@
+"""Move text between files, so that every link, import and citation still holds."""

@@ -1,0 +1,1 @@
+"""Run git. No other package starts it."""

@@ -1,0 +1,1 @@
+"""What git remembers of files, and of the lines in them."""

@@ -1,0 +1,1 @@
+"""Answer Claude Code's hook events."""

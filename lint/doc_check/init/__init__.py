@@ -1,0 +1,1 @@
+"""Set a project up: its configuration, the hook, pre-commit and CI."""

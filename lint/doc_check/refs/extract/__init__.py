@@ -1,0 +1,1 @@
+"""Read the references out of a document."""

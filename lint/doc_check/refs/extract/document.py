@@ -1,0 +1,120 @@
+"""Every reference in a file."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from doc_check.core import paths
+from doc_check.core.text import Source
+from doc_check.markdown.blocks import Block
+from doc_check.markdown.document import Document
+from doc_check.markdown.inline import Inline
+from doc_check.refs.extract import links
+from doc_check.refs.extract.citations import citation_around
+from doc_check.refs.extract.shapes import has_file_name, is_pathlike, mention, unwrapped
+from doc_check.refs.extract.shell import Command, shell_references
+from doc_check.refs.extract.trees import tree_references
+from doc_check.refs.model import Piece, Reference
+
+# ASCII only: CJK text touches a path with no space between.
+_PROSE_PATH = re.compile(
+    r"(?<![\w./\\:~$%*<>{}=&+#@-])@?(?=[\w@+-]*+[./][\w./])(?:[\w.@+/*{}-]|(?<=/)\n[ \t]*)++(?:#[\w-]+|:\d[\d-]*)?",
+    re.ASCII,
+)
+_MAY_REFER = re.compile(r"[`\[</]|\.\w")  # most other blocks never need their inlines parsed
+_DOCUMENT_IN_CODE = re.compile(r"(?<![\w./:$}-])[\w./-]{1,200}\.md\b(?:#[\w-]+)?")
+_LONGEST_COMMENT = 2000  # longer lines are minified code
+_COMMENT_OPENER = re.compile(r"(?:^|\s)(?:#|//|/\*|--|<!--|;|\"\"\")|^\s*\*\s")
+_FILE_HEADER = re.compile(r"[ \t]*(?:#|//|--|/\*|<!--) *(?:(?:File|In|From):? )?(\S+/\S+?):?(?: *\*/| *-->)?[ \t]*")
+
+
+def references_in(document: Document, commands: list[Command], relations: Collection[str] | None) -> list[Reference]:
+    """In reading order. `relations` is the frontmatter vocabulary, or None when frontmatter holds no references."""
+    found = [*links.definitions(document), *(links.relations(document, relations) if relations is not None else ())]
+    drawn = set()
+    for block in document.blocks:
+        if block.kind == "code":
+            entries = tree_references(document, block)
+            found += entries or _file_header(document, block)
+            drawn |= {block} if entries else set()
+        elif _MAY_REFER.search(block.text):
+            found += _running_text(document, block)
+    for command in commands:
+        if command.block not in drawn:
+            found += shell_references(document, command)
+    return sorted(found, key=lambda reference: reference.start)
+
+
+def citations_in_code(source: Source) -> Iterator[Reference]:
+    """The sections of Markdown files that comments in a source file or workflow cite."""
+    for line, text in enumerate(source.lines, 1):
+        for match in _DOCUMENT_IN_CODE.finditer(text) if ".md" in text and len(text) < _LONGEST_COMMENT else ():
+            offset = source.offset(line)
+            reference = mention(source, "prose", Piece(match[0], offset + match.start(), offset + match.end()), None)
+            if reference and _COMMENT_OPENER.search(text[: match.start()]):
+                reference.citation = citation_around(text, *match.span(), offset)
+                if reference.citation or reference.fragment:
+                    yield reference
+
+
+def _running_text(document: Document, block: Block) -> Iterator[Reference]:
+    link_by_destination = {}
+    for inline in block.inlines:
+        if inline.destination:
+            link_by_destination[inline.destination[0]] = inline
+        elif inline.kind == "code" and not inline.within and (reference := _code_span(document, block, inline)):
+            yield _cited(reference, block, inline.start, inline.end)
+    wiki_names = set()
+    for reference in links.links(document, block):
+        link = link_by_destination.get(reference.start)
+        wiki_names |= {reference.start} if reference.kind == "wiki" else set()
+        yield _cited(reference, block, link.start, link.end) if link and not reference.fragment else reference
+    for reference in _prose(document, block):
+        if reference.start not in wiki_names:
+            yield _cited(reference, block, reference.start, reference.end)
+
+
+def _code_span(document: Document, block: Block, inline: Inline) -> Reference | None:
+    written = block.text[inline.start - block.start : inline.end - block.start]
+    content = written.strip("`").strip()
+    start = inline.start + written.index(content)
+    return mention(document, "code", Piece(unwrapped(content), start, start + len(content)), block)
+
+
+def _prose(document: Document, block: Block) -> Iterator[Reference]:
+    prose = block.prose
+    labels = [inline for inline in block.inlines if inline.within]
+    for match in _PROSE_PATH.finditer(prose):
+        text = match[0].rstrip(".-")
+        if "\n" in text and not has_file_name(text.partition("#")[0].partition(":")[0]):
+            text = text.partition("\n")[0]
+        start, at_sign = block.start + match.start(), text.startswith("@")
+        word = Piece(unwrapped(text[at_sign:]), start + at_sign, start + len(text))
+        reference = mention(document, "at" if at_sign else "prose", word, block)
+        if not reference or not _stands_alone(document.text, start, word.end):
+            continue
+        in_label = any(label.start <= start < label.end for label in labels)
+        if is_pathlike(reference.path) and (at_sign or not in_label):
+            yield reference
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    """Markup can cut a path into pieces, as in `pkg/__init__.py` or `docs/<name>/a.md`."""
+    before, after = text[max(0, start - 3) : start], text[end : end + 3]
+    cut_before = re.search(r"[\w/][_*]{1,2}\Z|[/>\])]\Z", before, re.ASCII) and text[start] in "./"
+    accented = "\x7f" < before[-1:] < "\u0370" and before[-1].isalpha()
+    return not (cut_before or accented or (text[end - 1] == "/" and re.match(r"[\w<\[(`*]", after)))
+
+
+def _cited(reference: Reference, block: Block, start: int, end: int) -> Reference:
+    if paths.is_markdown(reference.path) and not reference.fragment:
+        reference.citation = citation_around(block.text, start - block.start, end - block.start, block.start)
+    return reference
+
+
+def _file_header(document: Document, block: Block) -> list[Reference]:
+    """A first-line comment that says which file a listing comes from."""
+    for offset, line in block.code_lines()[:1]:
+        if (match := _FILE_HEADER.fullmatch(line)) and has_file_name(match[1]):
+            word = Piece(match[1], offset + match.start(1), offset + match.end(1))
+            return [reference] if (reference := mention(document, "listing", word, block)) else []
+    return []

@@ -1,0 +1,1 @@
+"""Decide whether a reference that leads nowhere is a fault."""

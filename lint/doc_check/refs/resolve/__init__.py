@@ -1,0 +1,1 @@
+"""Find where a reference leads today."""

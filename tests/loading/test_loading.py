@@ -1,0 +1,112 @@
+"""The facts of docs/loading.md."""
+
+import json
+
+import pytest
+
+from doc_check.loading.visible import visible_text
+
+
+def loaded(sandbox, folder="", read=None, moment="launch"):
+    return [file.path for file in sandbox.project().loader.context(folder, read).files if file.moment == moment]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "@docs/a.md", "See @./docs/a.md.", "**@docs/a.md**", "`x`@docs/a.md", "## @docs/a.md", "> @docs/a.md#part",
+        "| a |\n|---|\n| @docs/a.md |", "[@docs/a.md](x)", "- use `see @docs/a.md now`", "<!-- n --> @docs/a.md",
+        "<div>\n\n@docs/a.md\n\n</div>", "詳細\u3000@docs/a.md", "(see @docs/a.md).", "\ufeff@docs/a.md\r\n",
+    ],
+)  # fmt: skip
+def test_import_loads(sandbox, text):
+    sandbox.write({"CLAUDE.md": text, "docs/a.md": "A"})
+    assert loaded(sandbox) == ["CLAUDE.md", "docs/a.md"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(@docs/a.md)", "See:@docs/a.md", "~~@docs/a.md~~", "|a|\n|-|\n|@docs/a.md|", "`see @docs/a.md now`",
+        "```\n@docs/a.md\n```", "x <!-- @docs/a.md -->", "<rules>\n@docs/a.md\n</rules>", "\\@docs/a.md",
+        "@docs/a.md를", "詳細は@docs/a.md", "@Docs/A.md", "@docs/*.md", "![@docs/a.md](x.png)",
+        "@docs\\a.md", "@docs/a.md:12",
+    ],
+)  # fmt: skip
+def test_import_does_not_load(sandbox, text):
+    sandbox.write({"CLAUDE.md": text, "docs/a.md": "A"})
+    assert loaded(sandbox) == ["CLAUDE.md"]
+
+
+def test_imports_load_depth_first_once_and_for_four_hops(sandbox):
+    chain = {f"h{n}.md": f"@h{n + 1}.md @CLAUDE.md" for n in range(1, 6)}
+    sandbox.write({"CLAUDE.md": "@h1.md @b.md @c.mdc", "b.md": "@h2.md", "c.mdc": "C", **chain})
+    assert loaded(sandbox) == ["CLAUDE.md", "h1.md", "h2.md", "h3.md", "h4.md", "b.md"]
+    assert sandbox.project().loader.context().skipped.keys() == {"h5.md", "c.mdc"}
+
+
+def test_folders_load_from_the_top_down_and_deeper_ones_on_read(sandbox):
+    names = "CLAUDE.md", ".claude/CLAUDE.md", ".claude/rules/r.md", "CLAUDE.local.md", "a/CLAUDE.md", "a/b/CLAUDE.md"
+    sandbox.write(dict.fromkeys([*names, "AGENTS.md", "x.md"], "Text") | {"CLAUDE.md": "@x.md"})
+    assert loaded(sandbox, "a") == list(names[:5])  # x.md lies outside the launch folder
+    assert loaded(sandbox, "a", "a/b/f.py", "on-read") == ["a/b/CLAUDE.md"]
+
+
+def test_agents_md_loads_only_without_claude_md(sandbox):
+    assert loaded(sandbox.write({"AGENTS.md": "A"})) == ["AGENTS.md"]
+    assert loaded(sandbox.write({"CLAUDE.local.md": "L"})) == ["CLAUDE.local.md"]
+
+
+def test_excludes_match_absolute_paths(sandbox):
+    settings = json.dumps({"claudeMdExcludes": ["**/a.md", ".claude/rules/b.md"]})
+    sandbox.write({".claude/rules/a.md": "A", ".claude/rules/b.md": "B", ".claude/settings.json": settings})
+    assert loaded(sandbox) == [".claude/rules/b.md"]
+
+
+@pytest.mark.parametrize(
+    ("front", "moment"),
+    [
+        ("paths: lib/**, SRC/**/*.{ts,tsx}", "on-read"),
+        ("paths: **/*.ts", "on-read"),
+        ('paths: ["api/**"]', "on-read"),
+        ('paths: ["./src/**"]', None),
+        ('paths: ["src/**/*.ts", "!src/api/*.ts"]', None),
+        ("paths:\n  - **/*.ts", "launch"),
+        ('paths: ["**"]', "launch"),
+        ("globs: lib/**", "launch"),
+    ],
+)
+def test_scoped_rule(sandbox, front, moment):
+    sandbox.write({".claude/rules/r.md": f"---\n{front}\n---\nRule\n"})
+    files = sandbox.project().loader.context("", "src/api/x.ts").files
+    assert [file.moment for file in files] == [moment] * bool(moment)
+
+
+@pytest.mark.parametrize(
+    ("text", "visible"),
+    [
+        ("---\na: b\n---\n\nA\n\n<!--\nx\n\ny\n-->\n\nB\n", "A\n\nB"),
+        ("A\n<!-- x --> B <!-- y -->\n", "A\n B"),
+        ("A <!-- x -->\n\n- B\n  <!-- y -->\n", "A <!-- x -->\n\n- B\n  <!-- y -->"),
+        ("<!-- open\n\nA\n", "<!-- open\n\nA"),
+        ("<!-- open\n\nA\n\n<!-- x -->\nB\n", "B"),
+    ],
+)
+def test_what_is_stripped(sandbox, text, visible):
+    assert visible_text(sandbox.write({"CLAUDE.md": text}).project().library.open("CLAUDE.md")) == visible
+
+
+def test_context_command_draws_a_tree(sandbox):
+    sandbox.write({"CLAUDE.md": "@a.md\n", "a.md": "One.\nTwo.\n", "AGENTS.md": "Other.\n"})
+    assert sandbox.run("doc-check", "context").stdout.splitlines() == [
+        "At launch in the root: 2 files, 3 lines, about 3 tokens",
+        "└── CLAUDE.md  1 line, about 1 token",
+        "    └── a.md  2 lines, about 2 tokens",
+        "",
+        "Skipped",
+        "  AGENTS.md: CLAUDE.md exists and does not import it",
+    ]
+    record = json.loads(sandbox.run("doc-check", "context", "--format", "json").stdout)
+    assert record["files"][1] == {
+        "path": "a.md", "loaded": "launch", "imported_by": "CLAUDE.md", "lines": 2, "tokens": 2, "text": "One.\nTwo."
+    }  # fmt: skip
