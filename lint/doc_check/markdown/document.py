@@ -12,17 +12,13 @@ from doc_check.markdown.block_parser import TooComplexError
 from doc_check.markdown.blocks import Block, parse_blocks
 from doc_check.markdown.frontmatter import parse_frontmatter
 from doc_check.markdown.inline import unescape
+from doc_check.markdown.sections import Heading as Heading
+from doc_check.markdown.sections import Section, build_sections
 from doc_check.markdown.slugs import anchor_key, github_slug, numbered
 
 _HTML_ANCHOR = re.compile(r"""\s(?:id|name)\s*=\s*["']?([^"'\s>]+)""", re.I)
 _HTML_HEADING = re.compile(r"<h[1-6][^>]*>(.{1,500}?)</h[1-6]>", re.I | re.S)
 _ATTRIBUTE_ANCHOR = re.compile(r"\{:? ?#([^\s{}]+)[^{}\n]*\}")
-
-
-class Heading(NamedTuple):
-    title: str
-    anchor: str  # as GitHub makes it
-    block: Block
 
 
 class Comment(NamedTuple):
@@ -86,18 +82,31 @@ class Document(Source):
             if inline.kind == "html" and inline.value.startswith("<!--")
         ]
 
-    def headings_over(self, offset: int) -> list[Heading]:
-        """The headings of the sections that hold `offset`, innermost first."""
-        index = bisect_right(self.headings, offset, key=lambda heading: heading.block.start)
-        return self._heading_chains[index - 1] if index else []
+    @cached_property
+    def sections(self) -> list[Section]:
+        """Every section at any depth, in reading order. Text before the first heading is in none."""
+        return build_sections(self.headings, len(self.text), len(self.lines))
 
     @cached_property
-    def _heading_chains(self) -> list[list[Heading]]:
-        chains: list[list[Heading]] = []
-        for heading in self.headings:
-            outer = chains[-1] if chains else []
-            chains.append([heading, *(other for other in outer if other.block.level < heading.block.level)])
-        return chains
+    def top_sections(self) -> list[Section]:
+        """The sections that no other holds."""
+        return [section for section in self.sections if section.parent is None]
+
+    def section_at(self, offset: int) -> Section | None:
+        """The innermost section that holds `offset`."""
+        index = bisect_right(self.sections, offset, key=lambda section: section.start)
+        section = self.sections[index - 1] if index else None
+        while section and section.is_in_container and offset >= section.end:
+            section = section.parent
+        return section
+
+    def sections_over(self, offset: int) -> list[Section]:
+        """The sections that hold `offset`, innermost first."""
+        section = self.section_at(offset)
+        return [section, *section.ancestors()] if section else []
+
+    def headings_over(self, offset: int) -> list[Heading]:
+        return [section.heading for section in self.sections_over(offset)]
 
 
 def _walk(blocks: list[Block]) -> Iterator[Block]:
