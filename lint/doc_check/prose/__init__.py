@@ -1,0 +1,1 @@
+"""Running text: its sentences, dates, orders and quotations. Nothing here reads a file."""
