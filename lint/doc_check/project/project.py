@@ -5,6 +5,7 @@ from functools import cached_property
 from doc_check.config.load import OWN_FILE, PYPROJECT, find_config, parse_config
 from doc_check.config.model import Config
 from doc_check.core import paths
+from doc_check.kinds import FileKind, Record, classify
 from doc_check.loading.loader import Loader
 from doc_check.markdown.document import Document
 from doc_check.project import defaults
@@ -59,7 +60,7 @@ class Project:
     def corpus(self) -> list[str]:
         """The files that a plain `doc-check` covers, by real path."""
         config, markdown = self.config, [path for path in self.repo.files if paths.is_markdown(path)]
-        found = {path for path in self.repo.files if defaults.AGENT_FILE.search(path)}
+        found = {path for path in self.repo.files if classify(path).is_checked}
         memories = {paths.parent(path) for path in markdown if paths.name(path) == "MEMORY.md"}
         globs = [config.include, *(index.covers for index in config.indexes)]
         globs += [config.summary.sources] if config.summary else []
@@ -77,14 +78,25 @@ class Project:
         """Those of the files that can be read."""
         return [document for path in files if (document := self.library.get(path))]
 
+    def kind(self, path: str) -> FileKind:
+        """What the file at this real path is, by its name, the configuration and what leads to it."""
+        kind = classify(path)
+        summary = self.config.summary
+        if self.config.history.match(path) or (summary and (path == summary.output or summary.sources.match(path))):
+            return kind._replace(record=Record.LOG)
+        return kind
+
     def is_history(self, path: str) -> bool:
         """Whether the file records what was true once."""
-        if self.config.history.match(path):
-            return True
-        summary = self.config.summary
-        if summary and (path == summary.output or summary.sources.match(path)):
-            return True
-        return bool(defaults.HISTORY_FILE.search(path)) and not defaults.NEVER_HISTORY.match(path)
+        return self.kind(path).is_history
+
+    def is_only_followed(self, path: str) -> bool:
+        """Whether a plain run covers the file only because the agent is sent to it. Its findings are warnings."""
+        return path in self.followed
+
+    @cached_property
+    def followed(self) -> set[str]:
+        return set()
 
     def is_excluded(self, path: str) -> bool:
         return self.config.exclude.match(path) or bool(defaults.INSTALLED.search(path))

@@ -1,0 +1,92 @@
+import subprocess
+import sys
+
+import pytest
+
+from doc_check.kinds import Record, Role, classify
+
+
+@pytest.mark.parametrize(
+    ("path", "role", "agent", "is_checked"),
+    [
+        ("CLAUDE.md", Role.INSTRUCTIONS, "claude", True),
+        ("claude.md", Role.INSTRUCTIONS, "claude", True),
+        ("docs/claude.md", Role.OTHER, "", False),
+        ("docs/NOT-CLAUDE.md", Role.OTHER, "", False),
+        ("pkg/.claude/CLAUDE.md", Role.INSTRUCTIONS, "claude", True),
+        ("pkg/AGENTS.md", Role.INSTRUCTIONS, "", True),
+        (".claude/rules/deep/style.mdc", Role.RULE, "claude", True),
+        (".claude/commands/ops/ship.md", Role.COMMAND, "claude", True),
+        (".claude/agents/qa.md", Role.SUBAGENT, "claude", True),
+        (".claude/skills/ship/SKILL.md", Role.SKILL, "claude", True),
+        (".claude/skills/ship/topics/AGENTS.md", Role.SKILL_PAGE, "claude", True),
+        (".agents/skills/ship/SKILL.md", Role.SKILL, "", True),
+        ("plugin/skills/ship/SKILL.md", Role.SKILL, "", False),
+        (".github/prompts/review.prompt.md", Role.COMMAND, "copilot", True),
+        (".github/agents/qa.agent.md", Role.SUBAGENT, "copilot", True),
+        (".cursor/commands/ship.md", Role.COMMAND, "cursor", True),
+        ("notes/MEMORY.md", Role.MEMORY_INDEX, "claude", True),
+        (".claude/plan.md", Role.NOTE, "claude", True),
+        (".claude/settings.json", Role.OTHER, "", False),
+    ],
+)
+def test_roles(path, role, agent, is_checked):
+    assert classify(path)[:3] == (role, agent, is_checked)
+
+
+@pytest.mark.parametrize(
+    ("path", "record"),
+    [
+        ("CHANGELOG.md", Record.LOG),
+        (".claude/skills/ship/CHANGELOG.md", Record.LOG),
+        (".claude/session/start.md", Record.DATED),
+        (".claude/decisions/layout.md", Record.DATED),
+        ("docs/2024-01-05-layout.md", Record.DATED),
+        ("docs/v2-migration.md", Record.DATED),
+        ("docs/db-migration.md", None),
+        ("docs/writing-migrations.md", None),
+        (".claude/handoffs/cart.md", Record.SHELVED),
+        (".claude/plans/completed/cart.md", Record.SHELVED),
+        (".claude/plans/cart.md", None),
+        ("docs/database-backup.md", None),
+        ("archive/v1/CLAUDE.md", Record.SHELVED),
+        ("versions/snapshot_2025-07-01_10-00/CLAUDE.md", Record.SHELVED),
+        ("backups/.claude/commands/ship.md", Record.SHELVED),
+        ("src/archive/CLAUDE.md", None),
+        ("backup/CLAUDE.md", None),
+        ("src/session/CLAUDE.md", None),
+        ("src/session/.claude/notes.md", None),
+        (".claude/rules/archive/style.md", None),
+        (".claude/commands/changelog.md", None),
+        (".claude/skills/changelog/SKILL.md", None),
+        (".claude/skills/changelog/format.md", None),
+        (".claude/agent-memory/research/sources.md", None),
+    ],
+)
+def test_records(path, record):
+    assert classify(path).record is record
+
+
+@pytest.mark.parametrize(
+    ("path", "is_template", "is_reusable"),
+    [
+        ("src/templates/CLAUDE.md", False, False),
+        ("src/commands/CLAUDE.md", False, False),
+        ("tests/fixtures/shop/CLAUDE.md", True, False),
+        ("templates/.claude/commands/ship.md", True, True),
+        (".claude/commands/new-template.md", False, True),
+        (".claude/templates/plan.md", True, False),
+        (".claude/skills/templates/usage.md", False, True),
+        (".claude/skills/ship/examples/report.md", True, True),
+        ("docs/prompts/review.md", False, True),
+    ],
+)
+def test_templates_and_reusable_files(path, is_template, is_reusable):
+    kind = classify(path)
+    assert (kind.is_template, kind.is_reusable) == (is_template, is_reusable)
+
+
+def test_the_classifier_is_cheap_to_import():
+    script = "import sys, doc_check.kinds; print(*(name for name in sys.modules if name.startswith('doc_check.')))"
+    modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert {name.split(".")[1] for name in modules.split()} <= {"kinds", "core"}
