@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 
-class Role(StrEnum):
+class FileRole(StrEnum):
     """What a file is to an agent."""
 
     INSTRUCTIONS = "instructions"  # CLAUDE.md, AGENTS.md and their kin
@@ -19,7 +19,7 @@ class Role(StrEnum):
     OTHER = "other"
 
 
-class Record(StrEnum):
+class RecordKind(StrEnum):
     """The ways in which a file is about the past. They differ in what makes it count as instructions again."""
 
     LOG = "log"  # a changelog or a summary of sessions, which nothing makes current
@@ -28,10 +28,10 @@ class Record(StrEnum):
 
 
 class FileKind(NamedTuple):
-    role: Role
+    role: FileRole
     agent: str = ""  # the only agent that reads it, such as "claude" or "cursor"; empty when several do, or none
     is_checked: bool = False  # by a plain `doc-check`, with no configuration
-    record: Record | None = None
+    record: RecordKind | None = None
     is_template: bool = False  # its paths hold where it is copied to
     is_reusable: bool = False  # often written for any project, or copied from another, as skills and commands are
 
@@ -43,4 +43,4 @@ class FileKind(NamedTuple):
     @property
     def is_entry_point(self) -> bool:
         """Whether an agent loads or lists it with no link to it."""
-        return self.role not in (Role.SKILL_PAGE, Role.NOTE, Role.OTHER)
+        return self.role not in (FileRole.SKILL_PAGE, FileRole.NOTE, FileRole.OTHER)

@@ -2,7 +2,7 @@
 
 import re
 
-from doc_check.kinds.model import Record
+from doc_check.kinds.model import RecordKind
 
 # These are compiled on first use, by `re`'s own cache: the hook imports this module on every edit.
 _DAY = r"(?<!\d)(?:\d{4}[_.-]\d\d[_.-]\d\d|20\d\d[01]\d[0-3]\d)(?!\d)"
@@ -37,12 +37,12 @@ _TEMPLATE = r"(?i)(?:^|/)(?:templates?|evals?|skills/.*/examples?)/|template[^/]
 _REUSABLE = r"(?:^|/)(?:skills|agents|commands|prompts|references?)/"
 
 
-def record(path: str) -> Record | None:
+def record(path: str) -> RecordKind | None:
     """How the names say that the file is about the past, if they do."""
-    for pattern, found in (_LOG, Record.LOG), (_DATED, Record.DATED), (_SHELVED, Record.SHELVED):
+    for pattern, found in (_LOG, RecordKind.LOG), (_DATED, RecordKind.DATED), (_SHELVED, RecordKind.SHELVED):
         if path and re.search(pattern, path):
             return found
-    return Record.SHELVED if is_stored_copy(path) else None
+    return RecordKind.SHELVED if is_stored_copy(path) else None
 
 
 def is_stored_copy(folders: str) -> bool:

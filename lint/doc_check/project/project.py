@@ -5,7 +5,7 @@ from functools import cached_property
 from doc_check.config.load import OWN_FILE, PYPROJECT, find_config, parse_config
 from doc_check.config.model import Config
 from doc_check.core import paths
-from doc_check.kinds import FileKind, Record, classify
+from doc_check.kinds import FileKind, RecordKind, classify
 from doc_check.loading.loader import Loader
 from doc_check.markdown.document import Document
 from doc_check.project import defaults
@@ -83,7 +83,7 @@ class Project:
         kind = classify(path)
         summary = self.config.summary
         if self.config.history.match(path) or (summary and (path == summary.output or summary.sources.match(path))):
-            return kind._replace(record=Record.LOG)
+            return kind._replace(record=RecordKind.LOG)
         return kind
 
     def is_history(self, path: str) -> bool:
