@@ -15,8 +15,10 @@ class _Row(NamedTuple):
     is_checked: bool = True
 
 
+# The auto-memory lies outside the project. When a run asks for it, its files have project paths in this folder.
+MEMORY_MOUNT = "~memory"
 _SKILL_FOLDER = r"\.(?:agents|codex|cursor|github)/skills/"
-_MEMORY_FOLDER = r"(?:\.claude/agent-memory(?:-local)?/[^/]+|^~/(?:[^/]+/)*?memory)/"
+_MEMORY_FOLDER = rf"(?:\.claude/agent-memory(?:-local)?/[^/]+|^{MEMORY_MOUNT})/"
 
 # The first row that matches decides.
 _TABLE = (
@@ -71,8 +73,13 @@ def classify(path: str) -> FileKind:
     )
 
 
+def is_mounted(path: str) -> bool:
+    """Whether the path lies in the auto-memory, of which nothing may go into a baseline or an export."""
+    return path.partition("/")[0] == MEMORY_MOUNT
+
+
 def is_claude_memory(path: str) -> bool:
-    """Whether the file lies in a memory folder of Claude Code's own: a subagent's, or the auto-memory under `~/`."""
+    """Whether the file lies in a memory folder of Claude Code's own: a subagent's, or the auto-memory."""
     return "memory" in path and re.search(rf"(?<![^/]){_MEMORY_FOLDER}", path) is not None
 
 
