@@ -1,0 +1,48 @@
+"""A text's words alone, so that wrapping, emphasis, punctuation and letter case do not count."""
+
+import html
+import re
+import unicodedata
+from bisect import bisect_right
+from itertools import accumulate
+
+# Korean, Japanese and Chinese are wrapped and spaced freely, so each of their characters counts as a word.
+CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
+_WORD = re.compile(rf"[^\W_{CJK}]+|[^\W_]")
+_MARKUP = re.compile(r"(?<=\])\([^()\s]*\)|\*|</?(?:b|i|em|strong|code|kbd|br) ?/?>")
+_OMISSION = re.compile(r"\.{3,}|…+|⋯+|(?:\. ){2}\.|・{3}|\[[^\[\]]*\](?!\()|[(（](?:중략|中略|略)[)）]")
+
+
+def words_of(text: str) -> list[str]:
+    if "&" in text:
+        text = html.unescape(text)
+    return _WORD.findall(_MARKUP.sub("", unicodedata.normalize("NFKC", text)).casefold())
+
+
+def quoted_parts(quotation: str) -> list[str]:
+    """The runs of words between the ellipses and the [insertions] of a quotation."""
+    parts = (" ".join(words_of(part)) for part in _OMISSION.split(quotation))
+    return [part for part in parts if part]
+
+
+class Wording:
+    """A text in which to look for quotations."""
+
+    def __init__(self, text: str) -> None:
+        lines = ["".join(f" {word}" for word in words_of(line)) for line in text.split("\n")]
+        self._line_starts = list(accumulate(map(len, lines), initial=0))
+        self._words = "".join(lines) + " "
+
+    def find(self, quotation: str) -> range | None:
+        """The lines, from 1, of the first place that has the quotation's parts in their order."""
+        places = []
+        position = 0
+        for part in quoted_parts(quotation):
+            start = self._words.find(f" {part} ", position)
+            if start < 0:
+                return None
+            position = start + len(part) + 1
+            places += [start, position - 1]
+        if not places:
+            return None
+        return range(bisect_right(self._line_starts, places[0]), bisect_right(self._line_starts, places[-1]) + 1)
