@@ -32,4 +32,4 @@ def check(run: Run) -> Iterator[Finding]:
         yield run.finding(document, document.span(fault.start, fault.end), message, fault.cure, edits=edits)
 
 
-RULE = Rule("broken-import", "error", __doc__, check)
+RULE = Rule("broken-import", "error", __doc__, check, traits=["claim"])

@@ -33,4 +33,4 @@ def check(run: Run) -> Iterator[Finding]:
             yield run.finding(source, citation.span, message, _CURE)
 
 
-RULE = Rule("broken-line", "warning", __doc__, check)
+RULE = Rule("broken-line", "warning", __doc__, check, traits=["claim"])

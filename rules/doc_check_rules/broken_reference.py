@@ -35,4 +35,4 @@ def check(run: Run) -> Iterator[Finding]:
         )
 
 
-RULE = Rule("broken-reference", "error", __doc__, check)
+RULE = Rule("broken-reference", "error", __doc__, check, traits=["claim"])

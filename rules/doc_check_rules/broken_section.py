@@ -77,4 +77,4 @@ def _finding(run: Run, reference: Reference, target: Document, homes: list[str],
     return run.finding(source, span, message, cure, severity="error" if certain else "warning", edits=edits)
 
 
-RULE = Rule("broken-section", "error", __doc__, check)
+RULE = Rule("broken-section", "error", __doc__, check, traits=["claim"])

@@ -29,7 +29,9 @@ def check(run: Run) -> Iterator[Finding]:
             f"{context.launch_lines} lines load at launch ({size}), over the budget of {budget or _DEFAULT_BUDGET}"
         )
         cure = f"The largest is `{largest.path}`. See `doc-check context`, and load less by default."
-        yield run.finding(documents[0], None, message, cure, severity="error" if budget else "warning")
+        yield run.finding(
+            documents[0], None, message, cure, severity="error" if budget else "warning", size=context.launch_lines
+        )
 
 
-RULE = Rule("context-budget", "warning", __doc__, check)
+RULE = Rule("context-budget", "warning", __doc__, check, traits=["whole-file"])

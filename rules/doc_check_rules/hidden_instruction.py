@@ -55,4 +55,4 @@ def _accidental_frontmatter(run: Run, document: Document) -> Iterator[Finding]:
         yield run.finding(document, document.line_span(1), message, "Delete this rule, or put a heading above it.")
 
 
-RULE = Rule("hidden-instruction", "warning", __doc__, check)
+RULE = Rule("hidden-instruction", "warning", __doc__, check, traits=["unseen"])

@@ -11,12 +11,11 @@ Cure: correct the glob, or remove it.
 import re
 from collections.abc import Iterator
 
-from doc_check.api import Finding, Rule, Run
-from doc_check.api._builtin import Globs
+from doc_check.api import Finding, Globs, Rule, Run
 
 
 def check(run: Run) -> Iterator[Finding]:
-    source = run.project.config.source
+    source = run.config.source
     if not source:
         return
     for key, glob in run.examine(_configured_globs(run)):
@@ -29,26 +28,32 @@ def check(run: Run) -> Iterator[Finding]:
 
 
 def _configured_globs(run: Run) -> Iterator[tuple[str, str]]:
-    config = run.project.config
+    config = run.config
     lists = [(key, getattr(config, key)) for key in ("include", "exclude", "registered", "history")]
     lists += [("index.covers", index.covers) for index in config.indexes]
     lists += [("summary.sources", config.summary.sources)] if config.summary else []
     if config.graph:
         lists += [(f"graph.standalone.{reason}", globs) for reason, globs in config.graph.standalone.items()]
-        lists += [("graph.public.show", config.graph.show)]
-    return ((key, glob) for key, globs in lists for glob in globs.patterns)
+        lists += [("graph.public.show", config.graph.show), ("graph.public.must-alias", config.graph.must_alias)]
+    for key, globs in lists:
+        for glob in globs.patterns:
+            yield key, glob
 
 
 def _applies(run: Run, key: str, glob: str) -> bool:
-    project, matcher = run.project, Globs([glob])
-    if any(map(matcher.match, project.corpus)) or any(map(matcher.match, project.repo.files)):
+    matcher = Globs([glob])
+    if any(matcher.match(document.path) for document in run.corpus) or any(map(matcher.match, run.files.all)):
         return True
     if key == "exclude":
         place = glob.removeprefix("**/").partition("*")[0].strip("/")
-        return bool(place) and (project.repo.ignored(f"{place}/") or project.repo.find(place) is not None)
-    documents = project.documents(project.corpus) if key == "registered" else []
-    references = (reference for document in documents for reference in project.references.of(document))
-    return any(matcher.match(path) for reference in references for _, path in project.resolver.readings(reference))
+        return bool(place) and (run.files.is_ignored(f"{place}/") or run.files.real(place) is not None)
+    return key == "registered" and any(map(matcher.match, _cited_paths(run)))
+
+
+def _cited_paths(run: Run) -> Iterator[str]:
+    for document in run.corpus:
+        for reference in run.references.of(document):
+            yield from run.references.candidates(reference)
 
 
 RULE = Rule("idle-config", "warning", __doc__, check)

@@ -22,7 +22,13 @@ def check(run: Run) -> Iterator[Finding]:
     for document in run.examine(each for each in run.live_documents if each in loaded):
         if len(document.lines) > limit:
             message = f"{len(document.lines):,} lines, over the limit of {limit}; {_advice(run, document.path)}"
-            yield run.finding(document, document.line_span(limit + 1), message, "Shorten it, or raise `limits.lines`.")
+            yield run.finding(
+                document,
+                document.line_span(limit + 1),
+                message,
+                "Shorten it, or raise `limits.lines`.",
+                size=len(document.lines),
+            )
 
 
 def _advice(run: Run, path: str) -> str:
@@ -31,4 +37,4 @@ def _advice(run: Run, path: str) -> str:
     return f"`split-claude-md{'' if path == 'CLAUDE.md' else ' ' + shlex.quote(path)}` shows a split"
 
 
-RULE = Rule("line-limit", "error", __doc__, check)
+RULE = Rule("line-limit", "error", __doc__, check, traits=["whole-file"])

@@ -43,4 +43,4 @@ def check(run: Run) -> Iterator[Finding]:
         yield run.finding(output, span, message, "Run `doc-check summary`.", edits=[Edit(path, None, fresh.text)])
 
 
-RULE = Rule("stale-summary", "error", __doc__, check)
+RULE = Rule("stale-summary", "error", __doc__, check, traits=["generated", "whole-file"])

@@ -63,4 +63,4 @@ def _codex(run: Run, document: Document, bytes_above: int) -> Iterator[Finding]:
         yield run.finding(document, span, f"Codex stops reading here, after 32 KiB; {size}", cure, severity="warning")
 
 
-RULE = Rule("truncated-file", "error", __doc__, check)
+RULE = Rule("truncated-file", "error", __doc__, check, traits=["whole-file"])

@@ -48,4 +48,4 @@ def _unknown(run: Run, tasks: Tasks, document: Document) -> Iterator[Finding]:
             yield run.finding(document, document.span(call.name.start, call.name.end), message, "Name one that exists.")
 
 
-RULE = Rule("unknown-command", "warning", __doc__, check)
+RULE = Rule("unknown-command", "warning", __doc__, check, traits=["claim"])

@@ -12,14 +12,13 @@ Cure: write the new flag, or delete the passage. `doc-check sync` hands that job
 from collections.abc import Iterator
 
 from doc_check.api import Finding, Rule, Run
-from doc_check.api._claims import name_claims
 
 
 def check(run: Run) -> Iterator[Finding]:
-    claims = name_claims(run.project, run.live_documents)
+    claims = run.code.names(run.live_documents)
     for document, mention, dropped in run.examine(claim for claim in claims if claim.mention.is_flag):
         if dropped:
             yield run.finding(document, document.span(mention.start, mention.end), str(dropped), dropped.cure)
 
 
-RULE = Rule("unknown-flag", "warning", __doc__, check)
+RULE = Rule("unknown-flag", "warning", __doc__, check, traits=["claim", "flags"])

@@ -15,11 +15,11 @@ from doc_check.api import Finding, Rule, Run
 def check(run: Run) -> Iterator[Finding]:
     for suppression in run.examine(run.suppressions):
         document, comment, rule = suppression.document, suppression.comment, suppression.rule
-        if suppression.used or rule == RULE.name or run.project.config.rules.get(rule) == "off":
+        if suppression.used or rule == RULE.name or run.config.rules.get(rule) == "off":
             continue
         message = f"this comment silences no `{rule}` finding" if rule else "this comment names no rule to ignore"
         cure = "Remove it, or check the name with `doc-check rule`." if rule else "Write `doc-check: ignore[RULE]`."
         yield run.finding(document, document.span(comment.start, comment.end), message, cure)
 
 
-RULE = Rule("unused-suppression", "warning", __doc__, check)
+RULE = Rule("unused-suppression", "warning", __doc__, check, traits=["silencers"])

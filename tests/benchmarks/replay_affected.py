@@ -88,9 +88,8 @@ def main():
     tenths = statistics.quantiles(shares, n=10)
     print(f"{len(shares)} commits: median {tenths[4]:.3%} of lines")
     print(f"90th percentile {tenths[8]:.2%}, most {max(shares):.2%}")
-    print(
-        f"{documents.count(0)} affect nothing, {sum(n > SyncSettings().max_files for n in documents)} more than `max-files`"
-    )
+    too_wide = [count for count in documents if count > SyncSettings().max_files]
+    print(f"{documents.count(0)} affect nothing, {len(too_wide)} more than `max-files`")
     print(f"median time {statistics.median(seconds):.1f} s")
 
 

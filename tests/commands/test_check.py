@@ -98,7 +98,7 @@ def test_diff_shows_what_fix_then_does(sandbox):
 def test_baseline_survives_moved_lines_and_reports_new_and_gone_findings(sandbox):
     sandbox.write({"CLAUDE.md": "[a](a.md)\n\n[b](b.md)\n" + bullets(200)})
     assert sandbox.run("doc-check", "--write-baseline", "known.json").returncode == 0
-    sandbox.write({"CLAUDE.md": "# New\n\nNow [a](a.md)\n\n[b](b.md)\n" + bullets(200)})
+    sandbox.write({"CLAUDE.md": "# New\n\nNow [a](a.md)\n\n[b](b.md)\n" + bullets(198)})
     assert sandbox.run("doc-check", "--baseline", "known.json", "--strict").returncode == 0
     sandbox.write({"CLAUDE.md": "[a](a.md)\n\n[again](a.md)\n" + bullets(200), CONFIG: 'baseline = "known.json"'})
     assert sandbox.run("doc-check", "--format", "concise", "-q").stdout.splitlines() == [
@@ -108,7 +108,7 @@ def test_baseline_survives_moved_lines_and_reports_new_and_gone_findings(sandbox
     ]
 
 
-@pytest.mark.parametrize(("version", "status"), [(1, 0), (2, 2)])
+@pytest.mark.parametrize(("version", "status"), [(1, 0), (2, 0), (3, 2)])
 def test_stored_baseline_format(sandbox, version, status):
     entry = '{"path": "CLAUDE.md", "rule": "broken-reference", "subject": "docs/gone.md", "count": 1}'
     sandbox.write({**FAULTY, "known.json": f'{{"version": {version}, "entries": [{entry}]}}'})

@@ -13,7 +13,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from doc_check.cli import check, check_modes
+from doc_check.cli import check
 from support import CODE, SCRIPTS, Sandbox
 
 START = {
@@ -96,7 +96,7 @@ def entries(sandbox):
 
 def test_a_warm_run_does_not_check_again(sandbox, monkeypatch):
     first = warmed(sandbox.commit(START))
-    monkeypatch.setattr(check_modes, "check", None)
+    monkeypatch.setattr("doc_check.engine.check.check", None)
     assert output(sandbox) == first
 
 

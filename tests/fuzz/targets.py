@@ -9,8 +9,7 @@ from doc_check.code.hunks import Side, hunks_between
 from doc_check.code.replacement import replacement
 from doc_check.core.errors import DocCheckError
 from doc_check.core.text import Source, decode
-from doc_check.engine.baseline import apply_baseline
-from doc_check.engine.fix import fixed
+from doc_check.engine.checker import Checker
 from doc_check.engine.selection import Selection
 from doc_check.hook.commits import commit_folders
 from doc_check.init.claude_settings import with_hook
@@ -69,7 +68,7 @@ def project(data):
     """Every rule and fix, with task definitions, globs, the configuration and a baseline."""
     with suppress(DocCheckError):
         opened = open_project(dict(zip(FILES + SETTINGS, data.split(SEPARATOR), strict=False)))
-        apply_baseline(opened, Selection(), fixed(opened, Selection())[2])
+        Checker.of(opened).fixes(Selection())
 
 
 def split(data):

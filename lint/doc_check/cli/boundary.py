@@ -19,7 +19,8 @@ def complain(program: str, message: str) -> None:
 def guarded(program: str, command: Callable[[], int], failure_status: int = 2) -> int:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # The agent, git and CI read a pipe as UTF-8, whatever the system's code page.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
         status = command()
         sys.stdout.flush()

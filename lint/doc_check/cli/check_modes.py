@@ -1,57 +1,53 @@
-"""What a check does with its findings: report, fix, show the fixes, or record a baseline."""
+"""What a check can do with its findings, other than report them: fix them, show the fixes, or record a baseline."""
 
-import argparse
+import json
+import os
+import shlex
 import sys
 
+from doc_check.config.load import PYPROJECT
 from doc_check.core.findings import Report
-from doc_check.core.text import decode, plural, printable
-from doc_check.engine.baseline import apply_baseline, baseline_bytes
-from doc_check.engine.cache import Cache
-from doc_check.engine.check import check
-from doc_check.engine.fix import fixed
-from doc_check.engine.head_start import HeadStart
-from doc_check.engine.registry import code_files
+from doc_check.core.text import plural, printable
+from doc_check.engine.baseline import baseline_bytes
+from doc_check.engine.checker import Checker
 from doc_check.engine.selection import Selection
-from doc_check.project.project import Project
-from doc_check.repo.tree import Repo
 from doc_check.repo.writer import write_atomically, write_files
-from doc_check.report.progress import progress
-from doc_check.report.terminal import Styled, show
+from doc_check.report.patch import show_patch
 
 
-def run(
-    repo: Repo, named: list[str], options: argparse.Namespace, cache: Cache | None, head_start: HeadStart | None
-) -> Report | int:
-    """A report to print, or the exit status when all has been said."""
-    project, selection = Project.of(repo, options.config), Selection(named, options.all)
-    if options.fix or options.diff:
-        changes, count, report = fixed(project, selection, head_start)
-        if options.diff:
-            show(_diff(project, changes))
-            print(f"`doc-check --fix` would mend {plural(count, 'finding')}.", file=sys.stderr)
-            return report if report.failures else int(bool(changes))
-        write_files(repo.location, changes)
-        report.notices.append(f"mended {plural(count, 'finding')} in {plural(len(changes), 'file')}")
-    else:
-        report = check(project, selection, progress, head_start)
-    if options.write_baseline and not report.failures:
-        write_atomically(options.write_baseline, baseline_bytes(report.findings))
-        print(f"Recorded {plural(len(report.findings), 'finding')} in {printable(options.write_baseline)}.")
-        return 0
-    report = apply_baseline(project, selection, report, options.baseline)
-    if cache and not report.failures:
-        files = [file for file in (options.config, options.baseline) if file]
-        # Rules search the whole work tree through git, so every file counts, not only those that were opened.
-        cache.store(report, repo.git_listing, repo.files | repo.disk.touched, [*files, *code_files()])
-    return report
+def fix(checker: Checker, selection: Selection) -> Report:
+    """Apply the certain fixes, and give the report on what is left."""
+    changes, mended, left = checker.fixes(selection)
+    write_files(checker.location, changes)
+    left.notices.append(f"mended {plural(mended, 'finding')} in {plural(len(changes), 'file')}")
+    return left
 
 
-def _diff(project: Project, changes: dict[str, bytes]) -> Styled:
-    import difflib
-
+def show_fixes(checker: Checker, selection: Selection) -> tuple[bool, list[str]]:
+    """Whether there are any, and what could not be checked."""
+    changes, mended, left = checker.fixes(selection)
     for path, data in changes.items():
-        old, new = (
-            decode(each).removesuffix("\n").split("\n") for each in (project.repo.read_if_present(path) or b"", data)
-        )
-        for line in difflib.unified_diff(old, new, f"a/{path}", f"b/{path}", lineterm=""):
-            yield printable(line) + "\n", {"+": "green", "-": "red", "@": "cyan"}.get(line[0], "")
+        show_patch(path, checker.project.repo.read_if_present(path), data)
+    print(f"`doc-check --fix` would mend {plural(mended, 'finding')}.", file=sys.stderr)
+    return bool(changes), left.failures
+
+
+def write_baseline(checker: Checker, report: Report, file: str) -> None:
+    write_atomically(file, baseline_bytes(report.findings))
+    print(f"Recorded {plural(len(report.findings), 'finding')} in {printable(file)}.")
+    if advice := _how_to_use(checker, file):
+        print(printable(advice))
+
+
+def _how_to_use(checker: Checker, file: str) -> str:
+    config = checker.project.config
+    path = checker.location.inside(os.path.realpath(file))
+    if path is None:
+        return f"To hide them, pass `--baseline {shlex.quote(file)}`."
+    if path == config.baseline:
+        return ""
+    where = "at the top of .doc-check.toml"
+    if config.source:
+        is_pyproject = config.source.path.endswith(PYPROJECT)
+        where = f"under [tool.doc-check] in {PYPROJECT}" if is_pyproject else f"at the top of {config.source.path}"
+    return f"To hide them in every run, write `baseline = {json.dumps(path, ensure_ascii=False)}` {where}."

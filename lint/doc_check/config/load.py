@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from doc_check.config.model import Config, FactSettings, GraphSettings, IndexSettings, SummarySettings, SyncSettings
+from doc_check.config.options import read_rules
 from doc_check.config.table import Table
 from doc_check.core.errors import DocCheckError
 from doc_check.core.text import Source
@@ -36,6 +37,10 @@ def find_config(read: Callable[[str], bytes | None]) -> Config:
     return Config()
 
 
+def has_our_table(pyproject: str) -> bool:
+    return "[tool.doc-check" in pyproject
+
+
 def parse_config(path: str, data: bytes) -> Config:
     import tomllib
 
@@ -55,6 +60,7 @@ def parse_config(path: str, data: bytes) -> Config:
 
 def _config(source: Source, top: Table) -> Config:
     limits = top.table("limits", ["lines", "launch-lines", "characters"])
+    levels, options = read_rules(top.table("rules"))
     return Config(
         source=source,
         include=top.globs("include"),
@@ -65,7 +71,8 @@ def _config(source: Source, top: Table) -> Config:
         lines=limits.count("lines", Config().lines),
         launch_lines=limits.count("launch-lines") if "launch-lines" in limits.values else None,
         characters=limits.count("characters") if "characters" in limits.values else None,
-        rules=_levels(top.table("rules")),
+        rules=levels,
+        rule_options=options,
         indexes=tuple(map(_index, top.tables("index", ["file", "covers", "containing"]))),
         facts=tuple(map(_fact, top.tables("fact", ["says", "count", "value"]))),
         summary=_summary(top.table("summary", ["sources", "output"])) if "summary" in top.values else None,
@@ -74,13 +81,6 @@ def _config(source: Source, top: Table) -> Config:
         if "graph" in top.values
         else None,
     )
-
-
-def _levels(table: Table) -> dict[str, str]:
-    for rule, level in table.values.items():
-        if level not in ("off", "warning", "error"):
-            table.fail(rule, 'must be "off", "warning" or "error"')
-    return table.values
 
 
 def _index(table: Table) -> IndexSettings:

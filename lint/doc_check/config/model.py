@@ -1,7 +1,7 @@
 """The settings, after validation."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from doc_check.core.globs import Globs
 from doc_check.core.text import Source
@@ -53,7 +53,8 @@ class Config(NamedTuple):
     lines: int = 200
     launch_lines: int | None = None
     characters: int | None = None
-    rules: Mapping[str, str] = {}
+    rules: Mapping[str, str] = {}  # the level of each rule that has one
+    rule_options: Mapping[str, dict[str, Any]] = {}
     indexes: tuple[IndexSettings, ...] = ()
     facts: tuple[FactSettings, ...] = ()
     summary: SummarySettings | None = None

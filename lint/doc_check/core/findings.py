@@ -25,6 +25,14 @@ class Edit(NamedTuple):
     text: str
 
 
+class Related(NamedTuple):
+    """Another place that a finding is about, such as the first copy of a repeated paragraph."""
+
+    path: str
+    span: Span
+    message: str
+
+
 class Finding(NamedTuple):
     path: str
     span: Span
@@ -35,6 +43,13 @@ class Finding(NamedTuple):
     edits: tuple[Edit, ...] = ()
     source_line: str = ""
     subject: str = ""  # what the finding is about, free of line numbers: a baseline's key
+    related: tuple[Related, ...] = ()
+    size: int | None = None  # of a fault that can grow, such as the lines of a file that is too long
+
+
+def by_place(finding: Finding) -> tuple[str, Span, str, str, str]:
+    """The order in which findings are reported."""
+    return finding.path, finding.span, finding.rule, finding.severity, finding.message
 
 
 class RuleCount(NamedTuple):
@@ -48,9 +63,9 @@ class Report(NamedTuple):
     findings: list[Finding]
     counts: list[RuleCount]
     notices: list[str]  # what limits the run without failing it, such as a shallow clone
-    failures: list[str]  # files that could not be checked
+    failures: list[str]  # what could not be checked, such as an unreadable file, or history when git fails
 
     def exit_status(self, strict: bool = False) -> int:
         if self.failures:
             return 2
-        return int(any(strict or finding.severity == "error" for finding in self.findings))
+        return 1 if any(strict or finding.severity == "error" for finding in self.findings) else 0

@@ -57,6 +57,11 @@ def glob_fault(pattern: str) -> str | None:
     return None
 
 
+def glob_for_folder(folder: str) -> str:
+    """The glob that matches all in one folder, whatever characters its name has."""
+    return re.sub(r"[][*?\\]|\A[!#]", r"\\\g<0>", folder) + "/**"
+
+
 def expand_braces(pattern: str) -> list[str] | None:
     """`*.{a,b}` as `*.a` and `*.b`, or None when there would be too many."""
     pending, done = [pattern], []

@@ -2,71 +2,98 @@
 
 import json
 from collections import Counter
+from typing import Any, NamedTuple
 
 from doc_check.core.errors import DocCheckError
-from doc_check.core.findings import FILE_START, Finding, Report
+from doc_check.core.findings import FILE_START, Finding, Report, by_place
 from doc_check.core.text import plural
-from doc_check.engine.selection import Selection
-from doc_check.project.project import Project
+from doc_check.engine.registry import rules_with
 
-VERSION = 1
-_FIELDS = ("path", "rule", "subject")
-# These mark whichever line passes a limit, and that line's text changes with every edit above it.
-_ABOUT_THE_FILE = {"line-limit", "context-budget", "truncated-file", "stale-summary"}
-_Key = tuple[str, ...]
+VERSION = 2  # it adds `size` to the entries of version 1
+_READABLE_VERSIONS = (1, 2)
+
+
+class FindingKey(NamedTuple):
+    """What identifies a finding while the lines around it move."""
+
+    path: str
+    rule: str
+    subject: str
 
 
 def baseline_bytes(findings: list[Finding]) -> bytes:
-    counts = Counter(map(_key, findings))
-    entries = [{**dict(zip(_FIELDS, key, strict=True)), "count": count} for key, count in sorted(counts.items())]
-    text = json.dumps({"version": VERSION, "entries": entries}, indent=2, ensure_ascii=False)
-    return f"{text}\n".encode("utf-8", "backslashreplace")
+    entries: dict[FindingKey, dict[str, Any]] = {}
+    for key, finding in zip(keys_of(findings), findings, strict=True):
+        entry = entries.setdefault(key, {**key._asdict(), "count": 0})
+        entry["count"] += 1
+        if finding.size is not None:
+            entry["size"] = max(finding.size, entry.get("size", 0))
+    record = {"version": VERSION, "entries": [entries[key] for key in sorted(entries)]}
+    return f"{json.dumps(record, indent=2, ensure_ascii=False)}\n".encode("utf-8", "backslashreplace")
 
 
-def apply_baseline(project: Project, selection: Selection, report: Report, file: str | None = None) -> Report:
-    """Apply the baseline `file`, or else the configured one, if there is one."""
-    if file:
-        name, data = project.repo.location.read_argument(file)
-    elif project.config.baseline:
-        name, data = project.config.baseline, project.repo.read(project.config.baseline)
-    else:
-        return report
-    return _without_baseline(report, name, data, selection.is_whole_project)
-
-
-def _without_baseline(report: Report, name: str, data: bytes, whole_project: bool) -> Report:
-    """Drop the findings that the baseline holds, and report its entries whose finding is gone."""
-    allowed = _parse(name, data)
-    fresh = []
-    for finding in report.findings:
-        if allowed[_key(finding)] > 0:
-            allowed[_key(finding)] -= 1
-        else:
-            fresh.append(finding)
-    hidden = len(report.findings) - len(fresh)
-    checked, rules = set(report.files), {count.rule for count in report.counts}
-    for path, rule, subject in sorted(+allowed):
-        if rule in rules and (whole_project or path in checked):
-            what = f"{rule} finding in `{path}`" + (f" (`{subject}`)" if subject else "")
-            message = f"the baseline holds a {what} that is gone"
-            cure = "Run `doc-check --write-baseline` again, so that the finding cannot come back unseen."
-            fresh.append(Finding(name, FILE_START, "unused-suppression", "warning", message, cure))
-    notices = [f"{plural(hidden, 'known finding')} hidden by {name}"] if hidden else []
-    return report._replace(findings=sorted(fresh, key=lambda each: each[:5]), notices=[*report.notices, *notices])
-
-
-def _key(finding: Finding) -> _Key:
-    return finding.path, finding.rule, "" if finding.rule in _ABOUT_THE_FILE else finding.subject
-
-
-def _parse(name: str, data: bytes) -> Counter[_Key]:
-    allowed: Counter[_Key] = Counter()
+def is_baseline(data: bytes) -> bool:
     try:
-        record = json.loads(data)
-        if record["version"] != VERSION:
-            raise DocCheckError(f"{name}: baseline version {record['version']!r} needs a newer doc-check")
-        for entry in record["entries"]:
-            allowed[tuple(str(entry[field]) for field in _FIELDS)] += entry["count"]
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
-        raise DocCheckError(f"{name}: not a doc-check baseline ({type(error).__name__}: {error})") from None
-    return allowed
+        Baseline("", data)
+    except DocCheckError:
+        return False
+    return True
+
+
+class Baseline:
+    def __init__(self, name: str, data: bytes) -> None:
+        self._name = name
+        self._counts: Counter[FindingKey] = Counter()
+        self._ceilings: dict[FindingKey, int] = {}
+        try:
+            record = json.loads(data)
+            if record["version"] not in _READABLE_VERSIONS:
+                raise DocCheckError(f"{name}: baseline version {record['version']!r} needs a newer doc-check")
+            for entry in record["entries"]:
+                key = FindingKey(str(entry["path"]), str(entry["rule"]), str(entry["subject"]))
+                self._counts[key] += entry["count"]
+                if "size" in entry:
+                    self._ceilings[key] = int(entry["size"])
+        except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
+            raise DocCheckError(f"{name}: not a doc-check baseline ({type(error).__name__}: {error})") from None
+
+    def applied(self, report: Report, whole_project: bool) -> Report:
+        """Drop the findings that the baseline holds, and report its entries whose finding is gone."""
+        left = self._counts.copy()
+        shown = []
+        lacks_sizes = False
+        for key, finding in zip(keys_of(report.findings), report.findings, strict=True):
+            if left[key] <= 0:
+                shown.append(finding)
+                continue
+            left[key] -= 1
+            if finding.size is None:
+                continue
+            if key not in self._ceilings:
+                lacks_sizes = True
+            elif finding.size > self._ceilings[key]:
+                growth = f"it has grown from the {self._ceilings[key]:,} that the baseline allows"
+                shown.append(finding._replace(message=f"{finding.message}; {growth}"))
+        hidden = len(report.findings) - len(shown)
+        shown += self._unused(sorted(+left), report, whole_project)
+        notices = [f"{plural(hidden, 'known finding')} hidden by {self._name}"] if hidden else []
+        if lacks_sizes:
+            notices.append(f"{self._name} records no sizes, so a file that is too long can grow; write it again")
+        return report._replace(findings=sorted(shown, key=by_place), notices=[*report.notices, *notices])
+
+    def _unused(self, entries: list[FindingKey], report: Report, whole_project: bool) -> list[Finding]:
+        checked, ran = set(report.files), {count.rule for count in report.counts}
+        reporters = sorted(ran & rules_with("silencers"))
+        cure = "Run `doc-check --write-baseline` again, so that the finding cannot come back unseen."
+        findings = []
+        for path, rule, subject in entries:
+            if reporters and rule in ran and (whole_project or path in checked):
+                what = f"{rule} finding in `{path}`" + (f" (`{subject}`)" if subject else "")
+                message = f"the baseline holds a {what} that is gone"
+                findings.append(Finding(self._name, FILE_START, reporters[0], "warning", message, cure))
+        return findings
+
+
+def keys_of(findings: list[Finding]) -> list[FindingKey]:
+    about_the_file = rules_with("whole-file")
+    return [FindingKey(each.path, each.rule, "" if each.rule in about_the_file else each.subject) for each in findings]

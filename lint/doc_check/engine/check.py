@@ -1,45 +1,50 @@
 """Documents in, findings out."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import get_args
 
-from doc_check.api import Rule, Run
-from doc_check.config.table import unknown
+from doc_check.api.rule import Trait
+from doc_check.api.run import Run
 from doc_check.core.errors import DocCheckError, UnreadableError
-from doc_check.core.findings import Finding, Report, RuleCount
-from doc_check.engine.head_start import HeadStart
-from doc_check.engine.registry import installed_rules
-from doc_check.engine.schedule import Progress, findings_by_run
+from doc_check.core.findings import Finding, Report, RuleCount, Severity, by_place
+from doc_check.engine.limitations import git_failures, notices
+from doc_check.engine.registry import enabled_rules
+from doc_check.engine.screen import Screen
 from doc_check.engine.selection import Selection
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
-from doc_check.project.suppressions import Suppression, suppressions_in
 
-_SUMMARY_RULES = ("stale-summary", "bad-encoding")
+# Wraps a long loop, to show how far it is. The second argument is a label.
+Progress = Callable[[Sequence[str], str], Iterable[str]]
+
+
+def no_progress(steps: Sequence[str], label: str) -> Iterable[str]:
+    return steps
 
 
 def check(
-    project: Project,
-    selection: Selection,
-    progress: Progress = lambda steps, label: steps,
-    head_start: HeadStart | None = None,
+    project: Project, selection: Selection, progress: Progress = no_progress, only: Trait | None = None
 ) -> Report:
-    """Run every rule that is on. `progress` wraps the long loops, to show how far they are."""
-    rules = _enabled_rules(project)
+    """Run every rule that is on, or those of them that have the trait `only`."""
+    rules = {name: rule for name, rule in enabled_rules(project.config).items() if not only or only in rule.traits}
     documents, unread = _read(project, progress(selection.files(project), "Reading"))
     # Linking to a shared file elsewhere is sound practice. It fails the run only when that leaves nothing checked.
     outside = [unread.pop(path) for path in list(unread) if documents and project.repo.real(path) is None]
-    sieve = _Sieve(project, documents, selection)
+    screen = Screen(project, documents, selection)
     findings: list[Finding] = []
     counts = []
-    runs = {name: Run(rule, project, documents, sieve.suppressions) for name, rule in rules.items()}
-    for run, found in findings_by_run(runs, progress, head_start):
-        kept = [sieve.settled(finding) for finding in found if sieve.passes(finding)]
-        counts.append(RuleCount(run.rule.name, run.examined, len(kept)))
-        findings += kept
-    findings.sort(key=lambda finding: finding[:5])
-    files = [document.path for document in documents]
-    return Report(files, findings, sorted(counts), [*_notices(project), *outside], list(unread.values()))
+    for name in progress(sorted(rules, key=lambda name: "silencers" in rules[name].traits), "Checking"):
+        run = Run(rules[name], project, documents, screen.suppressions)
+        reported = screen.reported(run.rule, _findings(run))
+        counts.append(RuleCount(name, run.examined, len(reported)))
+        findings += reported
+    return Report(
+        files=[document.path for document in documents],
+        findings=sorted(findings, key=by_place),
+        counts=sorted(counts),
+        notices=[*notices(project), *outside],
+        failures=[*git_failures(project), *unread.values()],
+    )
 
 
 def _read(project: Project, files: Iterable[str]) -> tuple[list[Document], dict[str, str]]:
@@ -52,60 +57,17 @@ def _read(project: Project, files: Iterable[str]) -> tuple[list[Document], dict[
     return documents, unread
 
 
-def _enabled_rules(project: Project) -> dict[str, Rule]:
-    rules, config = installed_rules(), project.config
-    for name in config.rules:
-        if name not in rules:
-            raise DocCheckError(f"{config.source and config.source.path}: {unknown('rule', name, rules)}")
-    enabled = {name: rule for name, rule in rules.items() if config.rules.get(name) != "off"}
-    if not enabled:
-        raise DocCheckError(f"{config.source and config.source.path}: every rule is off, so nothing can be checked")
-    return enabled
-
-
-def _notices(project: Project) -> list[str]:
-    location = project.repo.location
-    if location.git_fault:
-        return [f"checked without history, because {location.git_fault}"]
-    if location.git and location.git.shallow:
-        return [
-            "this clone is shallow, so older renames and deletions are unknown; "
-            "run `git fetch --unshallow`, or set `fetch-depth: 0` in CI"
-        ]
-    if project.repo.history.is_cut_short:
-        return ["this clone lacks old trees, so older renames and deletions are unknown; clone with no `--filter=tree`"]
-    return []
-
-
-class _Sieve:
-    """Applies the selection, suppressions and configured severities to what the rules find."""
-
-    def __init__(self, project: Project, documents: list[Document], selection: Selection) -> None:
-        self._project = project
-        self._documents = {document.path: document for document in documents}
-        self._whole_project = selection.is_whole_project
-        self.suppressions = [each for document in documents for each in suppressions_in(document)]
-        self._by_place: dict[tuple[str, str], list[Suppression]] = defaultdict(list)
-        for suppression in self.suppressions:
-            self._by_place[suppression.document.path, suppression.rule].append(suppression)
-
-    def passes(self, finding: Finding) -> bool:
-        summary = self._project.config.summary
-        if summary and finding.path == summary.output and finding.rule not in _SUMMARY_RULES:
-            return False  # its text is reported at its source
-        if finding.path not in self._documents:
-            is_config = (source := self._project.config.source) is not None and source.path == finding.path
-            return self._whole_project and (is_config or not self._project.is_excluded(finding.path))
-        silencers = [each for each in self._by_place[finding.path, finding.rule] if finding.span.line in each.lines]
-        for suppression in silencers:
-            suppression.used = True
-        return not silencers
-
-    def settled(self, finding: Finding) -> Finding:
-        level = self._project.config.rules.get(finding.rule)
-        if level in ("warning", "error"):
-            finding = finding._replace(severity="error" if level == "error" else "warning")
-        # Columns in a garbled file do not lead back to its bytes.
-        if finding.edits and "\ufffd" in finding.source_line:
-            finding = finding._replace(edits=())
-        return finding
+def _findings(run: Run) -> list[Finding]:
+    name = run.rule.name
+    try:
+        findings = list(dict.fromkeys(run.rule.check(run)))
+    except DocCheckError:
+        raise
+    except Exception as error:
+        raise DocCheckError(f"the rule {name} crashed: {type(error).__name__}: {error}") from error
+    for finding in findings:
+        if not isinstance(finding, Finding):
+            raise DocCheckError(f"the rule {name} gave a {type(finding).__name__}, not what `run.finding` returns")
+        if finding.severity not in get_args(Severity):
+            raise DocCheckError(f'the rule {name} gave the severity {finding.severity!r}, not "error" or "warning"')
+    return findings

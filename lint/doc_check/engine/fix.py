@@ -1,8 +1,9 @@
 """Work out the certain fixes, in memory."""
 
-from doc_check.core.findings import Report
+from typing import NamedTuple
+
+from doc_check.core.findings import Edit, Report
 from doc_check.engine.check import check
-from doc_check.engine.head_start import HeadStart
 from doc_check.engine.selection import Selection
 from doc_check.project.project import Project
 from doc_check.repo.writer import edited
@@ -10,19 +11,25 @@ from doc_check.repo.writer import edited
 _MOST_PASSES = 5  # one fix can uncover another: a renamed file, then its moved heading
 
 
-def fixed(
-    project: Project, selection: Selection, head_start: HeadStart | None = None
-) -> tuple[dict[str, bytes], int, Report]:
-    """The new content of each changed file, how many findings that mends, and the report on what is left."""
+class Fixes(NamedTuple):
+    changes: dict[str, bytes]  # the new content of each file that they change
+    mended: int  # findings
+    left: Report
+
+
+def fixed(project: Project, selection: Selection) -> Fixes:
     changes: dict[str, bytes] = {}
-    count, report = 0, check(project, selection, head_start=head_start)
+    mended, report = 0, check(project, selection)
     for _ in range(_MOST_PASSES):
         fixable = [finding for finding in report.findings if finding.edits]
-        step = edited(project.repo, (edit for finding in fixable for edit in finding.edits))
+        edits: list[Edit] = []
+        for finding in fixable:
+            edits += finding.edits
+        step = edited(project.repo, edits)
         if not step:
             break
         changes |= step
-        count += len(fixable)
+        mended += len(fixable)
         project = project.with_changes(step)
         report = check(project, selection)
-    return changes, count, report
+    return Fixes(changes, mended, report)

@@ -1,14 +1,24 @@
-"""The installed rules."""
+"""The installed rules, and those of them that a configuration turns on."""
 
+import re
 import sys
+from collections.abc import Collection, Mapping
 from functools import cache
 from importlib.metadata import entry_points
+from typing import get_args
 
-from doc_check.api import Rule
+from doc_check.api.rule import Rule, Trait
+from doc_check.config.model import Config
+from doc_check.config.options import LEVEL, OPTION_TYPES, check_options
+from doc_check.config.table import unknown
 from doc_check.core import words
 from doc_check.core.errors import DocCheckError
+from doc_check.core.findings import Severity
 
 GROUP = "doc_check.rules"
+
+# A suppression comment could not name any other rule.
+_NAME = re.compile(r"[^\s,\[\]](?:[^\n,\[\]]*[^\s,\[\]])?")
 
 
 @cache
@@ -18,7 +28,9 @@ def installed_rules() -> dict[str, Rule]:
     for entry in entry_points(group=GROUP):
         try:
             loaded = entry.load()
-            for rule in [loaded] if isinstance(loaded, Rule) else loaded:
+            for rule in [loaded] if isinstance(loaded, Rule) or callable(loaded) else loaded:
+                if fault := registration_fault(rule):
+                    raise ValueError(fault)
                 if rules.setdefault(rule.name, rule) is not rule:
                     raise ValueError(f"the name `{rule.name}` is taken")
         except Exception as error:
@@ -28,9 +40,62 @@ def installed_rules() -> dict[str, Rule]:
     return dict(sorted(rules.items()))
 
 
+def registration_fault(rule: object) -> str | None:
+    """What is wrong with something that is registered as a rule, if anything."""
+    if not isinstance(rule, Rule):
+        return f"it gives a {type(rule).__name__}, not a Rule or a list of them"
+    if not isinstance(rule.name, str) or not _NAME.fullmatch(rule.name):
+        return f"{rule.name!r} cannot be a rule's name; use words and dashes"
+    if rule.severity not in get_args(Severity):
+        return f'the severity of `{rule.name}` is {rule.severity!r}, and must be "error" or "warning"'
+    if not isinstance(rule.manual, str | None):
+        return f"the manual of `{rule.name}` is not text"
+    if not callable(rule.check):
+        return f"the check of `{rule.name}` is not a function"
+    if isinstance(rule.traits, str) or not isinstance(rule.traits, Collection):
+        return f"the traits of `{rule.name}` are not a list"
+    for trait in rule.traits:
+        if trait not in get_args(Trait):
+            return f"`{rule.name}` has the {unknown('trait', str(trait), get_args(Trait))}"
+    return _options_fault(rule)
+
+
+def _options_fault(rule: Rule) -> str | None:
+    if not isinstance(rule.options, Mapping):
+        return f"the options of `{rule.name}` are not a mapping from names to defaults"
+    if LEVEL in rule.options:
+        return f"`{rule.name}` cannot have an option named `{LEVEL}`, which sets its severity"
+    for name, default in rule.options.items():
+        if type(default) not in OPTION_TYPES:
+            return f"the default of `{rule.name}`'s option `{name}` must be a bool, int, float, str or list"
+    return None
+
+
+def enabled_rules(config: Config) -> dict[str, Rule]:
+    """By name. Raises DocCheckError when the configuration names a rule or an option that does not exist."""
+    rules = installed_rules()
+    file = config.source.path if config.source else ""
+    for name in [*config.rules, *config.rule_options]:
+        if name not in rules:
+            raise DocCheckError(f"{file}: {unknown('rule', name, rules)}")
+    for name, options in config.rule_options.items():
+        check_options(file, name, options, rules[name].options)
+    enabled = {name: rule for name, rule in rules.items() if config.rules.get(name) != "off"}
+    if not enabled:
+        raise DocCheckError(f"{file}: every rule is off, so nothing can be checked")
+    return enabled
+
+
+def rules_with(trait: Trait) -> set[str]:
+    """The names of the installed rules that declare a trait."""
+    return {name for name, rule in installed_rules().items() if trait in rule.traits}
+
+
 def code_files() -> list[str]:
     """The files of this program and of the rules' packages, as far as they are loaded."""
     packages = {"doc_check", *(rule.check.__module__.partition(".")[0] for rule in installed_rules().values())}
-    modules = (module for name, module in list(sys.modules.items()) if name.partition(".")[0] in packages)
-    files = {file for module in modules if (file := getattr(module, "__file__", None))}
-    return sorted(files | set(map(str, words.FOLDER.glob("*.toml"))))
+    files = set(map(str, words.FOLDER.glob("*.toml")))
+    for name, module in list(sys.modules.items()):
+        if name.partition(".")[0] in packages and (file := getattr(module, "__file__", None)):
+            files.add(file)
+    return sorted(files)

@@ -1,22 +1,25 @@
 """Which files a run checks."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
-from doc_check.project.project import Project
+
+if TYPE_CHECKING:  # a report from the cache needs no project
+    from doc_check.project.project import Project
 
 
 class Selection(NamedTuple):
     named: Sequence[str] = ()  # project paths of files and folders
     all_markdown: bool = False
+    is_by_user: bool = True  # False when the hook or the editor names a file, which then gets what a plain run gives it
 
     @property
     def is_whole_project(self) -> bool:
         return not self.named or "" in self.named
 
-    def files(self, project: Project) -> list[str]:
+    def files(self, project: "Project") -> list[str]:
         found = set()
         for path in self.named or [""]:
             real = project.repo.real(path)
@@ -30,7 +33,7 @@ class Selection(NamedTuple):
             raise DocCheckError(f"nothing to check: {self._why_empty(project)}")
         return sorted(found)
 
-    def _why_empty(self, project: Project) -> str:
+    def _why_empty(self, project: "Project") -> str:
         where = ", ".join(self.named) or project.repo.location.root
         unless = " that `exclude` lets through" if project.config.exclude and self.is_whole_project else ""
         if self.all_markdown or not self.is_whole_project:
@@ -38,7 +41,7 @@ class Selection(NamedTuple):
         return f"there is no CLAUDE.md, AGENTS.md or other agent file in {where}{unless}; name a file, or use --all"
 
 
-def _markdown_under(project: Project, folder: str) -> set[str]:
+def _markdown_under(project: "Project", folder: str) -> set[str]:
     """A folder that is wholly excluded or ignored is still checked when the user names it."""
     if found := {path for path in project.markdown if paths.is_within(path, folder)}:
         return found

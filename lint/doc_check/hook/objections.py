@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from doc_check.core.findings import Finding, Report
-from doc_check.engine.baseline import apply_baseline
-from doc_check.engine.check import check
+from doc_check.engine.checker import Checker
 from doc_check.engine.selection import Selection
 from doc_check.hook.events import Event
 from doc_check.project.project import Project
@@ -51,7 +50,7 @@ def _open(location: Location, settings: Settings) -> Project:
 
 def _report(project: Project, selection: Selection, settings: Settings, matters: Callable[[Finding], bool]) -> Report:
     baseline = settings.baseline and os.path.join(project.repo.location.root, settings.baseline)
-    report = apply_baseline(project, selection, check(project, selection), baseline)
+    report = Checker.of(project, baseline).report(selection)
     return report._replace(findings=list(filter(matters, report.findings)))
 
 

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from doc_check.config.model import Config
 from doc_check.core.errors import DocCheckError, UnreadableError
 from doc_check.core.findings import FILE_START, Finding
-from doc_check.engine.baseline import apply_baseline
-from doc_check.engine.check import check
+from doc_check.engine.checker import Checker
 from doc_check.engine.selection import Selection
 from doc_check.project.project import Project
 from doc_check.repo.location import Location, locate
@@ -103,8 +102,7 @@ class Workspace:
         findings: dict[str, list[Finding]] = {path: [] for path in sorted(self._open_in(project))}
         if not findings:
             return findings
-        selection = Selection(list(findings))
-        for finding in apply_baseline(project, selection, check(project, selection)).findings:
+        for finding in Checker.of(project).report(Selection(list(findings), is_by_user=False)).findings:
             if finding.path in findings:
                 findings[finding.path].append(finding)
         for path in findings:

@@ -1,7 +1,9 @@
 """One line per finding, for editors and grep."""
 
+import os
+
 from doc_check.core import paths
-from doc_check.core.findings import Finding, Report
+from doc_check.core.findings import Finding, Report, Span
 from doc_check.core.text import plural, printable
 from doc_check.report.terminal import Styled
 
@@ -14,21 +16,27 @@ def render(report: Report, folder: str) -> Styled:
 
 
 def headline(finding: Finding, folder: str) -> Styled:
-    path = paths.relative(finding.path, folder) if folder else finding.path
-    yield f"{printable(path)}:{finding.span.line}:{finding.span.column}: ", "bold"
+    yield f"{place(finding.path, finding.span, folder)}: ", "bold"
     yield f"{finding.severity}[{finding.rule}]", COLOURS[finding.severity]
     yield f" {printable(finding.message)}\n"
 
 
+def place(path: str, span: Span, folder: str = "") -> str:
+    """`path:line:column`, as seen from `folder`. A path outside the project stays as it is."""
+    shown = paths.relative(path, folder) if folder and not os.path.isabs(path) else path
+    return f"{printable(shown)}:{span.line}:{span.column}"
+
+
 def totals(report: Report) -> Styled:
-    errors = sum(finding.severity == "error" for finding in report.findings)
-    warnings, fixable = len(report.findings) - errors, sum(bool(finding.edits) for finding in report.findings)
+    errors = len([finding for finding in report.findings if finding.severity == "error"])
+    warnings = len(report.findings) - errors
+    fixable = len([finding for finding in report.findings if finding.edits])
     found = f"{plural(errors, 'error')}, {plural(warnings, 'warning')}" if report.findings else "no problems"
     yield f"Checked {plural(len(report.files), 'file')}: {found}.", "bold"
     if fixable:
         yield f" `doc-check --fix` mends {fixable}."
     if report.failures:
-        yield f" {plural(len(report.failures), 'file')} could not be checked.", COLOURS["error"]
+        yield " The check is incomplete.", COLOURS["error"]
     yield "\n"
 
 

@@ -2,6 +2,7 @@
 
 from doc_check.core.findings import Finding, Report
 from doc_check.core.text import printable
+from doc_check.report.concise import place
 from doc_check.report.terminal import Styled
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -20,7 +21,9 @@ def _annotation(finding: Finding) -> str:
         properties |= {"col": span.column, "endColumn": span.end_column}
     written = ",".join(f"{key}={str(value).translate(_IN_PROPERTY)}" for key, value in properties.items())
     # The job's log shows the message alone, so it repeats the place.
-    lines = f"{path}:{span.line}:{span.column}: {finding.message}", finding.cure
+    lines = [f"{place(finding.path, span)}: {finding.message}"]
+    lines += [f"{place(other.path, other.span)}: {other.message}" for other in finding.related]
+    lines.append(finding.cure)
     # The runner's older syntax, `##[command]`, counts anywhere in a line.
     message = "\n".join(printable(line) for line in lines if line).replace("##[", "##\\[")
     return f"::{finding.severity} {written}::{message.translate(_IN_MESSAGE)}\n"

@@ -49,14 +49,18 @@ def _rule(rule: Rule) -> _Object:
 
 
 def _result(finding: Finding, rule_index: int) -> _Object:
-    place = {"artifactLocation": _artifact(finding.path), "region": _region(finding.span)}
-    result = {
+    result: _Object = {
         "ruleId": finding.rule,
         "ruleIndex": rule_index,
         "level": finding.severity,
         "message": _message(finding.message, finding.cure),
-        "locations": [{"physicalLocation": place}],
+        "locations": [_location(finding.path, finding.span)],
     }
+    if finding.related:
+        result["relatedLocations"] = [
+            {"id": number, **_location(other.path, other.span), "message": _message(other.message)}
+            for number, other in enumerate(finding.related)
+        ]
     replacements = defaultdict(list)
     for path, span, text in finding.edits:
         if span is None:  # SARIF cannot say "the whole file" without knowing its length
@@ -64,6 +68,10 @@ def _result(finding: Finding, rule_index: int) -> _Object:
         replacements[path].append({"deletedRegion": _region(span), "insertedContent": {"text": text}})
     changes = [{"artifactLocation": _artifact(path), "replacements": each} for path, each in replacements.items()]
     return result | {"fixes": [{"artifactChanges": changes}]} if changes else result
+
+
+def _location(path: str, span: Span) -> _Object:
+    return {"physicalLocation": {"artifactLocation": _artifact(path), "region": _region(span)}}
 
 
 def _artifact(path: str) -> _Object:

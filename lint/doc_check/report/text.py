@@ -4,7 +4,7 @@ import unicodedata
 
 from doc_check.core.findings import Finding, Report
 from doc_check.core.text import printable
-from doc_check.report.concise import COLOURS, headline
+from doc_check.report.concise import COLOURS, headline, place
 from doc_check.report.terminal import Styled
 
 _CONTEXT = 50  # characters shown on each side of the span
@@ -22,6 +22,9 @@ def render(report: Report, folder: str) -> Styled:
             if marked:
                 yield f"  {gutter} | ", "blue"
                 yield " " * _width(before) + "^" * _width(marked) + "\n", COLOURS[finding.severity]
+        for other in finding.related:
+            yield f"  {gutter} > ", "blue"
+            yield f"{place(other.path, other.span, folder)}: {printable(other.message)}\n"
         if finding.cure:
             yield f"  {gutter} = ", "blue"
             yield f"{printable(finding.cure)}\n"

@@ -1,0 +1,86 @@
+"""One rule's view of a check."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+from doc_check.api.code import CodeView
+from doc_check.api.files import FilesView
+from doc_check.api.loading import LoadingView
+from doc_check.api.references import ReferencesView
+from doc_check.api.rule import Rule
+from doc_check.core.findings import FILE_START, Edit, Finding, Related, Severity, Span
+from doc_check.core.text import Source
+from doc_check.markdown.document import Document
+from doc_check.project.project import Project
+from doc_check.project.suppressions import Suppression
+
+_Thing = TypeVar("_Thing")
+
+_LONGEST_SUBJECT = 200  # stored baselines hold subjects that were cut here, so it can never change
+
+
+class Run:
+    def __init__(
+        self, rule: Rule, project: Project, documents: Sequence[Document], suppressions: Sequence[Suppression]
+    ) -> None:
+        self.rule = rule
+        self.project = project
+        self.config = project.config
+        self.options: Mapping[str, Any] = {**rule.options, **project.config.rule_options.get(rule.name, {})}
+        self.documents = documents
+        self.suppressions = suppressions
+        self.examined = 0
+        self.files = FilesView(project)
+        self.references = ReferencesView(project)
+        self.loading = LoadingView(project)
+        self.code = CodeView(project)
+
+    @property
+    def live_documents(self) -> list[Document]:
+        """The documents that speak of today: all but history files."""
+        return [document for document in self.documents if not self.files.is_history(document.path)]
+
+    @cached_property
+    def corpus(self) -> list[Document]:
+        """All that a plain check covers, and the named files too, by path. Findings in the others are dropped."""
+        named = [document.path for document in self.documents]
+        return self.project.documents(sorted({*self.project.corpus, *named}))
+
+    def examine(self, things: Iterable[_Thing]) -> Iterator[_Thing]:
+        """Count things for `--stats` as the rule goes through them."""
+        for thing in things:
+            self.examined += 1
+            yield thing
+
+    def finding(
+        self,
+        document: Source,
+        span: Span | None,
+        message: str,
+        cure: str = "",
+        *,
+        severity: Severity | None = None,
+        edits: Iterable[Edit] = (),
+        related: Iterable[Related] = (),
+        size: int | None = None,
+    ) -> Finding:
+        """A finding at `span`, or about the whole file when that is None.
+
+        Give `edits` only when they are certain. `size` measures the fault, and a baseline does not let it grow.
+        """
+        place = span or FILE_START
+        start, end = document.offset(place.line, place.column), document.offset(place.end_line, place.end_column)
+        return Finding(
+            document.path,
+            place,
+            self.rule.name,
+            severity or self.rule.severity,
+            message,
+            cure,
+            tuple(edits),
+            source_line=document.line_text(place.line),
+            subject=" ".join(document.text[start:end].split())[:_LONGEST_SUBJECT],
+            related=tuple(related),
+            size=size,
+        )

@@ -1,0 +1,29 @@
+"""Print a report: findings on standard output, and what limits or fails the run on standard error."""
+
+import sys
+from importlib import import_module
+
+from doc_check.cli.boundary import complain
+from doc_check.core.findings import Report
+from doc_check.report import concise
+from doc_check.report.overview import overview
+from doc_check.report.terminal import show
+
+
+def print_report(report: Report, folder: str, form: str, *, stats: bool = False, quiet: bool = False) -> None:
+    """`folder` is the working directory, and `form` one of the formats."""
+    render = import_module(f"doc_check.report.{form}").render
+    show(render(report, folder, stats) if form == "json" else render(report, folder))
+    if form in ("text", "concise", "github") and stats:
+        show(concise.statistics(report))
+    if form in ("text", "concise") and not quiet:
+        show(overview(report.findings))
+    if form in ("text", "concise", "github") and not quiet:
+        show(concise.totals(report))
+    print_messages(report.failures if quiet else [*report.notices, *report.failures])
+
+
+def print_messages(messages: list[str]) -> None:
+    for message in messages:
+        complain("doc-check", message.replace("\n", "\\n"))
+    sys.stderr.flush()

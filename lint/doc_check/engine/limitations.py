@@ -1,0 +1,43 @@
+"""What keeps a check from seeing all that the user expects it to."""
+
+from doc_check.config.load import OWN_FILE, PYPROJECT, has_our_table
+from doc_check.project.project import Project
+
+_MOST_CONFIGURATIONS_NAMED = 3  # a folder of test projects can hold dozens
+
+
+def git_failures(project: Project) -> list[str]:
+    """Without history most errors would pass for warnings, so a repository that git cannot read fails the run."""
+    fault = project.repo.location.git_fault
+    return [f"renames and deletions could not be checked, because {fault}"] if fault else []
+
+
+def notices(project: Project) -> list[str]:
+    return [*_partial_history(project), *_unused_configurations(project)]
+
+
+def _partial_history(project: Project) -> list[str]:
+    git = project.repo.location.git
+    if git and git.shallow:
+        return [
+            "this clone is shallow, so older renames and deletions are unknown; "
+            "run `git fetch --unshallow`, or set `fetch-depth: 0` in CI"
+        ]
+    if project.repo.history.is_cut_short:
+        return ["this clone lacks old trees, so older renames and deletions are unknown; clone with no `--filter=tree`"]
+    return []
+
+
+def _unused_configurations(project: Project) -> list[str]:
+    repo, in_use = project.repo, project.config.source
+    found = [path for path in repo.ending_with(PYPROJECT) if has_our_table(repo.text(path) or "")]
+    unused = []
+    for path in sorted([*found, *repo.ending_with(OWN_FILE)]):
+        if "/" in path and not project.is_excluded(path) and not (in_use and in_use.path == path):
+            unused.append(path)
+    if not unused:
+        return []
+    names = ", ".join(unused[:_MOST_CONFIGURATIONS_NAMED])
+    if others := unused[_MOST_CONFIGURATIONS_NAMED:]:
+        names += f" and {len(others)} more"
+    return [f"not used: {names}. Settings are read at the project's root only; move them there, or pass --config"]
