@@ -5,8 +5,7 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
-from doc_check.engine.check import check
-from doc_check.engine.fix import fixed
+from doc_check.engine.checker import Checker
 from doc_check.engine.selection import Selection
 from doc_check.project.project import Project
 from doc_check.repo.location import locate
@@ -81,7 +80,7 @@ class Sandbox:
 
     def findings(self, rule=None, named=()):
         """Check in this process, which is much quicker than `run`."""
-        found = check(self.project(), Selection(named)).findings
+        found = Checker.of(self.project()).full_report(Selection(named)).findings
         return [finding for finding in found if rule in (None, finding.rule)]
 
     def places(self, rule=None, named=()):
@@ -91,6 +90,14 @@ class Sandbox:
             for found in self.findings(rule, named)
         ]
 
+    def spots(self, rule=None, named=()):
+        """As `places`, with the column: `path:line:column severity`."""
+        return [
+            f"{found.path}:{found.span.line}:{found.span.column} {'' if rule else found.rule + ' '}{found.severity}"
+            for found in self.findings(rule, named)
+        ]
+
     def fixes(self):
         """The text that `--fix` would leave in each file it changes."""
-        return {path: data.decode() for path, data in fixed(self.project(), Selection())[0].items()}
+        changes = Checker.of(self.project()).fixes(Selection()).changes
+        return {path: data.decode() for path, data in changes.items()}
