@@ -10,10 +10,10 @@ from doc_check.core.errors import DocCheckError
 from doc_check.core.text import plural, printable
 from doc_check.project.project import Project
 from doc_check.repo.location import locate
-from doc_check.repo.writer import write_files
 from doc_check.summary.generate import logs, regenerated
 from doc_check.summary.markers import OPEN, marked
 from doc_check.summary.takeover import Takeover, take_over
+from doc_check.writer.write import write_files
 
 
 def main(arguments: list[str]) -> int:
@@ -33,7 +33,7 @@ def main(arguments: list[str]) -> int:
     if changes and options.check:
         print(printable(f"{settings.output} is out of date; run `doc-check summary`"))
         return 1
-    write_files(project.repo.location, changes)
+    write_files(project.repo, changes, "doc-check summary", sources)
     state = "was written from" if changes else "is up to date with"
     print(printable(f"{settings.output} {state} {plural(len(sources), 'log')}"))
     return 0
@@ -44,7 +44,7 @@ def _adopt(project: Project, path: str) -> int:
     new = [path for path in takeover.changes if not project.repo.is_file(path)]
     if git and not git.ignored([path]) and (ignored := git.ignored(new)):
         raise DocCheckError(f"git ignores {ignored[0]}, so entries would leave the repository; see [summary]")
-    write_files(project.repo.location, takeover.changes)
+    write_files(project.repo, takeover.changes, "doc-check summary --adopt", [path])
     print(*map(printable, _report(takeover, path, set(new))), sep="\n")
     return 0
 

@@ -15,7 +15,7 @@ from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.refs.extract.imports import at_words, spellings
 from doc_check.refs.extract.shapes import has_file_name
-from doc_check.repo.writer import edited
+from doc_check.writer.splice import edited
 
 
 class Moved(NamedTuple):

@@ -9,7 +9,7 @@ from doc_check.config.model import SummarySettings
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Edit
 from doc_check.project.project import Project
-from doc_check.repo.writer import edited
+from doc_check.writer.splice import edited
 
 
 def config_path(project: Project) -> str:

@@ -1,0 +1,116 @@
+"""Replace one file in one step, keeping its mode and its owner."""
+
+import os
+import shutil
+import stat
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from doc_check.core.errors import DocCheckError
+
+STAGING_SUFFIX = ".doc-check-tmp"
+
+
+class Access(NamedTuple):
+    """Who may use a new file. The umask narrows `mode` further."""
+
+    mode: int = 0o666
+    owner: tuple[int, int] | None = None  # user and group
+
+
+DEFAULT_ACCESS = Access()
+PRIVATE = Access(0o600)
+
+
+def content(file: Path) -> bytes | None:
+    """The file's bytes, or None when there is no such file."""
+    try:
+        if not stat.S_ISREG(file.stat().st_mode):  # reading a FIFO would wait for ever
+            raise DocCheckError(f"cannot write {file}: it is not a regular file")
+        return file.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def write_output(name: str, data: bytes, kind: str, is_own_kind: Callable[[bytes], bool]) -> None:
+    """Write a file that the user named. It takes the place only of an empty file, or of one that is a `kind` too."""
+    try:
+        old = content(Path(name))
+    except OSError as error:
+        raise DocCheckError(f"cannot write {name}: {error.strerror}") from None
+    if old and not is_own_kind(old):
+        raise DocCheckError(
+            f"refusing to write {name}: it exists, and is not a {kind}; remove it, or name another file"
+        )
+    if old is not None:
+        ensure_replaceable(Path(name), name)
+    write_atomically(name, data)
+
+
+def write_atomically(path: str | Path, data: bytes, access: Access = DEFAULT_ACCESS) -> None:
+    """Replace a file of our own, such as a cache or a record. It needs no lock."""
+    target = Path(os.path.realpath(path))
+    staged = target.with_name(f".{target.name}.{os.getpid()}{STAGING_SUFFIX}")
+    try:
+        stage(target, staged, data, access)
+        staged.replace(target)
+    except OSError as error:
+        raise DocCheckError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            staged.unlink()
+
+
+def ensure_replaceable(file: Path, name: str) -> None:
+    if file.stat().st_nlink > 1:
+        raise DocCheckError(
+            f"refusing to write {name}: it is a hard link, and its other names would keep the old text; "
+            "turn those into symlinks or copies first"
+        )
+    if not os.access(file, os.W_OK):
+        raise DocCheckError(f"refusing to write {name}: it is read-only")
+
+
+def stage(target: Path, staged: Path, data: bytes, access: Access) -> None:
+    """Put `data` on the disk, ready to be renamed to `target`. `access` counts only if there is no such file yet."""
+    is_new = not target.exists()
+    _make_folder(target.parent, access)
+    staged.unlink(missing_ok=True)  # never write through a link of that name
+    mode = access.mode if is_new else PRIVATE.mode
+    with open(staged, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    if not is_new:
+        _copy_access(target, staged)
+    elif access.owner and not _give_to(staged, access.owner) and not mode & stat.S_IROTH:
+        staged.chmod(mode & stat.S_IRWXU)  # its group is not the one that was meant to read it
+
+
+def _make_folder(folder: Path, access: Access) -> None:
+    if not folder.is_dir():
+        _make_folder(folder.parent, access)
+        folder.mkdir(exist_ok=True)
+        if access.owner:
+            _give_to(folder, access.owner)
+
+
+def _copy_access(target: Path, staged: Path) -> None:
+    status = target.stat()
+    if not _give_to(staged, (status.st_uid, status.st_gid)):
+        raise DocCheckError(f"refusing to write {target}: it would change its owner or group; run this as its owner")
+    shutil.copystat(target, staged)  # the mode and access lists, but also the times
+    os.utime(staged)
+
+
+def _give_to(file: Path, owner: tuple[int, int]) -> bool:
+    """Whether the file has that owner now. On Windows, all files report the same one."""
+    status = file.stat()
+    try:
+        if (status.st_uid, status.st_gid) != owner:
+            shutil.chown(file, *owner)
+    except OSError:
+        return False
+    return True

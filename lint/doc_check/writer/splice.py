@@ -1,0 +1,43 @@
+"""Apply edits to a file's original bytes, in memory."""
+
+import codecs
+from collections import defaultdict
+from collections.abc import Iterable
+
+from doc_check.core.findings import Edit
+from doc_check.core.text import NEWLINE
+from doc_check.repo.tree import Repo
+from doc_check.writer.changes import planned_bytes
+
+
+def edited(repo: Repo, edits: Iterable[Edit]) -> dict[str, bytes]:
+    """The new content of each file that the edits change."""
+    by_file = defaultdict(list)
+    for edit in edits:
+        by_file[edit.path].append(edit)
+    old = {path: planned_bytes(repo, path) for path in by_file}
+    new = {path: splice(old[path] or b"", by_file[path]) for path in sorted(by_file)}
+    return {path: data for path, data in new.items() if data != old[path]}
+
+
+def splice(data: bytes, edits: list[Edit]) -> bytes:
+    """Apply edits, keeping the BOM and the file's line endings. Of edits that overlap, the first wins."""
+    bom = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+    text = data[len(bom) :].decode("utf-8", "surrogateescape")
+    endings = list(NEWLINE.finditer(text))
+    starts = [0, *(ending.end() for ending in endings), len(text)]
+    newline = endings[0][0] if endings else "\n"
+
+    def offsets(edit: Edit) -> tuple[int, int]:
+        if not (span := edit.span):
+            return 0, len(text)
+        return starts[span.line - 1] + span.column - 1, starts[span.end_line - 1] + span.end_column - 1
+
+    pieces: list[str] = []
+    position = 0
+    for edit in sorted(dict.fromkeys(edits), key=offsets):
+        start, end = offsets(edit)
+        if start >= position:
+            pieces += text[position:start], edit.text.replace("\n", newline)
+            position = end
+    return bom + "".join([*pieces, text[position:]]).encode("utf-8", "surrogateescape")
