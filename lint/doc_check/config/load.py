@@ -75,7 +75,7 @@ def _config(source: Source, top: Table) -> Config:
         rule_options=options,
         indexes=tuple(map(_index, top.tables("index", ["file", "covers", "containing"]))),
         facts=tuple(map(_fact, top.tables("fact", ["says", "count", "value"]))),
-        summary=_summary(top.table("summary", ["sources", "output"])) if "summary" in top.values else None,
+        summary=_summary(top.table("summary", ["sources", "output", "index"])) if "summary" in top.values else None,
         sync=_sync(top.table("sync", ["max-files", "max-lines", "log"])),
         graph=_graph(top.table("graph", ["relations", "standalone", "hub-percent", "public", "types"]))
         if "graph" in top.values
@@ -107,7 +107,10 @@ def _fact(table: Table) -> FactSettings:
 def _summary(table: Table) -> SummarySettings:
     default = SummarySettings()
     sources = table.globs("sources") if "sources" in table.values else default.sources
-    return SummarySettings(sources, table.path("output", default.output))
+    index = table.values.get("index", default.index)
+    if not isinstance(index, bool):
+        table.fail("index", "must be true or false")
+    return SummarySettings(sources, table.path("output", default.output), index)
 
 
 def _sync(table: Table) -> SyncSettings:

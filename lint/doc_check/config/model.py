@@ -24,6 +24,7 @@ class FactSettings(NamedTuple):
 class SummarySettings(NamedTuple):
     sources: Globs = Globs([".claude/session/*.md"])
     output: str = ".claude/session-summary.md"
+    is_index: bool = False  # one line for each log, in place of all its marked text
 
 
 class SyncSettings(NamedTuple):
