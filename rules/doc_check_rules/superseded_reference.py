@@ -25,7 +25,7 @@ def check(run: Run) -> Iterator[Finding]:
     links, succession = Links(run.project), Succession(run.project)
     for document in (each for each in run.live_documents if not succession.is_superseded(each.path)):
         must_list = [index.covers for index in run.project.config.indexes if index.file == document.path]
-        for edge, start, end in run.examine(links.of(document)):
+        for edge in run.examine(links.of(document)):
             if not succession.is_superseded(edge.target) or any(covers.match(edge.target) for covers in must_list):
                 continue
             successors = succession.successors(edge.target)
@@ -33,7 +33,7 @@ def check(run: Run) -> Iterator[Finding]:
                 live = {path for path in successors if not succession.is_superseded(path)}
                 names = " and ".join(f"`{path}`" for path in sorted(live or successors))
                 message = f"`{edge.target}` is superseded" + (f" by {names}" if names else "")
-                yield run.finding(document, document.span(start, end), message, _CURE)
+                yield run.finding(document, document.span(edge.start, edge.end), message, _CURE)
 
 
 RULE = Rule("superseded-reference", "warning", __doc__, check)

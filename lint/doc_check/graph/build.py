@@ -1,7 +1,7 @@
 """From a project's documents to their graph."""
 
 from doc_check.graph.links import Links
-from doc_check.graph.model import Graph, Node
+from doc_check.graph.model import Edge, Graph, Node
 from doc_check.graph.orphans import orphan_reasons
 from doc_check.graph.succession import Succession
 from doc_check.markdown.document import Document
@@ -11,7 +11,11 @@ from doc_check.project.project import Project
 def build_graph(project: Project, documents: list[Document]) -> Graph:
     links, succession = Links(project), Succession(project)
     files = {document.path for document in documents}
-    edges = {link.edge for document in documents for link in links.of(document) if link.edge.target in files}
+    edges = set()
+    for document in documents:
+        for link in links.of(document):
+            if link.target in files:
+                edges.add(Edge(link.source, link.target, link.kind, link.relation))
     orphans = orphan_reasons(project, links, files - {end for edge in edges for end in (edge.source, edge.target)})
     at_launch = {file.document.path for file in project.loader.context().files}
     nodes = [

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from doc_check.core import paths
-from doc_check.graph.model import Edge, EdgeKind
+from doc_check.graph.model import EdgeKind
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.refs.model import Reference
@@ -14,8 +14,13 @@ _FOLDER_PAGES = ("README.md", "index.md")
 
 
 class Link(NamedTuple):
-    edge: Edge
-    start: int
+    """One place where a document leads to another."""
+
+    source: str
+    target: str
+    kind: EdgeKind
+    relation: str  # the frontmatter key, for the kind "relation"
+    start: int  # offsets in the source's text
     end: int
 
 
@@ -31,7 +36,7 @@ class Links:
         imported_at = {link.start for link in imports}
         references = (link for link in self._references(document) if link.start not in imported_at)
         for link in *imports, *references:
-            target = link.edge.target
+            target = link.target
             if target != document.path and (target in self._corpus or paths.is_markdown(target)):
                 yield link
 
@@ -40,14 +45,14 @@ class Links:
             if target := self._project.repo.real(written):
                 # Where the agent does not follow it by itself, `@path` only points the way.
                 kind: EdgeKind = "import" if {document.path, target} <= self.loaded else "reference"
-                yield Link(Edge(document.path, target, kind), word.start + 1, word.start + 1 + len(spelling))
+                yield Link(document.path, target, kind, "", word.start + 1, word.start + 1 + len(spelling))
 
     def _references(self, document: Document) -> Iterator[Link]:
         for reference in self._project.references.of(document):
             meant = reference.kind in _IN_TEXT and not reference.is_example and not reference.partial
             if meant and (target := self._target(reference)):
                 kind: EdgeKind = "relation" if reference.kind == "relation" else "reference"
-                yield Link(Edge(document.path, target, kind, reference.relation), reference.start, reference.end)
+                yield Link(document.path, target, kind, reference.relation, reference.start, reference.end)
 
     def _target(self, reference: Reference) -> str | None:
         repo, target = self._project.repo, self._project.resolver.target(reference)

@@ -1,24 +1,14 @@
 """Why a document may have no link in or out."""
 
-import re
 from collections.abc import Iterable
 
 from doc_check.graph.links import Links
+from doc_check.kinds import classify
 from doc_check.project.project import Project
 from doc_check.repo.tree import Repo
 
 FOUND_BY_AGENT = "the agent finds it by itself"
 LINKED_OUTSIDE = "linked with Markdown outside the graph"
-
-_ENTRY_POINT = re.compile(
-    r"""(?:^|/)(?:
-        (?:CLAUDE|CLAUDE\.local|AGENTS|AGENTS\.override|GEMINI|MEMORY|SKILL)\.md
-      | \.claude/(?:rules|commands|agents|output-styles)/.*
-      | \.cursorrules | \.cursor/(?:rules|commands)/.*
-      | \.github/copilot-instructions\.md | \.github/(?:instructions|prompts|agents)/.*
-    )\Z""",
-    re.X | re.S,
-)
 
 
 def orphan_reasons(project: Project, links: Links, files: Iterable[str]) -> dict[str, str]:
@@ -36,14 +26,18 @@ def orphan_reasons(project: Project, links: Links, files: Iterable[str]) -> dict
             break
         if document := project.library.get(path):
             for link in links.of(document):
-                unlinked -= {path, link.edge.target}
+                unlinked -= {path, link.target}
     return reasons | dict.fromkeys(doubtful - unlinked, LINKED_OUTSIDE)
 
 
 def _entry_points(repo: Repo) -> set[str]:
     """By real path, since a command, or its whole folder, is often a symlink to where it is kept."""
-    named = (path for path in repo.files if _ENTRY_POINT.search(path) or _ENTRY_POINT.search(path + "/"))
-    return {repo.real(path) or path for each in named for path in repo.walk(each)}
+    found = set()
+    for path in repo.files:
+        is_hidden = path.startswith(".") or "/." in path  # as every agent's folder is
+        if classify(path).is_entry_point or (is_hidden and repo.real(path) != path):
+            found |= {repo.real(each) or each for each in repo.walk(path) if classify(each).is_entry_point}
+    return found
 
 
 def _standing_reason(project: Project, found: set[str], path: str) -> str:
@@ -51,4 +45,4 @@ def _standing_reason(project: Project, found: set[str], path: str) -> str:
     for reason, globs in standalone.items():
         if globs.match(path):
             return reason
-    return FOUND_BY_AGENT if path in found or _ENTRY_POINT.search(path) else ""
+    return FOUND_BY_AGENT if path in found or project.kind(path).is_entry_point else ""
