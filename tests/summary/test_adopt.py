@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from doc_check.config.model import SummarySettings
 from doc_check.core.errors import DocCheckError
+from doc_check.summary.adoption import plan_adoption
 from doc_check.summary.generate import regenerated
-from doc_check.summary.takeover import take_over
 from support import Sandbox
 
 OUTPUT = ".claude/session-summary.md"
@@ -48,7 +48,7 @@ def test_a_digest_in_the_place_of_the_summary_is_taken_over(sandbox):
 
 def test_a_digest_elsewhere_keeps_what_fits_no_log(sandbox):
     sandbox.write({"docs/digest.md": "# Sessions\n\n- 2026-01-05: Opened.\n\nA footer.\n"})
-    changes = take_over(sandbox.project(), "docs/digest.md").changes
+    changes = plan_adoption(sandbox.project(), "docs/digest.md").changes
     assert changes["docs/digest.md"].decode() == (
         "# Sessions\n\nA footer.\n\nPast sessions are in the [session summary](../.claude/session-summary.md).\n"
     )
@@ -57,7 +57,7 @@ def test_a_digest_elsewhere_keeps_what_fits_no_log(sandbox):
 @pytest.mark.parametrize("sources", ["logs/**", "logs/", "logs/**/*.md", "logs/day-*.md"])
 def test_new_logs_match_the_configured_sources(sandbox, sources):
     sandbox.write({"d.md": "- 2026-01-05: Opened.\n", ".doc-check.toml": f'[summary]\nsources = ["{sources}"]\n'})
-    assert b"Opened." in take_over(sandbox.project(), "d.md").changes[OUTPUT]
+    assert b"Opened." in plan_adoption(sandbox.project(), "d.md").changes[OUTPUT]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_new_logs_match_the_configured_sources(sandbox, sources):
 )
 def test_refusals(sandbox, files, cause):
     with pytest.raises(DocCheckError, match=cause):
-        take_over(sandbox.write(files).project(), "d.md")
+        plan_adoption(sandbox.write(files).project(), "d.md")
 
 
 LEADS = ["## {day} topic\n", "**{day} — 주제**", "- {day}:", "**Topic** (`session/2026-01-05-a.md`)", "{day}"]
@@ -91,10 +91,93 @@ def test_adopting_keeps_every_entry_and_generating_again_changes_nothing(entries
     digest = preamble + "\n\n".join(texts)
     with tempfile.TemporaryDirectory() as folder:
         sandbox = Sandbox(Path(folder), git=False).write({OUTPUT: digest.replace("\n", newline), **LOGS})
-        sandbox.write(take_over(sandbox.project(), OUTPUT).changes)
+        sandbox.write(plan_adoption(sandbox.project(), OUTPUT).changes)
         summary = sandbox.read(OUTPUT)
         assert [summary.count(f"W{n}W") for n in range(len(entries))] == [1] * len(entries)
         assert all(line.lstrip("#") in summary for line in digest.splitlines())
         assert regenerated(sandbox.project(), SummarySettings()) == {}
         sandbox.write({OUTPUT: None})
         assert regenerated(sandbox.project(), SummarySettings())[OUTPUT].decode() == summary.replace("\r", "")
+
+
+LOADED = """# Shop
+
+## {title}
+
+### 2026-01-05: Production
+
+{text}
+
+## Work log
+
+### 2026-01-06: Cache
+
+Added one, though it was never served.
+
+## Commands
+
+Run it.
+"""
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "reason"),
+    [
+        ("Notes", "From now on, NEVER run migrations on production.", "may be an order"),
+        ("Notes", "- [ ] The index is to come.", "open task"),
+        ("Notes", "@a.md", "imports a file"),
+        ("Notes", "<!-- BEGIN x -->\nText.\n<!-- END x -->", "another tool"),
+        ("Rules", "The database is Postgres.", 'under "Rules"'),
+    ],
+)
+def test_an_entry_that_instructs_stays_loaded(sandbox, title, text, reason):
+    digest = LOADED.format(title=title, text=text)
+    adoption = plan_adoption(sandbox.write({"CLAUDE.md": digest, "a.md": "A\n"}).project(), "CLAUDE.md")
+    assert [(entry.lines.start, reason in why) for entry, why in adoption.staying.items()] == [(5, True)]
+    assert adoption.changes["CLAUDE.md"].decode() == digest.replace(
+        "### 2026-01-06: Cache\n\nAdded one, though it was never served.",
+        "Past sessions are in the [session summary](.claude/session-summary.md).",
+    )
+
+
+@pytest.mark.parametrize(("path", "moved"), [("docs/log.md", 2), ("AGENTS.md", 1), ("GEMINI.md", 1), ("a.md", 1)])
+def test_orders_stay_only_where_an_agent_loads_them(sandbox, path, moved):
+    sandbox.write({"CLAUDE.md": "@a.md\n", path: LOADED.format(title="Notes", text="Never push.")})
+    assert len(plan_adoption(sandbox.project(), path).moved) == moved
+
+
+def test_an_imported_digest_may_become_a_full_summary_but_no_index(sandbox):
+    sandbox.write({"CLAUDE.md": f"@{OUTPUT}\n", OUTPUT: "- 2026-01-05: Never push.\n"})
+    assert b"Never push." in plan_adoption(sandbox.project(), OUTPUT).changes[OUTPUT]
+    sandbox.write({".doc-check.toml": "[summary]\nindex = true\n"})
+    with pytest.raises(DocCheckError, match=f"{OUTPUT}:1 has to stay"):
+        plan_adoption(sandbox.project(), OUTPUT)
+
+
+@pytest.mark.parametrize(("ignored", "cause"), [(".claude/", "leave the repository"), ("d.md", "does not ignore")])
+def test_entries_neither_leave_nor_enter_the_repository(sandbox, ignored, cause):
+    sandbox.write({"d.md": "- 2026-01-05: Opened.\n", ".gitignore": ignored})
+    with pytest.raises(DocCheckError, match=cause):
+        plan_adoption(sandbox.project(), "d.md")
+
+
+@pytest.mark.parametrize(("numbered", "folder"), [(3, "diary/"), (2, ".claude/session/")])
+def test_the_folder_that_entries_name_holds_the_logs_if_it_holds_little_else(sandbox, numbered, folder):
+    logs = {f"diary/2026-01-0{day + 1}.md": "Log\n" for day in range(numbered)}
+    sandbox.write({**logs, "diary/README.md": "Logs\n", "d.md": "- `diary/2026-01-01.md`: Opened.\n"})
+    assert plan_adoption(sandbox.project(), "d.md").settings.sources.patterns == (f"{folder}*.md",)
+
+
+def test_adoptions_are_undone_in_turn_and_the_link_is_written_once(sandbox):
+    start = sandbox.write({"CLAUDE.md": LOADED.format(title="Notes", text="Never push.")}).snapshot()
+    assert "CLAUDE.md:5-8 stays, since" in sandbox.run("doc-check", "summary", "--adopt", "CLAUDE.md").stdout
+    assert "no entry is left" in sandbox.run("doc-check", "summary", "--adopt", "CLAUDE.md").stderr
+    once = sandbox.read("CLAUDE.md")
+    second = sandbox.write({"CLAUDE.md": once + "\n### 2026-01-07: Till\n\nOpened.\n"}).snapshot()
+    sandbox.run("doc-check", "summary", "--adopt", "CLAUDE.md")
+    assert sandbox.read("CLAUDE.md") == once
+    assert "adoption of CLAUDE.md is undone" in sandbox.run("doc-check", "summary", "--undo").stdout
+    assert sandbox.snapshot() == second
+    assert "later edits to CLAUDE.md" in sandbox.run("doc-check", "summary", "--undo").stderr
+    sandbox.write({"CLAUDE.md": once}).run("doc-check", "summary", "--undo")
+    assert sandbox.snapshot() == start

@@ -1,24 +1,28 @@
-"""Repoint the references to sections that move."""
+"""Repoint the links, citations and quotations whose text moves."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import NamedTuple
+from urllib.parse import quote, unquote
 
 from doc_check.core import paths
-from doc_check.edit.rebase import Splice
+from doc_check.edit.rebase import Splice, as_destination
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
+from doc_check.markdown.slugs import anchor_key
 from doc_check.project.project import Project
+from doc_check.prose.quotations import quotations_of
+from doc_check.prose.wording import Wording
 from doc_check.refs.model import Reference
-from doc_check.refs.resolve.sections import title_key
 from doc_check.refs.resolve.spelling import respelled
 from doc_check.repo.search import files_containing
 
-_SHORTEST_QUOTE = 20  # characters; fewer could match by chance
+# Characters. Quotation marks after a path hold a title or some of the text, and a shorter one could match by chance.
+SHORTEST_QUOTED_TITLE = 20
 
 
-class Place(NamedTuple):
+class MovedLine(NamedTuple):
     """Where a line is after the move."""
 
     path: str
@@ -35,42 +39,49 @@ class Note(NamedTuple):
     at_risk: bool = False  # it may no longer hold
 
 
+Place = MovedLine  # the old name
+
+
 class Repointer:
-    def __init__(self, project: Project, source: Document, places: Mapping[int, Place]) -> None:
+    def __init__(self, project: Project, source: Document, places: Mapping[int, MovedLine]) -> None:
         self._project = project
         self._source = source
         self._places = places
         self.repointed: set[Note] = set()
         self.left: set[Note] = set()
 
-    def outside_citations(self) -> Iterator[Reference]:
-        """The references to a part of a file with the source's name, in all other files."""
-        project, name = self._project, paths.name(self._source.path)
-        named = set(files_containing(project.repo, [name.rpartition(".")[0] or name]))
-        summary = project.config.summary
-        named -= {self._source.path, summary.output if summary else ""}
-        documents = project.documents([path for path in project.markdown if path in named])
-        references = [each for document in documents for each in project.references.of(document)]
-        for each in [*references, *project.references.in_code()]:
-            if (each.fragment or each.citation or each.lines) and not project.is_excluded(each.source.path):
-                if project.resolver.target(each) == self._source.path:
-                    yield each
-                elif paths.name(each.path) == name and not each.lines:
-                    ambiguous = self._source.path in project.resolver.targets(each)
-                    self._leave(each, f"{'perhaps ' * ambiguous}another {name}", ambiguous)
+    def outside_citations(self) -> list[Reference]:
+        """The references to the source from all other files. Notes those that look like one and cannot be followed."""
+        project = self._project
+        files = self._files_naming_source()
+        markdown = set(project.markdown)
+        references = list(project.references.in_code())
+        for document in project.documents([path for path in files if path in markdown]):
+            references += project.references.of(document)
+        references = [each for each in references if not project.is_excluded(each.source.path)]
+        self._leave_unread_anchors(files, references)
+        found = []
+        for each in references:
+            name = paths.name(each.path)
+            if project.resolver.target(each) == self._source.path:
+                found.append(each)
+            elif name in self._names and (each.fragment or each.citation):
+                is_ambiguous = self._source.path in project.resolver.targets(each)
+                self._leave(each, f"perhaps another {name}" if is_ambiguous else f"another {name}", is_ambiguous)
+        return found
 
     def splices(self, reference: Reference, home: str) -> list[Splice]:
         """The changes to a reference to the source that will stand in `home`. None, unless the target is certain."""
         if reference.lines:
             self._leave(reference, "a line number")
-        found = self._project.resolver.section(reference)
-        blocks = found[1] if found else []
-        files = {self._places[block.line].path for block in blocks}
-        files = files or self._files_quoting(reference)
+        blocks = self._cited_blocks(reference)
+        lines = [block.line for block in blocks] or self._quoted_lines(reference)
+        files = {self._places[line].path for line in lines if line in self._places}
         if not files:
             return []
         if len(files) > 1:
-            self._leave(reference, f"it fits sections in {' and '.join(sorted(files))}")
+            what = "it fits sections in" if blocks else "its words are now in"
+            self._leave(reference, f"{what} {' and '.join(sorted(files))}")
             return []
         target = files.pop()
         splices = self._new_anchor(reference, blocks[0]) if blocks else []
@@ -78,22 +89,78 @@ class Repointer:
             return []
         text = self._new_path(reference, home, target)
         if text is None:
-            self._leave(reference, f"the section is now in {target}")
+            self._leave(reference, f"the text is now in {target}")
             return []
         self.repointed.add(_note(reference, f"now {target}"))
         return [Splice(reference.start, reference.end, text), *splices, *_new_label(reference, target)]
 
-    def _files_quoting(self, reference: Reference) -> set[str]:
-        """Quotation marks may hold some of the text, and not a title."""
-        cited = title_key(reference.citation.title.text) if reference.citation else ""
-        return {path for path, text in self._words.items() if cited in text} if len(cited) > _SHORTEST_QUOTE else set()
+    @cached_property
+    def _names(self) -> set[str]:
+        """The source's file name, and those of the symlinks to it."""
+        repo, path = self._project.repo, self._source.path
+        links = (each for each in repo.files if paths.is_markdown(each) and repo.real(each) == path)
+        return set(map(paths.name, [path, *links]))
+
+    def _files_naming_source(self) -> list[str]:
+        project = self._project
+        stems = {name.rpartition(".")[0] or name for name in self._names}
+        found = set(files_containing(project.repo, [*stems, *map(as_destination, stems), *map(quote, stems)]))
+        # The agent loads some files that git ignores, and the search does not see those.
+        found |= set(project.corpus) - project.repo.files
+        summary = project.config.summary
+        return sorted(found - {self._source.path, summary.output if summary else ""})
+
+    def _leave_unread_anchors(self, files: list[str], references: list[Reference]) -> None:
+        """`CLAUDE.md#style` in a URL, a program's string, an excluded file or a page that is not Markdown."""
+        read = {(each.source.path, each.fragment.start) for each in references if each.fragment}
+        names = "|".join(re.escape(as_destination(name)) for name in sorted(self._names))
+        for path in files:
+            text = self._project.repo.text(path) or ""
+            for match in re.finditer(rf"(?<![\w.-])(?:{names})#([\w%-]+)", text):
+                block = self._source.anchors.get(anchor_key(unquote(match[1])))
+                place = self._places.get(block.line) if block else None
+                if place and place.path != self._source.path and (path, match.start(1)) not in read:
+                    remark = f"{match[0]} (if it means this file, the section is now in {place.path})"
+                    self.left.add(Note(path, text.count("\n", 0, match.start()) + 1, remark, at_risk=True))
+
+    def _cited_blocks(self, reference: Reference) -> list[Block]:
+        found = self._project.resolver.section(reference)
+        return found[1] if found and found[0].path == self._source.path else []
+
+    def _quoted_lines(self, reference: Reference) -> list[int]:
+        """The lines of the source that hold the words which are quoted from it."""
+        lines: list[int] = []
+        for quotation in self._quotations(reference):
+            found = self._find(quotation, reference) or range(0)
+            lines += [line for line in found if self._source.line_text(line).strip()]
+        return lines
+
+    def _quotations(self, reference: Reference) -> list[str]:
+        document, citation = reference.source, reference.citation
+        if citation and len(citation.title.text) > SHORTEST_QUOTED_TITLE:
+            return [citation.title.text]
+        # A record quotes what the file said then.
+        if not isinstance(document, Document) or not reference.block or self._project.is_history(document.path):
+            return []
+        return [each.text for each in quotations_of(document, reference.block, reference.start, reference.end)]
+
+    def _find(self, quotation: str, reference: Reference) -> range | None:
+        """Words that the source keeps count first. A quotation within the source must not find itself."""
+        if reference.source is self._source and reference.block:
+            own = range(reference.block.line, reference.block.end_line + 1)
+            return self._wording_of(lambda line: line not in own).find(quotation)
+        return self._remaining_wording.find(quotation) or self._wording.find(quotation)
 
     @cached_property
-    def _words(self) -> dict[str, str]:
-        lines = defaultdict(list)
-        for line, place in self._places.items():
-            lines[place.path].append(self._source.line_text(line))
-        return {path: title_key("\n".join(texts)) for path, texts in lines.items()}
+    def _wording(self) -> Wording:
+        return Wording(self._source.text)
+
+    @cached_property
+    def _remaining_wording(self) -> Wording:
+        return self._wording_of(lambda line: line in self._places and self._places[line].path == self._source.path)
+
+    def _wording_of(self, is_wanted: Callable[[int], bool]) -> Wording:
+        return Wording("\n".join(text if is_wanted(line) else "" for line, text in enumerate(self._source.lines, 1)))
 
     def _new_path(self, reference: Reference, home: str, target: str) -> str | None:
         if reference.kind == "link":

@@ -66,7 +66,8 @@ def accompanied(layout: Layout, companions: Iterable[Companion]) -> Layout:
             home = needing[:1]
         for path in needing:
             if path not in home or companion.lines[0] in gone:
-                added[path] += [""] * (follows.get(path) != companion.lines[0] - 1)
+                if follows.get(path) != companion.lines[0] - 1:
+                    added[path].append("")
                 added[path] += companion.lines if path in home else map(Copy, companion.lines)
                 follows[path] = companion.lines[-1]
     return {path: [item for item in items if item not in gone] + added[path] for path, items in layout.items()}

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Edit
 from doc_check.core.text import NEWLINE, decode
-from doc_check.edit.citations import Note, Place, Repointer
+from doc_check.edit.citations import MovedLine, Note, Repointer
 from doc_check.edit.companions import Copy, Layout
-from doc_check.edit.rebase import Splice, rebased_import, rebased_link, spliced
+from doc_check.edit.rebase import Splice, media_targets, rebased_destination, rebased_import, rebased_link, spliced
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.refs.extract.imports import at_words, spellings
@@ -20,7 +20,7 @@ from doc_check.writer.splice import edited
 
 class Moved(NamedTuple):
     changes: dict[str, bytes]
-    places: dict[int, Place]  # by line of the source
+    places: dict[int, MovedLine]  # by line of the source
     repointed: list[Note]
     left: list[Note]
 
@@ -35,18 +35,17 @@ def move(project: Project, source: Document, layout: Layout) -> Moved:
     layout = {path: _tidied(source, items) for path, items in layout.items()}
     places = dict(_places(project, source, layout))
     repointer = Repointer(project, source, places)
-    edits = [
-        Edit(each.source.path, each.source.span(splice.start, splice.end), splice.text)
-        for each in repointer.outside_citations()
-        for splice in repointer.splices(each, each.source.path)
-    ]
+    edits = []
+    for citation in repointer.outside_citations():
+        for splice in repointer.splices(citation, citation.source.path):
+            edits.append(Edit(citation.source.path, citation.source.span(splice.start, splice.end), splice.text))
     changes = edited(project.repo, edits)
     rewriter = _Rewriter(project, source, repointer)
     for path, items in layout.items():
         kept = b"" if path == source.path else changes.get(path) or project.repo.read_if_present(path) or b""
         text = _gap(kept) + "".join(f"{rewriter.line(item, path)}\n" for item in items)
         ending = NEWLINE.search((kept or source.data).decode("latin-1"))
-        bom = codecs.BOM_UTF8 * (path == source.path and source.data.startswith(codecs.BOM_UTF8))
+        bom = codecs.BOM_UTF8 if path == source.path and source.data.startswith(codecs.BOM_UTF8) else b""
         changes[path] = bom + kept + text.replace("\n", ending[0] if ending else "\n").encode()
     return Moved(changes, places, sorted(repointer.repointed), sorted(repointer.left))
 
@@ -72,7 +71,7 @@ def _gap(data: bytes) -> str:
     return "\n" * max(0, 2 - (len(text) - len(text.rstrip("\n")))) if text else ""
 
 
-def _places(project: Project, source: Document, layout: Layout) -> Iterator[tuple[int, Place]]:
+def _places(project: Project, source: Document, layout: Layout) -> Iterator[tuple[int, MovedLine]]:
     anchors = {heading.block.line: heading.anchor for heading in source.headings}
     for path, items in layout.items():
         kept = b"" if path == source.path else project.repo.read_if_present(path) or b""
@@ -83,7 +82,7 @@ def _places(project: Project, source: Document, layout: Layout) -> Iterator[tupl
         for line, item in enumerate(items, before.count("\n") + 1):
             if isinstance(item, int):
                 anchor = drafted.get(line, "")
-                yield item, Place(path, line, "" if anchor == anchors.get(item) else anchor)
+                yield item, MovedLine(path, line, "" if anchor == anchors.get(item) else anchor)
 
 
 class _Rewriter:
@@ -96,6 +95,9 @@ class _Rewriter:
         self._references = defaultdict(list)
         for reference in project.references.of(source):
             self._references[reference.span.line].append(reference)
+        self._media = defaultdict(list)
+        for start, end in media_targets(source):
+            self._media[source.line_at(start)].append((start, end))
         self._imports = defaultdict(list)
         for start, spelling in _imports(project, source):
             self._imports[source.line_at(start)].append((start, spelling))
@@ -117,7 +119,11 @@ class _Rewriter:
                 yield from splices
             elif reference.kind in ("link", "image") and home != origin:
                 yield rebased_link(reference, home)
-        for start, spelling in self._imports.get(line, ()) if home != origin else ():
+        if home == origin:
+            return
+        for start, end in self._media.get(line, ()):
+            yield Splice(start, end, rebased_destination(self._source.text[start:end], origin, home))
+        for start, spelling in self._imports.get(line, ()):
             yield Splice(start, start + len(spelling.replace(" ", "\\ ")), rebased_import(spelling, origin, home))
 
 

@@ -2,12 +2,16 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote
 
 from doc_check.core import paths
+from doc_check.markdown.document import Document
 from doc_check.refs.model import Reference
+
+_MEDIA_ATTRIBUTE = re.compile(r"""\s(?:srcset|poster|data)\s*=\s*(["'])(?P<value>[^"']*)\1""", re.I)
+_MEDIA_PATH = re.compile(r"(?:\A\s*|,\s+|(?<=[\d][xw]),)([^\s,:]+\.\w+)(?![^\s,?#])")
 
 
 class Splice(NamedTuple):
@@ -34,10 +38,25 @@ def as_destination(path: str) -> str:
 
 def rebased_link(link: Reference, home: str) -> Splice:
     """The same destination, written for the file `home`."""
-    origin, written = as_destination(link.source.path), link.written
-    if not written.startswith(("/", "~", "file:", "$", "{")):
-        written = _rebased(written or paths.name(origin), origin, as_destination(home))
-    return Splice(link.start, link.end, written)
+    return Splice(link.start, link.end, rebased_destination(link.written, link.source.path, home))
+
+
+def rebased_destination(written: str, origin: str, home: str) -> str:
+    if written.startswith(("/", "~", "file:", "$", "{")):
+        return written
+    origin = as_destination(origin)
+    return _rebased(written or paths.name(origin), origin, as_destination(home))
+
+
+def media_targets(document: Document) -> Iterator[tuple[int, int]]:
+    """The offsets of the paths in HTML's `srcset`, `poster` and `data`, which no check reads as references."""
+    for block in document.blocks:
+        tags = [each for each in block.inlines if each.kind == "html"] if _MEDIA_ATTRIBUTE.search(block.text) else []
+        for tag in tags:
+            for attribute in _MEDIA_ATTRIBUTE.finditer(tag.value):
+                offset = tag.start + attribute.start("value")
+                for path in _MEDIA_PATH.finditer(attribute["value"]):
+                    yield offset + path.start(1), offset + path.end(1)
 
 
 def rebased_import(spelling: str, origin: str, home: str) -> str:
@@ -55,4 +74,4 @@ def _rebased(path: str, origin: str, home: str) -> str:
         return path
     above = "/\1" * (path.count("..") + 1)  # room for a path that leaves the project
     moved = posixpath.relpath(f"{above}/{paths.parent(origin)}/{path}", f"{above}/{paths.parent(home)}")
-    return moved + "/" * path.endswith("/")
+    return f"{moved}/" if path.endswith("/") else moved

@@ -1,45 +1,5 @@
-"""Add to the configuration, keeping its comments and layout."""
+"""The old name of `edit.configuration`."""
 
-import tomllib
-from collections.abc import Sequence
-from typing import Any
+from doc_check.edit.configuration import config_path, configured
 
-from doc_check.config.load import OWN_FILE, PYPROJECT
-from doc_check.config.model import SummarySettings
-from doc_check.core.errors import DocCheckError
-from doc_check.core.findings import Edit
-from doc_check.project.project import Project
-from doc_check.writer.splice import edited
-
-
-def config_path(project: Project) -> str:
-    path = project.config.source.path if project.config.source else OWN_FILE
-    return project.repo.real(path) or path
-
-
-def configured(project: Project, registered: Sequence[str], summary: SummarySettings | None) -> dict[str, bytes]:
-    """The configuration with these files registered, and with `[summary]` if it has none. Empty if none changes."""
-    import tomlkit
-
-    config = project.config
-    # A glob with no slash would claim that name in every folder.
-    globs = [path if "/" in path else f"/{path}" for path in registered if not config.registered.match(path)]
-    summary = None if config.summary else summary
-    if not globs and not summary:
-        return {}
-    document: Any = tomlkit.parse(config.source.text if config.source else "")
-    in_pyproject = config.source and config.source.path == PYPROJECT
-    table = document["tool"]["doc-check"] if in_pyproject else document
-    if globs and "registered" in table:
-        table["registered"].extend(globs)
-    elif globs:
-        array = tomlkit.array()
-        array.extend(globs)
-        table["registered"] = array.multiline(True)
-    if summary:
-        table["summary"] = {"sources": list(summary.sources.patterns), "output": summary.output}
-    text = tomlkit.dumps(document)
-    # Among dotted keys and inline tables, a new table can land in the wrong place.
-    if tomllib.loads(text) != document.unwrap():
-        raise DocCheckError(f"{config_path(project)}: cannot add to it; give our settings a `[tool.doc-check]` header")
-    return edited(project.repo, [Edit(config_path(project), None, text)])
+__all__ = ["config_path", "configured"]

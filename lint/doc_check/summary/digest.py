@@ -10,21 +10,11 @@ from doc_check.edit.elements import lines_inside_elements
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
+from doc_check.prose.dates import day_in
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
-_DAY, _YEAR = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?", r"(?P<year>(?:19|20)\d\d)"
-_DATES = [
-    rf"(?<!\d){_YEAR} ?[-/.年년] ?(?P<month>[01]?\d) ?[-/.月월] ?{_DAY}(?!\d)[日일]?",
-    rf"\b{_MONTH} {_DAY},? {_YEAR}\b",
-    rf"\b{_DAY} {_MONTH},? {_YEAR}\b",
-]
+_LEAD_CHARACTERS = 80  # of a plain paragraph, which stand for its title
 
-
-class Date(NamedTuple):
-    iso: str
-    start: int
-    end: int
+date_in = day_in  # the old name
 
 
 class Entry(NamedTuple):
@@ -32,14 +22,6 @@ class Entry(NamedTuple):
     title: str
     date: str = ""
     named: tuple[str, ...] = ()  # the logs that its first line may mean, the likeliest first
-
-
-def date_in(text: str) -> Date | None:
-    for pattern in _DATES:
-        if match := re.search(pattern, text, re.I):
-            month = int(match["month"]) if match["month"].isdigit() else _MONTHS.index(match["month"].lower()) + 1
-            return Date(f"{match['year']}-{month:02}-{int(match['day']):02}", *match.span())
-    return None
 
 
 class Digest:
@@ -68,7 +50,8 @@ class Digest:
 
     def _ends(self, opener: Block, block: Block) -> bool:
         if opener.kind == "heading":
-            return block.kind == "heading" and block.level <= opener.level
+            section = self._document.section_at(opener.start)
+            return section is None or block.line not in section.lines
         if opener.kind == "item" or block.kind == "heading":
             return True
         # After a rule, an undated paragraph is a footer, not more of the last entry.
@@ -81,14 +64,14 @@ class Digest:
             return None
         first_line = self._document.line_text(lead.line)[lead.start - self._document.offset(lead.line) :]
         bold = re.match(r"(\*\*|__)(.+?)\1", first_line)
-        title = lead.plain.strip() if lead.kind == "heading" else bold[2] if bold else lead.plain[:80]
-        date, named = date_in(title), tuple(self._named_logs(lead))
+        title = lead.plain.strip() if lead.kind == "heading" else bold[2] if bold else lead.plain[:_LEAD_CHARACTERS]
+        date, named = day_in(title), tuple(self._named_logs(lead))
         dated = date and (lead.kind == "heading" or bold or not re.search(r"[^\W\d]", title[: date.start]))
         numbered = (lead.kind == "heading" or bold) and words.pattern("topics.numbered-session").search(title)
         led_by_log = named and (lead.kind == "heading" or bold or first_line.startswith(("`", "[")))
         if not (dated or numbered or led_by_log):
             return None
-        date = date or (date_in(paths.name(named[0])) if named else None)
+        date = date or (day_in(paths.name(named[0])) if named else None)
         return Entry(range(block.line, stop), title, date.iso if date else "", named)
 
     def _named_logs(self, lead: Block) -> Iterator[str]:
@@ -98,5 +81,5 @@ class Digest:
             if reference.span.line <= lead.line + 1 and (paths.is_markdown(reference.path) or reference.kind == "wiki"):
                 for path in resolver.targets(reference) or [each.path for each in resolver.readings(reference)]:
                     name = paths.name(path)
-                    if date_in(name) or (re.search(r"\d", name) and self._project.is_history(path)):
+                    if day_in(name) or (re.search(r"\d", name) and self._project.is_history(path)):
                         yield path
