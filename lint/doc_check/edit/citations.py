@@ -104,9 +104,12 @@ class Repointer:
     def _files_naming_source(self) -> list[str]:
         project = self._project
         stems = {name.rpartition(".")[0] or name for name in self._names}
-        found = set(files_containing(project.repo, [*stems, *map(as_destination, stems), *map(quote, stems)]))
+        spellings = {*stems, *map(as_destination, stems), *map(quote, stems)}
+        found = set(files_containing(project.repo, spellings))
         # The agent loads some files that git ignores, and the search does not see those.
-        found |= set(project.corpus) - project.repo.files
+        for document in project.documents(project.corpus):
+            if any(spelling in document.text for spelling in spellings):
+                found.add(document.path)
         summary = project.config.summary
         return sorted(found - {self._source.path, summary.output if summary else ""})
 
