@@ -12,7 +12,7 @@ inputs:
     description: The folder to run in.
     default: .
   sarif-file:
-    description: Write SARIF to this file, relative to that folder, in place of annotations.
+    description: Write SARIF to this file, relative to that folder, in place of annotations. A check that fails leaves none.
     default: ""
 
 runs:
@@ -52,7 +52,11 @@ runs:
           [ -z "$word" ] || set -- "$@" "$word"
         done <<< "$lines"
         if [ -n "$SARIF_FILE" ]; then
-          "$COMMAND" --format sarif "$@" > "$SARIF_FILE"
+          status=0
+          "$COMMAND" --format sarif "$@" > "$SARIF_FILE" || status=$?
+          # A check that failed lacks findings, and uploading it would close their alerts.
+          [ "$status" -le 1 ] || rm -f -- "$SARIF_FILE"
+          exit "$status"
         else
           "$COMMAND" --format github "$@"
         fi

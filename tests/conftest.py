@@ -11,8 +11,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# Tests must not see the developer's git settings, nor the repository that a git hook runs them in.
-for name in [name for name in os.environ if name.startswith("GIT_")]:
+# Tests must not see the developer's git settings, nor the hook, CI job or agent that runs them.
+for name in [name for name in os.environ if name.startswith(("GIT_", "GITHUB_", "CLAUDE_"))]:
     del os.environ[name]
 os.environ.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1", DOC_CHECK_DEBUG="")
 

@@ -22,6 +22,7 @@ jobs:
   code-scanning:
     runs-on: ubuntu-latest
     permissions:
+      actions: read # the upload needs it in a private repository
       contents: read
       security-events: write
     steps:
@@ -32,7 +33,7 @@ jobs:
       - uses: OWNER/doc-check@REV
         with:
           sarif-file: doc-check.sarif
-      - if: ${{ !cancelled() }}
+      - if: ${{ !cancelled() && hashFiles('doc-check.sarif') != '' }}
         uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: doc-check.sarif

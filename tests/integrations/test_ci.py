@@ -77,6 +77,14 @@ def test_the_action_splits_its_arguments_and_runs_none(sandbox):
     assert "ran" not in sandbox.snapshot()
 
 
+def test_the_action_leaves_no_sarif_to_upload_when_nothing_was_checked(sandbox):
+    done = sandbox.run(*AS_THE_RUNNER, RUN["run"], env={"COMMAND": "doc-check", "ARGS": "", "SARIF_FILE": "a.sarif"})
+    assert (done.returncode, "nothing to check" in done.stderr, sandbox.snapshot()) == (2, True, {})
+    job = yaml.safe_load(SAMPLE)["jobs"]["code-scanning"]
+    assert "hashFiles('doc-check.sarif') != ''" in job["steps"][-1]["if"]
+    assert job["permissions"]["actions"] == "read"
+
+
 def test_pre_commit_catches_a_commit_that_only_deletes_and_renames_source(sandbox, release, tmp_path):
     sandbox.commit({"CLAUDE.md": "See `src/a.py` and `src/b.py`.\n", "src/a.py": CODE, "src/b.py": "B = 1\n"})
     sandbox.git("mv", "src/a.py", "src/c.py")

@@ -8,6 +8,7 @@ import sys
 from doc_check.cli.check_options import parse_options
 from doc_check.cli.printing import print_messages, print_report
 from doc_check.core.errors import DocCheckError
+from doc_check.core.findings import Report
 from doc_check.engine.checker import Checker, CheckOptions
 from doc_check.engine.selection import Selection
 from doc_check.repo.location import Location, locate
@@ -26,6 +27,12 @@ def main(arguments: list[str]) -> int:
     gc.disable()
     try:
         return _check_once(location, named, options)
+    except DocCheckError as error:
+        if options.format != "sarif":
+            raise
+        # The output is sent to a file for upload, where nothing at all would be a malformed report.
+        print_report(Report([], [], [], [], [str(error)]), "", options.format)
+        return 2
     finally:
         gc.freeze()
         gc.enable()

@@ -1,5 +1,6 @@
 """Print a report: findings on standard output, and what limits or fails the run on standard error."""
 
+import os
 import sys
 from importlib import import_module
 
@@ -20,6 +21,11 @@ def print_report(report: Report, folder: str, form: str, *, stats: bool = False,
         show(overview(report.findings))
     if form in ("text", "concise", "github") and not quiet:
         show(concise.totals(report))
+    if form == "github" and (summary_file := os.environ.get("GITHUB_STEP_SUMMARY")):
+        from doc_check.report.step_summary import step_summary
+
+        with open(summary_file, "a", encoding="utf-8") as file:
+            file.write(step_summary(report))
     print_messages(report.failures if quiet else [*report.notices, *report.failures])
 
 

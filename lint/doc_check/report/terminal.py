@@ -7,6 +7,10 @@ from collections.abc import Iterable
 Styled = Iterable[str | tuple[str, str]]
 
 
+def plain(pieces: Styled) -> str:
+    return "".join(piece if isinstance(piece, str) else piece[0] for piece in pieces)
+
+
 def show(pieces: Styled) -> None:
     if sys.stdout.isatty():
         from rich.console import Console
@@ -14,5 +18,5 @@ def show(pieces: Styled) -> None:
 
         Console(soft_wrap=True).print(Text.assemble(*pieces), end="")
     else:
-        sys.stdout.write("".join(piece if isinstance(piece, str) else piece[0] for piece in pieces))
+        sys.stdout.write(plain(pieces))
     sys.stdout.flush()

@@ -1,0 +1,33 @@
+"""The whole list of findings for the page of a GitHub job, where a step gets only ten annotations of each severity."""
+
+import re
+
+from doc_check.core.findings import Report
+from doc_check.core.text import printable
+from doc_check.report import concise
+from doc_check.report.terminal import plain
+
+MOST_BYTES = 1_000_000  # GitHub drops the whole summary of a step once it passes 1 MiB
+
+
+def step_summary(report: Report) -> str:
+    lines = [printable(message) + "\n" for message in [*report.failures, *report.notices]]
+    lines += [plain(concise.headline(finding, "")) for finding in report.findings]
+    shown = _first_lines(lines)
+    summary = f"### doc-check\n\n{plain(concise.totals(report))}\n"
+    if shown:
+        # In a fence that nothing inside can close, the documents' text stays text.
+        fence = max(["``", *re.findall("`+", "".join(shown))], key=len) + "`"
+        summary += f"{fence}text\n{''.join(shown)}{fence}\n\n"
+    if len(shown) < len(lines):
+        summary += f"The other {len(lines) - len(shown):,} do not fit here. The step's log has them all.\n\n"
+    return summary
+
+
+def _first_lines(lines: list[str]) -> list[str]:
+    size = 0
+    for count, line in enumerate(lines):
+        size += len(line.encode())
+        if size > MOST_BYTES:
+            return lines[:count]
+    return lines
