@@ -2,6 +2,7 @@
 
 from doc_check.api.rule import Rule
 from doc_check.api.run import Run
+from doc_check.config.table import unknown
 from doc_check.core import paths
 from doc_check.core.findings import Edit, Finding, Related, Span
 from doc_check.core.globs import Globs
@@ -24,4 +25,5 @@ __all__ = [
     "Span",
     "paths",
     "plural",
+    "unknown",
 ]

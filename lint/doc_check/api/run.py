@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from doc_check.api.code import CodeView
 from doc_check.api.files import FilesView
@@ -14,6 +14,9 @@ from doc_check.core.text import Source
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.project.suppressions import Suppression
+
+if TYPE_CHECKING:
+    from doc_check.api.graph import GraphView
 
 _Thing = TypeVar("_Thing")
 
@@ -35,6 +38,12 @@ class Run:
         self.references = ReferencesView(project)
         self.loading = LoadingView(project)
         self.code = CodeView(project)
+
+    @cached_property
+    def graph(self) -> "GraphView":
+        from doc_check.api.graph import GraphView
+
+        return GraphView(self.project)
 
     @property
     def live_documents(self) -> list[Document]:
