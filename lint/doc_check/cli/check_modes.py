@@ -8,17 +8,18 @@ import sys
 from doc_check.config.load import PYPROJECT
 from doc_check.core.findings import Report
 from doc_check.core.text import plural, printable
-from doc_check.engine.baseline import baseline_bytes
+from doc_check.engine.baseline import baseline_bytes, is_baseline
 from doc_check.engine.checker import Checker
 from doc_check.engine.selection import Selection
-from doc_check.repo.writer import write_atomically, write_files
 from doc_check.report.patch import show_patch
+from doc_check.writer.files import write_output
+from doc_check.writer.write import write_files
 
 
 def fix(checker: Checker, selection: Selection) -> Report:
     """Apply the certain fixes, and give the report on what is left."""
     changes, mended, left = checker.fixes(selection)
-    write_files(checker.location, changes)
+    write_files(checker.project.repo, changes, "doc-check --fix")
     left.notices.append(f"mended {plural(mended, 'finding')} in {plural(len(changes), 'file')}")
     return left
 
@@ -33,7 +34,7 @@ def show_fixes(checker: Checker, selection: Selection) -> tuple[bool, list[str]]
 
 
 def write_baseline(checker: Checker, report: Report, file: str) -> None:
-    write_atomically(file, baseline_bytes(report.findings))
+    write_output(file, baseline_bytes(report.findings), "doc-check baseline", is_baseline)
     print(f"Recorded {plural(len(report.findings), 'finding')} in {printable(file)}.")
     if advice := _how_to_use(checker, file):
         print(printable(advice))

@@ -35,4 +35,4 @@ class Positions:
         return types.Position(line - 1, self._codec.client_num_units(before))
 
     def _hidden(self, line: int) -> int:
-        return int(self._has_bom and line == 1)
+        return len(_BOM) if self._has_bom and line == 1 else 0

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
-from pygls.uris import to_fs_path
 
 from doc_check import __version__
 from doc_check.core.errors import DocCheckError
 from doc_check.core.text import printable
 from doc_check.lsp.answers import Answers
+from doc_check.lsp.uris import file_of
 from doc_check.lsp.workspace import Buffer, Workspace
 from doc_check.repo.changes import changes_in
 from doc_check.repo.location import Location, locate
@@ -34,14 +34,14 @@ class Server(LanguageServer):
         self._timers: dict[Workspace, asyncio.TimerHandle] = {}
         self._watchers: dict[Workspace, threading.Thread] = {}
         self._unwatched: set[Workspace] = set()
+        self._shown_faults: dict[Workspace, str] = {}
         self._stop = threading.Event()
 
     def opened(self, uri: str, text: str, version: int) -> None:
-        if (file := _file(uri)) is None:
+        if (file := file_of(uri)) is None:
             return
-        location = self._locate(file)
-        workspace = self._workspaces.setdefault(location.root, Workspace(location))
-        if path := location.inside(file):
+        workspace = self._workspace_of(file)
+        if path := workspace.location.inside(file):
             workspace.buffers[uri] = Buffer(uri, path, text, version, saved=os.path.exists(file))
             workspace.forget_disk()
             self._schedule(workspace)
@@ -71,7 +71,7 @@ class Server(LanguageServer):
 
     def touched(self, uris: Iterable[str]) -> None:
         """The editor says that these files changed on disk."""
-        files = list(filter(None, map(_file, uris)))
+        files = list(filter(None, map(file_of, uris)))
         for workspace in self._workspaces.values():
             if changed := list(filter(None, map(workspace.location.inside, files))):
                 self._disk_changed(workspace, changed)
@@ -83,6 +83,14 @@ class Server(LanguageServer):
             self._refresh(workspace)
         return Answers(workspace, workspace.buffers[uri], self.workspace.position_codec)
 
+    def refreshed_workspace(self, file: str) -> Workspace:
+        """The workspace around a file or folder, which need not be open."""
+        workspace = self._workspace_of(file)
+        if workspace not in self._watchers or workspace in self._unwatched:
+            workspace.forget_disk()
+        workspace.refresh()
+        return workspace
+
     def stop_watching(self) -> None:
         self._stop.set()
         for thread in self._watchers.values():
@@ -91,11 +99,15 @@ class Server(LanguageServer):
     def _holder(self, uri: str) -> Workspace | None:
         return next((workspace for workspace in self._workspaces.values() if uri in workspace.buffers), None)
 
+    def _workspace_of(self, file: str) -> Workspace:
+        location = self._locate(file)
+        return self._workspaces.setdefault(location.root, Workspace(location))
+
     def _locate(self, file: str) -> Location:
         """Each file finds its own project, so one editor can hold several, and nested work trees too."""
         uris = *(folder.uri for folder in self.workspace.folders.values()), self.workspace.root_uri or ""
-        roots = (root for root in map(_file, uris) if root and Path(file).is_relative_to(root))
-        folder = next(folder for folder in Path(file).parents if folder.is_dir())
+        roots = (root for root in map(file_of, uris) if root and Path(file).is_relative_to(root))
+        folder = next(folder for folder in (Path(file), *Path(file).parents) if folder.is_dir())
         return locate(str(folder), fallback=max(roots, key=len, default=None))
 
     def _disk_changed(self, workspace: Workspace, changed: list[str]) -> None:
@@ -111,10 +123,10 @@ class Server(LanguageServer):
         self._timers.pop(workspace).cancel()
         if not workspace.buffers or self.was_shut_down:
             return
-        earlier_fault = workspace.fault
         workspace.refresh()
-        if workspace.fault not in ("", earlier_fault):
+        if workspace.fault not in ("", self._shown_faults.get(workspace)):
             self._show(types.MessageType.Error, workspace.fault)
+        self._shown_faults[workspace] = workspace.fault
         for uri, buffer in workspace.buffers.items():
             if buffer.path in workspace.findings:
                 self._publish(buffer, Answers(workspace, buffer, self.workspace.position_codec).diagnostics())
@@ -152,9 +164,3 @@ class Server(LanguageServer):
 
     def _show(self, level: types.MessageType, message: str) -> None:
         self.window_show_message(types.ShowMessageParams(level, f"doc-check: {printable(message)}"))
-
-
-def _file(uri: str) -> str | None:
-    """None for a buffer with no file, such as `untitled:` or a diff view."""
-    path = to_fs_path(uri)
-    return os.path.realpath(path) if path and "\0" not in path else None

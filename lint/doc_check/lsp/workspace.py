@@ -9,6 +9,7 @@ from doc_check.config.model import Config
 from doc_check.core.errors import DocCheckError, UnreadableError
 from doc_check.core.findings import FILE_START, Finding
 from doc_check.engine.checker import Checker
+from doc_check.engine.limitations import git_failures
 from doc_check.engine.selection import Selection
 from doc_check.project.project import Project
 from doc_check.repo.location import Location, locate
@@ -110,6 +111,8 @@ class Workspace:
                 project.library.open(path)
             except UnreadableError as error:
                 findings[path] = [_not_checked(path, error.cause)]
+            for failure in git_failures(project):
+                findings[path].append(Finding(path, FILE_START, NOT_CHECKED, "error", failure))
         return findings
 
 
