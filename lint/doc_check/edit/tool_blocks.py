@@ -26,6 +26,7 @@ _HANDS_OFF = re.compile(r"(?:do not|don't|never) (?:\w+ )?(?:edit|modify)|overwr
 _THIS_FILE = re.compile(r"\bthis (?:file|document) (?:is|was|has been) (?:auto\w*[- ]?)?generated", re.I)
 _NOT_THE_FILE = re.compile(r"\b(?:section|table|block|list|below|following|between)\b", re.I)
 _NAMED_TOOL = re.compile(r"\s*[a-z0-9]+(?:[-:][a-z0-9]+)+(?: [\w .]*)?\s*")
+_TOOL_SETTING = re.compile(r"\s*[a-z0-9]+(?:-[a-z0-9]+)+: \S+\s*")
 _DIRECTIVE = re.compile(r"\s*(?:[@#]?(?:include|embedme|import)\b:?\s*\S+\.\w+|x-release-please|renovate:)", re.I)
 _SPEC_KIT_TITLES = {"Active Technologies", "Recent Changes"}
 
@@ -159,23 +160,28 @@ def _is_wholly_generated(document: Document, lone: list[_Marker], claimed: set[i
 
 
 def _after_lone_comments(document: Document, lone: list[_Marker]) -> Iterator[ToolBlock]:
-    """A comment with no partner claims its own line if it stands in text, and else the block or section after it."""
-    blocks = {block.line: block for block in document.top_blocks}
-    sections = {section.lines.start: section for section in document.sections}
+    """A comment with no partner may claim its own line, the block after it, or the section after it."""
+    blocks = {block.line: block for block in document.top_blocks if block.kind != "heading"}
+    sections = {section.lines.start: section for section in document.sections if section.level > 1}
     for marker in lone:
-        following = marker.lines.stop
-        while following < len(document.lines) and not document.line_text(following).strip():
-            following += 1
-        is_named = following in sections and _NAMED_TOOL.fullmatch(marker.text[:_LONGEST_MARKER])
-        is_notice = _GENERATED.search(marker.text) and _HANDS_OFF.search(marker.text)
-        if _is_formatters(marker) or not (is_named or is_notice or _DIRECTIVE.match(marker.text)):
+        if _is_formatters(marker):
             continue
-        stop = marker.lines.stop
-        if document.line_text(marker.lines.start).startswith(("<!--", "[", "{")):
-            if following in sections and sections[following].level > 1 and (is_named or is_notice):
-                stop = sections[following].lines.stop
-            elif following in blocks and following not in sections:
-                stop = blocks[following].end_line + 1
-        while not document.line_text(stop - 1).strip():
-            stop -= 1
-        yield ToolBlock(range(marker.lines.start, stop))
+        text, following = marker.text[:_LONGEST_MARKER], _next_written_line(document, marker)
+        is_notice = _GENERATED.search(text) and _HANDS_OFF.search(text)
+        if following in sections and (is_notice or _NAMED_TOOL.fullmatch(text)):
+            last = max(line for line in sections[following].lines if document.line_text(line).strip())
+        elif following in blocks and (is_notice or _DIRECTIVE.match(text)):
+            last = blocks[following].end_line
+        elif is_notice or _DIRECTIVE.match(text) or _TOOL_SETTING.fullmatch(text):
+            last = marker.lines[-1]
+        else:
+            continue
+        yield ToolBlock(range(marker.lines.start, last + 1))
+
+
+def _next_written_line(document: Document, marker: _Marker) -> int:
+    """0 after a comment that stands within other text, since it is about that text."""
+    if not document.line_text(marker.lines.start).startswith(("<!--", "[//]", "[comment]", "{/*")):
+        return 0
+    later = range(marker.lines.stop, len(document.lines) + 1)
+    return next((line for line in later if document.line_text(line).strip()), 0)
