@@ -107,7 +107,7 @@ def _fact(table: Table) -> FactSettings:
 def _summary(table: Table) -> SummarySettings:
     default = SummarySettings()
     sources = table.globs("sources") if "sources" in table.values else default.sources
-    index = table.values.get("index", default.index)
+    index = table.values.get("index", default.is_index)
     if not isinstance(index, bool):
         table.fail("index", "must be true or false")
     return SummarySettings(sources, table.path("output", default.output), index)
