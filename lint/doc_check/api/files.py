@@ -2,6 +2,7 @@
 
 from collections.abc import Set
 
+from doc_check.kinds import FileKind
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 
@@ -31,6 +32,10 @@ class FilesView:
     def is_ignored(self, path: str) -> bool:
         """Whether the project's `.gitignore` files cover the path. End a folder's path with `/`."""
         return self._repo.ignored(path)
+
+    def kind(self, path: str) -> FileKind:
+        """What the file is to an agent, by its path and by what the project says of it."""
+        return self._project.kind(path)
 
     def is_history(self, path: str) -> bool:
         """Whether the file records what was true once."""

@@ -17,6 +17,7 @@ from doc_check.project.suppressions import Suppression
 
 if TYPE_CHECKING:
     from doc_check.api.graph import GraphView
+    from doc_check.api.summary import SummaryView
 
 _Thing = TypeVar("_Thing")
 
@@ -55,6 +56,12 @@ class Run:
         """All that a plain check covers, and the named files too, by path. Findings in the others are dropped."""
         named = [document.path for document in self.documents]
         return self.project.documents(sorted({*self.project.corpus, *named}))
+
+    @cached_property
+    def summary(self) -> "SummaryView":
+        from doc_check.api.summary import SummaryView
+
+        return SummaryView(self.project)
 
     def examine(self, things: Iterable[_Thing]) -> Iterator[_Thing]:
         """Count things for `--stats` as the rule goes through them."""
