@@ -19,13 +19,11 @@ _CURE = "Delete or merge it if it has served its purpose, or give it a reason un
 
 
 def check(run: Run) -> Iterator[Finding]:
-    if run.project.config.graph is None:
+    if run.config.graph is None:
         return
-    from doc_check.api._graph import Links, orphan_reasons
-
-    reasons = orphan_reasons(run.project, Links(run.project), (document.path for document in run.documents))
+    orphans = run.graph.orphans(document.path for document in run.documents)
     for document in run.examine(run.documents):
-        if not reasons[document.path]:
+        if document.path in orphans:
             yield run.finding(document, None, "no document links to this one, and it links to none", _CURE)
 
 

@@ -12,28 +12,27 @@ Cure: read the successor, and cite it if the sentence still holds. There is no a
 
 from collections.abc import Iterator
 
-from doc_check.api import Finding, Rule, Run
+from doc_check.api import Document, Finding, Rule, Run
 
 _CURE = "Cite the document that holds today, and check that the text around the reference is still true."
 
 
 def check(run: Run) -> Iterator[Finding]:
-    if run.project.config.graph is None:
+    if run.config.graph is None:
         return
-    from doc_check.api._graph import Links, Succession
+    for document in run.live_documents:
+        if run.graph.is_superseded(document.path):
+            continue
+        for link in run.examine(run.graph.links(document)):
+            if run.graph.is_superseded(link.target) and not _may_cite(run, document, link.target):
+                names = " and ".join(f"`{path}`" for path in run.graph.latest(link.target))
+                message = f"`{link.target}` is superseded" + (f" by {names}" if names else "")
+                yield run.finding(document, document.span(link.start, link.end), message, _CURE)
 
-    links, succession = Links(run.project), Succession(run.project)
-    for document in (each for each in run.live_documents if not succession.is_superseded(each.path)):
-        must_list = [index.covers for index in run.project.config.indexes if index.file == document.path]
-        for edge in run.examine(links.of(document)):
-            if not succession.is_superseded(edge.target) or any(covers.match(edge.target) for covers in must_list):
-                continue
-            successors = succession.successors(edge.target)
-            if document.path not in successors:
-                live = {path for path in successors if not succession.is_superseded(path)}
-                names = " and ".join(f"`{path}`" for path in sorted(live or successors))
-                message = f"`{edge.target}` is superseded" + (f" by {names}" if names else "")
-                yield run.finding(document, document.span(edge.start, edge.end), message, _CURE)
+
+def _may_cite(run: Run, document: Document, superseded: str) -> bool:
+    must_list = any(index.file == document.path and index.covers.match(superseded) for index in run.config.indexes)
+    return must_list or document.path in run.graph.successors(superseded)
 
 
 RULE = Rule("superseded-reference", "warning", __doc__, check)

@@ -11,14 +11,13 @@ Cure: use a relation from the vocabulary, or add the new one to it.
 
 from collections.abc import Iterator
 
-from doc_check.api import Finding, Rule, Run
-from doc_check.api._builtin import unknown
+from doc_check.api import Finding, Rule, Run, unknown
 
 _CURE = "Use a relation from the vocabulary, or add this one to `relations` under `[graph]`."
 
 
 def check(run: Run) -> Iterator[Finding]:
-    if (graph := run.project.config.graph) is None:
+    if (graph := run.config.graph) is None:
         return
     for document in run.documents:
         fields = document.frontmatter.fields if document.frontmatter else []

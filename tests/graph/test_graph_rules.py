@@ -34,25 +34,25 @@ def test_an_orphan_has_no_link_either_way_and_no_reason(wiki):
             ".claude/skills/pdf/unused.md": "x\n",
         }
     )
-    assert wiki.places("orphan-document") == [".claude/skills/pdf/unused.md:1 warning", "wiki/lost.md:1 warning"]
+    assert wiki.spots("orphan-document") == [".claude/skills/pdf/unused.md:1:1 warning", "wiki/lost.md:1:1 warning"]
 
 
 @pytest.mark.parametrize(("link", "target"), [("agents/a.md", "../../wiki/a.md"), ("commands", "../wiki")])
 def test_the_agent_finds_a_file_through_a_symlink(wiki, link, target):
     wiki.write({"wiki/a.md": "x\n", ".claude/agents/b.md": "x\n"})
     (wiki.root / ".claude" / link).symlink_to(target)
-    assert wiki.places("orphan-document") == []
+    assert wiki.spots("orphan-document") == []
 
 
 @pytest.mark.parametrize("named", [(), ["wiki/a.md"], ["docs/b.md"]])
 def test_links_from_files_that_are_not_checked_count(wiki, named):
     wiki.write({"README.md": "[a](wiki/a.md) [b](docs/b.md)\n", "wiki/a.md": "x\n", "docs/b.md": "x\n"})
-    assert wiki.places("orphan-document", named) == []
+    assert wiki.spots("orphan-document", named) == []
 
 
 def test_a_dead_relation_is_an_error(wiki):
     wiki.write({"wiki/a.md": "---\nparent: gone.md\n---\n"})
-    assert wiki.places("broken-reference") == ["wiki/a.md:2 error"]
+    assert wiki.spots("broken-reference") == ["wiki/a.md:2:9 error"]
 
 
 def test_an_unknown_relation_is_marked_at_its_key(wiki):
@@ -101,3 +101,32 @@ def test_a_cycle_of_successors_ends(wiki):
     files = {"wiki/a.md": "---\nsupersedes: b.md\n---\n", "wiki/b.md": "---\nsupersedes: a.md\n---\n"}
     wiki.write({"CLAUDE.md": "[a](wiki/a.md)\n", **files})
     assert superseded(wiki) == [("CLAUDE.md", "`wiki/a.md` is superseded by `wiki/b.md`")]
+
+
+def test_a_type_outside_the_vocabulary_is_marked_at_its_value(wiki):
+    wiki.write({"wiki/a.md": "---\ntype: evnet\n---\n", "wiki/b.md": "---\ntype: event\n---\n", "wiki/c.md": "x\n"})
+    assert wiki.spots("unknown-type") == []
+    wiki.write({".doc-check.toml": CONFIG + 'types = ["manual", "event"]\n'})
+    assert wiki.spots("unknown-type") == ["wiki/a.md:2:7 warning"]
+    assert wiki.findings("unknown-type")[0].message == "unknown type `evnet`; the nearest is `event`"
+
+
+def test_notes_that_supersede_each_other_are_reported_once_at_the_later(wiki):
+    wiki.write({"wiki/a.md": "---\nsupersedes: b.md\n---\n", "wiki/b.md": "---\nsupersedes: a.md\n---\n"})
+    assert wiki.spots("superseded-cycle") == ["wiki/b.md:2:13 warning"]
+    [finding] = wiki.findings("superseded-cycle", ["wiki/b.md"])
+    assert finding.message == "`wiki/a.md` and `wiki/b.md` supersede each other"
+    assert finding.related == (("wiki/a.md", (2, 13, 2, 17), "`wiki/a.md` supersedes `wiki/b.md`"),)
+
+
+def test_a_longer_cycle_leaves_out_the_notes_that_only_lead_into_it(wiki):
+    successors = {"a": "b", "b": "c", "c": "a", "d": "a"}
+    wiki.write({f"wiki/{old}.md": f"---\nsuperseded-by: {new}.md\n---\n" for old, new in successors.items()})
+    [finding] = wiki.findings("superseded-cycle")
+    assert (finding.path, len(finding.related)) == ("wiki/c.md", 2)
+    assert "d.md" not in finding.message
+
+
+def test_both_ends_may_state_one_replacement(wiki):
+    wiki.write({"wiki/a.md": "---\nsuperseded-by: b.md\n---\n", "wiki/b.md": "---\nsupersedes: a.md\n---\n"})
+    assert wiki.spots("superseded-cycle") == []
