@@ -12,27 +12,24 @@ Cure: run `doc-check summary`, or `doc-check --fix`. Neither overwrites a summar
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from doc_check.api import Edit, Finding, Rule, Run
-from doc_check.api._summary import DocCheckError, Source, is_hand_kept, logs, marked, summary_text
+from doc_check.api import Edit, Finding, Rule, Run, Source
 
 
 def check(run: Run) -> Iterator[Finding]:
-    project, settings = run.project, run.project.config.summary
-    if not settings:
+    if not run.config.summary:
         return
-    sources = project.documents(list(run.examine(logs(project, settings))))
-    if any(marked(log).faults for log in sources):
+    summary, output = run.summary, run.summary.output
+    logs = [log for path in run.examine(summary.logs) if (log := run.files.document(path))]
+    if any(map(summary.marker_faults, logs)):
         return  # summary-marker reports those
-    path = project.repo.real(settings.output) or settings.output
-    output = Source(path, project.repo.text(path) or "")
-    if is_hand_kept(project, path):
-        cure = f"Run `doc-check summary --adopt {path}`."
+    if summary.is_hand_kept:
+        cure = f"Run `doc-check summary --adopt {output.path}`."
         yield run.finding(output, None, "the summary is kept by hand, so nothing holds it to its logs", cure)
         return
     try:
-        fresh = Source(path, summary_text(project, settings))
-    except DocCheckError as error:
-        if sources or output.text:
+        fresh = Source(output.path, summary.generated_text())
+    except ValueError as error:
+        if logs or output.text:
             yield run.finding(output, None, f"the summary cannot be generated: {error}", "Correct `[summary]`.")
         return
     if fresh.text != output.text:
@@ -40,7 +37,9 @@ def check(run: Run) -> Iterator[Finding]:
         line = min(next((line for line, (old, new) in pairs if old != new), 1), len(output.lines))
         span = output.line_span(line) if line else None
         message = "the summary differs from its logs" if output.text else "the summary has not been generated"
-        yield run.finding(output, span, message, "Run `doc-check summary`.", edits=[Edit(path, None, fresh.text)])
+        yield run.finding(
+            output, span, message, "Run `doc-check summary`.", edits=[Edit(output.path, None, fresh.text)]
+        )
 
 
 RULE = Rule("stale-summary", "error", __doc__, check, traits=["generated", "whole-file"])

@@ -2,7 +2,8 @@
 
 The session summary takes the text between `<!--#summary-->` and `<!--#/summary-->` from each file in
 `summary.sources`. A marker that is unclosed, unopened or misspelled is an **error**, and stops `doc-check summary`.
-A log with none is a **warning**: the summary can only link to it. Markers in code are examples, and do not count.
+A log with none is a **warning**, because the summary can only link to it. With `index = true` markers are optional.
+Markers in code are examples, and do not count.
 
 Example: `<!--#summary-->` with no `<!--#/summary-->` after it.
 
@@ -12,19 +13,20 @@ Cure: put both markers around the few lines that a later session should know. An
 from collections.abc import Iterator
 
 from doc_check.api import Finding, Rule, Run
-from doc_check.api._summary import CLOSE, OPEN, logs, marked
+
+_CURE = "Put the log's summary between `<!--#summary-->` and `<!--#/summary-->`."
 
 
 def check(run: Run) -> Iterator[Finding]:
-    settings = run.project.config.summary
-    sources = set(logs(run.project, settings)) if settings else set()
-    cure = f"Put the log's summary between `{OPEN}` and `{CLOSE}`."
-    for log in run.examine(document for document in run.documents if document.path in sources):
-        passages, faults = marked(log)
-        for comment, cause in faults:
-            yield run.finding(log, log.span(comment.start, comment.end), cause, cure)
-        if not passages and not faults:
-            yield run.finding(log, None, "the log has no summary markers", cure, severity="warning")
+    if not (settings := run.config.summary):
+        return
+    logs = set(run.summary.logs)
+    for log in run.examine(document for document in run.documents if document.path in logs):
+        faults = run.summary.marker_faults(log)
+        for span, cause in faults:
+            yield run.finding(log, span, cause, _CURE)
+        if not faults and not settings.is_index and not run.summary.passages(log):
+            yield run.finding(log, None, "the log has no summary markers", _CURE, severity="warning")
 
 
 RULE = Rule("summary-marker", "error", __doc__, check)

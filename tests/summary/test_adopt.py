@@ -11,6 +11,8 @@ from doc_check.config.model import SummarySettings
 from doc_check.core.errors import DocCheckError
 from doc_check.summary.adoption import plan_adoption
 from doc_check.summary.generate import regenerated
+from doc_check.writer import steps
+from doc_check.writer.undo import ADOPTIONS
 from support import Sandbox
 
 OUTPUT = ".claude/session-summary.md"
@@ -181,3 +183,13 @@ def test_adoptions_are_undone_in_turn_and_the_link_is_written_once(sandbox):
     assert "later edits to CLAUDE.md" in sandbox.run("doc-check", "summary", "--undo").stderr
     sandbox.write({"CLAUDE.md": once}).run("doc-check", "summary", "--undo")
     assert sandbox.snapshot() == start
+
+
+def test_adopting_again_finishes_an_adoption_that_was_killed_at_its_end(sandbox, monkeypatch):
+    project = sandbox.write({"d.md": "- 2026-01-05: Opened.\n"}).project()
+    changes = plan_adoption(project, "d.md").changes
+    monkeypatch.setattr(steps, "close", lambda *_, **__: None)
+    ADOPTIONS.write(project.repo, "d.md", changes)
+    done = sandbox.run("doc-check", "summary", "--adopt", "d.md")
+    assert (done.returncode, "is now finished" in done.stderr) == (0, True)
+    assert sandbox.snapshot() == changes

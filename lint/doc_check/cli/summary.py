@@ -22,14 +22,17 @@ def main(arguments: list[str]) -> int:
     if options.undo:
         print(printable(ADOPTIONS.undo(location, None)))
         return 0
-    if not options.check and (recovery := recover(location)):
+    recovery = None if options.check else recover(location)
+    if recovery:
         complain("doc-check", str(recovery))
     project = Project.open(location)
-    if options.adopt is not None:
-        for line in _adopt(project, location.relative(options.adopt)):
+    if options.adopt is None:
+        return _generate(project, options.check)
+    path = location.relative(options.adopt)
+    if not (recovery and ADOPTIONS.was_finished_by(recovery, project.repo.real(path))):
+        for line in _adopt(project, path):
             print(printable(line))
-        return 0
-    return _generate(project, options.check)
+    return 0
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:

@@ -36,6 +36,10 @@ class UndoHistory:
         with steps.locked(location):
             carry_out(location, journal._replace(adds=records.next_record_name(location, self._kind)))
 
+    def was_finished_by(self, recovery: Recovery, source: str | None) -> bool:
+        """Whether the recovery has already made the move that the user asks for again."""
+        return recovery.is_finished and (recovery.journal.command, recovery.journal.source) == (self._command, source)
+
     def undo(self, location: Location, source: str | None) -> str:
         """Take back the last move out of `source`, or out of any file, and say what was done."""
         with steps.locked(location):
