@@ -1,6 +1,6 @@
 import pytest
 
-from doc_check.code import past
+from doc_check.code import old_versions
 from doc_check.engine.check import check
 from doc_check.engine.selection import Selection
 from support import CODE, Sandbox
@@ -199,13 +199,14 @@ def test_many_names_at_once(sandbox):
 
 
 def test_a_history_beyond_the_budget_still_shows_the_latest_and_the_deepest_cut(sandbox, monkeypatch):
-    monkeypatch.setattr(past, "RECENT_BYTES", 1500)
-    monkeypatch.setattr(past, "SPREAD_BYTES", 1500)
+    monkeypatch.setattr(old_versions, "RECENT_BYTES", 1500)
+    monkeypatch.setattr(old_versions, "SPREAD_BYTES", 1500)
     sandbox.commit({"CLAUDE.md": "`--mode` and `load_settings()`\n", "a.py": FUNCTION + CODE})
     for n in range(6):
         sandbox.commit({"a.py": CODE + f"x = {n}\n"})
     sandbox.commit({"a.py": CODE + ARGPARSE}).commit({"a.py": CODE + ARGPARSE.replace("mode", "kind")})
-    assert len(past.old_versions(sandbox.project().repo.git)) == 2
+    repo = sandbox.project().repo
+    assert len(old_versions.old_versions(repo.history.past, repo.git)) == 2
     assert len(messages(sandbox)) == 2
 
 

@@ -1,11 +1,12 @@
 """A change to the code, as hunks."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import cached_property
 
 from doc_check.code.code import LARGEST_HANDWRITTEN, is_text
 from doc_check.code.hunks import Hunk, Side, hunks_between
 from doc_check.code.roles import role
+from doc_check.history.renames import uncommitted_renames
 from doc_check.repo.revision import Difference
 
 
@@ -19,19 +20,7 @@ class Change:
     @cached_property
     def renamed(self) -> dict[str, str]:
         """The new file that holds most of the lines of each deleted one."""
-        lines = {path: _distinct_lines(data) for path, data in self.added.items()}
-        owners = defaultdict(list)
-        for path, each in lines.items():
-            for line in each:
-                owners[line].append(path)
-        found = {}
-        for path, data in self.deleted.items():
-            old = _distinct_lines(data)
-            shared = Counter(owner for line in sorted(old) for owner in owners.get(line, [])[:20])
-            for best, count in shared.most_common(1):
-                if count * 2 > max(len(old), len(lines[best])):
-                    found[path] = best
-        return found
+        return uncommitted_renames(self.deleted, self.added)
 
     @cached_property
     def hunks(self) -> dict[str, list[Hunk]]:
@@ -60,7 +49,3 @@ class Change:
             balance.update(hunk.new.lines[line].strip() for line in hunk.added)
             balance.subtract(hunk.old.lines[line].strip() for line in hunk.removed)
         return balance
-
-
-def _distinct_lines(data: bytes) -> set[bytes]:
-    return set(data.splitlines()) - {b""}

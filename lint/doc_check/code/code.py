@@ -1,22 +1,32 @@
 """The names that the code holds today."""
 
 import re
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
-from doc_check.code.bare_flags import bare_flags
+from doc_check.code.bare_flags import bare_flags, stems
 from doc_check.code.declarations import Kind, defines, occurrences
 from doc_check.code.roles import is_ours, role
 from doc_check.code.spelling import is_plain_word
-from doc_check.core.errors import UnreadableError
+from doc_check.core import paths
+from doc_check.git.command import blob_id
+from doc_check.repo.code_state import Facts
 from doc_check.repo.tree import Repo
+from doc_check.store import Table
 
-LARGEST_HANDWRITTEN = 512 * 1024
-_FEW_NAMES = 25
-_MOST_USERS = 5
-_MOST_DEFINERS = 3
+LARGEST_HANDWRITTEN = 512 * 1024  # bytes; a larger source file is generated or bundled
+FEW_NAMES = 12  # past this, it pays to split a file into words before searching it
+MOST_USERS = 5  # files; an everyday word that more of them use means several things
+MOST_DEFINERS = 3  # files; so does any name that more of them define
+_LONGEST_PREFIX = 2  # words that a library may put before a field's name to make a variable's
 _ONLY_WORDS = bytes(byte if bytes([byte]).isalnum() or byte in b"_-" else 32 for byte in range(256))
 _VARIABLE_BINDERS = ("BaseSettings", "AutomaticEnv", "envconfig", "envy", "Figment", "auto_envvar_prefix")
-_COMMENT_LINE = rb"\n[ \t]*+(?:#(?: |#)|//|/\*|\* |-- )[^\n]*"
+_COMMENT_LINE = rb"[ \t]*+(?:#(?: |#)|//|/\*|\* |-- )"
+_LOOK_BACK = 200  # bytes; enough to see how a line starts, in a file that is all one line too
+
+_IN_ANY_FILE = Table[str, Facts[None]]("a file that uses a name")
+_IN_OWN_FILE = Table[str, Facts[None]]("an own file that uses a name")
+_BLOBS = Table[None, Facts[tuple[str, ...]]]("blobs of the own files")
 
 
 def words(code: bytes) -> list[bytes]:
@@ -24,53 +34,75 @@ def words(code: bytes) -> list[bytes]:
 
 
 def is_text(data: bytes) -> bool:
-    return b"\0" not in data[:8000]
+    return b"\0" not in data[:8000]  # git's own test
 
 
 def is_remark(line: bytes) -> bool:
-    return re.match(_COMMENT_LINE, b"\n" + line) is not None
+    return re.match(_COMMENT_LINE, line) is not None
 
 
 def has(path: str, code: bytes, name: str) -> bool:
     """Whether the file uses the name. A comment that recalls it is no use, but in settings it offers the key."""
-    for start in occurrences(code, name) if name.encode() in code else ():
+    is_json = path.endswith(".json") and paths.name(path) != "package.json"
+    for start in occurrences(code, name):
+        if is_json:
+            if _is_used_in_json(code, start, start + len(name)):
+                return True
+            continue
         line_start = code.rfind(b"\n", 0, start) + 1
-        if role(path) == "settings" or not is_remark(code[line_start : min(start + 1, line_start + 200)]):
+        if role(path) == "settings" or not is_remark(code[line_start : min(start + 1, line_start + _LOOK_BACK)]):
             return True
     return name.startswith("--") and any(flag == name for flag, _ in bare_flags(path, code))
+
+
+def _is_used_in_json(code: bytes, start: int, end: int) -> bool:
+    """A key, a declared name or a variable that is read. Other values are data, as in a baseline or a list of tasks."""
+    before = code[max(0, start - _LOOK_BACK) : start]
+    if re.match(rb'[\w.-]*"\s*:', code[end : end + _LOOK_BACK]) and re.search(rb'"[\w.-]*\Z', before):
+        return True
+    return re.search(rb'(?:"name"\s*:\s*"|(?<![^\s"=/:])\$\{(?:env:)?)\Z', before) is not None
 
 
 class Code:
     def __init__(self, repo: Repo) -> None:
         self._repo = repo
+        self._content: dict[str, bytes] = {}
 
-    @cached_property
-    def own_files(self) -> dict[str, bytes]:
-        """The content of the project's own source and settings."""
-        return self._read([path for path in self._repo.files if is_ours(path)])
+    def content(self, path: str) -> bytes:
+        """Empty for a binary, and for a file that is gone or cannot be read."""
+        if path not in self._content:
+            data = self._repo.content(path) if path in self._repo.files else None
+            self._content[path] = data if data and is_text(data) else b""
+        return self._content[path]
 
-    def absent(self, names: set[str]) -> set[str]:
-        """As `is_absent`. Past a few names it pays to split all files into words, and search only for what is left."""
-        left = {name.encode() for name in names}
-        for path, code in self.own_files.items():
-            if len(left) > _FEW_NAMES:
-                left.difference_update(
-                    words(code if role(path) == "settings" else re.sub(_COMMENT_LINE, b"", b"\n" + code))
-                )
-        return set(filter(self.is_absent, map(bytes.decode, left)))
+    def edited(self, tree: dict[str, str]) -> set[str]:
+        """The own files of a commit's tree that the work tree has changed or deleted."""
+        like = next(filter(None, tree.values()), "")
+
+        def examine(files: list[str], _: list[None]) -> dict[None, dict[str, tuple[str, ...]]]:
+            return {None: {path: _blob_ids(self.content(path), like) for path in files if is_ours(path)}}
+
+        blobs = self._repo.code_state.facts(_BLOBS, [None], examine)[None]
+        changed = {path for path, ids in blobs.items() if tree.get(path) and tree[path] not in ids}
+        gone = {path for path in tree.keys() - self._repo.files if tree[path] and is_ours(path)}
+        return changed | gone
+
+    def absent(self, names: Iterable[str]) -> set[str]:
+        """Those that no file but prose uses, not even a test."""
+        if not (names := sorted(names)) or self.is_partial:
+            return set()
+        users = self._repo.code_state.facts(_IN_ANY_FILE, names, self._first_users, stops_at_first=True)
+        return {name for name in names if not users[name]}
 
     def is_absent(self, name: str) -> bool:
-        """Whether no file but prose uses the name, not even a test. A sparse checkout may hide any name."""
-        if self._is_partial or self._holds(self.own_files, name):
-            return False
-        return not self._holds(self._witnesses, name)
+        return bool(self.absent([name]))
 
     def is_common(self, name: str) -> bool:
         """Whether the name means too many things to say which is meant, as `__init__` or `path` does."""
-        users = [path for path, code in self.own_files.items() if has(path, code, name)]
-        if is_plain_word(name) and len(users) > _MOST_USERS:
+        users = [path for path in self._own_files if has(path, self.content(path), name)]
+        if is_plain_word(name) and len(users) > MOST_USERS:
             return True
-        return sum(defines(path, self.own_files[path], name) is not None for path in users) > _MOST_DEFINERS
+        return len([path for path in users if defines(path, self.content(path), name)]) > MOST_DEFINERS
 
     def may_derive(self, name: str, kind: Kind) -> bool:
         """Whether a library may build the name from another, as `APP_MAX_SIZE` or `max-size` from `max_size`."""
@@ -80,29 +112,48 @@ class Code:
             spellings = ["--" + "-".join(parts[1:])]
         elif kind == "key" and len(parts) > 1:
             spellings = ["_".join(parts), parts[0] + "".join(map(str.title, parts[1:])), "".join(map(str.title, parts))]
-        elif kind == "variable" and any(self._holds(self.own_files, word) for word in _VARIABLE_BINDERS):
-            spellings = ["_".join(parts[cut:]) for cut in range(min(3, len(parts)))]
-        return any(self._holds(self.own_files, spelling) for spelling in spellings)
+        elif kind == "variable" and self._owns_any(_VARIABLE_BINDERS):
+            spellings = ["_".join(parts[cut:]) for cut in range(min(_LONGEST_PREFIX + 1, len(parts)))]
+        return self._owns_any(spellings)
 
-    @staticmethod
-    def _holds(files: dict[str, bytes], name: str) -> bool:
-        return any(has(path, code, name) for path, code in files.items())
+    def _owns_any(self, names: Collection[str]) -> bool:
+        def examine(files: list[str], asked: list[str]) -> dict[str, dict[str, None]]:
+            return self._first_users(list(filter(is_ours, files)), asked)
+
+        return any(self._repo.code_state.facts(_IN_OWN_FILE, names, examine, stops_at_first=True).values())
+
+    def _first_users(self, files: list[str], names: list[str]) -> dict[str, dict[str, None]]:
+        """The project's own files come first, since most names are found there."""
+        left, found = {name: stems(name) for name in names}, {}
+        for path in [*filter(is_ours, files), *(path for path in files if role(path) == "aside")]:
+            if not left:
+                break
+            code = self.content(path)
+            held: Collection[bytes] | bytes = code
+            if len(left) > FEW_NAMES:
+                held = _words_and_their_parts(code)
+            for name in [name for name, spellings in left.items() if any(map(held.__contains__, spellings))]:
+                if has(path, code, name):
+                    found[name] = {path: None}
+                    del left[name]
+        return found
 
     @cached_property
-    def _is_partial(self) -> bool:
+    def _own_files(self) -> list[str]:
+        return sorted(filter(is_ours, self._repo.files))
+
+    @cached_property
+    def is_partial(self) -> bool:
+        """Whether a sparse checkout leaves out some of the code, which may hide any name."""
         return any(map(is_ours, self._repo.listing.sparse))
 
-    @cached_property
-    def _witnesses(self) -> dict[str, bytes]:
-        return self._read([path for path in self._repo.files if role(path) == "witness"])
 
-    def _read(self, files: list[str]) -> dict[str, bytes]:
-        found = {}
-        for path in sorted(files):
-            try:
-                data = self._repo.read(path)
-            except UnreadableError:
-                continue
-            if is_text(data):
-                found[path] = data
-        return found
+def _words_and_their_parts(code: bytes) -> set[bytes]:
+    """A dash ends any name that has none, so `a-b` holds `a` too."""
+    found = set(words(code))
+    return found.union(b" ".join(found).replace(b"-", b" ").split())
+
+
+def _blob_ids(data: bytes, like: str) -> tuple[str, ...]:
+    """Git may check out other line endings than it stores."""
+    return tuple(blob_id(each, like) for each in {data, data.replace(b"\r\n", b"\n") if b"\r" in data else data})

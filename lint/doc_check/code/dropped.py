@@ -1,24 +1,29 @@
 """Names that the project's code once defined, and no longer has."""
 
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
-from doc_check.code.bare_flags import stems
-from doc_check.code.code import LARGEST_HANDWRITTEN, Code, has, words
+from doc_check.code.code import Code, has
 from doc_check.code.declarations import Kind, defines
 from doc_check.code.hunks import Hunk, Side, hunks_between
-from doc_check.code.past import old_versions
+from doc_check.code.lost_names import LostNames
 from doc_check.code.replacement import replacement
 from doc_check.code.roles import is_ours
 from doc_check.code.spelling import is_vendors
 from doc_check.git.command import Git
-from doc_check.history.timeline import Version, is_blob, read_blobs, timeline
+from doc_check.history.past import Past
+from doc_check.history.timeline import Version
 from doc_check.repo.tree import Repo
+from doc_check.store import Key, Table
 
-_MOST_MOVES = 5
+MOST_MOVES = 5  # of a definition from file to file; each further one costs several calls to git
+MOST_FILES_BESIDE = 300  # of one commit, searched for the place to which it moved a definition
+
+_Use = tuple[str, str, str]  # a name, a path and a blob
+_Change = tuple[str, str, str, str]  # a name, a path, and the blobs before and after
+_USES = Table[tuple[Key, _Use], bool]("a name in a blob")
+_NEW_HOMES = Table[tuple[Key, tuple[str, str]], str | None]("where a commit moved a name")
+_SUCCESSORS = Table[tuple[Key, _Change], str | None]("what replaced a name")
 
 
 class Dropped(NamedTuple):
@@ -37,131 +42,108 @@ class Dropped(NamedTuple):
         return f"Write `{self.replacement}`, if it does the same job." if self.replacement else "Say what holds now."
 
 
-Verdicts = dict[str, Dropped | None]
+def dropped_names(repo: Repo, names: set[str]) -> dict[str, Dropped]:
+    """Each step is one pass or a few git calls for all names together, and hands fewer names to the next."""
+    past, code = repo.history.past, Code(repo)
+    return _Search(past, past.git, code).dropped(names) if past.git and names and not code.is_partial else {}
 
 
 def dropped_in(code: Code, name: str, kind: Kind, hunks: list[Hunk], when: str) -> Dropped | None:
     """The verdict on a name that these hunks of one file took away, and that the code has nowhere else."""
+    return _verdict(code, Dropped(name, kind, hunks[0].old.path, when, _successor(name, hunks)))
+
+
+def _successor(name: str, hunks: list[Hunk]) -> str | None:
     needle = name.lstrip("-").replace("-", "_").encode()
-    holding = (h for h in hunks if any(needle in h.old.lines[line].replace(b"-", b"_") for line in h.removed))
-    successor = next(filter(None, (replacement(hunk, name) for hunk in holding)), None)
-    if not successor and (is_vendors(name) or code.may_derive(name, kind)):
-        return None
-    return Dropped(
-        name, kind, hunks[0].old.path, when, successor if successor and not code.is_absent(successor) else None
-    )
+    for hunk in hunks:
+        held_it = any(needle in hunk.old.lines[line].replace(b"-", b"_") for line in hunk.removed)
+        if held_it and (successor := replacement(hunk, name)):
+            return successor
+    return None
 
 
-class Search:
-    """Each step is one pass or a few git calls for all names together, and hands fewer names to the next."""
+def _verdict(code: Code, dropped: Dropped) -> Dropped | None:
+    if dropped.replacement:
+        return dropped._replace(replacement=None) if code.is_absent(dropped.replacement) else dropped
+    return None if is_vendors(dropped.name) or code.may_derive(dropped.name, dropped.kind) else dropped
 
-    def __init__(self, repo: Repo, git: Git) -> None:
-        self._repo = repo
-        self._git = git
-        self._code = Code(repo)
-        self.known: Verdicts = {}
 
-    @staticmethod
-    def of(repo: Repo) -> "Search | None":
-        """None with no history. An editor's next snapshot keeps the search, as long as only Markdown changes."""
-        if not repo.git or not repo.git.head:
-            return None
-        search: Search = repo.about_code.setdefault("names", Search(repo, repo.git))
-        return search
+class _Search:
+    def __init__(self, past: Past, git: Git, code: Code) -> None:
+        self._past = past
+        self._timeline = past.timeline
+        self._code = code
+        self._lost = LostNames(past, git, code)
 
-    def prepare(self) -> None:
-        """Do now the work that does not depend on the names."""
-        self._lost_definitions(set())
-
-    def dropped(self, names: set[str]) -> Verdicts:
-        """The verdict on these names, and on all that were asked about before."""
-        if new := names - self.known.keys():
-            found = self._lost_definitions(new)
-            ends = self._last_holders({name: found[name][0] for name in sorted(self._code.absent(set(found)))})
-            verdicts = self._verdicts(ends, {name: kind for name, (_, kind) in found.items()})
-            self.known |= dict.fromkeys(new) | {each.name: each for each in verdicts}
-        return self.known
-
-    def _lost_definitions(self, names: set[str]) -> dict[str, tuple[Version, Kind]]:
-        """The names that some file defined and no longer has, each with the newest version that defines it."""
-        by_stem = defaultdict(list)
-        for name in names:
-            for stem in stems(name):
-                by_stem[stem].append(name)
-        found, wanted, settled = {}, set(by_stem), set[str]()
-        for version, code, lost_words in self._lost_lines:
-            for name in {name for stem in wanted & lost_words for name in by_stem[stem]} - settled:
-                if has(version.path, self._code.own_files.get(version.path, b""), name):
-                    settled.add(name)
-                elif declaration := defines(version.path, code, name):
-                    settled.add(name)
-                    found[name] = version, declaration.kind
+    def dropped(self, names: set[str]) -> dict[str, Dropped]:
+        lost = self._lost.among(names)
+        ends = self._last_holders({name: lost[name].version for name in sorted(self._code.absent(lost))})
+        afters = {name: self._next(version) for name, version in ends.items()}
+        changes = {name: (name, after.path, ends[name].blob, after.blob) for name, after in afters.items() if after}
+        successors = self._past.remember(_SUCCESSORS, changes.values(), self._successors)
+        self._code.absent(filter(None, successors.values()))  # one pass for all, which `_verdict` then looks up
+        found = {}
+        for name, (_, path, blob) in ends.items():
+            if after := afters[name]:
+                when, successor = f"in {self._timeline.log.ids[after.step][:7]}", successors[changes[name]]
+            else:
+                sides = Side(path, self._lost.blobs([blob])[blob]), Side(path, self._code.content(path))
+                when, successor = "in the uncommitted change", _successor(name, hunks_between(*sides))
+            if dropped := _verdict(self._code, Dropped(name, lost[name].kind, path, when, successor)):
+                found[name] = dropped
         return found
-
-    @cached_property
-    def _lost_lines(self) -> list[tuple[Version, bytes, set[bytes]]]:
-        """Old versions, newest first, each with its content and the words of the lines that no later one has."""
-        today = self._code.own_files
-        found, seen = [], dict[str, set[bytes]]()
-        for version, code in sorted((old_versions(self._git) | self._uncommitted()).items(), reverse=True):
-            if version.path not in seen:
-                seen[version.path] = set(today.get(version.path, b"").split(b"\n"))
-            # Versions of a file share most lines, and splitting lines is quicker than splitting words.
-            fresh = set(code.split(b"\n")) - seen[version.path]
-            seen[version.path] |= fresh
-            found.append((version, code, set(words(b"\n".join(fresh)))))
-        return found
-
-    def _uncommitted(self) -> dict[Version, bytes]:
-        """HEAD's version of each file that the work tree has changed."""
-        files, sparse = self._code.own_files, self._repo.listing.sparse
-        last = (versions[-1] for path, versions in timeline(self._git).versions.items() if is_ours(path))
-        changed = [v for v in last if v.blob and v.path not in sparse and not is_blob(files.get(v.path, b""), v.blob)]
-        content = read_blobs(self._git, (version.blob for version in changed))
-        return {
-            each: content[each.blob] for each in changed if 0 < len(content.get(each.blob, b"")) <= LARGEST_HANDWRITTEN
-        }
 
     def _last_holders(self, holders: dict[str, Version]) -> dict[str, Version]:
         """The last version of any file to have each name, following the name when a commit moves it."""
-        line, ends = timeline(self._git), dict[str, Version]()
-        for _ in range(_MOST_MOVES):
+        ends: dict[str, Version] = {}
+        ids = self._timeline.log.ids
+        for _ in range(MOST_MOVES):
             ends |= (last := self._bisect(holders))
-            afters = {name: after for name, version in last.items() if (after := self._next(version))}
-            beside = {n: [v for v in line.changes[after.step] if is_ours(v.path)][:300] for n, after in afters.items()}
-            content = read_blobs(self._git, (version.blob for versions in beside.values() for version in versions))
-            holders = {
-                name: version
-                for name, versions in beside.items()
-                for version in versions
-                if defines(version.path, content.get(version.blob, b""), name)
-            }
+            steps = {name: after.step for name, version in last.items() if (after := self._next(version))}
+            homes = self._past.remember(_NEW_HOMES, [(name, ids[step]) for name, step in steps.items()], self._homes)
+            holders = {name: self._timeline.version(path, steps[name]) for (name, _), path in homes.items() if path}
         return ends
 
     def _bisect(self, holders: dict[str, Version]) -> dict[str, Version]:
         """The last version of the same file to have each name. All names take each step together."""
-        versions = timeline(self._git).versions
-        spans = {name: versions[first.path][versions[first.path].index(first) :] for name, first in holders.items()}
-        while middles := {name: span[len(span) // 2] for name, span in spans.items() if len(span) > 1}:
-            content = read_blobs(self._git, (version.blob for version in middles.values()))
-            for name, middle in middles.items():
-                span, holds = spans[name], has(middle.path, content.get(middle.blob, b""), name)
-                spans[name] = span[len(span) // 2 :] if holds else span[: len(span) // 2]
-        return {name: span[0] for name, span in spans.items()}
+        spans = {}
+        for name, first in holders.items():
+            steps = self._timeline.steps(first.path)
+            spans[name] = steps[steps.index(first.step) :]
+        while unsettled := [name for name, span in spans.items() if len(span) > 1]:
+            middles = []
+            for name in unsettled:
+                _, path, blob = self._timeline.version(holders[name].path, spans[name][len(spans[name]) // 2])
+                middles.append((name, path, blob))
+            for (name, _, _), is_used in self._past.remember(_USES, middles, self._uses).items():
+                half = len(spans[name]) // 2
+                spans[name] = spans[name][half:] if is_used else spans[name][:half]
+        return {name: self._timeline.version(holders[name].path, span[0]) for name, span in spans.items()}
 
     def _next(self, version: Version) -> Version | None:
-        versions = timeline(self._git).versions[version.path]
-        index = bisect_right(versions, version)
-        return versions[index] if index < len(versions) else None
+        steps = self._timeline.steps(version.path)
+        index = bisect_right(steps, version.step)
+        return self._timeline.version(version.path, steps[index]) if index < len(steps) else None
 
-    def _verdicts(self, ends: dict[str, Version], kinds: dict[str, Kind]) -> Iterator[Dropped]:
-        afters = {version: self._next(version) for version in ends.values()}
-        content = read_blobs(self._git, (each.blob for each in [*afters, *afters.values()] if each))
-        for version, after in afters.items():
-            path = version.path
-            new = content.get(after.blob, b"") if after else self._code.own_files.get(path, b"")
-            when = f"in {timeline(self._git).commits[after.step][:7]}" if after else "in the uncommitted change"
-            hunks = hunks_between(Side(path, content.get(version.blob, b"")), Side(path, new))
-            for name in (name for name, end in ends.items() if end == version and hunks):
-                if dropped := dropped_in(self._code, name, kinds[name], hunks, when):
-                    yield dropped
+    def _uses(self, uses: list[_Use]) -> dict[_Use, bool]:
+        content = self._lost.blobs(blob for _, _, blob in uses)
+        return {(name, path, blob): has(path, content[blob], name) for name, path, blob in uses}
+
+    def _homes(self, losses: list[tuple[str, str]]) -> dict[tuple[str, str], str | None]:
+        beside = {}
+        for _, commit in losses:
+            changes = self._timeline.changes(self._timeline.numbers[commit])
+            beside[commit] = [(path, blob) for path, blob in changes.items() if is_ours(path)][:MOST_FILES_BESIDE]
+        content = self._lost.blobs(blob for files in beside.values() for _, blob in files)
+        homes = {}
+        for name, commit in losses:
+            definers = (path for path, blob in reversed(beside[commit]) if defines(path, content[blob], name))
+            homes[name, commit] = next(definers, None)
+        return homes
+
+    def _successors(self, changes: list[_Change]) -> dict[_Change, str | None]:
+        content = self._lost.blobs(blob for change in changes for blob in change[2:])
+        hunks = {}
+        for path, old, new in {change[1:] for change in changes}:
+            hunks[path, old, new] = hunks_between(Side(path, content[old]), Side(path, content[new]))
+        return {change: _successor(change[0], hunks[change[1:]]) for change in changes}

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from doc_check.code.relocate import Place, Text, relocate
 from doc_check.core.findings import Edit, Span
-from doc_check.core.text import Source, decode
-from doc_check.history.ages import Written, ages
+from doc_check.core.text import Source
+from doc_check.history.ages import Written
+from doc_check.history.past import UNCOMMITTED
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.refs.model import Piece, Reference
@@ -73,19 +74,18 @@ def citations(project: Project, documents: Sequence[Document]) -> Iterator[Citat
 
 def moves(project: Project, cited: list[Citation]) -> dict[Citation, Move]:
     """Where the code went, for each citation whose code is no longer at its lines."""
-    git = project.repo.git
-    if not git or not cited:
+    history = project.repo.history
+    if not cited:
         return {}
     written = {each: Written(each.reference.source, each.span.line, each.text) for each in cited}
-    known = ages(git, set(written.values()))
+    known = history.ages(written.values())
     dated = {each: known[written[each]] for each in cited if written[each] in known}
-    content = git.blobs(f"{commit}:{each.target.path}" for each, age in dated.items() for commit in age if commit)
-    texts = {name: Text(decode(data)) for name, data in content.items()}
-    # With no commit before the colon, a name stands for the file as it is now.
-    texts |= {f":{target.path}": Text(target.text) for target in {each.target for each in dated}}
+    content = history.texts_at((commit, each.target.path) for each, age in dated.items() for commit in age)
+    content |= {(UNCOMMITTED, each.target.path): each.target.text for each in dated}
+    texts = {version: Text(text) for version, text in content.items()}
     found = {}
     for each, age in dated.items():
-        old, reworded, new = (texts.get(f"{commit}:{each.target.path}") for commit in (*age, ""))
+        old, reworded, new = (texts.get((commit, each.target.path)) for commit in (*age, UNCOMMITTED))
         place = each.place
         if old and new and 0 < place.first <= place.last <= len(old.lines) and (now := relocate(old, new, place)):
             # Whoever reworded the sentence may have meant the code that stood at those lines by then.

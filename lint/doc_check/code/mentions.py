@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from doc_check.code.spelling import is_plain_word
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.refs.extract.shapes import has_file_name
 from doc_check.refs.extract.shell import SHELL_LANGUAGES
+from doc_check.store import by_content
 
 _FLAG = r"--(?<![\w(/.:-]--)[A-Za-z][A-Za-z0-9_-]*+(?<![-_])(?![*{])"
 _VARIABLE = r"(?<![\w/.<{\[-])[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++(?![\w*/>-]|\.\w)"
@@ -36,17 +36,9 @@ class Mention(NamedTuple):
         return self.name.startswith("--")
 
 
-_known: WeakKeyDictionary[Document, list[Mention]] = WeakKeyDictionary()
-
-
+@by_content
 def mentions(document: Document) -> list[Mention]:
     """In reading order."""
-    if document not in _known:
-        _known[document] = _read(document)
-    return _known[document]
-
-
-def _read(document: Document) -> list[Mention]:
     found = {
         start: Mention(name, start, block)
         for block in document.blocks

@@ -1,10 +1,9 @@
-"""The mentions of dropped names that still speak as if the name existed."""
+"""The mentions of names that the code lacks, and that still speak as if it had them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
-from doc_check.code.dropped import Dropped, Search
+from doc_check.code.dropped import Dropped, dropped_names
 from doc_check.code.mentions import Mention, mentions
 from doc_check.code.voice import is_foreign, speaks_of_today
 from doc_check.markdown.document import Document
@@ -17,27 +16,15 @@ class Claim(NamedTuple):
     dropped: Dropped | None  # None when nothing speaks against it
 
 
-# Two rules ask the same question of one snapshot.
-_answers: WeakKeyDictionary[Project, dict[tuple[Document, ...], list[Claim]]] = WeakKeyDictionary()
-
-
 def name_claims(project: Project, documents: Sequence[Document]) -> list[Claim]:
     """Every mention in the documents, with its verdict."""
-    answers, key = _answers.setdefault(project, {}), tuple(documents)
-    if key not in answers:
-        answers[key] = _judge(project, documents)
-    return answers[key]
-
-
-def _judge(project: Project, documents: Sequence[Document]) -> list[Claim]:
-    if not (search := Search.of(project.repo)):
-        return []
-    found = [(document, mention) for document in documents for mention in mentions(document)]
-    dropped = search.dropped({mention.name for _, mention in found})
+    names = {mention.name for document in documents for mention in mentions(document)}
+    dropped = dropped_names(project.repo, names)
     claims = []
-    for document, mention in found:
-        verdict = dropped.get(mention.name)
-        is_ours = verdict and not is_foreign(project, document, mention, verdict.path)
-        is_false = is_ours and speaks_of_today(document, mention)
-        claims.append(Claim(document, mention, verdict if is_false else None))
+    for document in documents:
+        for mention in mentions(document):
+            verdict = dropped.get(mention.name)
+            is_ours = verdict and not is_foreign(project, document, mention, verdict.path)
+            is_false = is_ours and speaks_of_today(document, mention)
+            claims.append(Claim(document, mention, verdict if is_false else None))
     return claims

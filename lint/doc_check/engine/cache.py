@@ -46,7 +46,7 @@ class Cache:
         self, request: object, report: Report, listing: bytes, project_paths: set[str], other_files: list[str]
     ) -> None:
         """`listing` is git's, as the run saw it. `other_files` are the code that ran and those that options named."""
-        from doc_check.repo.writer import write_atomically
+        from doc_check.writer.files import write_atomically
 
         paths = [f"{self._git.root}/{path}" for path in sorted(project_paths)]
         paths += [os.path.join(self._git.common_directory, name) for name in _GIT_FILES]

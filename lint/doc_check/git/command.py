@@ -1,23 +1,38 @@
-"""Run git so that it reads only: no fetch, no lock, and no program that a repository names."""
+"""Run git so that it reads only, and says the same whoever asks.
+
+It fetches nothing, takes no lock, and starts no program that a repository names. Callers use plumbing commands, which
+ignore the settings that shape git's output for people.
+"""
 
 import io
 import os
-import re
 import subprocess
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from doc_check.core import limits
 from doc_check.core.errors import DocCheckError
 
-_SETTINGS = ("core.fsmonitor=false", "core.quotePath=false", "log.showSignature=false", "color.ui=false")
+_SETTINGS = ("core.fsmonitor=false", "core.quotePath=false", "color.ui=false", "i18n.logOutputEncoding=UTF-8")
 _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "none",  # stops a lazy fetch in releases that lack the variable above
     "GIT_NO_REPLACE_OBJECTS": "1",  # so that HEAD alone decides the history
     "GIT_TERMINAL_PROMPT": "0",
+    "GIT_FLUSH": "0",
     "LC_ALL": "C",
 }
+# These say where git and its settings are, and which repositories it may open. All others are dropped: git exports
+# many to its hooks, where they point at a temporary index, at another work tree, or change what a path means.
+_INHERITED = (
+    "GIT_CONFIG_",
+    "GIT_EXEC_PATH",
+    "GIT_CEILING_DIRECTORIES",
+    "GIT_DISCOVERY_ACROSS_FILESYSTEM",
+    "GIT_TEST_ASSUME_DIFFERENT_OWNER",
+)
+_PLACES = ("GIT_DIR", "GIT_WORK_TREE")
 
 
 class GitError(DocCheckError):
@@ -26,15 +41,31 @@ class GitError(DocCheckError):
         self.output = output  # what git printed before it failed
 
 
-def run_git(folder: str, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
-    command = ["git", *(word for setting in _SETTINGS for word in ("-c", setting)), *args]
+def neutral_environment() -> dict[str, str]:
+    """This process's environment, without the variables that would point git elsewhere or change its answers."""
+    return {name: value for name, value in os.environ.items() if name[:4] != "GIT_" or name.startswith(_INHERITED)}
+
+
+def run_git(
+    folder: str, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,), variables: dict[str, str] | None = None
+) -> bytes:
+    command = ["git"]
+    for setting in _SETTINGS:
+        command += "-c", setting
+    environment = neutral_environment() | _ENVIRONMENT | (variables or {})
     try:
-        done = subprocess.run(command, cwd=folder, input=stdin, capture_output=True, env=os.environ | _ENVIRONMENT)
+        done = subprocess.run([*command, *args], cwd=folder, input=stdin, capture_output=True, env=environment)
     except OSError as error:
         raise GitError(args[0], error.strerror or str(error)) from None
     if done.returncode not in ok:
-        raise GitError(args[0], os.fsdecode(done.stderr).strip().partition("\n")[0], done.stdout)
+        raise GitError(args[0], _cause(done.stderr) or f"exit status {done.returncode}", done.stdout)
     return done.stdout
+
+
+def _cause(stderr: bytes) -> str:
+    lines = os.fsdecode(stderr).strip().splitlines()
+    errors = [line for line in lines if line.startswith(("fatal:", "error:"))]
+    return next(iter(errors + lines), "")
 
 
 def fields(output: bytes) -> list[str]:
@@ -51,31 +82,107 @@ class Git(NamedTuple):
 
     @staticmethod
     def containing(folder: str) -> "Git":
+        """The repository around the folder. Only a work tree with no `.git` is found by GIT_DIR and GIT_WORK_TREE."""
+        try:
+            return Git._discover(folder, {})
+        except GitError as error:
+            if "not a git repository" not in str(error) or not all(name in os.environ for name in _PLACES):
+                raise
+            git = Git._discover(folder, {name: os.path.abspath(os.environ[name]) for name in _PLACES})
+            if not os.path.join(folder, "").startswith(os.path.join(git.root, "")):
+                raise
+            return git
+
+    @staticmethod
+    def _discover(folder: str, variables: dict[str, str]) -> "Git":
         questions = "--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--is-shallow-repository"
-        answers = run_git(folder, "rev-parse", *questions, "--verify", "--quiet", "HEAD", ok=(0, 1))
-        root, directory, common, shallow, *head = os.fsdecode(answers).removesuffix("\n").split("\n")
+        answers = run_git(
+            folder, "rev-parse", *questions, "--verify", "--quiet", "HEAD", ok=(0, 1), variables=variables
+        )
+        lines = os.fsdecode(answers).removesuffix("\n").split("\n")
+        if len(lines) < len(questions):
+            raise GitError("rev-parse", "it did not say where the repository is")
+        root, directory, common, shallow, *head = lines
         common = os.path.normpath(os.path.join(folder, common))
-        return Git(os.path.realpath(root), directory, common, shallow == "true", head[0] if head else None)
+        git = Git(os.path.realpath(root), directory, common, shallow == "true", head[0] if head else None)
+        if not head:
+            git.run("symbolic-ref", "--quiet", "HEAD")  # fails when the branch is damaged, and not merely new
+        return git
 
     def run(self, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
-        return run_git(self.root, *args, stdin=stdin, ok=ok)
+        places = dict(zip(_PLACES, (self.directory, self.root), strict=True))
+        return run_git(self.root, *args, stdin=stdin, ok=ok, variables=places)
+
+    @property
+    def partial_packs(self) -> list[str]:
+        """What a partial clone has fetched so far. Only such a clone may lack an object and still be sound."""
+        try:
+            names = os.listdir(os.path.join(self.common_directory, "objects", "pack"))
+        except OSError:
+            return []
+        return sorted(name for name in names if name.endswith(".promisor"))
+
+    def run_on_objects(self, *args: str, stdin: bytes) -> tuple[bytes, bool]:
+        """The output, and whether it is whole: a partial clone stops at the first object that it lacks."""
+        try:
+            return self.run(*args, stdin=stdin), True
+        except GitError as error:
+            if not self.partial_packs:
+                raise
+            return error.output, False
 
     def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
-        """The content of each `REV:path` that this clone has, in one call."""
-        asked = [name for name in dict.fromkeys(names) if "\n" not in name]
-        try:
-            output = self.run("cat-file", "--batch", stdin=os.fsencode("\n".join([*asked, ""]))) if asked else b""
-        except GitError as error:  # a partial clone stops at the first blob that it would have to fetch
-            output = error.output
-        stream = io.BytesIO(output)
-        found: dict[str, bytes] = {}
+        """The content of each blob id or `REV:path` that this clone has, in one call."""
+        asked = [name for name in dict.fromkeys(names) if name and "\n" not in name]
+        stream = io.BytesIO(self._cat_file("--batch", asked))
+        found = {}
         for name in asked:
-            if header := re.fullmatch(rb"[0-9a-f]+ (\w+) (\d+)\n", stream.readline()):
-                content = stream.read(int(header[2]) + 1)[:-1]
-                found |= {name: content} if header[1] == b"blob" else {}
+            header = stream.readline().split()
+            if len(header) == 3 and header[2].isdigit():
+                content = stream.read(int(header[2]))
+                stream.read(1)
+                if header[1] == b"blob":
+                    found[name] = content
+        self._expect(asked, found)
         return found
+
+    def blob_sizes(self, blobs: Iterable[str]) -> dict[str, int]:
+        """Of those that this clone has."""
+        asked = [blob for blob in dict.fromkeys(blobs) if blob]
+        rows = (line.split() for line in self._cat_file("--batch-check", asked).decode().splitlines())
+        sizes = {row[0]: int(row[2]) for row in rows if row[1:2] == ["blob"]}
+        self._expect(asked, sizes)
+        return sizes
+
+    def small_blobs(self, blobs: Iterable[str]) -> dict[str, bytes]:
+        """The content of those that are no larger than a file may be."""
+        return self.blobs(blob for blob, size in self.blob_sizes(blobs).items() if size <= limits.FILE_BYTES)
 
     def ignored(self, paths: list[str]) -> list[str]:
         """Those of `paths` that `git add` would refuse, by any ignore file, the user's own included."""
         stdin = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
         return [path[2:] for path in fields(self.run("check-ignore", "-z", "--stdin", stdin=stdin, ok=(0, 1)))]
+
+    def _cat_file(self, mode: str, names: list[str]) -> bytes:
+        if not names:
+            return b""
+        # Buffered output would be lost when a partial clone stops.
+        options = [mode] if self.partial_packs else [mode, "--buffer"]
+        return self.run_on_objects("cat-file", *options, stdin=os.fsencode("\n".join([*names, ""])))[0]
+
+    def _expect(self, asked: list[str], found: Iterable[str]) -> None:
+        """A `REV:path` may name nothing, but a blob that a tree names must exist."""
+        missing = [name for name in set(asked).difference(found) if ":" not in name]
+        if missing and not self.partial_packs:
+            raise GitError("cat-file", f"the object {min(missing)} is missing; run `git fsck`")
+
+
+def blob_id(data: bytes, like: str) -> str:
+    """The id that git gives this content, in a repository whose ids are like `like`.
+
+    Asking git instead could run a filter that the repository names.
+    """
+    import hashlib
+
+    digest = hashlib.sha1 if len(like) == 40 else hashlib.sha256
+    return digest(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()

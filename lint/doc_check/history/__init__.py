@@ -1,1 +1,1 @@
-"""What git remembers of files, and of the lines in them."""
+"""What git remembers of files, and of the words in them. Ask through `repo.history`."""

@@ -1,25 +1,28 @@
-"""What git knows of paths that are gone."""
+"""What became of paths that are gone."""
 
-import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from doc_check.core import paths
-from doc_check.core.text import decode
-from doc_check.git.command import Git, GitError, fields
+from doc_check.history.log import Removal
+from doc_check.history.past import UNCOMMITTED, Past
+from doc_check.history.renames import committed_renames, uncommitted_renames
+from doc_check.kinds import RecordKind, classify, is_mounted
+from doc_check.store import Key, Table
 
-UNCOMMITTED = ""
-_LONGEST_CHAIN = 12
-_MOST_VERSIONS = 40
-_CERTAIN_SIMILARITY = "-M50%"
+LONGEST_CHAIN = 12  # renames of one file; each further one costs a call to git
+_RETIRED_EXTENSIONS = {"bak", "backup", "old", "orig", "deprecated", "disabled", "unused", "off", "archived", "removed"}
+_RETIRED_FOLDERS = {"disabled", "unused", "trash", "attic", "retired"}
+_RENAMES = Table[tuple[Key, tuple[str, str]], dict[str, str]]("renames")
 
 
 class Fate(NamedTuple):
     commit: str  # the one that took the path away, or UNCOMMITTED
     moved_to: str | None  # where its renames end, when that still exists
     was_moved: bool  # by that commit, whatever came of it later
+    successor: str | None = None  # the same as `moved_to`, if a fix may write that in the old path's place
 
     def __str__(self) -> str:
         when = f"in {self.commit[:7]}" if self.commit else "in the uncommitted change"
@@ -28,52 +31,49 @@ class Fate(NamedTuple):
         return f"was moved away {when}" if self.was_moved else f"was deleted {when}"
 
 
-class History:
-    """One git call lists every removal. Renames cost more, so they are read only for the commits that matter."""
+def is_safe_successor(old: str, new: str) -> bool:
+    """Whether the move kept the file in use. One that was switched off or archived is no stand-in for what it was."""
+    if _retirement_marks(new) - _retirement_marks(old):
+        return False
+    # The slash lets a folder's own name count.
+    was, now = (classify(path if paths.extension(path) else f"{path}/").record for path in (old, new))
+    return now is not RecordKind.SHELVED or was is not None
 
-    def __init__(self, git: Git | None, files: set[str], deleted: set[str]) -> None:
-        """`files` exist today, and `deleted` are in git's index but gone from the disk."""
-        self._git = git if git and git.head else None
-        self._files = files
-        self._deleted = deleted
-        self._renames: dict[str, dict[str, str]] = {}
-        self.is_cut_short = False  # whether git could not read all of the log
+
+def _retirement_marks(path: str) -> set[str]:
+    marks = {"~"} if path.endswith("~") else set()
+    for name in path.lower().split("/"):
+        marks |= _RETIRED_EXTENSIONS.intersection(name.split(".")[1:])
+        marks |= _RETIRED_FOLDERS & {name.strip("._")}
+    return marks
+
+
+class Fates:
+    """The log lists every removal. Renames cost more, so they are read only for the commits that matter."""
+
+    def __init__(self, past: Past) -> None:
+        self._past = past
+        self._renames: dict[Removal, dict[str, str]] = {}
 
     def held(self, path: str) -> bool:
-        """Whether a file or folder of this name was ever removed."""
         return path in self._removals or path in self._removed_under
 
     def ending_with(self, suffix: str) -> list[str]:
         named = self._by_name.get(paths.name(suffix), [])
         return [path for path in named if path == suffix or path.endswith("/" + suffix)]
 
-    def fates(self, gone: Iterable[str]) -> dict[str, Fate]:
-        """What became of each path that the project held. Ask for all at once: git runs once per step of a chain."""
+    def of(self, gone: Iterable[str]) -> dict[str, Fate]:
         last_files = {path: self._last_files(path) for path in gone if self.held(path)}
-        ends = self._follow({file for files in last_files.values() for file in files})
+        ends = self._follow(set().union(*last_files.values()))
         return {path: self._fate(path, files, ends) for path, files in last_files.items()}
 
-    def texts_before(self, requests: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str]:
-        """The text of each (commit, file) just before that commit, where the file existed then."""
-        names = {(commit, path): f"{commit}^:{path}" if commit else f"HEAD:{path}" for commit, path in requests}
-        blobs = self._git.blobs(names.values()) if self._git else {}
-        return {request: decode(blobs[name]) for request, name in names.items() if name in blobs}
-
-    def versions(self, files: list[str]) -> Iterator[list[bytes | None]]:
-        """What the files held at each recent commit that changed the first of them, newest first."""
-        if not self._git:
-            return
-        log = self._git.run(
-            "log", f"-{_MOST_VERSIONS}", "--format=%H", "HEAD", "--", f":(literal){files[0]}", ok=(0, 128)
-        )
-        commits = log.decode().split()
-        blobs = self._git.blobs(f"{commit}:{file}" for commit in commits for file in files)
-        yield from ([blobs.get(f"{commit}:{file}") for file in files] for commit in commits)
-
     def _fate(self, path: str, files: list[str], ends: dict[str, str]) -> Fate:
-        commit = self._removals[files[0]]
-        moved = self._renames[commit].keys() & files
-        return Fate(commit, _common_move(path, files, ends), len(moved) * 2 > len(files))
+        removal = self._removals[files[0]]
+        commit = UNCOMMITTED if removal == self._uncommitted else self._past.timeline.log.ids[removal.commit]
+        moved = self._renames[removal].keys() & files
+        place = _common_move(path, files, ends)
+        successor = place if place and is_safe_successor(path, place) else None
+        return Fate(commit, place, _is_most(len(moved), len(files)), successor)
 
     def _last_files(self, path: str) -> list[str]:
         """The file itself, or those that a folder held when its last one went."""
@@ -85,76 +85,60 @@ class History:
     def _follow(self, files: set[str]) -> dict[str, str]:
         """Where each file lives now, for those that renames account for."""
         moving, ends = {file: file for file in files}, {}
-        for _ in range(_LONGEST_CHAIN):
+        for _ in range(LONGEST_CHAIN):
             self._read_renames({self._removals[now] for now in moving.values()} - self._renames.keys())
             steps, moving = moving, {}
             for file, now in steps.items():
-                commit = self._removals[now]
-                if (renamed := self._renames[commit].get(now)) is None:
+                removal = self._removals[now]
+                if (renamed := self._renames[removal].get(now)) is None:
                     continue
                 # A path that was removed again later holds another file, even if it exists today.
-                if renamed in self._removals and self._age[self._removals[renamed]] < self._age[commit]:
+                if renamed in self._removals and self._removals[renamed].commit > removal.commit:
                     moving[file] = renamed
-                elif renamed in self._files:
+                elif renamed in self._past.work_tree.files:
                     ends[file] = renamed
         return ends
 
-    def _read_renames(self, commits: set[str]) -> None:
-        self._renames |= {commit: {} for commit in commits}
-        if UNCOMMITTED in commits:
-            self._diff_renames("diff-index", "--cached", "HEAD", "--")
-        if committed := sorted(commits - {UNCOMMITTED}):
-            self._diff_renames("diff-tree", "--stdin", "-r", stdin="\n".join([*committed, ""]).encode())
+    def _read_renames(self, removals: set[Removal]) -> None:
+        if self._uncommitted in removals:
+            self._renames[self._uncommitted] = self._renames_in_work_tree()
+        if git := self._past.git:
+            ids = self._past.timeline.log.ids
+            changes = {each: (ids[each.commit], ids[each.parent]) for each in sorted(removals - {self._uncommitted})}
+            known = self._past.remember(_RENAMES, changes.values(), lambda new: committed_renames(git, new))
+            self._renames |= {removal: known[change] for removal, change in changes.items()}
 
-    def _diff_renames(self, command: str, *args: str, stdin: bytes = b"") -> None:
-        if not self._git:
-            return
-        options = "-z", "--raw", "--no-abbrev", "--diff-filter=R", "-l2000"
-        try:
-            output = self._git.run(command, _CERTAIN_SIMILARITY, *options, *args, stdin=stdin)
-        except GitError as error:
-            # A partial clone lacks old content. Renames that changed nothing need none.
-            output = self._git.run(command, "-M100%", *options, *args, stdin=stdin) + error.output.rpartition(b"\0:")[0]
-        commit, entries = UNCOMMITTED, iter(fields(output))
-        for entry in entries:
-            if not entry.startswith(":"):
-                commit = entry
-                continue
-            old, new = next(entries, ""), next(entries, "")
-            # Git pairs any two empty files, which proves nothing unless the name was kept.
-            if new and (entry.split()[2] not in _EMPTY_BLOBS or paths.name(old) == paths.name(new)):
-                self._renames[commit][old] = new
+    def _renames_in_work_tree(self) -> dict[str, str]:
+        git, work_tree, tree = self._past.git, self._past.work_tree, self._past.timeline.log.tree
+        contents = {path: work_tree.content(path) for path in work_tree.files - tree.keys() if not is_mounted(path)}
+        added = {path: data for path, data in contents.items() if data is not None}
+        if not git or not added:
+            return {}
+        gone = tree.keys() - work_tree.files
+        old = git.small_blobs(tree[path] for path in gone)
+        return uncommitted_renames({path: old[tree[path]] for path in gone if tree[path] in old}, added)
 
     @cached_property
-    def _removals(self) -> dict[str, str]:
-        """The last commit that removed each file, newest first."""
-        removals = dict.fromkeys(sorted(self._deleted), UNCOMMITTED)
-        if not self._git:
-            return removals
-        options = "-z", "--name-only", "--no-renames", "--diff-filter=D"
-        removals |= dict.fromkeys(fields(self._git.run("diff-index", "--cached", *options, "HEAD", "--")), UNCOMMITTED)
-        try:
-            output = self._git.run("log", "--topo-order", "--format=/%H", *options, "HEAD", "--")
-        except GitError as error:  # a clone without old trees: use what could be read
-            output, self.is_cut_short = error.output, True
-        commit = UNCOMMITTED
-        for entry in os.fsdecode(output).replace("\0\n", "\0").split("\0")[:-1]:
-            if entry.startswith("/"):
-                commit = entry[1:]
-            else:
-                removals.setdefault(entry, commit)
+    def _uncommitted(self) -> Removal:
+        head = self._past.timeline.head
+        return Removal(head + 1, head)
+
+    @cached_property
+    def _removals(self) -> dict[str, Removal]:
+        """The last removal of each file, newest first."""
+        log, work_tree = self._past.timeline.log, self._past.work_tree
+        gone = (log.tree.keys() | work_tree.deleted) - work_tree.files
+        removals = dict.fromkeys(sorted(gone), self._uncommitted)
+        for path in reversed(log.removals):
+            removals.setdefault(path, log.removals[path])
         return removals
-
-    @cached_property
-    def _age(self) -> dict[str, int]:
-        return {commit: age for age, commit in enumerate(dict.fromkeys(self._removals.values()))}
 
     @cached_property
     def _removed_under(self) -> dict[str, list[str]]:
         index = defaultdict(list)
         for file in self._removals:
             folder = file
-            while folder := paths.parent(folder):
+            while folder := folder.rpartition("/")[0]:
                 index[folder].append(file)
         return dict(index)
 
@@ -166,14 +150,12 @@ class History:
         return index
 
 
-_EMPTY_BLOBS = {
-    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
-    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
-}
-
-
 def _common_move(path: str, files: list[str], ends: dict[str, str]) -> str | None:
     """Where `path` went: most of its files must survive, and all that do must agree."""
     moves = [(file[len(path) :], ends[file]) for file in files if file in ends]
     places = {end.removesuffix(tail) if end.endswith(tail) else None for tail, end in moves}
-    return places.pop() if len(places) == 1 and len(moves) * 2 > len(files) else None
+    return places.pop() if len(places) == 1 and _is_most(len(moves), len(files)) else None
+
+
+def _is_most(part: int, whole: int) -> bool:
+    return part * 2 > whole

@@ -1,82 +1,76 @@
-"""Every version of every file along HEAD's first parents, and the content of old versions."""
+"""The versions of each file, and the order of commits."""
 
-import hashlib
-import os
-import re
-from collections import defaultdict
-from collections.abc import Iterable
-from functools import lru_cache
+from bisect import bisect_right
+from functools import cached_property
 from typing import NamedTuple
 
-from doc_check.core import limits
-from doc_check.git.command import Git, GitError
-
-_ENTRY = re.compile(r"/([0-9a-f ]+)\0|:\d+ (\d+) [0-9a-f]+ ([0-9a-f]+) \w+\0([^\0]*)\0")
+from doc_check.history.log import Log, changes
 
 
 class Version(NamedTuple):
-    step: int  # the place in `Timeline.commits` of the commit that made it
+    step: int  # the number of the commit that made it
     path: str
     blob: str  # empty where the commit deleted the file, or made it a symlink or a submodule
 
 
 class Timeline:
-    """First parents make history a line, in which each commit's tree follows from the changes before it."""
+    """Commits go by their numbers in the log here."""
 
-    def __init__(self, log: str) -> None:
-        self.commits: list[str] = []  # oldest first
-        self.merged: dict[str, str] = {}  # for each merge, the range of commits that it brought in
-        self.changes: list[list[Version]] = []  # by step
-        self.versions: dict[str, list[Version]] = defaultdict(list)  # by path, oldest first
-        for header, mode, blob, path in _ENTRY.findall(log):
-            if header:
-                commit, *parents = header.split()
-                self.commits.append(commit)
-                if len(parents) > 1:
-                    self.merged[commit] = f"{parents[0]}..{parents[1]}"
-                self.changes.append([])
-            else:
-                version = Version(len(self.commits) - 1, path, blob if mode.startswith("100") else "")
-                self.changes[-1].append(version)
-                self.versions[path].append(version)
+    def __init__(self, log: Log) -> None:
+        self.log = log
+        self.head = len(log.ids) - 1
+        self._changes: dict[int, dict[str, str]] = {}
 
-    def up_to(self, path: str, step: int) -> list[Version]:
-        return [version for version in self.versions.get(path, ()) if version.step <= step]
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {commit: number for number, commit in enumerate(self.log.ids)}
 
+    def changes(self, step: int) -> dict[str, str]:
+        """The new blob of each path that the commit changed."""
+        if step not in self._changes:
+            self._changes[step] = changes(self.log.diffs[step])
+        return self._changes[step]
 
-@lru_cache(maxsize=1)
-def timeline(git: Git) -> Timeline:
-    """Up to HEAD. `Git` holds that commit, so the answer stays true."""
-    return timeline_of(git, git.head) if git.head else Timeline("")
+    def steps(self, path: str, tip: int | None = None) -> list[int]:
+        """The commits that changed the file along the first parents of `tip`, or of HEAD, oldest first.
 
+        First parents make history a line, on which each version follows from the one before.
+        """
+        touched = self.log.touched.get(path, [])
+        branch, fork = self._branch(self.head if tip is None else tip)
+        shared = [step for step in touched[: bisect_right(touched, fork)] if step in self._main_line]
+        return shared + [step for step in touched if step in branch] if branch else shared
 
-def timeline_of(git: Git, commits: str) -> Timeline:
-    """Reads trees only, in one git call."""
-    order = "--first-parent", "-m", "--root", "--reverse"
-    form = "-z", "--raw", "--no-abbrev", "--no-renames", "--format=/%H %P"
-    try:
-        return Timeline(os.fsdecode(git.run("-c", "log.diffMerges=separate", "log", *order, *form, commits, "--")))
-    except GitError:  # a clone without old trees
-        return Timeline("")
+    def version(self, path: str, step: int) -> Version:
+        return Version(step, path, self.changes(step)[path])
 
+    def versions(self, path: str, tip: int | None = None) -> list[Version]:
+        return [self.version(path, step) for step in self.steps(path, tip)]
 
-def blob_sizes(git: Git, blobs: Iterable[str]) -> dict[str, int]:
-    """Of those that this clone holds."""
-    request = "".join(f"{blob}\n" for blob in dict.fromkeys(blobs) if blob).encode()
-    try:
-        output = git.run("cat-file", "--batch-check", "--buffer", stdin=request) if request else b""
-    except GitError as error:  # a partial clone may stop at the first blob that it would have to fetch
-        output = error.output
-    rows = (line.split() for line in output.decode().splitlines())
-    return {row[0]: int(row[2]) for row in rows if row[1:2] == ["blob"]}
+    def blob(self, path: str, tip: int) -> str:
+        """The file's blob as of a commit, or "" when there was no such file."""
+        steps = self.steps(path, tip)
+        return self.changes(steps[-1])[path] if steps else ""
 
+    def reaches(self, commit: int, ancestor: int) -> bool:
+        pending, seen = [commit], set()
+        while pending:
+            step = pending.pop()
+            if step == ancestor or (step > ancestor and step in self._main_line):
+                return True
+            if step > ancestor and step not in seen:
+                seen.add(step)
+                pending += self.log.parents[step]
+        return False
 
-def read_blobs(git: Git, blobs: Iterable[str]) -> dict[str, bytes]:
-    """Of those that this clone holds, and that are no larger than a file may be."""
-    return git.blobs(blob for blob, size in blob_sizes(git, blobs).items() if size <= limits.FILE_BYTES)
+    def _branch(self, tip: int) -> tuple[set[int], int]:
+        """The first parents of `tip` that are off the main line, and the first that is on it."""
+        branch = set()
+        while tip >= 0 and tip not in self._main_line:
+            branch.add(tip)
+            tip = next(iter(self.log.parents[tip]), -1)
+        return branch, tip
 
-
-def is_blob(data: bytes, blob: str) -> bool:
-    """Whether this is the blob's content. Asking git instead could run a filter that the repository names."""
-    digest = hashlib.sha1 if len(blob) == 40 else hashlib.sha256
-    return digest(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest() == blob
+    @cached_property
+    def _main_line(self) -> set[int]:
+        return set(self.log.main_line)

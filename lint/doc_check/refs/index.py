@@ -1,7 +1,9 @@
 """The references and commands of each file, read once."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
+from itertools import chain
 
 from doc_check.core.text import Source
 from doc_check.markdown.blocks import Block
@@ -10,31 +12,35 @@ from doc_check.refs.extract.citations import CITATION_IN_CODE
 from doc_check.refs.extract.document import citations_in_code, references_in
 from doc_check.refs.extract.shell import Command, commands
 from doc_check.refs.model import Reference
-from doc_check.repo.search import code_matching
+from doc_check.repo.code_state import Facts
+from doc_check.repo.search import candidates
 from doc_check.repo.tree import Repo
+from doc_check.store import Table, by_content
+
+_CITATIONS = Table[None, Facts[list[Reference]]]("citations in code")
+
+
+@by_content
+def _commands(document: Document) -> list[Command]:
+    return list(commands(document))
+
+
+@by_content
+def _references(document: Document, relations: tuple[str, ...] | None) -> list[Reference]:
+    return references_in(document, _commands(document), relations)
 
 
 class ReferenceIndex:
-    def __init__(self, repo: Repo, relations: Collection[str] | None, earlier: "ReferenceIndex | None" = None) -> None:
+    def __init__(self, repo: Repo, relations: Collection[str] | None, unused: object = None) -> None:
         self._repo = repo
-        self._relations = relations
-        self._references: dict[Document, list[Reference]] = {}
-        self._commands: dict[Document, list[Command]] = {}
-        lends = earlier and earlier._relations == relations
-        self._earlier_references = earlier._references if earlier and lends else {}
-        self._earlier_commands = earlier._commands if earlier else {}
+        self._relations = None if relations is None else tuple(sorted(relations))
 
     def of(self, document: Document) -> list[Reference]:
         """In reading order."""
-        if document not in self._references:
-            known = self._earlier_references.get(document)
-            self._references[document] = known or references_in(document, self.commands(document), self._relations)
-        return self._references[document]
+        return _references(document, self._relations)
 
     def commands(self, document: Document) -> list[Command]:
-        if document not in self._commands:
-            self._commands[document] = self._earlier_commands.get(document) or list(commands(document))
-        return self._commands[document]
+        return _commands(document)
 
     def in_block(self, document: Document, block: Block) -> list[Reference]:
         references = self.of(document)
@@ -43,14 +49,15 @@ class ReferenceIndex:
 
     def in_code(self) -> list[Reference]:
         """Citations of Markdown sections in the comments of all other files."""
-        known = self._repo.about_code
-        if "citations" not in known:
-            files = code_matching(self._repo, CITATION_IN_CODE)
-            known["citations"] = [
-                each for path in files for each in citations_in_code(Source(path, self._repo.text(path) or ""))
-            ]
-        found: list[Reference] = known["citations"]
-        return found
+        by_file = self._repo.code_state.facts(_CITATIONS, [None], self._read_citations)[None]
+        return list(chain.from_iterable(by_file.values()))
+
+    def _read_citations(self, files: list[str], _: list[None]) -> dict[None, dict[str, list[Reference]]]:
+        found = {}
+        for path, text in candidates(self._repo, files, CITATION_IN_CODE):
+            if re.search(CITATION_IN_CODE, text) and (citations := list(citations_in_code(Source(path, text)))):
+                found[path] = citations
+        return {None: found}
 
     @staticmethod
     def introducers(document: Document, block: Block) -> Iterator[Block]:

@@ -1,15 +1,19 @@
 """Each file, parsed once."""
 
+from hashlib import blake2b
+
 from doc_check.core.errors import UnreadableError
 from doc_check.markdown.document import Document
 from doc_check.repo.tree import Repo
+from doc_check.store import Table
+from doc_check.store.by_content import fact_count
+
+_DOCUMENTS = Table[tuple[str, bytes], Document]("document", revision=fact_count)
 
 
 class Library:
-    def __init__(self, repo: Repo, earlier: "Library | None" = None) -> None:
-        """`earlier` lends the documents whose bytes have not changed since it parsed them."""
+    def __init__(self, repo: Repo, unused: object = None) -> None:
         self._repo = repo
-        self._earlier = earlier._parsed if earlier else {}
         self._parsed: dict[str, Document] = {}
         self._refused: dict[str, UnreadableError] = {}
 
@@ -20,8 +24,7 @@ class Library:
             raise self._refused[real]
         if real not in self._parsed:
             try:
-                data, known = self._repo.read(path), self._earlier.get(real)
-                self._parsed[real] = known if known and known.data == data else Document(real, data)
+                self._parsed[real] = self.parse(real, self._repo.read(path))
             except UnreadableError as error:
                 self._refused[real] = error
                 raise
@@ -32,3 +35,8 @@ class Library:
             return self.open(path)
         except UnreadableError:
             return None
+
+    def parse(self, path: str, data: bytes) -> Document:
+        """Any version of a file, with the facts that are known of it. Raises UnreadableError."""
+        key = path, blake2b(data, digest_size=16).digest()
+        return self._repo.store.one(_DOCUMENTS, key, lambda: Document(path, data))

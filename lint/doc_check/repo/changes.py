@@ -12,12 +12,11 @@ from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
 from doc_check.git.command import GitError
 from doc_check.repo.location import STATE_FOLDER, Location
-from doc_check.repo.writer import STAGING_SUFFIX
 
 GIT_STATE = ".git"  # stands for a change of HEAD or the index
 _GIT_FILES = ("HEAD", "index", "logs/HEAD", "info/exclude", "shallow")
 _NOISE = re.compile(rf"(?:^|/)(?:\.git|node_modules|site-packages|__pycache__|{re.escape(STATE_FOLDER)})(?:/|\Z)")
-_LITTER = (STAGING_SUFFIX, ".swp", ".swx", "~", ".log")
+_LITTER = (".doc-check-tmp", ".swp", ".swx", "~", ".log")
 _IDLE_MS = 100
 
 

@@ -3,8 +3,10 @@
 import os
 from typing import NamedTuple
 
+from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
 from doc_check.git.command import Git, GitError
+from doc_check.kinds import MEMORY_MOUNT
 
 STATE_FOLDER = ".doc-check-cache"
 
@@ -13,6 +15,7 @@ class Location(NamedTuple):
     root: str  # absolute, with no symlink
     git: Git | None
     git_fault: str = ""  # why git is of no use although there is a `.git`
+    memory: str | None = None  # the real path of the auto-memory's folder, when it is mounted at MEMORY_MOUNT
 
     @property
     def state_folder(self) -> str:
@@ -35,11 +38,23 @@ class Location(NamedTuple):
         except OSError as error:
             raise DocCheckError(f"{argument}: {error.strerror}") from None
 
+    def absolute(self, path: str) -> str:
+        if self.memory and paths.is_within(path, MEMORY_MOUNT):
+            return self.memory + path.removeprefix(MEMORY_MOUNT)
+        return f"{self.root}/{path}"
+
     def inside(self, absolute: str) -> str | None:
-        if absolute == self.root:
-            return ""
-        prefix = os.path.join(self.root, "")
-        return absolute[len(prefix) :].replace(os.sep, "/") if absolute.startswith(prefix) else None
+        """The project path of an absolute one, if it has any."""
+        if self.memory and (path := _below(self.memory, absolute)) is not None:
+            return f"{MEMORY_MOUNT}/{path}".rstrip("/")
+        return _below(self.root, absolute)
+
+
+def _below(folder: str, absolute: str) -> str | None:
+    if absolute == folder:
+        return ""
+    prefix = os.path.join(folder, "")
+    return absolute[len(prefix) :].replace(os.sep, "/") if absolute.startswith(prefix) else None
 
 
 def locate(start: str = ".", fallback: str | None = None) -> Location:

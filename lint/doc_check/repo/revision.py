@@ -6,9 +6,8 @@ Files are compared here and not by `git diff`, which would run the filters that 
 from typing import NamedTuple
 
 from doc_check.core import limits
-from doc_check.core.errors import DocCheckError, UnreadableError
-from doc_check.git.command import Git, fields
-from doc_check.history.timeline import blob_sizes, is_blob
+from doc_check.core.errors import DocCheckError
+from doc_check.git.command import Git, blob_id, fields
 from doc_check.repo.tree import Repo
 
 _LARGE_FILE_POINTER = b"version https://git-lfs."
@@ -35,10 +34,10 @@ def difference_since(repo: Repo, revision: str) -> Difference:
     blobs = _tree(git, commit) if commit else {}
     now: dict[str, bytes | None] = dict.fromkeys(blobs.keys() - repo.files)
     for path in repo.files - repo.listing.sparse:
-        data = _content(repo, path)
-        if data is not None and not (path in blobs and is_blob(data, blobs[path])):
+        data = repo.content(path)
+        if data is not None and not (path in blobs and blob_id(data, like=commit) == blobs[path]):
             now[path] = data
-    sizes = blob_sizes(git, (blobs[path] for path in now if path in blobs))
+    sizes = git.blob_sizes(blobs[path] for path in now if path in blobs)
     content = git.blobs(blob for blob, size in sizes.items() if size <= limits.FILE_BYTES)
     files, unknown = {}, []
     for path, new in sorted(now.items()):
@@ -65,13 +64,6 @@ def _resolve(git: Git, revision: str) -> str:
 def _tree(git: Git, commit: str) -> dict[str, str]:
     entries = (entry.partition("\t") for entry in fields(git.run("ls-tree", "-r", "-z", commit)))
     return {path: about.split()[2] for about, _, path in entries if about.startswith("100")}
-
-
-def _content(repo: Repo, path: str) -> bytes | None:
-    try:
-        return repo.read(path) if repo.real(path) == path else None
-    except UnreadableError:
-        return None
 
 
 def _as_checked_out(old: bytes | None, new: bytes | None) -> FileChange:

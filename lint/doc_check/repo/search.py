@@ -1,35 +1,61 @@
 """Search the work tree's text files."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
-from doc_check.core import paths
+from doc_check.core.text import decode
 from doc_check.git.command import fields
+from doc_check.repo.code_state import Facts
 from doc_check.repo.tree import Repo
+from doc_check.store import Table
+
+FEW_FILES = 40  # reading this many here is quicker than starting git
+_MATCHES = Table[str, Facts[None]]("code that matches")
+_HOLDERS = Table[str, Facts[None]]("code that contains")
+# Each setting of the user's that shapes grep's output is overruled, and `--text` overrules `.gitattributes`.
+_GREP = "grep", "-z", "-l", "--text", "-E", "--no-color", "--full-name", "--no-recurse-submodules", "-f", "-"
 
 
 def files_containing(repo: Repo, needles: Collection[str]) -> list[str]:
     """The project's text files that hold any of these fixed strings, the overlay included."""
-    escaped = (re.sub(r"[][.*+?(){}|^$\\]", r"\\\g<0>", needle) for needle in needles)
-    return _matching(repo, "|".join(escaped), []) if needles else []
+    found = _holders(repo, sorted(repo.files), list(needles))
+    return sorted(set().union(*found.values()))
+
+
+def code_containing(repo: Repo, needles: Collection[str]) -> dict[str, list[str]]:
+    """For each fixed string, the text files other than Markdown that hold it. Each string is remembered by itself."""
+    if not needles:
+        return {}
+    found = repo.code_state.facts(_HOLDERS, needles, lambda files, asked: _holders(repo, files, asked))
+    return {needle: list(files) for needle, files in found.items()}
 
 
 def code_matching(repo: Repo, pattern: str) -> list[str]:
     """The text files other than Markdown that match. `pattern` must mean the same to Python and to `grep -E`."""
-    known: dict[str, list[str]] = repo.about_code.setdefault("searches", {})
-    if pattern not in known:
-        known[pattern] = [path for path in _matching(repo, pattern, [":(exclude)*.md"]) if not paths.is_markdown(path)]
-    return known[pattern]
+
+    def examine(files: list[str], _: list[str]) -> dict[str, dict[str, None]]:
+        return {pattern: {path: None for path, text in candidates(repo, files, pattern) if re.search(pattern, text)}}
+
+    return list(repo.code_state.facts(_MATCHES, [pattern], examine)[pattern])
 
 
-def _matching(repo: Repo, pattern: str, pathspecs: list[str]) -> list[str]:
-    found: set[str] = set()
-    if repo.git:
-        options = "-z", "-l", "-I", "-E", "--untracked", "--no-recurse-submodules", "-f", "-", "--", *pathspecs
-        output = repo.git.run("grep", *options, stdin=pattern.encode(errors="replace"), ok=(0, 1))
-        found = set(fields(output)) - repo.overlay.keys()
-    for path in repo.overlay if repo.git else repo.files:
-        text = repo.text(path) or ""
-        if "\0" not in text and re.search(pattern, text):
-            found.add(path)
-    return sorted(path for path in found & repo.files if repo.real(path) == path)
+def candidates(repo: Repo, files: list[str], pattern: str) -> Iterator[tuple[str, str]]:
+    """The path and text of each of the files that may match, for the caller to look at."""
+    if repo.git and len(files) > FEW_FILES and "\n" not in pattern:
+        output = repo.git.run(*_GREP, stdin=pattern.encode(errors="replace"), ok=(0, 1))
+        likely = {*fields(output), *repo.listing.unwatched, *repo.overlay}
+        files = [path for path in files if path in likely]
+    for path in files:
+        data = repo.content(path)
+        if data is not None and b"\0" not in data:
+            yield path, decode(data)
+
+
+def _holders(repo: Repo, files: list[str], needles: list[str]) -> dict[str, dict[str, None]]:
+    found: dict[str, dict[str, None]] = {needle: {} for needle in needles}
+    escaped = (re.sub(r"[][.*+?(){}|^$\\]", r"\\\g<0>", needle) for needle in needles)
+    for path, text in candidates(repo, files, "|".join(escaped)) if needles else ():
+        for needle in needles:
+            if needle in text:
+                found[needle][path] = None
+    return found

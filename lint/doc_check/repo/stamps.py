@@ -4,24 +4,31 @@ import os
 from array import array
 from collections.abc import Iterable
 
-_CLOCK_TICK_NS = 20_000_000
-_COARSE_CLOCK_TICK_NS = 2_000_000_000  # file systems that keep whole seconds
+CLOCK_TICK_NS = 20_000_000
+COARSE_CLOCK_TICK_NS = 2_000_000_000  # file systems that keep whole seconds
+_ABSENT = -1
+
+
+def stamp(path: str, since_ns: int) -> int | None:
+    """A number that differs once the absolute path changes, appears or goes.
+
+    None when it changed after `since_ns`, or so shortly before that a further change could leave the same stamp.
+    """
+    try:
+        info = os.lstat(path)
+    except (OSError, ValueError):
+        return _ABSENT
+    changed = info.st_mtime_ns if os.name == "nt" else info.st_ctime_ns
+    if since_ns - changed < (CLOCK_TICK_NS if changed % 1_000_000_000 else COARSE_CLOCK_TICK_NS):
+        return None
+    return hash((changed, info.st_mtime_ns, info.st_size, info.st_ino))
 
 
 def stamps(paths: Iterable[str], since_ns: int) -> bytes | None:
-    """Bytes that differ once any of these absolute paths changes, appears or goes.
-
-    None when one changed after `since_ns`, or so shortly before that a further change could leave the same stamp.
-    """
+    """The same for many paths."""
     found = array("q")
     for path in paths:
-        try:
-            info = os.lstat(path)
-        except (OSError, ValueError):
-            found.append(-1)
-            continue
-        changed = info.st_mtime_ns if os.name == "nt" else info.st_ctime_ns
-        if since_ns - changed < (_CLOCK_TICK_NS if changed % 1_000_000_000 else _COARSE_CLOCK_TICK_NS):
+        if (number := stamp(path, since_ns)) is None:
             return None
-        found.append(hash((changed, info.st_mtime_ns, info.st_size, info.st_ino)))
+        found.append(number)
     return found.tobytes()

@@ -1,46 +1,46 @@
 """The project's files, as they are on disk or as an overlay would leave them."""
 
+import os
 import stat
-import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any
 
 from doc_check.core import paths
 from doc_check.core.errors import UnreadableError
 from doc_check.core.globs import Globs
 from doc_check.core.text import decode
-from doc_check.history.fates import History
-from doc_check.repo.disk import Disk
+from doc_check.git.command import blob_id
+from doc_check.history.service import History
+from doc_check.kinds import MEMORY_MOUNT
+from doc_check.repo.code_state import CodeState, content_stamp
+from doc_check.repo.disk import Disk, check_size, composed
 from doc_check.repo.listing import Listing, ask_git, parse_listing, walk_disk
 from doc_check.repo.location import Location
+from doc_check.repo.path_index import PathIndex
+from doc_check.store import Store
 
 Overlay = Mapping[str, bytes | None]
-_OF_THE_LISTING = ("folders", "kinds_of_file", "extensions", "_by_folded_path", "_by_name")
 
 
 class Repo:
     """A snapshot: make a new one after files change. `overlay` gives new content by real path; None deletes."""
 
-    def __init__(self, location: Location, overlay: Overlay | None = None) -> None:
+    def __init__(self, location: Location, overlay: Overlay | None = None, store: Store | None = None) -> None:
+        """Snapshots that share a store do not repeat each other's work."""
         self.location = location
         self.git = location.git
         self.overlay = overlay or {}
-        self.disk = Disk(location)
+        self.store = store or Store()
+        self.disk = Disk(location, self._link_target)
         self._ignore_files: dict[str, Globs] = {}
-        # What higher layers work out from the files that are not Markdown. It outlives an edit to Markdown alone.
-        self.about_code: dict[str, Any] = {}
 
     def with_changes(self, changes: Overlay) -> "Repo":
         """This snapshot with more overlay. What git said of it is not asked again."""
-        changed = Repo(self.location, {**self.overlay, **changes})
+        changed = Repo(self.location, {**self.overlay, **changes}, self.store)
         changed.listing = _overlaid(self.listing, changes)
         changed.disk = self.disk
         if changed.files == self.files:
-            vars(changed).update({name: vars(self)[name] for name in _OF_THE_LISTING if name in vars(self)})
-            changed.history = self.history
-            changed.about_code = self.about_code if all(map(paths.is_markdown, changes)) else {}
+            changed._paths = self._paths
         if not any(path.endswith(".gitignore") for path in changes):
             changed._ignore_files = self._ignore_files
         return changed
@@ -51,7 +51,12 @@ class Repo:
 
     @cached_property
     def listing(self) -> Listing:
-        found = parse_listing(self.git_listing) if self.git else walk_disk(self.location.root, self.ignored)
+        root, memory = self.location.root, self.location.memory
+        found = parse_listing(self.git_listing, root) if self.git else walk_disk(root, self.ignored)
+        if memory:
+            mounted = {paths.child(MEMORY_MOUNT, path) for path in walk_disk(memory, lambda _: False).files}
+            found.files.update(mounted)
+            found.unwatched.update(mounted)
         return _overlaid(found, self.overlay)
 
     @property
@@ -59,27 +64,35 @@ class Repo:
         """Tracked files, and new ones that git does not ignore."""
         return self.listing.files
 
-    @cached_property
-    def folders(self) -> set[str]:
-        folders = {""} | self.listing.foreign
-        for folder in {paths.parent(path) for path in self.files | self.listing.foreign}:
-            while folder not in folders:
-                folders.add(folder)
-                folder = paths.parent(folder)
-        return folders
+    @property
+    def deleted(self) -> set[str]:
+        return self.listing.deleted
 
-    @cached_property
+    @property
+    def folders(self) -> set[str]:
+        return self._paths.folders
+
+    @property
     def kinds_of_file(self) -> set[tuple[str, str]]:
         """Each folder, with each extension found directly in it."""
-        return {(paths.parent(path), paths.extension(path)) for path in self.files}
+        return self._paths.kinds_of_file
 
-    @cached_property
+    @property
     def extensions(self) -> set[str]:
-        return {extension for _, extension in self.kinds_of_file if extension}
+        return self._paths.extensions
 
     @cached_property
     def history(self) -> History:
-        return History(self.git, self.files, self.listing.deleted)
+        return History(self.git, self, self.store)
+
+    @cached_property
+    def code_state(self) -> CodeState:
+        stamps = {}
+        for path in self.files:
+            if not paths.is_markdown(path):
+                data = self.overlay.get(path)
+                stamps[path] = self.disk.stamp(path) if data is None else content_stamp(data)
+        return CodeState(self.store, stamps)
 
     def real(self, path: str) -> str | None:
         """The path with symlinks followed, or None when they lead outside the project."""
@@ -90,13 +103,13 @@ class Repo:
         if path in self.listing.sparse:
             return path
         if path not in self.files and path not in self.folders and (listed := self.in_other_case(path)):
-            if _composed(listed) != _composed(path):
+            if composed(listed) != composed(path):
                 return None
             path = listed
         real = self.real(path)
         if real is None or not (real in self.folders or self._mode(real) in (stat.S_IFREG, stat.S_IFDIR)):
             return None
-        return real
+        return real if self._is_spelled_so(real) else None
 
     def is_file(self, path: str) -> bool:
         real = self.find(path)
@@ -113,20 +126,18 @@ class Repo:
             return self.real(paths.parent(path)) is not None and (
                 real is None or self._mode(real) != 0 or path in self.files
             )
-        return self._mode(path) != 0 and (path in self.files or not self.in_other_case(path))
+        return self._mode(path) != 0 and self._is_spelled_so(path)
 
     def is_foreign(self, path: str) -> bool:
         """Whether the path lies in a submodule or behind a symlink that leaves the project: nothing is known there."""
         return self.real(path) is None or not self.listing.foreign.isdisjoint(paths.lineage(paths.parent(path)))
 
     def in_other_case(self, path: str) -> str | None:
-        return self._by_folded_path.get(_composed(path).lower())
+        return self._paths.in_other_case(path)
 
     def ending_with(self, suffix: str) -> list[str]:
         """The files and folders whose path ends with these whole names."""
-        suffix = _composed(f"/{suffix}")
-        named = self._by_name.get(paths.name(suffix), [])
-        return named if suffix.count("/") == 1 else [path for path in named if _composed(f"/{path}").endswith(suffix)]
+        return self._paths.ending_with(suffix)
 
     def read(self, path: str) -> bytes:
         real = self.real(path)
@@ -138,7 +149,15 @@ class Repo:
             return self.disk.read(real)
         if (data := self.overlay[real]) is None:
             raise UnreadableError(path, "no such file")
+        check_size(path, len(data))
         return data
+
+    def content(self, path: str) -> bytes | None:
+        """The bytes that are the file's own: None for a symlink, and for a file that cannot be read."""
+        try:
+            return self.read(path) if self.real(path) == path else None
+        except UnreadableError:
+            return None
 
     def read_if_present(self, path: str) -> bytes | None:
         real = self.real(path)
@@ -168,6 +187,8 @@ class Repo:
 
     def ignored(self, path: str) -> bool:
         """Whether the project's own `.gitignore` files cover the path. End a folder's path with `/`."""
+        if paths.is_within(path, MEMORY_MOUNT):
+            return False
         for folder in paths.lineage(paths.parent(path.rstrip("/"))):
             if folder not in self._ignore_files:
                 lines = (self.text(paths.child(folder, ".gitignore")) or "").split("\n")
@@ -182,16 +203,23 @@ class Repo:
             return 0 if self.overlay[real] is None else stat.S_IFREG
         return self.disk.mode(real)
 
-    @cached_property
-    def _by_folded_path(self) -> dict[str, str]:
-        return {_composed(path).lower(): path for path in sorted(self.files | self.folders)}
+    def _is_spelled_so(self, real: str) -> bool:
+        """Whether each name in the path is exact, so that the answer is Linux's on any system."""
+        while real not in self.files and real not in self.folders and real != MEMORY_MOUNT:
+            if not self.disk.is_spelled_so(real):
+                return False
+            real = paths.parent(real)
+        return True
+
+    def _link_target(self, path: str) -> str | None:
+        """With `core.symlinks=false`, a symlink is a file that holds its target."""
+        blob = self.listing.links.get(path) if self.git else None
+        data = self.disk.read(path) if blob else b""
+        return os.fsdecode(data) if blob and blob_id(data, like=blob) == blob else None
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        index = defaultdict(list)
-        for path in sorted(self.files | self.folders):
-            index[_composed(paths.name(path))].append(path)
-        return index
+    def _paths(self) -> PathIndex:
+        return PathIndex(self.files, self.listing.foreign)
 
 
 def _overlaid(listing: Listing, overlay: Overlay) -> Listing:
@@ -199,7 +227,3 @@ def _overlaid(listing: Listing, overlay: Overlay) -> Listing:
         return listing
     deleted = {path for path, data in overlay.items() if data is None}
     return listing._replace(files=(listing.files | overlay.keys()) - deleted)
-
-
-def _composed(path: str) -> str:
-    return unicodedata.normalize("NFC", path)

@@ -1,0 +1,167 @@
+"""Find the names that an old version of a file defined, and that the file no longer has."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from doc_check.code.bare_flags import stems
+from doc_check.code.code import LARGEST_HANDWRITTEN, Code, has, is_text, words
+from doc_check.code.declarations import Kind, defines
+from doc_check.code.old_versions import old_versions
+from doc_check.git.command import Git
+from doc_check.history.past import Past
+from doc_check.history.timeline import Version
+from doc_check.store import Key, Table
+
+
+class LostName(NamedTuple):
+    version: Version  # the newest that is known to define it
+    kind: Kind
+
+
+_Outcome = Kind | Literal["still used", "only used"]
+_FileKey = tuple[str, str, tuple[str, ...]]  # a path, its blob at HEAD, and its old blobs, newest first
+
+_AT_COMMIT = Table[Key, dict[str, LostName | None]]("names lost by a commit", revision=len)
+_LOST_WORDS = Table[tuple[Key, _FileKey], list[bytes]]("words that a file lost")
+_OUTCOMES = Table[Key, _Outcome]("a name in an old version")
+
+
+class LostNames:
+    def __init__(self, past: Past, git: Git, code: Code) -> None:
+        self._past = past
+        self._git = git
+        self._code = code
+        self._tree = past.timeline.log.tree
+        self._blobs: dict[str, bytes] = {"": b""}
+
+    def among(self, names: set[str]) -> dict[str, LostName]:
+        known = self._past.store.one(_AT_COMMIT, (self._past.extent, self._git.head), dict)
+        if new := names - known.keys():
+            known |= dict.fromkeys(new) | self._committed(new)
+        found = {name: lost for name in names if (lost := known[name])}
+        return found | self._uncommitted(names)
+
+    def blobs(self, wanted: Iterable[str]) -> dict[str, bytes]:
+        """The content of these, and of all read before. A binary, or one that this clone lacks, is empty."""
+        return self._read(wanted, are_small=False)
+
+    def _read(self, wanted: Iterable[str], are_small: bool) -> dict[str, bytes]:
+        if unread := [blob for blob in wanted if blob not in self._blobs]:
+            content = self._git.blobs(unread) if are_small else self._git.small_blobs(unread)
+            for blob in unread:
+                data = content.get(blob, b"")
+                self._blobs[blob] = _with_line_feeds(data) if is_text(data) else b""
+        return self._blobs
+
+    def _uncommitted(self, names: set[str]) -> dict[str, LostName]:
+        found, by_stem = {}, _by_stem(names) if self._edited else {}
+        content = self.blobs(self._tree[path] for path in self._edited)
+        for path in sorted(self._edited):
+            old, new = content[self._tree[path]], _with_line_feeds(self._code.content(path))
+            lost_words = words(_lines_not_in(old, set(new.split(b"\n")))) if len(old) <= LARGEST_HANDWRITTEN else []
+            for name in _named(by_stem, lost_words):
+                if not has(path, new, name) and (declaration := defines(path, old, name)):
+                    version = self._past.timeline.version(path, self._past.timeline.steps(path)[-1])
+                    found[name] = LostName(version, declaration.kind)
+        return found
+
+    def _committed(self, names: set[str]) -> dict[str, LostName]:
+        by_stem, suspects = _by_stem(names), defaultdict(list)
+        for version, lost_words in self._lost_words():
+            for name in _named(by_stem, lost_words.split()):
+                suspects[name].append(version)
+        # Most names are settled by what is remembered of their versions. The blobs for the rest are read in one call.
+        unsettled = [version for name, versions in suspects.items() for version in self._unexamined(name, versions)]
+        self._read((version.blob for version in unsettled), are_small=True)
+        self.blobs(self._tree[version.path] for version in unsettled if version.path in self._edited)
+        found = {}
+        for name, versions in suspects.items():
+            for version in versions:
+                outcome = self._outcome(name, version)
+                if outcome == "still used":
+                    break
+                if outcome != "only used":
+                    found[name] = LostName(version, outcome)
+                    break
+        return found
+
+    def _unexamined(self, name: str, versions: list[Version]) -> list[Version]:
+        unknown = []
+        for version in versions:
+            outcome = None if version.blob in self._blobs else self._past.store.get(_OUTCOMES, self._key(name, version))
+            if outcome is None:
+                unknown.append(version)
+            elif outcome != "only used":
+                break
+        return unknown
+
+    def _outcome(self, name: str, version: Version) -> _Outcome:
+        def examine() -> _Outcome:
+            if has(version.path, self._at_head(version.path), name):
+                return "still used"
+            declaration = defines(version.path, self.blobs([version.blob])[version.blob], name)
+            return declaration.kind if declaration else "only used"
+
+        return self._past.store.one(_OUTCOMES, self._key(name, version), examine)
+
+    def _key(self, name: str, version: Version) -> Key:
+        return self._past.extent, name, version.path, version.blob, self._tree.get(version.path)
+
+    def _lost_words(self) -> list[tuple[Version, bytes]]:
+        """Old versions, newest first, each with the words of the lines that no later one has."""
+        by_path = defaultdict(list)
+        for version in old_versions(self._past, self._git):
+            by_path[version.path].append(version)
+        keys: list[_FileKey] = []
+        for path, versions in by_path.items():
+            keys.append((path, self._tree.get(path, ""), tuple(version.blob for version in versions)))
+        found: list[tuple[Version, bytes]] = []
+        for (path, _, _), lost_words in self._past.remember(_LOST_WORDS, keys, self._read_lost_words).items():
+            found += zip(by_path[path], lost_words, strict=True)
+        return sorted(found, reverse=True)
+
+    def _read_lost_words(self, files: list[_FileKey]) -> dict[_FileKey, list[bytes]]:
+        content = self._read((blob for _, _, blobs in files for blob in blobs), are_small=True)
+        self.blobs(at_head for path, at_head, _ in files if path in self._edited)
+        found: dict[_FileKey, list[bytes]] = {}
+        for file in files:
+            path, _, blobs = file
+            seen = set(self._at_head(path).split(b"\n"))
+            found[file] = [b" ".join(set(words(_lines_not_in(content[blob], seen)))) for blob in blobs]
+        return found
+
+    def _at_head(self, path: str) -> bytes:
+        blob = self._tree.get(path, "")
+        if blob and path not in self._edited:
+            return _with_line_feeds(self._code.content(path))
+        return self.blobs([blob])[blob]
+
+    @cached_property
+    def _edited(self) -> set[str]:
+        return self._code.edited(self._tree)
+
+
+def _lines_not_in(code: bytes, seen: set[bytes]) -> bytes:
+    """They are added to `seen`. Versions of a file share most lines, and lines are quicker to split than words."""
+    fresh = set(code.split(b"\n")) - seen
+    seen |= fresh
+    return b"\n".join(fresh)
+
+
+def _with_line_feeds(code: bytes) -> bytes:
+    """So that a file reads the same from git and from a work tree with other line endings."""
+    return code.replace(b"\r\n", b"\n") if b"\r" in code else code
+
+
+def _by_stem(names: set[str]) -> dict[bytes, list[str]]:
+    by_stem = defaultdict(list)
+    for name in names:
+        for stem in stems(name):
+            by_stem[stem].append(name)
+    return by_stem
+
+
+def _named(by_stem: dict[bytes, list[str]], found_words: list[bytes]) -> set[str]:
+    return {name for stem in by_stem.keys() & found_words for name in by_stem[stem]}

@@ -1,0 +1,99 @@
+"""What every question about history starts from: git, the log, the work tree, and where answers are kept."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import Protocol, TypeVar
+
+from doc_check.core.text import decode
+from doc_check.git.command import Git, blob_id
+from doc_check.history.log import Log, read_log
+from doc_check.history.timeline import Timeline
+from doc_check.store import Key, Store, Table
+
+UNCOMMITTED = ""  # stands in for a commit's id
+
+_Key = TypeVar("_Key", bound=Key)
+_Answer = TypeVar("_Answer")
+_LOG = Table[Key, Log]("log")
+_TIMELINE = Table[Key, Timeline]("timeline", is_kept_on_disk=False)
+
+
+class WorkTree(Protocol):
+    @property
+    def files(self) -> set[str]: ...
+
+    @property
+    def deleted(self) -> set[str]:
+        """The files that are in git's index, but gone from the disk."""
+
+    def content(self, path: str) -> bytes | None:
+        """None for a symlink, and for a file that cannot be read."""
+
+
+class Past:
+    def __init__(self, git: Git | None, work_tree: WorkTree, store: Store) -> None:
+        self.git = git if git and git.head else None
+        self.work_tree = work_tree
+        self.store = store
+        self._texts: dict[str, str] = {}
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        git = self.git
+        if not git or not (head := git.head):
+            return Timeline(Log())
+        return self.store.one(_TIMELINE, (self.extent, head), lambda: Timeline(self._log(git, head)))
+
+    @cached_property
+    def extent(self) -> Key:
+        """How much of the history this clone has. A commit's id fixes its past, but a fetch can reveal more of it."""
+        if not self.git:
+            return None
+        cuts = [os.path.join(self.git.common_directory, name) for name in ("shallow", "info/grafts")]
+        stamps = [(info.st_mtime_ns, info.st_size) for info in map(os.stat, filter(os.path.exists, cuts))]
+        return *stamps, *self.git.partial_packs
+
+    def remember(
+        self,
+        table: Table[tuple[Key, _Key], _Answer],
+        keys: Iterable[_Key],
+        work_out: Callable[[list[_Key]], Mapping[_Key, _Answer]],
+    ) -> dict[_Key, _Answer]:
+        """As `Store.many`, for answers whose keys name commits."""
+
+        def with_extent(unknown: list[tuple[Key, _Key]]) -> dict[tuple[Key, _Key], _Answer]:
+            answers = work_out([key for _, key in unknown])
+            return {(self.extent, key): answer for key, answer in answers.items()}
+
+        known = self.store.many(table, [(self.extent, key) for key in keys], with_extent)
+        return {key: answer for (_, key), answer in known.items()}
+
+    def texts(self, blobs: Iterable[str]) -> Mapping[str, str]:
+        """The text of these blobs, and of all read before. One that is too large, or not in this clone, is empty."""
+        if self.git and (unread := [blob for blob in blobs if blob and blob not in self._texts]):
+            content = self.git.small_blobs(unread)
+            self._texts |= {blob: decode(content.get(blob, b"")) for blob in unread}
+        return self._texts
+
+    def last_change(self, path: str) -> str:
+        """The newest commit of the main line that changed the file, or UNCOMMITTED."""
+        steps = self.timeline.steps(path)
+        return self.timeline.log.ids[steps[-1]] if steps else UNCOMMITTED
+
+    def is_edited(self, path: str) -> bool:
+        """Whether a file of HEAD's is changed or gone in the work tree."""
+        blob = self.timeline.log.tree.get(path)
+        if not blob or path not in self.work_tree.files:
+            return bool(blob)
+        data = self.work_tree.content(path)
+        if data is None or blob_id(data, like=blob) == blob:
+            return False
+        return blob_id(data.replace(b"\r\n", b"\n"), like=blob) != blob  # git may check out other line endings
+
+    def _log(self, git: Git, head: str) -> Log:
+        known = self.store.get(_LOG, self.extent)
+        log = read_log(git, head, known)
+        if log is not known:
+            self.store.put(_LOG, self.extent, log)
+        return log

@@ -1,0 +1,84 @@
+"""Which new file took the place of a deleted one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from doc_check.core import paths
+from doc_check.git.command import Git, blob_id, fields
+
+# More than half of the content must survive, which is git's own test.
+_SIMILAR, _IDENTICAL = "-M50%", "-M100%"
+_MOST_PAIRED = "-l2000"  # files on each side of one commit; beyond it git pairs only identical ones
+MOST_OWNERS = 20  # a line that more new files have, such as `}`, tells nothing of which one it went to
+
+
+def committed_renames(git: Git, changes: list[tuple[str, str]]) -> dict[tuple[str, str], dict[str, str]]:
+    """For each commit and parent, the new path of each file that was renamed between them."""
+    options = "--stdin", "--always", "-r", "-z", "--raw", "--no-abbrev", "--diff-filter=R", _MOST_PAIRED
+    request = "".join(f"{commit} {parent}\n" for commit, parent in changes).encode()
+    output, is_whole = git.run_on_objects("diff-tree", _SIMILAR, *options, stdin=request)
+    found = _parse(output, changes)
+    if not is_whole:  # a partial clone lacks old content, and renames that changed nothing need none
+        identical = _parse(git.run_on_objects("diff-tree", _IDENTICAL, *options, stdin=request)[0], changes)
+        found = {change: identical[change] | found[change] for change in changes}
+    return found
+
+
+def _parse(output: bytes, changes: list[tuple[str, str]]) -> dict[tuple[str, str], dict[str, str]]:
+    found: dict[tuple[str, str], dict[str, str]] = {change: {} for change in changes}
+    empty_file, upcoming = blob_id(b"", like=changes[0][0]), iter(found.values())
+    renames: dict[str, str] = {}
+    entries = iter(fields(output))
+    for entry in entries:
+        if not entry.startswith(":"):
+            renames = next(upcoming)
+            continue
+        old, new = next(entries, ""), next(entries, "")
+        # Git pairs any two empty files, which proves nothing unless the name was kept.
+        if new and (entry.split()[2] != empty_file or paths.name(old) == paths.name(new)):
+            renames[old] = new
+    return found
+
+
+def uncommitted_renames(deleted: Mapping[str, bytes], added: Mapping[str, bytes]) -> dict[str, str]:
+    """The same from contents. Git cannot be asked: it does not know new files, and it would run filters."""
+    lines = {path: _distinct_lines(data) for path, data in added.items()}
+    owners, copies = defaultdict(list), defaultdict(list)
+    for path in sorted(added):
+        copies[added[path]].append(path)
+        for line in lines[path]:
+            owners[line].append(path)
+    found = {}
+    for path, data in deleted.items():
+        old = _distinct_lines(data)
+        if not old:
+            candidates = [copy for copy in copies.get(data, []) if paths.name(copy) == paths.name(path)]
+        else:
+            candidates = copies.get(data) or _most_alike(old, lines, owners)
+        if successor := _nearest(path, candidates):
+            found[path] = successor
+    return found
+
+
+def _most_alike(old: set[bytes], lines: dict[str, set[bytes]], owners: dict[bytes, list[str]]) -> list[str]:
+    suspects: set[str] = set()
+    for line in old:
+        if len(owners.get(line, ())) <= MOST_OWNERS:
+            suspects.update(owners.get(line, ()))
+    shared = Counter({path: len(old & lines[path]) for path in sorted(suspects)})
+    alike = [path for path, count in shared.items() if count * 2 > max(len(old), len(lines[path]))]
+    most = max((shared[path] for path in alike), default=0)
+    return [path for path in alike if shared[path] == most]
+
+
+def _nearest(path: str, candidates: list[str]) -> str | None:
+    """Of equally good files, the one whose path ends most like the old one. A tie is not guessed at."""
+    names = path.split("/")
+    for length in range(1, len(names) + 1):
+        if len(candidates) > 1:
+            candidates = [each for each in candidates if each.split("/")[-length:] == names[-length:]]
+    return candidates[0] if len(candidates) == 1 else None
+
+
+def _distinct_lines(data: bytes) -> set[bytes]:
+    return set(data.splitlines()) - {b""}

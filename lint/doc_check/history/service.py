@@ -1,0 +1,118 @@
+"""The questions that the rest of the program asks of history."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from doc_check.git.command import Git, fields
+from doc_check.history import ages, phrases
+from doc_check.history.ages import Age, Written
+from doc_check.history.fates import Fate, Fates
+from doc_check.history.past import UNCOMMITTED, Past, WorkTree
+from doc_check.history.phrases import Phrase
+from doc_check.store import Store
+
+RECENT_VERSIONS = 40  # a section that moved longer ago than this has had time to be noticed
+
+
+class History:
+    """A commit goes by its full id, and UNCOMMITTED, the empty string, stands for the work tree.
+
+    Methods that take many things ask git a few times in all, so gather the questions first. With no git, or before the
+    first commit, nothing is known. When git fails, they raise GitError.
+    """
+
+    def __init__(self, git: Git | None, work_tree: WorkTree, store: Store) -> None:
+        self.past = Past(git, work_tree, store)
+        self._fates = Fates(self.past)
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether this is a partial clone that lacks old trees."""
+        git = self.past.git
+        return git is not None and bool(git.partial_packs) and self.past.timeline.log.is_cut_short
+
+    def held(self, path: str) -> bool:
+        """Whether a file or folder of this name was ever removed."""
+        return self._fates.held(path)
+
+    def ending_with(self, suffix: str) -> list[str]:
+        """The removed files and folders whose path ends with these whole names, the last removed first."""
+        return self._fates.ending_with(suffix)
+
+    def fate(self, path: str) -> Fate | None:
+        return self.fates([path]).get(path)
+
+    def fates(self, gone: Iterable[str]) -> dict[str, Fate]:
+        """What became of each path that the project held."""
+        return self._fates.of(gone)
+
+    def written(self, asked: Iterable[Phrase]) -> dict[Phrase, str]:
+        """The commit since which each document has held the words, through renames, splits and merges."""
+        return phrases.written(self.past, asked)
+
+    def left(self, asked: Iterable[Phrase], holds: Callable[[Phrase, str], bool] = phrases.holds) -> dict[Phrase, str]:
+        """For words that a document lacks, the commit that took them out. Those that it never held have no entry.
+
+        `holds` says whether an old text has them. Answers are kept by its name, so it must depend on nothing else.
+        """
+        return phrases.left(self.past, asked, holds)
+
+    def last_change(self, path: str) -> str:
+        """The newest commit that changed the file, or UNCOMMITTED if none did."""
+        return self.past.last_change(path)
+
+    def ages(self, citations: Iterable[Written]) -> dict[Written, Age]:
+        """As `written`, for citations of lines, whose numbers change while their sentences stay."""
+        return ages.ages(self.past, citations)
+
+    def precedes(self, earlier: str, later: str) -> bool:
+        """Whether `later` was made on top of `earlier`. Of two commits on parallel branches, neither precedes."""
+        if UNCOMMITTED in (earlier, later):
+            return earlier != UNCOMMITTED
+        timeline = self.past.timeline
+        return earlier != later and timeline.reaches(timeline.numbers[later], timeline.numbers[earlier])
+
+    def is_first(self, commit: str) -> bool:
+        """Whether nothing is known before the commit, as at the edge of a shallow clone."""
+        timeline = self.past.timeline
+        return commit != UNCOMMITTED and not timeline.log.parents[timeline.numbers[commit]]
+
+    def time(self, commit: str) -> int:
+        """When the commit was made, in seconds since 1970."""
+        timeline = self.past.timeline
+        return timeline.log.times[timeline.numbers[commit]]
+
+    def files_at(self, commit: str) -> list[str]:
+        """Each call runs git, so keep what you work out from the answer with `past.remember`."""
+        if not (git := self.past.git) or commit == UNCOMMITTED:
+            return sorted(self.past.work_tree.files)
+        return fields(git.run_on_objects("ls-tree", "-r", "-z", "--name-only", commit, stdin=b"")[0])
+
+    def texts_at(self, requests: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str]:
+        """The text of each (commit, file), where the file existed then."""
+        timeline = self.past.timeline
+        return self._texts({(commit, path): timeline.numbers[commit] for commit, path in requests if commit})
+
+    def texts_before(self, requests: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str]:
+        """The text of each (commit, file) just before that commit, where the file existed then."""
+        steps = {}
+        for commit, path in requests:
+            timeline = self.past.timeline
+            parents = timeline.log.parents[timeline.numbers[commit]] if commit else (timeline.head,)
+            if parents:
+                steps[commit, path] = parents[0]
+        return self._texts(steps)
+
+    def versions(self, files: list[str]) -> Iterator[list[bytes | None]]:
+        """What the files held at each recent commit that changed the first of them, newest first."""
+        timeline = self.past.timeline
+        rows = []
+        for step in reversed(timeline.log.touched.get(files[0], [])[-RECENT_VERSIONS:]):
+            rows.append([timeline.blob(file, step) for file in files])
+        content = self.past.git.small_blobs(set().union(*rows)) if self.past.git else {}
+        for blobs in rows:
+            yield [content.get(blob) for blob in blobs]
+
+    def _texts(self, steps: dict[tuple[str, str], int]) -> dict[tuple[str, str], str]:
+        blobs = {request: self.past.timeline.blob(request[1], step) for request, step in steps.items()}
+        texts = self.past.texts(blobs.values())
+        return {request: texts[blob] for request, blob in blobs.items() if blob}
