@@ -9,6 +9,7 @@ from doc_check.store import Table
 from doc_check.store.by_content import fact_count
 
 _DOCUMENTS = Table[tuple[str, bytes], Document]("document", revision=fact_count)
+_DRAFTS = Table[tuple[str, bytes], Document]("draft", is_kept_on_disk=False)  # an editor makes one at each keystroke
 
 
 class Library:
@@ -39,4 +40,5 @@ class Library:
     def parse(self, path: str, data: bytes) -> Document:
         """Any version of a file, with the facts that are known of it. Raises UnreadableError."""
         key = path, blake2b(data, digest_size=16).digest()
-        return self._repo.store.one(_DOCUMENTS, key, lambda: Document(path, data))
+        table = _DRAFTS if path in self._repo.overlay else _DOCUMENTS
+        return self._repo.store.one(table, key, lambda: Document(path, data))

@@ -7,6 +7,7 @@ from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
 from doc_check.git.command import Git, GitError
 from doc_check.kinds import MEMORY_MOUNT
+from doc_check.store import Store
 
 STATE_FOLDER = ".doc-check-cache"
 
@@ -21,6 +22,10 @@ class Location(NamedTuple):
     def state_folder(self) -> str:
         """Where caches and undo records go."""
         return os.path.join(self.git.directory, "doc-check") if self.git else os.path.join(self.root, STATE_FOLDER)
+
+    def open_store(self) -> Store:
+        """The one on disk. Outside git there is no folder that a copy of the project would leave behind, so none."""
+        return Store(os.path.join(self.state_folder, "store") if self.git else None)
 
     def relative(self, argument: str) -> str:
         """The project path of a path that the user gave. A symlink keeps its own name."""

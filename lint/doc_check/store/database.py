@@ -14,6 +14,7 @@ from doc_check.store.encoding import decode, encode
 
 MOST_BYTES = 256 << 20  # ten thousand notes of 5 KB, parsed, take about this much
 MOST_FILES = 3  # one for each installation, such as the editor's, the commit hook's and the shell's
+MOST_IDLE_HOURS = 14 * 24  # most entries are of text that has been edited since, and are never asked for again
 _WAIT_SECONDS = 2  # for another run's write; after that it is quicker to do the work
 _HOUR = 3600  # the age of an entry is kept this roughly, so that reading seldom means writing
 _SCHEMA = """
@@ -22,6 +23,7 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS contents (entry INTEGER PRIMARY KEY, data BLOB);
 """
 _READ = "SELECT hour, data FROM entries JOIN contents ON entry = entries.rowid WHERE key = ?"
+_IDLE = "SELECT rowid FROM entries WHERE hour < ?"
 
 
 class Database:
@@ -55,7 +57,9 @@ class Database:
             if self._is_usable and (rows or self._aged):
                 with self._open() as connection:
                     self._insert(connection, rows)
-                    _evict(connection)
+                    if self._aged:
+                        _drop(connection, connection.execute(_IDLE, [_hour() - MOST_IDLE_HOURS]).fetchall())
+                    _drop(connection, _surplus(connection))
         except (sqlite3.Error, OSError) as error:
             self._give_up(error)
         self._close()
@@ -93,20 +97,24 @@ class Database:
                 os.unlink(self._file)
 
 
-def _evict(connection: sqlite3.Connection) -> None:
-    """Past the bound, drop the least recently used entries, and enough of them that the next runs need not."""
+def _surplus(connection: sqlite3.Connection) -> list[tuple[int]]:
+    """Past the bound, the least recently used entries, and enough of them that the next runs need not."""
     (pages,), (free,), (page_size,) = (
         connection.execute(f"PRAGMA {name}").fetchone() for name in ("page_count", "freelist_count", "page_size")
     )
     if (pages - free) * page_size <= MOST_BYTES:
-        return
+        return []
     room, dropped = MOST_BYTES * 3 // 4, []
     for entry, size in connection.execute("SELECT rowid, size FROM entries ORDER BY hour DESC, rowid DESC").fetchall():
         room -= size + 100  # a row's key and upkeep
         if room < 0:
-            dropped.append([entry])
-    connection.executemany("DELETE FROM entries WHERE rowid = ?", dropped)
-    connection.executemany("DELETE FROM contents WHERE entry = ?", dropped)
+            dropped.append((entry,))
+    return dropped
+
+
+def _drop(connection: sqlite3.Connection, entries: list[tuple[int]]) -> None:
+    connection.executemany("DELETE FROM entries WHERE rowid = ?", entries)
+    connection.executemany("DELETE FROM contents WHERE entry = ?", entries)
 
 
 def _identity(folder: str) -> object:
