@@ -1,9 +1,11 @@
 """What kind of file a path names. The hook asks on every edit, so this imports nothing but `core`."""
 
 from doc_check.kinds.model import FileKind, FileRole, RecordKind
-from doc_check.kinds.table import MEMORY_MOUNT, classify, is_claude_memory, is_mounted, skill_folder
+from doc_check.kinds.names import may_be_sample
+from doc_check.kinds.table import AGENT_FOLDERS, MEMORY_MOUNT, classify, is_claude_memory, is_mounted, skill_folder
 
 __all__ = [
+    "AGENT_FOLDERS",
     "MEMORY_MOUNT",
     "FileKind",
     "FileRole",
@@ -11,5 +13,6 @@ __all__ = [
     "classify",
     "is_claude_memory",
     "is_mounted",
+    "may_be_sample",
     "skill_folder",
 ]

@@ -10,19 +10,20 @@ _LOG = r"""(?ix)(?:^|/)
     (?:session-summary | change-?log(?:[._-][^/]*)? | [^/]*[._-]changelog | changes | history | release[_-]notes)\.md\Z
 """
 _DATED = rf"""(?ix)(?:^|/)(?:
-      (?:sessions? | session[_-](?:logs?|notes) | changelogs? | changelog\.d | \.changeset | logs | releases | research
-        | adrs? | decisions | rfcs? | post-?mortems? | retros | retrospectives)/
-    | specs/\d+- | v\d+\.\d[^/]*\Z | [^/]*{_DAY}
-    # A guide to an upgrade names what is gone. One to the migrations of a database does not.
-    | [^/]*(?:(?<=[_-])(?<!db[_-])(?<!database[_-])(?<!schema[_-])migration(?!s) | migrating | upgrading)
-    | (?:migration|upgrade)(?:[_-](?:guide|notes))?(?:\.md|/)
+      (?:sessions? | session[_-](?:logs?|notes) | changelogs? | changelog\.d | \.changeset | logs
+        | adrs? | decisions | rfcs? | post-?mortems? | retros | retrospectives?)/
+    | specs/\d+- | releases/.*\d | v\d+\.\d[^/]*\Z | [^/]*{_DAY}
 )"""
 _SHELVED = r"""(?ix)(?:^|/)(?:
       [._]*(?:archive[ds]? | backups? | snapshots? | hand-?(?:offs?|overs?) | completed | done | closed | finished
-        | old | deprecated | obsolete | superseded | history | historical)/
+        | old | deprecated | obsolete | superseded | history | historical | research)/
     | [^/]*[._-](?:archived? | backups? | bak | old)/
     | (?:archived? | backups?)[._-]\d[^/]*/
+    | [^/]*(?:[._-]hand-?off | hand-?off[._-](?!md\Z|current|latest|template))[^/]*\Z
     | [^/]*(?:\.backup | [._-](?:archived | bak | old))\.md\Z
+    # A guide to an upgrade names what is gone. One to the migrations of a database does not.
+    | [^/]*(?:(?<=[_-])(?<!db[_-])(?<!database[_-])(?<!schema[_-])migration(?!s) | migrating | upgrading)
+    | (?:migration|upgrade)(?:[_-](?:guide|notes))?(?:\.md|/)
 )"""
 # Stricter than the above, since it overrules a name such as CLAUDE.md: `backup/` may well hold the code for backups.
 _STORED_COPY = rf"""(?ix)(?:^|/)(?:
@@ -33,6 +34,7 @@ _STORED_COPY = rf"""(?ix)(?:^|/)(?:
 )/"""
 _SOURCE_FOLDER = r"(?:^|/)(?:src|lib|pkg|internal|cmd|apps?|packages|crates|modules|services|components|features)/"
 _TEST_DATA = r"(?i)(?:^|/)(?:_*fixtures?_*|testdata)/"
+_BELOW_TESTS = r"(?:^|/)_*tests?_*/."
 _TEMPLATE = r"(?i)(?:^|/)(?:templates?|evals?|skills/.*/examples?)/|template[^/]*\Z"
 _REUSABLE = r"(?:^|/)(?:skills|agents|commands|prompts|references?)/"
 
@@ -55,6 +57,11 @@ def is_stored_copy(folders: str) -> bool:
 
 def is_test_data(path: str) -> bool:
     return bool(path and re.search(_TEST_DATA, path))
+
+
+def may_be_sample(folder: str) -> bool:
+    """Whether the folder lies where a project keeps other projects: among its templates, or below its tests."""
+    return bool(folder) and (is_template(f"{folder}/") or re.search(_BELOW_TESTS, folder) is not None)
 
 
 def is_template(path: str) -> bool:

@@ -17,6 +17,7 @@ class _Row(NamedTuple):
 
 # The auto-memory lies outside the project. When a run asks for it, its files have project paths in this folder.
 MEMORY_MOUNT = "~memory"
+AGENT_FOLDERS = frozenset({".claude", ".agents", ".codex", ".cursor", ".github", "memory-bank"})
 _SKILL_FOLDER = r"\.(?:agents|codex|cursor|github)/skills/"
 _MEMORY_FOLDER = rf"(?:\.claude/agent-memory(?:-local)?/[^/]+|^{MEMORY_MOUNT})/"
 
@@ -66,8 +67,11 @@ def classify(path: str) -> FileKind:
     shelved = RecordKind.SHELVED if names.is_stored_copy(above) else None
     if row.role is FileRole.INSTRUCTIONS:
         return kind._replace(record=shelved, is_template=names.is_test_data(above))
+    record = names.record(own)
+    if row.role is FileRole.SKILL_PAGE and record is RecordKind.SHELVED and not names.is_stored_copy(own):
+        record = None  # a skill's page on handoffs or upgrades teaches how to do them
     return kind._replace(
-        record=names.record(own) or shelved,
+        record=record or shelved,
         is_template=names.is_template(above) or names.is_template(own) or _is_skill_example(row, own),
         is_reusable=kind.is_reusable or names.is_reusable(own),
     )

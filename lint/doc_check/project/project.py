@@ -5,10 +5,10 @@ from functools import cached_property
 from doc_check.config.load import OWN_FILE, PYPROJECT, find_config, parse_config
 from doc_check.config.model import Config
 from doc_check.core import paths
-from doc_check.kinds import FileKind, RecordKind, classify
+from doc_check.kinds import FileKind
 from doc_check.loading.loader import Loader
 from doc_check.markdown.document import Document
-from doc_check.project import defaults
+from doc_check.project.catalog import Catalog
 from doc_check.refs.index import ReferenceIndex
 from doc_check.refs.judge.verdicts import Judge
 from doc_check.refs.library import Library
@@ -26,6 +26,7 @@ class Project:
         relations = config.graph.relations if config.graph else None
         self.references: ReferenceIndex = ReferenceIndex(repo, relations, earlier.references if earlier else None)
         self.resolver = Resolver(repo, self.library, self.references)
+        self._catalog = Catalog(repo, config, self.library, self.loader, self.references, self.resolver)
         self.judge = Judge(repo, self.references, self.resolver, config.registered)
 
     @staticmethod
@@ -54,37 +55,25 @@ class Project:
     @cached_property
     def markdown(self) -> list[str]:
         """All the project's Markdown, by real path."""
-        return self._real_paths({path for path in self.repo.files if paths.is_markdown(path)} | set(self.corpus))
+        coverage = self._catalog.coverage
+        return sorted(coverage.real_paths(set(filter(paths.is_markdown, self.repo.files))) | coverage.checked)
 
     @cached_property
     def corpus(self) -> list[str]:
         """The files that a plain `doc-check` covers, by real path."""
-        config, markdown = self.config, [path for path in self.repo.files if paths.is_markdown(path)]
-        found = {path for path in self.repo.files if classify(path).is_checked}
-        memories = {paths.parent(path) for path in markdown if paths.name(path) == "MEMORY.md"}
-        globs = [config.include, *(index.covers for index in config.indexes)]
-        globs += [config.summary.sources] if config.summary else []
-        for path in markdown:
-            folders = paths.lineage(paths.parent(path))
-            # A MEMORY.md at the root claims the files beside it, not the whole project.
-            if not memories.isdisjoint(folders[:-1] or folders) or any(each.match(path) for each in globs):
-                found.add(path)
-        everything = self.loader.everything
-        found |= {file.path for file in everything.files if not file.imported_by or paths.is_markdown(file.path)}
-        found |= set(filter(paths.is_markdown, everything.unreadable))
-        return self._real_paths(found)
+        return sorted(self._catalog.coverage.checked | self._catalog.followed)
+
+    def covers(self, path: str) -> bool:
+        """Whether the real path is in `corpus`. For an agent's own file this is the quicker way to ask."""
+        return path in self._catalog.coverage.checked or path in self._catalog.followed
 
     def documents(self, files: list[str]) -> list[Document]:
         """Those of the files that can be read."""
         return [document for path in files if (document := self.library.get(path))]
 
     def kind(self, path: str) -> FileKind:
-        """What the file at this real path is, by its name, the configuration and what leads to it."""
-        kind = classify(path)
-        summary = self.config.summary
-        if self.config.history.match(path) or (summary and (path == summary.output or summary.sources.match(path))):
-            return kind._replace(record=RecordKind.LOG)
-        return kind
+        """What the file at this real path is, by its name, its text, the configuration and what leads to it."""
+        return self._catalog.kind(path)
 
     def is_history(self, path: str) -> bool:
         """Whether the file records what was true once."""
@@ -92,15 +81,7 @@ class Project:
 
     def is_only_followed(self, path: str) -> bool:
         """Whether a plain run covers the file only because the agent is sent to it. Its findings are warnings."""
-        return path in self.followed
-
-    @cached_property
-    def followed(self) -> set[str]:
-        return set()
+        return path not in self._catalog.coverage.checked and path in self._catalog.followed
 
     def is_excluded(self, path: str) -> bool:
-        return self.config.exclude.match(path) or bool(defaults.INSTALLED.search(path))
-
-    def _real_paths(self, found: set[str]) -> list[str]:
-        kept = (path for path in found - self.repo.listing.sparse if not self.is_excluded(path))
-        return sorted(path for path in {self.repo.find(path) or path for path in kept} if not self.is_excluded(path))
+        return self._catalog.coverage.is_excluded(path)

@@ -1,0 +1,128 @@
+"""What each file is, from its name and from the evidence of the project."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from doc_check.config.model import Config
+from doc_check.core import paths
+from doc_check.kinds import AGENT_FOLDERS, FileKind, FileRole, RecordKind, classify, may_be_sample
+from doc_check.loading.loader import Loader
+from doc_check.project import records
+from doc_check.project.coverage import Coverage
+from doc_check.refs.index import ReferenceIndex
+from doc_check.refs.library import Library
+from doc_check.refs.model import Reference
+from doc_check.refs.resolve.resolver import Resolver
+from doc_check.repo.tree import Repo
+
+_LOADED_ROLES = (FileRole.INSTRUCTIONS, FileRole.RULE)
+# A tree diagram or a shell command names a document, but sends nobody to it.
+_POINTERS = ("link", "wiki", "code", "prose", "at")
+_SIGNS_OF_A_ROOT = (".claude", ".gitignore", "package.json", "pyproject.toml", "Cargo.toml", "go.mod")
+
+
+class Catalog:
+    """Paths are real ones. References are read only when an answer depends on them."""
+
+    def __init__(
+        self, repo: Repo, config: Config, library: Library, loader: Loader, index: ReferenceIndex, resolver: Resolver
+    ) -> None:
+        self._repo = repo
+        self._config = config
+        self._library = library
+        self._loader = loader
+        self._index = index
+        self._resolver = resolver
+        self.coverage = Coverage(repo, config, loader)
+        self._kinds: dict[str, FileKind] = {}
+
+    def kind(self, path: str) -> FileKind:
+        if path not in self._kinds:
+            kind = self._unaided_kind(path)
+            if kind.record is RecordKind.SHELVED and any(map(records.sends_reader, self._pointers.get(path, []))):
+                kind = kind._replace(record=None)
+            self._kinds[path] = kind
+        return self._kinds[path]
+
+    @cached_property
+    def followed(self) -> set[str]:
+        """The documents that are covered only because a file that loads names them, or a symlink leads to them."""
+        named = self.coverage.real_paths({*self._pointers, *self.coverage.aliases}) - self.coverage.checked
+        kinds = {path: self.kind(path) for path in named}
+        return {path for path, kind in kinds.items() if not kind.is_history and not kind.is_template}
+
+    def _unaided_kind(self, path: str) -> FileKind:
+        """The kind that the file has if nothing sends the agent to it."""
+        kind = classify(self.coverage.aliases.get(path, path))
+        if self._is_configured_history(path):
+            return kind._replace(record=RecordKind.LOG)
+        if kind.is_entry_point:
+            return kind._replace(is_template=True) if self._is_sample(path, kind) else kind
+        if path in self._imported:
+            record = RecordKind.LOG if kind.record is RecordKind.LOG else None
+            return kind._replace(record=record, is_template=False, is_reusable=False)
+        may_end = not kind.is_template and kind.role is not FileRole.SKILL_PAGE
+        if may_end and not kind.record and self._is_closed(path):
+            return kind._replace(record=RecordKind.SHELVED)
+        return kind
+
+    def _is_configured_history(self, path: str) -> bool:
+        summary = self._config.summary
+        in_summary = summary is not None and (path == summary.output or summary.sources.match(path))
+        return in_summary or self._config.history.match(path)
+
+    def _is_closed(self, path: str) -> bool:
+        """The tasks of an epic end with it."""
+        if not paths.is_markdown(path):
+            return False
+        epic = paths.child(paths.parent(path), "epic.md")
+        speakers = [path, epic] if epic in self._repo.files else [path]
+        return any(records.is_closed(each, self._repo.text(each) or "") for each in speakers)
+
+    def _is_sample(self, path: str, kind: FileKind) -> bool:
+        """Whether a file among templates or tests belongs to a project that is made there, and not to this one."""
+        owner = paths.parent(path)
+        for folder in paths.lineage(owner):
+            if paths.name(folder) in AGENT_FOLDERS:
+                owner = paths.parent(folder)
+        if not may_be_sample(owner) or (kind.role is FileRole.INSTRUCTIONS and self._names(path, owner)):
+            return False
+        if any(self._repo.find(paths.child(owner, name)) is not None for name in _SIGNS_OF_A_ROOT):
+            return True
+        return all(paths.is_markdown(file) for file in self._repo.files if paths.is_within(file, owner))
+
+    def _names(self, path: str, folder: str) -> bool:
+        return "/" in folder and folder in (self._repo.text(path) or "")
+
+    @cached_property
+    def _imported(self) -> set[str]:
+        """What the agent imports, unless it does so from a stored copy or a template."""
+        imported: set[str] = set()
+        for file in self._loader.everything.files:
+            if file.imported_by:
+                importer = classify(file.imported_by)
+                is_current = importer.is_entry_point and not importer.is_history and not importer.is_template
+                if is_current or self._repo.real(file.imported_by) in imported:
+                    imported.add(file.document.path)
+        return imported
+
+    @cached_property
+    def _pointers(self) -> dict[str, list[Reference]]:
+        """The Markdown that the files which load refer to."""
+        pointers = defaultdict(list)
+        for path in sorted(filter(self._loads, self.coverage.checked)):
+            document = self._library.get(path)
+            for reference in self._index.of(document) if document else ():
+                may_be_document = reference.kind == "wiki" or paths.is_markdown(reference.path)
+                if reference.kind in _POINTERS and may_be_document and not reference.is_example:
+                    target = self._resolver.target(reference)
+                    if target in self._repo.files and paths.is_markdown(target):
+                        pointers[target].append(reference)
+        return dict(pointers)
+
+    def _loads(self, path: str) -> bool:
+        """Whether some agent reads the file by itself, as instructions for this project."""
+        if classify(self.coverage.aliases.get(path, path)).role not in _LOADED_ROLES and path not in self._imported:
+            return False
+        kind = self._unaided_kind(path)
+        return not kind.is_history and not kind.is_template

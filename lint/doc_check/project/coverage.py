@@ -1,0 +1,96 @@
+"""Which files a plain check covers, and why."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from doc_check.config.model import Config
+from doc_check.core import paths
+from doc_check.kinds import AGENT_FOLDERS, FileRole, classify, is_mounted
+from doc_check.loading.loader import Loader
+from doc_check.repo.tree import Repo
+
+_INSTALLED = re.compile(r"(?:^|/)(?:node_modules|site-packages)/")
+_PLUGIN_MANIFESTS = (".claude-plugin/plugin.json", ".claude-plugin/marketplace.json", ".codex-plugin/plugin.json")
+_PLUGIN_FOLDERS = ("skills", "commands", "agents")
+
+
+class Coverage:
+    """All that can be told without reading references. Paths are real ones."""
+
+    def __init__(self, repo: Repo, config: Config, loader: Loader) -> None:
+        self._repo = repo
+        self._config = config
+        self._loader = loader
+
+    @cached_property
+    def checked(self) -> set[str]:
+        """The agents' own files, what they import, and what the configuration adds."""
+        found = {path for path in self._repo.files if classify(path).is_checked}
+        found |= {real for real, alias in self.aliases.items() if classify(alias).role is not FileRole.NOTE}
+        found |= set(self._memory_notes()) | set(self._configured())
+        everything = self._loader.everything
+        found |= {file.path for file in everything.files if not file.imported_by or paths.is_markdown(file.path)}
+        found |= set(filter(paths.is_markdown, everything.unreadable))
+        return self.real_paths(found)
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """For a file that an agent reaches through a symlink or a plug-in, the path that tells what it is."""
+        aliases = dict(self._in_plugins())
+        for alias in self._linked():
+            real = self._repo.real(alias)
+            if real in self._repo.files and classify(alias).is_checked and not classify(real).is_entry_point:
+                aliases[real] = alias
+        return aliases
+
+    def is_excluded(self, path: str) -> bool:
+        return self._config.exclude.match(path) or bool(_INSTALLED.search(path))
+
+    def real_paths(self, found: set[str]) -> set[str]:
+        """Those that are on the disk and not excluded, each under its real path."""
+        kept = (path for path in found - self._repo.listing.sparse if not self.is_excluded(path))
+        reals = {self._repo.find(path) or path for path in kept}
+        return {path for path in reals if not self.is_excluded(path)}
+
+    @cached_property
+    def _markdown(self) -> list[str]:
+        return [path for path in self._repo.files if paths.is_markdown(path)]
+
+    def _memory_notes(self) -> Iterator[str]:
+        memories = {paths.parent(path) for path in self._markdown if classify(path).role is FileRole.MEMORY_INDEX}
+        for path in self._markdown if memories else ():
+            if is_mounted(path) or not memories.isdisjoint(memory_folders_over(path)):
+                yield path
+
+    def _configured(self) -> Iterator[str]:
+        config = self._config
+        globs = [config.include, *(index.covers for index in config.indexes)]
+        globs += [config.summary.sources] if config.summary else []
+        for each in filter(None, globs):
+            yield from filter(each.match, self._markdown)
+
+    def _linked(self) -> Iterator[str]:
+        """The files that are, or lie behind, a symlink among the agents' files. Git lists such a folder as a file."""
+        in_folders = (path for path in self._repo.files if not AGENT_FOLDERS.isdisjoint(path.split("/")))
+        named = (path for path in self._markdown if classify(path).role is FileRole.INSTRUCTIONS)
+        for path in sorted({*in_folders, *named}):
+            if self._repo.real(path) != path:
+                yield from self._repo.walk(path)
+
+    def _in_plugins(self) -> Iterator[tuple[str, str]]:
+        """A plug-in keeps at its root what a project keeps in `.claude`."""
+        manifests = (path for path in self._repo.files if path.endswith(_PLUGIN_MANIFESTS))
+        roots = {paths.parent(paths.parent(path)) for path in manifests}
+        for path in self._markdown if roots else ():
+            for folder in paths.lineage(paths.parent(path)):
+                root = paths.parent(folder)
+                if root in roots and paths.name(folder) in _PLUGIN_FOLDERS:
+                    yield path, paths.child(root, f".claude/{paths.relative(path, root)}")
+                    break
+
+
+def memory_folders_over(path: str) -> list[str]:
+    """The folders whose MEMORY.md would claim the file, nearest first. One at the root claims only its neighbours."""
+    folders = paths.lineage(paths.parent(path))
+    return folders[:-1] or folders

@@ -1,0 +1,75 @@
+"""What the text says about whether a document is of the past."""
+
+import re
+from functools import cache
+
+from doc_check.core import words
+from doc_check.prose.sentences import sentence_after, sentence_before
+from doc_check.refs.model import Reference
+
+# A document speaks of itself at its top. Further down, "Status: done" is about one item.
+_OPENING_LINES = 15
+# One or two ticked boxes may be a sample of the syntax.
+_FEWEST_TASKS = 3
+
+_FRONTMATTER = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.S)
+_PAST_THE_OPENING = re.compile(r"\s*(?:```|~~~|##+ (?!\W*status\W*$|\W*status\W*:))", re.I)
+
+
+def is_closed(path: str, text: str) -> bool:
+    """Whether the document calls itself historical or finished, or is a plan with nothing left to do."""
+    front = _FRONTMATTER.match(text)
+    if front and (_closed_key().search(front[1]) or re.search(r"(?m)^(?:archived|historical): *true\b", front[1])):
+        return True
+    opening = _opening(text[front.end() :] if front else text)
+    if any(_closing_line().search(line) or words.pattern("records.disclaimer").search(line) for line in opening):
+        return True
+    return _is_finished_plan(f"{path.replace('_', ' ')} {opening[0] if opening else ''}", text)
+
+
+def sends_reader(reference: Reference) -> bool:
+    """Whether the sentence tells the agent to go there now, and does not only say where something old is kept."""
+    block = reference.block
+    if block is None or block.kind == "code":
+        return False
+    prose, at = block.prose, reference.start - block.start
+    sentence = sentence_before(prose, at) + sentence_after(prose, at)
+    return bool(words.pattern("records.sending").search(sentence)) and not words.pattern("records.bygone").search(
+        sentence
+    )
+
+
+def _opening(body: str) -> list[str]:
+    """The filled lines before the first subheading or listing."""
+    opening = []
+    for line in body.split("\n", _OPENING_LINES)[:_OPENING_LINES]:
+        if opening and _PAST_THE_OPENING.match(line):
+            break
+        if line.strip():
+            opening.append(line)
+    return opening
+
+
+def _is_finished_plan(title: str, text: str) -> bool:
+    if "[x]" not in text.lower() or not words.pattern("records.plan").search(title):
+        return False
+    boxes = re.findall(r"(?m)^[ \t]*(?:[-*+]|\d+\.) \[(.)\] ", text)
+    return len(boxes) >= _FEWEST_TASKS and all(box in "xX" for box in boxes)
+
+
+@cache
+def _closed_key() -> re.Pattern[str]:
+    return re.compile(rf"""(?m)^{words.source("records.status")}: *["']?{words.source("records.closed")}""")
+
+
+@cache
+def _closing_line() -> re.Pattern[str]:
+    """`Status: done`, a banner such as `> **Archived.**`, or a title that ends `(historical)`."""
+    status = (
+        rf"^\W*{words.source('records.status')}[*_ ]*[:：|]\W*{words.source('records.closed')}(?! *(?:through|up to))"
+    )
+    label = words.source("records.label")
+    banner = (
+        rf"^(?![-+] |\* |\|)\W*(?:(?i:note|warning)\W+)?{label}[*_]*(?:\s*$|\s*[:：.,。!—–(\]]| - | (?:on |since )?\d)"
+    )
+    return re.compile(rf"{status}|{banner}|^# .*[(\[（—–]\s*{label}\W*$")

@@ -1,0 +1,132 @@
+"""Which files a plain check covers, and which of them are history."""
+
+import pytest
+
+NOTE = ".claude/cart.md"
+HANDOFF = ".claude/handoffs/cart.md"
+
+
+def link(sandbox, path, target):
+    (sandbox.root / path).parent.mkdir(parents=True, exist_ok=True)
+    (sandbox.root / path).symlink_to(target)
+
+
+def test_references_are_followed_for_one_hop(sandbox):
+    root = "Read `docs/a.md`, [b](docs/b.md), CHANGELOG.md and `docs/`.\n\n```\ndocs/\n└── tree.md\n```\n"
+    others = dict.fromkeys(["docs/b.md", "docs/c.md", "docs/tree.md", "CHANGELOG.md"], "Text.\n")
+    project = sandbox.write({"CLAUDE.md": root, "docs/a.md": "[c](c.md)\n", **others}).project()
+    assert project.corpus == ["CLAUDE.md", "docs/a.md", "docs/b.md"]
+    assert [project.is_only_followed(path) for path in project.corpus] == [False, True, True]
+    assert [project.covers(path) for path in ("CLAUDE.md", "docs/a.md", "docs/c.md")] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("sender", "is_followed"),
+    [
+        ("AGENTS.md", True),
+        ("notes/imported.md", True),
+        (".cursor/rules/a.mdc", True),
+        (".claude/note.md", False),
+        (".claude/commands/ship.md", False),
+        ("archive/CLAUDE.md", False),
+    ],
+)
+def test_only_a_file_that_loads_sends_the_agent(sandbox, sender, is_followed):
+    sandbox.write({"CLAUDE.md": "@notes/imported.md\n", "notes/imported.md": "A.\n", "docs/a.md": "A.\n"})
+    assert sandbox.write({sender: "Read `docs/a.md`.\n"}).project().covers("docs/a.md") is is_followed
+
+
+def test_a_followed_file_gives_warnings_until_it_is_named(sandbox):
+    sandbox.write({"CLAUDE.md": "Read `docs/a.md`.\n", "docs/a.md": "[x](gone.md)\n"})
+    assert sandbox.spots() == ["docs/a.md:1:5 broken-reference warning"]
+    assert sandbox.spots(named=["docs/a.md"]) == ["docs/a.md:1:5 broken-reference error"]
+    sandbox.write({".doc-check.toml": 'include = ["docs/a.md"]\n'})
+    assert sandbox.spots() == ["docs/a.md:1:5 broken-reference error"]
+    assert sandbox.write({".doc-check.toml": 'exclude = ["docs/"]\n'}).spots() == []
+
+
+def test_a_symlinked_folder_is_entered_and_tells_what_its_files_are(sandbox):
+    sandbox.write({"shared/changelog.md": "Text.\n", "docs/guide.md": "Text.\n", "CLAUDE.md": "Text.\n"})
+    link(sandbox, ".claude/commands", "../shared")
+    link(sandbox, ".claude/docs", "../docs")
+    project = sandbox.project()
+    assert project.corpus == ["CLAUDE.md", "docs/guide.md", "shared/changelog.md"]
+    assert [project.is_only_followed(path) for path in project.corpus] == [False, True, False]
+    assert project.kind("shared/changelog.md").role == "command"
+    assert not project.is_history("shared/changelog.md")
+
+
+def test_a_plug_in_is_known_by_its_manifest(sandbox):
+    files = ["kit/agents/qa.md", "kit/skills/ship/SKILL.md", "kit/skills/ship/steps.md"]
+    sandbox.write(dict.fromkeys([*files, "kit/README.md", "skills/other/SKILL.md"], "Text.\n"))
+    assert sandbox.project().corpus == []
+    assert sandbox.write({"kit/.claude-plugin/plugin.json": "{}"}).project().corpus == files
+
+
+@pytest.mark.parametrize(
+    ("text", "is_history"),
+    [
+        ("# Cart\n\n> Historical document, kept for the record.\n", True),
+        ("# Cart\n\n**Status:** ✅ Completed\n", True),
+        ("# Cart (archived)\n", True),
+        ("# Cart\n\nThis plan has been superseded by the next.\n", True),
+        ("---\nstatus: closed\n---\n# Cart\n", True),
+        ("---\narchived: true\n---\n# Cart\n", True),
+        ("# 장바구니\n\n상태: 완료\n", True),
+        ("# Cart plan\n\n- [x] One\n- [x] Two\n- [x] Three\n", True),
+        ("# Cart plan\n\n- [x] One\n- [x] Two\n", False),
+        ("# Cart plan\n\n- [x] One\n- [x] Two\n- [x] Three\n- [ ] Four\n", False),
+        ("# Cart features\n\n- [x] One\n- [x] Two\n- [x] Three\n", False),
+        ("# Cart\n\nStatus: in progress\n", False),
+        ("# Historical prices\n\nArchived orders are kept for a year.\n", False),
+        ("# Cart\n\n## Step one\n\nStatus: done\n", False),
+        ("# Cart\n" + "Text.\n" * 13 + "Status: done\n", True),
+        ("# Cart\n" + "Text.\n" * 14 + "Status: done\n", False),
+    ],
+)
+def test_a_note_may_call_itself_history(sandbox, text, is_history):
+    assert sandbox.write({NOTE: text}).project().is_history(NOTE) is is_history
+
+
+def test_the_tasks_of_a_closed_epic_are_history(sandbox):
+    sandbox.write({".claude/epics/cart/epic.md": "---\nstatus: completed\n---\n", ".claude/epics/cart/1.md": "Text.\n"})
+    assert sandbox.project().is_history(".claude/epics/cart/1.md")
+
+
+@pytest.mark.parametrize(
+    ("root", "path", "is_history"),
+    [
+        ("Text.", HANDOFF, True),
+        (f"@{HANDOFF}", HANDOFF, False),
+        (f"Before you start, read `{HANDOFF}`.", HANDOFF, False),
+        (f"For the earlier design, see `{HANDOFF}`.", HANDOFF, True),
+        (f"- `{HANDOFF}`: the cart", HANDOFF, True),
+        ("Read `docs/adr/1.md`.", "docs/adr/1.md", True),
+        ("@docs/adr/1.md", "docs/adr/1.md", False),
+        ("@CHANGELOG.md", "CHANGELOG.md", True),
+    ],
+)
+def test_a_record_is_current_when_the_agent_loads_it_or_is_sent_to_it(sandbox, root, path, is_history):
+    assert sandbox.write({"CLAUDE.md": root, path: "Text.\n"}).project().is_history(path) is is_history
+
+
+def test_a_stored_copy_revives_nothing(sandbox):
+    sandbox.write({"archive/CLAUDE.md": "@style.md\n", "archive/style.md": "Text.\n"})
+    assert sandbox.project().is_history("archive/style.md")
+
+
+@pytest.mark.parametrize(
+    ("folder", "beside", "text", "is_template"),
+    [
+        ("src/templates", "base.py", "Text.", False),
+        ("src/templates", "README.md", "Text.", True),
+        ("src/templates", "README.md", "Pages are in `src/templates/`.", False),
+        ("templates/web", "package.json", "Text.", True),
+        ("tests/new-project", "package.json", "Text.", True),
+        ("tests/browser", "test_cart.py", "Text.", False),
+        ("web", "package.json", "Text.", False),
+    ],
+)
+def test_instructions_among_templates_are_judged_by_their_neighbours(sandbox, folder, beside, text, is_template):
+    project = sandbox.write({f"{folder}/CLAUDE.md": text, f"{folder}/{beside}": ""}).project()
+    assert project.kind(f"{folder}/CLAUDE.md").is_template is is_template
