@@ -11,26 +11,22 @@ files with `paths:`.
 
 from collections.abc import Iterator
 
-from doc_check.api import Finding, Rule, Run
-from doc_check.api._builtin import estimated_tokens, plural, visible_text
+from doc_check.api import Finding, Rule, Run, plural
 
-_DEFAULT_BUDGET = 1000
+_DEFAULT_BUDGET = 1000  # five files of the length that Claude Code's documentation advises
 
 
 def check(run: Run) -> Iterator[Finding]:
-    context, budget = run.project.loader.context(), run.project.config.launch_lines
-    run.examined = len(context.files)
-    if context.launch_lines > (budget or _DEFAULT_BUDGET):
-        documents = [file.document for file in context.files]
-        tokens = sum(estimated_tokens(visible_text(document)) for document in documents)
+    documents = list(run.examine(run.loading.at_launch()))
+    lines = sum(len(document.lines) for document in documents)
+    budget = run.config.launch_lines or _DEFAULT_BUDGET
+    if lines > budget:
+        size = f"about {sum(map(run.loading.tokens, documents)):,} tokens in {plural(len(documents), 'file')}"
+        message = f"{lines} lines load at launch ({size}), over the budget of {budget}"
         largest = max(documents, key=lambda document: len(document.lines))
-        size = f"about {tokens:,} tokens in {plural(len(documents), 'file')}"
-        message = (
-            f"{context.launch_lines} lines load at launch ({size}), over the budget of {budget or _DEFAULT_BUDGET}"
-        )
         cure = f"The largest is `{largest.path}`. See `doc-check context`, and load less by default."
         yield run.finding(
-            documents[0], None, message, cure, severity="error" if budget else "warning", size=context.launch_lines
+            documents[0], None, message, cure, severity="error" if run.config.launch_lines else "warning", size=lines
         )
 
 

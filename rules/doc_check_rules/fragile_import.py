@@ -1,7 +1,7 @@
 """An `@import` touches punctuation.
 
-Current Claude Code forgives a trailing `.`, `,` or `)`. Older releases reportedly take it for part of the path, and
-drop the import without a word.
+Current Claude Code forgives a trailing `.`, `,` or `)` after `.md`. Older releases reportedly take it for part of the
+path, and drop the import without a word.
 
 Example: `See @docs/style.md, then start.`
 
@@ -11,21 +11,16 @@ Cure: put a space after the path, or give the import a line of its own.
 from collections.abc import Iterator
 
 from doc_check.api import Finding, Rule, Run
-from doc_check.api._builtin import TOLERATED_PUNCTUATION
 
 
 def check(run: Run) -> Iterator[Finding]:
-    loader = run.project.loader
-    for document in run.documents:
-        for word, spelling, _ in run.examine(
-            loader.imports(document) if document.path in loader.everything.seen else ()
-        ):
-            readings = [reading.replace("\\ ", " ") for reading in word.readings if "#" not in reading]
-            touching = [reading for reading in readings if reading.rstrip(TOLERATED_PUNCTUATION) == spelling]
-            if touching and spelling not in readings:
-                message = f"`@{spelling}` touches `{touching[0][len(spelling) :]}`, so older Claude Code may drop it"
-                span = document.span(word.start, word.start + 1 + len(word.readings[0]))
-                yield run.finding(document, span, message, "Put a space after the path, or give it a line of its own.")
+    for attempt in run.examine(run.loading.imports(run.live_documents)):
+        if attempt.detail and not attempt.obstacle:
+            message = f"`{attempt.written}` touches `{attempt.detail}`, so older Claude Code may drop it"
+            span = attempt.document.span(attempt.start, attempt.end + len(attempt.detail))
+            yield run.finding(
+                attempt.document, span, message, "Put a space after the path, or give it a line of its own."
+            )
 
 
 RULE = Rule("fragile-import", "warning", __doc__, check)

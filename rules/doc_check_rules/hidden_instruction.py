@@ -13,33 +13,22 @@ import re
 from collections.abc import Iterator
 
 from doc_check.api import Document, Finding, Rule, Run
-from doc_check.api._builtin import paths, stripped_comments, words
+from doc_check.api.loading import FileRole
 
 
 def check(run: Run) -> Iterator[Finding]:
-    loaded = run.project.loader.everything.seen
-    for document in run.documents:
-        if document.path not in loaded and paths.name(document.path) != "MEMORY.md":
+    for document in run.live_documents:
+        if not run.loading.is_read(document.path) and run.loading.kind(document.path).role is not FileRole.MEMORY_INDEX:
             continue
         yield from _accidental_frontmatter(run, document)
-        for comment in run.examine(stripped_comments(document)):
+        for comment, is_order in run.examine(run.loading.stripped_comments(document).items()):
             span = document.span(comment.start, comment.end)
             if "<!--" in comment.text and "\n" in comment.text:
                 message = f"this comment is not closed, so Claude Code strips everything up to line {span.end_line}"
                 yield run.finding(document, span, message, "Close it with `-->`.")
-            elif _instructs(comment.text):
+            elif is_order and not run.loading.kind(document.path).is_template:
                 message = "Claude Code strips this comment, so the agent never sees the instruction in it"
                 yield run.finding(document, span, message, "Move the instruction into visible text.")
-
-
-def _instructs(text: str) -> bool:
-    if words.pattern("instructions.not-for-the-agent").search(text):
-        return False
-    sentences = (sentence.lstrip(" \t\n-*#>") for sentence in re.split(r"[.:!]\s|\n\s*(?=[-*A-Z])", text))
-    orders = (
-        each for each in sentences if len(each.split()) > 1 and words.pattern("instructions.imperative").match(each)
-    )
-    return bool(words.pattern("instructions.directive").search(text) or next(orders, None))
 
 
 def _accidental_frontmatter(run: Run, document: Document) -> Iterator[Finding]:

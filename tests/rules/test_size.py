@@ -45,5 +45,5 @@ def test_codex_counts_bytes_along_the_chain(sandbox):
 def test_the_advice_fits_the_file(sandbox):
     sandbox.write({"AGENTS.md": bullets(201), "my app/CLAUDE.md": bullets(201)})
     shared, nested = (found.message for found in sandbox.findings("line-limit"))
-    assert "other agents follow no imports" in shared
-    assert nested.endswith("`split-claude-md 'my app/CLAUDE.md'` shows a split")
+    assert shared.endswith("`split-claude-md AGENTS.md --lean` shows a split")
+    assert nested.endswith("`split-claude-md 'my app/CLAUDE.md' --lean` shows a split")

@@ -43,7 +43,7 @@ def test_comments_that_are_fine(sandbox, text):
         ("AGENTS.md", "Never push.", "add `@AGENTS.md` in `CLAUDE.md`"),
         ("web/AGENTS.md", "Never push.", "write `@AGENTS.md` in `web/CLAUDE.md`"),
         (".claude/rules/style.mdc", "Tabs.", "`style.md`"),
-        (".claude/skills/ship.md", "---\ndescription: Release.\n---\nTag it.", "`ship/SKILL.md`"),
+        (".claude/skills/ship.md", "---\ndescription: Release.\n---\nTag it.", "`.claude/skills/ship/SKILL.md`"),
         (".claude/CLAUDE.local.md", "Tabs.", "beside `.claude`"),
         ("AGENTS.md", "# Guide for Codex\n\nUse tabs.", None),
         ("AGENTS.md", "See CLAUDE.md.", None),

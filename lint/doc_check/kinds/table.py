@@ -68,8 +68,10 @@ def classify(path: str) -> FileKind:
     if row.role is FileRole.INSTRUCTIONS:
         return kind._replace(record=shelved, is_template=names.is_test_data(above))
     record = names.record(own)
-    if row.role is FileRole.SKILL_PAGE and record is RecordKind.SHELVED and not names.is_stored_copy(own):
-        record = None  # a skill's page on handoffs or upgrades teaches how to do them
+    # A skill's page or a memory that is named after handoffs or upgrades teaches how to do them.
+    is_lesson = row.role is FileRole.SKILL_PAGE or is_claude_memory(path)
+    if is_lesson and record is RecordKind.SHELVED and not names.is_stored_copy(own):
+        record = None
     return kind._replace(
         record=record or shelved,
         is_template=names.is_template(above) or names.is_template(own) or _is_skill_example(row, own),

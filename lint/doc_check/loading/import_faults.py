@@ -1,14 +1,14 @@
-"""Why an `@word` that was meant as an import does not load."""
+"""Each `@word` that was meant as an import, and what keeps it from loading."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from doc_check.core import paths
 from doc_check.loading.loader import MAX_HOPS, SKIPPED_EXTENSIONS, Loaded, Loader
 from doc_check.markdown.document import Document
-from doc_check.refs.extract.imports import TOLERATED_PUNCTUATION, AtWord, at_words, spellings
+from doc_check.refs.extract.imports import TOLERATED_PUNCTUATION, AtWord, at_words
 from doc_check.refs.extract.shapes import has_file_name
 from doc_check.refs.judge import conventions
 from doc_check.refs.judge.excuses import Surroundings
@@ -16,15 +16,37 @@ from doc_check.repo.tree import Repo
 
 _WORD_END = re.compile(r"(?![A-Za-z0-9_/-]|\.[A-Za-z0-9])")
 _FILE_WORD = re.compile(r"(?:\\ |[\w./+-])*?\.[A-Za-z0-9]+(?![A-Za-z0-9_/-]|\.\w)|\.\.?/[\w./-]*\w")
+_LONGEST_PATH = 120  # characters after the `@` that are tried as a path
+_LONGEST_TAIL = 20  # characters of what touches the path that a message quotes
+
+Obstacle = Literal[
+    "missing",  # there is no such file; `detail` says what git knows of it
+    "not-a-file",  # it names a folder or a glob
+    "file-type",  # Claude Code skips files with the extension `detail`
+    "hops",  # it lies past the last hop
+    "html",  # it stands in an HTML block
+    "before",  # `detail` stands before the `@`, where white space must
+    "after",  # `detail` touches the end of the path, and becomes part of it
+    "emphasis",  # Markdown reads part of the path as emphasis
+    "spelling",  # the path is wrong, though the file that it means is clear
+]
 
 
-class ImportFault(NamedTuple):
+class Attempt(NamedTuple):
+    """An `@path` in a file that loads."""
+
+    document: Document
     start: int  # of the `@`
     end: int
-    message: str
-    cure: str
-    respelling: str | None = None  # for what follows the `@`, when that alone mends it
-    missing: str | None = None  # the project path, when there is no such file
+    target: str  # the project path that it means
+    obstacle: Obstacle | None = None
+    detail: str = ""  # for one that loads, any punctuation that touches it
+    right: str = ""  # how to write what follows the `@`, where that is known
+    is_fixable: bool = False  # whether writing `right` is certain to mend it
+
+    @property
+    def written(self) -> str:
+        return self.document.text[self.start : self.end]
 
 
 def import_spelling(target: str, importer: str) -> str:
@@ -33,22 +55,57 @@ def import_spelling(target: str, importer: str) -> str:
     return text if re.match(r"[A-Za-z0-9._-]", text) else f"./{text}"
 
 
-def import_faults(repo: Repo, loader: Loader, file: Loaded) -> Iterator[ImportFault]:
+def import_faults(repo: Repo, loader: Loader, files: list[Loaded]) -> list[Attempt]:
+    """Git is asked about all the missing files at once."""
+    attempts = [attempt for file in files for attempt in _attempts(repo, loader, file)]
+    missing = [attempt.target for attempt in attempts if attempt.obstacle == "missing"]
+    fates = repo.history.fates(missing) if missing else {}
+    for position, attempt in enumerate(attempts):
+        if attempt.obstacle == "missing" and (fate := fates.get(attempt.target)):
+            successor = fate.moved_to if fate.moved_to and not conventions.is_set_aside(fate.moved_to) else None
+            right = import_spelling(successor, attempt.document.path) if successor else ""
+            is_fixable = successor is not None and _can_be_imported(successor)
+            attempts[position] = attempt._replace(detail=str(fate), right=right, is_fixable=is_fixable)
+    return attempts
+
+
+def _attempts(repo: Repo, loader: Loader, file: Loaded) -> Iterator[Attempt]:
     document, loaded = file.document, loader.everything.seen
     resolved = {each.word.start: each for each in loader.imports(document)}
     for word in at_words(document):
         if found := resolved.get(word.start):
-            place = word.start, word.start + 1 + len(found.spelling)
-            if repo.real(found.target) not in loaded and (cause := _refusal(found.target, file)):
-                yield ImportFault(*place, f"`@{found.spelling}` never loads: {cause[0]}", cause[1])
-        elif word.place != "literal" and not re.search(r"[A-Za-z0-9\\/]\Z|~~\Z", document.text[: word.start][-2:]):
-            if _is_in_quotation(document, word):
-                continue
+            attempt = Attempt(document, word.start, word.start + 1 + len(found.spelling), found.target)
+            if repo.real(found.target) in loaded:
+                yield attempt._replace(detail=_touching(word, found.spelling))
+            elif (extension := paths.extension(found.target)) in SKIPPED_EXTENSIONS:
+                yield attempt._replace(obstacle="file-type", detail=extension)
+            elif file.hops >= MAX_HOPS:
+                yield attempt._replace(obstacle="hops", detail=str(MAX_HOPS))
+        elif _may_be_meant(document, word):
             meant = _meant_file(repo, word, document.path)
             if meant and repo.real(meant[1]) not in loaded:
-                yield _miswritten(word, *meant, file)
-            elif not meant and word.readings and (fault := _no_file(repo, word, file)):
+                yield _miswritten(document, word, *meant)
+            elif not meant and word.readings and (fault := _no_file(repo, document, word)):
                 yield fault
+
+
+def _touching(word: AtWord, spelling: str) -> str:
+    """The punctuation that had to be forgiven for the import to load."""
+    readings = [reading.replace("\\ ", " ") for reading in word.readings if "#" not in reading]
+    if spelling in readings:
+        return ""
+    forgiven = (reading for reading in readings if reading.rstrip(TOLERATED_PUNCTUATION) == spelling)
+    return next(forgiven, spelling).removeprefix(spelling)
+
+
+def _may_be_meant(document: Document, word: AtWord) -> bool:
+    """Not in code, an address or a quoted phrase, and neither escaped nor struck through."""
+    is_joined = re.search(r"[A-Za-z0-9\\/]\Z|~~\Z", document.text[max(0, word.start - 2) : word.start])
+    return word.place != "literal" and not is_joined and not _is_in_quotation(document, word)
+
+
+def _can_be_imported(target: str) -> bool:
+    return "__" not in target and paths.extension(target) not in SKIPPED_EXTENSIONS
 
 
 def _is_in_quotation(document: Document, word: AtWord) -> bool:
@@ -58,18 +115,11 @@ def _is_in_quotation(document: Document, word: AtWord) -> bool:
     return before.count('"') % 2 == 1 and bool(closing) and " " in before.rpartition('"')[2] + rest
 
 
-def _refusal(target: str, importer: Loaded) -> tuple[str, str] | None:
-    if (extension := paths.extension(target)) in SKIPPED_EXTENSIONS:
-        return f"Claude Code skips `.{extension}` files", "Move the text to a `.md` file, or drop the `@`."
-    if importer.hops >= MAX_HOPS:
-        return f"imports stop after {MAX_HOPS} hops", "Import it from a file nearer to CLAUDE.md."
-    return None
-
-
 def _meant_file(repo: Repo, word: AtWord, importer: str) -> tuple[str, str] | None:
     """The text after the `@` that names a file when read leniently, and that file."""
     line = word.rest_of_line
-    ends = [end for end in range(min(len(line), 120), 0, -1) if line[end - 1].isalnum() and _WORD_END.match(line, end)]
+    longest_first = range(min(len(line), _LONGEST_PATH), 0, -1)
+    ends = [end for end in longest_first if line[end - 1].isalnum() and _WORD_END.match(line, end)]
     for written in (line[:end] for end in ends):
         path = unquote(written.lstrip("\"'").replace("\\ ", " ").replace("\\_", "_").replace("\\", "/"))
         if not has_file_name(path) and "/" not in path:
@@ -82,51 +132,45 @@ def _meant_file(repo: Repo, word: AtWord, importer: str) -> tuple[str, str] | No
     return None
 
 
-def _miswritten(word: AtWord, written: str, target: str, file: Loaded) -> ImportFault:
-    text, end = file.document.text, word.start + 1 + len(written)
-    right = import_spelling(target, file.document.path)
-    following = re.match(r"[^\s*<]*", text[end : end + 20].partition("#")[0])
-    tail = following[0].rstrip(TOLERATED_PUNCTUATION) if following else ""
-    cause, cure = "", f"Write `@{right}` with white space on both sides."
+def _miswritten(document: Document, word: AtWord, written: str, target: str) -> Attempt:
+    text, end = document.text, word.start + 1 + len(written)
+    right = import_spelling(target, document.path)
+    attempt = Attempt(document, word.start, end, target, right=right)
+    tail = re.split(r"[\s*<#]", text[end : end + _LONGEST_TAIL])[0]
+    if target.lower().endswith(".md"):
+        tail = tail.rstrip(TOLERATED_PUNCTUATION)
     if word.place == "html":
-        cause, cure = "it is inside an HTML block", "Put a blank line after the opening tag, or drop the tags."
-    elif not word.readings and re.match(r"[A-Za-z0-9._/-]", written):
-        cause = f"the `@` follows `{text[word.start - 1]}`, not white space"
-    elif tail and written.removeprefix("./") == right.removeprefix("./"):
-        cause = f"`{tail}` is read as part of the path"
-    elif written == right:
-        cause, cure = "Markdown reads part of the path as emphasis", "Put the import in a list item."
-    if cause:
-        return ImportFault(word.start, end, f"`@{written}` never loads: {cause}", cure)
-    cause = "a space ends the path unless it is escaped" if " " in target else "that is not the path from this file"
-    safe = not tail and "__" not in right and paths.extension(target) not in SKIPPED_EXTENSIONS
-    message = f"`@{written}` never loads: {cause}; write `@{right}`"
-    return ImportFault(word.start, end, message, "Paths are relative to the importing file.", right if safe else None)
+        return attempt._replace(obstacle="html")
+    if not word.readings and re.match(r"[A-Za-z0-9._/-]", written):
+        return attempt._replace(obstacle="before", detail=text[word.start - 1])
+    if tail and written.removeprefix("./") == right.removeprefix("./"):
+        return attempt._replace(obstacle="after", detail=tail)
+    if written == right:
+        return attempt._replace(obstacle="emphasis")
+    return attempt._replace(obstacle="spelling", is_fixable=not tail and _can_be_imported(target))
 
 
-def _no_file(repo: Repo, word: AtWord, file: Loaded) -> ImportFault | None:
-    document, written = file.document, spellings(word.readings[0])[-1:]
+def _no_file(repo: Repo, document: Document, word: AtWord) -> Attempt | None:
+    written = word.readings[0].partition("#")[0].replace("\\ ", " ").rstrip(TOLERATED_PUNCTUATION)
     folder = paths.parent(document.path)
-    target = paths.join(folder, written[0]) if written and not written[0].startswith(("~", "/")) else None
+    target = paths.join(folder, written) if written and not written.startswith(("~", "/")) else None
     if not target:
         return None
-    end = word.start + 1 + len(written[0])
-    stands_alone = document.line_text(document.line_at(word.start)).strip(" \t-*") == f"@{written[0]}".strip("*")
-    if stands_alone and "/" in written[0] and repo.is_folder(paths.parent(target) if "*" in target else target):
-        message = f"`@{written[0]}` never loads: an import names one file, not a folder or a glob"
-        return ImportFault(word.start, end, message, "Import each file, or move them to `.claude/rules/`.")
+    end = word.start + 1 + len(written)
+    stands_alone = document.line_text(document.line_at(word.start)).strip(" \t-*") == f"@{written}".strip("*")
+    if stands_alone and "/" in written and repo.is_folder(paths.parent(target) if "*" in target else target):
+        return Attempt(document, word.start, end, target, "not-a-file")
     if match := _FILE_WORD.match(word.readings[0]):
         end, target = word.start + 1 + match.end(), paths.join(folder, match[0].replace("\\ ", " ")) or target
-    held = repo.history.held(target) and ("/" in written[0] or has_file_name(target))
+    held = repo.history.held(target) and ("/" in written or has_file_name(target))
     if not (held or (match and (has_file_name(target) or match[0].startswith(".")))) or repo.find(target) is not None:
         return None
     if repo.is_foreign(target) or repo.ignored(target) or ".local." in target:
         return None
     around = Surroundings(document, word.block, word.start, end)
-    if not held and (conventions.is_placeholder(target) or around.introduces_example or _is_package(repo, written[0])):
+    if not held and (conventions.is_placeholder(target) or around.introduces_example or _is_package(repo, written)):
         return None
-    message = f"`{document.text[word.start : end]}` imports a file that does not exist"
-    return ImportFault(word.start, end, message, "Correct the path, or remove the import.", missing=target)
+    return Attempt(document, word.start, end, target, "missing")
 
 
 def _is_package(repo: Repo, word: str) -> bool:

@@ -1,6 +1,5 @@
 """Which files Claude Code loads, in which order, and which it skips."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,7 +8,9 @@ from typing import Literal, NamedTuple
 from doc_check.core import paths
 from doc_check.core.errors import UnreadableError
 from doc_check.core.globs import Globs, expand_braces
+from doc_check.kinds import MEMORY_MOUNT, is_mounted
 from doc_check.loading.scope import RULES_FOLDER, rule_owner, scope_of
+from doc_check.loading.settings import project_settings
 from doc_check.loading.visible import visible_text
 from doc_check.markdown.document import Document
 from doc_check.refs.extract.imports import AtWord, at_words, spellings
@@ -66,6 +67,7 @@ class Loader:
         chain = paths.lineage(folder)[::-1]
         for each in chain:
             self._load_folder(context, each, chain, "launch")
+        self._load_memory(context)
         if read is not None:
             read_chain = paths.lineage(paths.parent(read))[::-1]
             for each in read_chain:
@@ -76,6 +78,10 @@ class Loader:
                     if scope_of(rule).matcher().match(paths.relative(read, each).lower()):
                         self._load(context, path, "on-read")
         return self._finished(context)
+
+    @cached_property
+    def at_root(self) -> Context:
+        return self.context()
 
     @cached_property
     def everything(self) -> Context:
@@ -91,6 +97,7 @@ class Loader:
     def folders(self) -> list[str]:
         """The root, and the folders that have instruction files of their own."""
         named = (path for path in self._repo.files if path.endswith((*CLAUDE_FILES, *AGENTS_FILES)))
+        named = (path for path in named if not is_mounted(path))
         folders = {paths.parent(path).removesuffix(".claude").rstrip("/") for path in named}
         owners = (rule_owner(path) for path in self._repo.files if RULES_FOLDER in path)
         return sorted({"", *folders, *(owner for owner in owners if owner is not None)})
@@ -135,7 +142,14 @@ class Loader:
             if not shadow:
                 self._load(context, path, moment)
             elif self._repo.is_file(path):
-                context.skipped[path] = f"{shadow} exists and does not import it"
+                # If an import of it was refused, that is the reason.
+                context.skipped.setdefault(path, f"{shadow} exists and does not import it")
+
+    def _load_memory(self, context: Context) -> None:
+        """The index of the auto-memory, if that is mounted. It imports nothing."""
+        path = f"{MEMORY_MOUNT}/MEMORY.md"
+        if path in self._repo.files and (document := self._library.get(path)) and visible_text(document):
+            context.files.append(Loaded(path, document, "launch", None, 0))
 
     def _rules(self, folder: str) -> Iterator[tuple[str, Document]]:
         for path in sorted(self._repo.walk(paths.child(folder, RULES_FOLDER))):
@@ -188,11 +202,9 @@ class Loader:
     @cached_property
     def _excludes(self) -> Globs:
         globs: list[str] = []
-        for name in ".claude/settings.json", ".claude/settings.local.json":
-            try:
-                globs += json.loads(self._repo.text(name) or "{}").get("claudeMdExcludes", [])
-            except (ValueError, AttributeError, TypeError, RecursionError):
-                continue  # Claude Code cannot use such settings either
+        for settings in project_settings(self._repo):
+            if isinstance(listed := settings.get("claudeMdExcludes"), list):
+                globs += listed
         # They are matched against absolute paths, so a relative glob matches nothing.
         absolute = (glob for glob in globs if isinstance(glob, str) and glob.startswith(("/", "**")))
         return Globs(pattern for glob in absolute for pattern in expand_braces(glob) or [])

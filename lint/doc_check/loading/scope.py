@@ -3,9 +3,12 @@
 import re
 from typing import NamedTuple
 
+from doc_check.core import paths
 from doc_check.core.globs import Globs, expand_braces
-from doc_check.markdown.document import Document
+from doc_check.core.text import Source
+from doc_check.loading.header import claude_frontmatter
 from doc_check.markdown.frontmatter import Value
+from doc_check.repo.tree import Repo
 
 RULES_FOLDER = ".claude/rules"
 _LISTED_GLOB = re.compile(r"(?:\{[^{}]*\}|[^,\s])(?:\{[^{}]*\}|[^,\n])*")
@@ -30,8 +33,9 @@ def rule_owner(path: str) -> str | None:
     return owner[1:] if found else None
 
 
-def scope_of(document: Document) -> Scope:
-    field = document.frontmatter and document.frontmatter.field("paths")
+def scope_of(source: Source) -> Scope:
+    front = claude_frontmatter(source)
+    field = front and front.field("paths")
     return Scope(
         [
             Value(match[0].strip(), value.start + match.start(), min(value.end, value.start + match.end()))
@@ -39,6 +43,31 @@ def scope_of(document: Document) -> Scope:
             for match in _LISTED_GLOB.finditer(value.text)
         ]
     )
+
+
+def dead_globs(repo: Repo, rule: Source) -> dict[Value, str]:
+    """The globs of a rule file that match nothing, each with the reason. One for ignored files is not judged."""
+    owner, globs = rule_owner(rule.path), scope_of(rule).globs
+    if owner is None or not globs:
+        return {}
+    files = [path[len(owner) :].lstrip("/").lower() for path in repo.files if paths.is_within(path, owner)]
+    dead = {}
+    for glob in globs:
+        fixed_part = re.split(r"[*?\[{]", glob.text)[0].lstrip("/")
+        place = paths.child(owner, fixed_part if fixed_part == glob.text else f"{fixed_part}x")
+        if glob.text.startswith("!") or any(map(Scope([glob]).matcher().match, files)):
+            continue
+        if not repo.ignored(place) and not repo.is_foreign(place):
+            dead[glob] = _why_dead(glob.text)
+    return dead
+
+
+def _why_dead(glob: str) -> str:
+    if expand_braces(glob) is None:
+        return "this glob's braces expand to too many patterns to check"
+    if glob.startswith("./"):
+        return f"`{glob}` never matches, because it starts with `./`"
+    return f"`{glob}` matches no file" + ("; separate folders with `/`" if "\\" in glob else "")
 
 
 def _patterns(glob: str) -> list[str]:

@@ -2,11 +2,22 @@
 
 import re
 
+from doc_check.core import words
+from doc_check.kinds import FileRole, classify
 from doc_check.markdown.document import Comment, Document
+from doc_check.prose.orders import strongest_order
+
+MEMORY_LINES = 200
+MEMORY_CHARACTERS = 25_000
 
 
 def stripped_comments(document: Document) -> list[Comment]:
     return [comment for comment in document.comments if comment.is_block and comment.block.parent is None]
+
+
+def instructs_agent(comment: str) -> bool:
+    """Whether the text of a comment is an order for the agent, and not for a tool or a person."""
+    return not words.pattern("instructions.not-for-the-agent").search(comment) and bool(strongest_order(comment))
 
 
 def visible_lines(document: Document) -> list[tuple[int, str]]:
@@ -33,7 +44,28 @@ def visible_lines(document: Document) -> list[tuple[int, str]]:
 
 
 def visible_text(document: Document) -> str:
-    return "\n".join(text for _, text in visible_lines(document)).strip()
+    is_memory = classify(document.path).role is FileRole.MEMORY_INDEX
+    cut = memory_cut(document) if is_memory else None
+    return "\n".join(text for line, text in visible_lines(document) if not cut or line < cut[0]).strip()
+
+
+def memory_cut(index: Document) -> tuple[int, str] | None:
+    """The first line of a MEMORY.md that the model does not get, and the limit that it is past."""
+    lines = visible_lines(index)
+    filled = [position for position, (_, text) in enumerate(lines) if text.strip()]
+    characters = -1
+    for count, (line, text) in enumerate(lines[filled[0] : filled[-1] + 1] if filled else [], 1):
+        characters += counted_length(text) + 1
+        if count > MEMORY_LINES:
+            return line, f"{MEMORY_LINES} lines"
+        if characters > MEMORY_CHARACTERS:
+            return line, f"{MEMORY_CHARACTERS:,} characters"
+    return None
+
+
+def counted_length(text: str) -> int:
+    """The length as Claude Code counts it, in UTF-16 units: an emoji is two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def estimated_tokens(text: str) -> int:

@@ -2,14 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from doc_check.core import limits
 from doc_check.core.text import Source
 from doc_check.markdown.block_parser import TooComplexError
 
 _BOUNDARY = re.compile(r"^---[ \t]*$", re.M)
-_TOP_LEVEL_PAIR = re.compile(r"^([\w-]+:[ \t]+)(\S.*)$", re.M)
+_TOP_LEVEL_PAIR = re.compile(r"^([A-Za-z_-]+:[ \t]+)(\S.*)$", re.M)
+_NEEDS_QUOTES = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
+_QUOTED = re.compile(r"""(["']).*\1\s*(?:#.*)?""")
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+_NULL = ("", "~", "null", "Null", "NULL")
+_LITERAL = re.compile(r"(?i)true|false|[-+]?\d+(?:\.\d+)?")
+
+Shape = Literal["string", "null", "literal", "collection"]  # a literal is a number or a boolean
 
 
 class Value(NamedTuple):
@@ -23,6 +30,7 @@ class Field(NamedTuple):
     start: int
     end: int
     values: list[Value]  # its scalar, or the scalars of its list
+    shape: Shape = "string"
 
 
 class Frontmatter(NamedTuple):
@@ -33,7 +41,8 @@ class Frontmatter(NamedTuple):
     error: str  # why it is not YAML, if it is not
 
     def field(self, *keys: str) -> Field | None:
-        return next((field for field in self.fields if field.keys == keys), None)
+        """Of two fields with the same keys, the later one counts."""
+        return next((field for field in reversed(self.fields) if field.keys == keys), None)
 
 
 def parse_frontmatter(source: Source) -> Frontmatter | None:
@@ -49,22 +58,44 @@ def parse_frontmatter(source: Source) -> Frontmatter | None:
     if not text:
         return None
     start = len(source.lines[0])
+    fields, error = read_fields(text, start)
+    return Frontmatter(text, start, source.line_at(len(source.text) - len(body)), fields, error)
+
+
+def read_fields(text: str, start: int) -> tuple[list[Field], str]:
+    """The fields of the YAML at offset `start`, read as leniently as Claude Code does, or else why it is not YAML."""
+    text = _CONTROL.sub(" ", text)
     fields, error = _fields(text, text, start)
     if error:
         repaired, error_after_repair = _fields(_repair(text), text, start)
         if not error_after_repair:
-            fields, error = repaired, ""
-    return Frontmatter(text, start, source.line_at(len(source.text) - len(body)), fields, error)
+            return repaired, ""
+    return fields, error
 
 
 def _repair(text: str) -> str:
-    """Claude Code forgives tabs, and top-level values that should have been quoted. Mask those, keeping offsets."""
+    """Claude Code tries again with no tabs, and with quotes around top-level values. Mask those, keeping offsets."""
 
     def mask(pair: re.Match[str]) -> str:
-        continues = pair[2][0] in "[\"'"
-        return pair[1] + "x" * len(pair[2]) if not continues and _fields(pair[0], pair[0], 0)[1] else pair[0]
+        value = pair[2].rstrip()
+        is_list = value.startswith("[") and value.endswith("]") and not _fields(value, value, 0)[1]
+        if is_list or _QUOTED.fullmatch(value) or not _NEEDS_QUOTES.search(value):
+            return pair[0]
+        if len(value) == 1:  # No room for quotes. Those around `|` or `>` would break the lines below, as `]` does.
+            return pair[1] + ("]" if value in "|>" else "x").ljust(len(pair[2]))
+        return pair[1] + f'"{"x" * (len(value) - 2)}"'.ljust(len(pair[2]))
 
     return _TOP_LEVEL_PAIR.sub(mask, re.sub(r"(?m)^\t+", lambda tabs: " " * len(tabs[0]), text))
+
+
+def _shape(event: Any) -> Shape:
+    if not hasattr(event, "value"):
+        return "collection"
+    if event.style:
+        return "string"
+    if event.value in _NULL:
+        return "null"
+    return "literal" if _LITERAL.fullmatch(event.value) else "string"
 
 
 def _fields(text: str, written: str, offset: int) -> tuple[list[Field], str]:
@@ -72,24 +103,17 @@ def _fields(text: str, written: str, offset: int) -> tuple[list[Field], str]:
 
     fields: list[Field] = []
 
-    def value_of(event: Any) -> Value:
-        start, end = event.start_mark.index, event.end_mark.index
-        if event.style in ("'", '"'):
-            start, end = start + 1, end - 1
-        masked = not event.style and "\n" not in text[start:end]
-        return Value(written[start:end].strip() if masked else event.value, offset + start, offset + end)
-
     def read(event: Any, events: Iterator[Any], owner: Field, depth: int) -> None:
         if depth > limits.NESTING:
             raise TooComplexError(f"its frontmatter nests more than {limits.NESTING} deep")
         if isinstance(event, yaml.ScalarEvent) and event.value:
-            owner.values.append(value_of(event))
+            owner.values.append(_value(event, text, written, offset))
         elif isinstance(event, yaml.CollectionStartEvent):
             while not isinstance(item := next(events), yaml.CollectionEndEvent):
                 if isinstance(event, yaml.MappingStartEvent) and isinstance(item, yaml.ScalarEvent):
-                    key = value_of(item)
-                    fields.append(Field((*owner.keys, key.text), key.start, key.end, []))
-                    read(next(events), events, fields[-1], depth + 1)
+                    key, content = _value(item, text, written, offset), next(events)
+                    fields.append(Field((*owner.keys, key.text), key.start, key.end, [], _shape(content)))
+                    read(content, events, fields[-1], depth + 1)
                 else:
                     read(item, events, owner, depth + 1)
                     if isinstance(event, yaml.MappingStartEvent):  # that was a key, though not a plain one
@@ -97,9 +121,30 @@ def _fields(text: str, written: str, offset: int) -> tuple[list[Field], str]:
 
     try:
         # Events, because composing nodes recurses in C with no bound on depth.
-        events = yaml.parse(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        events = _with_known_aliases(yaml.parse(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
         for event in events:
             read(event, events, Field((), 0, 0, []), 0)
     except yaml.YAMLError as error:
         return [], getattr(error, "problem", None) or "it has a character that YAML forbids"
     return fields, ""
+
+
+def _value(scalar: Any, text: str, written: str, offset: int) -> Value:
+    start, end = scalar.start_mark.index, scalar.end_mark.index
+    if text[start:end] != written[start:end] and "\n" not in text[start:end]:  # masked by `_repair`
+        return Value(written[start:end], offset + start, offset + end)
+    if scalar.style in ("'", '"'):
+        start, end = start + 1, end - 1
+    return Value(scalar.value, offset + start, offset + end)
+
+
+def _with_known_aliases(events: Iterator[Any]) -> Iterator[Any]:
+    import yaml
+
+    anchors = set()
+    for event in events:
+        if not isinstance(event, yaml.AliasEvent):
+            anchors.add(getattr(event, "anchor", None))
+        elif event.anchor not in anchors:
+            raise yaml.MarkedYAMLError(problem="a value starts with `*`")
+        yield event

@@ -5,10 +5,10 @@ from functools import cached_property
 
 from doc_check.config.model import Config
 from doc_check.core import paths
-from doc_check.kinds import AGENT_FOLDERS, FileKind, FileRole, RecordKind, classify, may_be_sample
+from doc_check.kinds import AGENT_FOLDERS, FileKind, FileRole, RecordKind, classify, is_claude_memory, may_be_sample
 from doc_check.loading.loader import Loader
 from doc_check.project import records
-from doc_check.project.coverage import Coverage
+from doc_check.project.coverage import Coverage, memory_folders_over
 from doc_check.refs.index import ReferenceIndex
 from doc_check.refs.library import Library
 from doc_check.refs.model import Reference
@@ -39,7 +39,7 @@ class Catalog:
     def kind(self, path: str) -> FileKind:
         if path not in self._kinds:
             kind = self._unaided_kind(path)
-            if kind.record is RecordKind.SHELVED and any(map(records.sends_reader, self._pointers.get(path, []))):
+            if kind.record is RecordKind.SHELVED and any(map(records.revives, self._pointers.get(path, []))):
                 kind = kind._replace(record=None)
             self._kinds[path] = kind
         return self._kinds[path]
@@ -50,6 +50,38 @@ class Catalog:
         named = self.coverage.real_paths({*self._pointers, *self.coverage.aliases}) - self.coverage.checked
         kinds = {path: self.kind(path) for path in named}
         return {path for path, kind in kinds.items() if not kind.is_history and not kind.is_template}
+
+    def is_sent_to(self, path: str) -> bool:
+        """Whether a file that loads links to the document, or says to read it."""
+        pointers = (each for each in self._pointers.get(path, []) if each.source.path != path)
+        return any(each.kind == "link" or records.sends_reader(each) for each in pointers)
+
+    @cached_property
+    def memories(self) -> dict[str, list[str]]:
+        """The notes of each memory folder, by the path of its index, which Claude Code's own folders may lack."""
+        notes = defaultdict(list)
+        for path in sorted(self.coverage.checked):
+            kind = classify(path)
+            if kind.role not in (FileRole.NOTE, FileRole.OTHER) or paths.name(path) == "README.md":
+                continue
+            if (index := self._memory_index(path)) and not kind.is_template:
+                notes[index].append(path)
+        return dict(notes)
+
+    def _memory_index(self, note: str) -> str | None:
+        for folder in memory_folders_over(note):
+            index = paths.child(folder, "MEMORY.md")
+            is_own = is_claude_memory(index) and not is_claude_memory(folder)
+            if is_own or index in self._repo.files:
+                # A `docs/MEMORY.md` may be about the heap, and one at the root stands among unrelated files.
+                is_memory = is_own or "memor" in paths.name(folder).lower() or self._has_memory_keys(note)
+                return index if is_memory else None
+        return None
+
+    def _has_memory_keys(self, note: str) -> bool:
+        document = self._library.get(note)
+        front = document and document.frontmatter
+        return bool(front and front.field("name") and front.field("description"))
 
     def _unaided_kind(self, path: str) -> FileKind:
         """The kind that the file has if nothing sends the agent to it."""

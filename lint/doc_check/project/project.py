@@ -6,6 +6,7 @@ from doc_check.config.load import OWN_FILE, PYPROJECT, find_config, parse_config
 from doc_check.config.model import Config
 from doc_check.core import paths
 from doc_check.kinds import FileKind
+from doc_check.loading.listings import Listings
 from doc_check.loading.loader import Loader
 from doc_check.markdown.document import Document
 from doc_check.project.catalog import Catalog
@@ -23,10 +24,11 @@ class Project:
         self.config = config
         self.library: Library = Library(repo, earlier.library if earlier else None)
         self.loader = Loader(repo, self.library)
+        self.listings = Listings(repo)
         relations = config.graph.relations if config.graph else None
         self.references: ReferenceIndex = ReferenceIndex(repo, relations, earlier.references if earlier else None)
         self.resolver = Resolver(repo, self.library, self.references)
-        self._catalog = Catalog(repo, config, self.library, self.loader, self.references, self.resolver)
+        self.catalog = Catalog(repo, config, self.library, self.loader, self.references, self.resolver)
         self.judge = Judge(repo, self.references, self.resolver, config.registered)
 
     @staticmethod
@@ -55,17 +57,17 @@ class Project:
     @cached_property
     def markdown(self) -> list[str]:
         """All the project's Markdown, by real path."""
-        coverage = self._catalog.coverage
+        coverage = self.catalog.coverage
         return sorted(coverage.real_paths(set(filter(paths.is_markdown, self.repo.files))) | coverage.checked)
 
     @cached_property
     def corpus(self) -> list[str]:
         """The files that a plain `doc-check` covers, by real path."""
-        return sorted(self._catalog.coverage.checked | self._catalog.followed)
+        return sorted(self.catalog.coverage.checked | self.catalog.followed)
 
     def covers(self, path: str) -> bool:
         """Whether the real path is in `corpus`. For an agent's own file this is the quicker way to ask."""
-        return path in self._catalog.coverage.checked or path in self._catalog.followed
+        return path in self.catalog.coverage.checked or path in self.catalog.followed
 
     def documents(self, files: list[str]) -> list[Document]:
         """Those of the files that can be read."""
@@ -73,7 +75,7 @@ class Project:
 
     def kind(self, path: str) -> FileKind:
         """What the file at this real path is, by its name, its text, the configuration and what leads to it."""
-        return self._catalog.kind(path)
+        return self.catalog.kind(path)
 
     def is_history(self, path: str) -> bool:
         """Whether the file records what was true once."""
@@ -81,7 +83,7 @@ class Project:
 
     def is_only_followed(self, path: str) -> bool:
         """Whether a plain run covers the file only because the agent is sent to it. Its findings are warnings."""
-        return path not in self._catalog.coverage.checked and path in self._catalog.followed
+        return path not in self.catalog.coverage.checked and path in self.catalog.followed
 
     def is_excluded(self, path: str) -> bool:
-        return self._catalog.coverage.is_excluded(path)
+        return self.catalog.coverage.is_excluded(path)

@@ -28,20 +28,28 @@ def is_closed(path: str, text: str) -> bool:
 
 
 def sends_reader(reference: Reference) -> bool:
-    """Whether the sentence tells the agent to go there now, and does not only say where something old is kept."""
-    block = reference.block
-    if block is None or block.kind == "code":
-        return False
-    prose, at = block.prose, reference.start - block.start
-    sentence = sentence_before(prose, at) + sentence_after(prose, at)
-    return bool(words.pattern("records.sending").search(sentence)) and not words.pattern("records.bygone").search(
-        sentence
+    """Whether the sentence tells its reader to go there."""
+    return words.pattern("records.sending").search(_sentence(reference)) is not None
+
+
+def revives(reference: Reference) -> bool:
+    """Whether it tells the reader to go there now, and does not only say where something old is kept."""
+    return sends_reader(reference) and not words.pattern("records.bygone").search(_sentence(reference))
+
+
+def _sentence(reference: Reference) -> str:
+    """The words around the reference, without code and paths."""
+    if not (block := reference.block):
+        return ""
+    prose = block.prose
+    return (
+        f"{sentence_before(prose, reference.start - block.start)} {sentence_after(prose, reference.end - block.start)}"
     )
 
 
 def _opening(body: str) -> list[str]:
     """The filled lines before the first subheading or listing."""
-    opening = []
+    opening: list[str] = []
     for line in body.split("\n", _OPENING_LINES)[:_OPENING_LINES]:
         if opening and _PAST_THE_OPENING.match(line):
             break

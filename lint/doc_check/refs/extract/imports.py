@@ -28,9 +28,12 @@ class AtWord(NamedTuple):
 
 
 def spellings(reading: str) -> list[str]:
-    """The paths that Claude Code tries for a word, in order."""
+    """The paths that Claude Code tries for a word, in order. It forgives punctuation after `.md` only."""
     path = reading.partition("#")[0].replace("\\ ", " ")
-    return [spelling for spelling in dict.fromkeys([path, path.rstrip(TOLERATED_PUNCTUATION)]) if spelling]
+    bare = path.rstrip(TOLERATED_PUNCTUATION)
+    if bare != path and bare.lower().endswith(".md"):
+        return [path, bare]
+    return [path] if path else []
 
 
 def at_words(document: Document) -> Iterator[AtWord]:

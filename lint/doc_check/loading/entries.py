@@ -1,0 +1,98 @@
+"""How one skill, command or subagent is described to the model."""
+
+import re
+from typing import Literal, NamedTuple
+
+from doc_check.core.text import Source
+from doc_check.loading.header import body_of, claude_frontmatter
+from doc_check.loading.scope import scope_of
+from doc_check.loading.visible import counted_length
+from doc_check.markdown.frontmatter import Frontmatter
+
+EntryKind = Literal["skill", "command", "subagent"]
+Obstacle = Literal[
+    "manual",  # only the user may start it
+    "scoped",  # it waits for a file that matches its `paths:`
+    "hidden",  # a skill of that name, or an entry nearer to the launch folder, takes its place
+    "twin",  # another subagent has its name
+    "incomplete",  # a subagent that lacks a usable name or description
+    "misplaced",  # a skill whose file is not where Claude Code looks
+]
+
+LONGEST_ENTRY = 1536
+_LONGEST_FIRST_LINE = 100
+_STAND_INS = {"skill": "Skill", "command": "Custom command"}
+_TRUE = ("true", "yes", "on", "1")
+
+
+class ListEntry(NamedTuple):
+    """A skill, command or subagent, listed or not."""
+
+    path: str  # as the agent reaches it, which may be through a symlink
+    kind: EntryKind
+    name: str
+    description: str = ""  # as the model gets it; empty when the list has no room for it
+    is_cut: bool = False  # at the limit for one entry
+    obstacle: Obstacle | None = None  # what keeps it off the list
+    reason: str = ""  # the same, in words
+    other: str = ""  # the path of the entry that hides it or shares its name, or where a misplaced skill belongs
+
+    @property
+    def owner(self) -> str:
+        """The folder that holds its `.claude`."""
+        return f"/{self.path}".partition("/.claude/")[0][1:]
+
+
+def skill_entry(source: Source, kind: EntryKind, name: str) -> ListEntry:
+    """Commands are listed as skills are."""
+    front = claude_frontmatter(source)
+    description = _scalar(front, "description") or _first_line(body_of(source, front)) or _STAND_INS[kind]
+    if front and (when := front.field("when_to_use")) and when.values:
+        description += " - " + ",".join(value.text for value in when.values)
+    description = re.sub(r"\s*\n\s*", " ", description).strip()
+    is_cut = counted_length(description) > LONGEST_ENTRY
+    if is_cut:
+        description = _start_of(description, LONGEST_ENTRY - 1) + "…"
+    entry = ListEntry(source.path, kind, name, description.replace("<", "&lt;").replace(">", "&gt;"), is_cut)
+    if _scalar(front, "disable-model-invocation").lower() in _TRUE:
+        return entry._replace(obstacle="manual", reason="`disable-model-invocation` leaves it to the user")
+    if kind == "skill" and (scope := scope_of(source)).is_limited:
+        globs = ", ".join(glob.text for glob in scope.globs)
+        return entry._replace(obstacle="scoped", reason=f"it waits until the agent touches a file that matches {globs}")
+    return entry
+
+
+def subagent_entry(source: Source) -> ListEntry:
+    front = claude_frontmatter(source)
+    name, description = _string(front, "name"), _string(front, "description")
+    entry = ListEntry(source.path, "subagent", name, description.replace("\\n", "\n"))
+    if not front:
+        reason = "it has no frontmatter with a `name` and a `description`"
+    elif front.error:
+        reason = front.error
+    elif not name or not description:
+        reason = f"its frontmatter has no `{'description' if name else 'name'}`"
+    elif ":" in name or name.startswith("-"):
+        reason = "its `name` holds a colon or starts with a dash"
+    else:
+        return entry
+    return entry._replace(obstacle="incomplete", reason=reason)
+
+
+def _scalar(front: Frontmatter | None, key: str) -> str:
+    field = front and front.field(key)
+    return field.values[0].text.strip() if field and field.values and field.shape in ("string", "literal") else ""
+
+
+def _string(front: Frontmatter | None, key: str) -> str:
+    field = front and front.field(key)
+    return _scalar(front, key) if field and field.shape == "string" else ""
+
+
+def _first_line(body: str) -> str:
+    line = re.sub(r"^#+\s+", "", body.lstrip().partition("\n")[0]).strip()
+    return line if counted_length(line) <= _LONGEST_FIRST_LINE else _start_of(line, _LONGEST_FIRST_LINE - 3) + "..."
+
+
+def _start_of(text: str, length: int) -> str:
+    return text.encode("utf-16-le", "surrogatepass")[: length * 2].decode("utf-16-le", "ignore")

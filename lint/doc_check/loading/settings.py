@@ -1,0 +1,21 @@
+"""Claude Code's settings files."""
+
+import json
+from typing import Any
+
+from doc_check.repo.tree import Repo
+
+PROJECT_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")  # the later one wins
+
+
+def project_settings(repo: Repo) -> list[dict[str, Any]]:
+    return [parse_settings(repo.text(path) or "{}") for path in PROJECT_SETTINGS]
+
+
+def parse_settings(content: str | bytes) -> dict[str, Any]:
+    """Empty when they are malformed, since Claude Code cannot use them then either."""
+    try:
+        settings = json.loads(content)
+    except (ValueError, RecursionError):
+        return {}
+    return settings if isinstance(settings, dict) else {}

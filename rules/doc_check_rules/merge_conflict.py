@@ -1,0 +1,38 @@
+"""The markers of a merge conflict are still in the file.
+
+The agent gets both sides as instructions. Markers in a code block or an HTML block are taken for an example.
+
+Example: a line `<<<<<<< HEAD` in CLAUDE.md.
+
+Cure: keep the side that is right, and delete the markers.
+"""
+
+import re
+from collections.abc import Iterator
+
+from doc_check.api import Finding, Rule, Run
+
+# Prompts for edit tools use the same signs with these two words.
+_MARKER = re.compile(r"^(<{7}|>{7}) (?!SEARCH$|REPLACE$)\S.*", re.M)
+
+
+def check(run: Run) -> Iterator[Finding]:
+    for document in run.examine(run.documents):
+        if "<<<<<<<" not in document.text and ">>>>>>>" not in document.text:
+            continue
+        examples: set[int] = set()
+        for block in document.blocks:
+            if block.kind in ("code", "html"):
+                examples.update(range(block.line, block.end_line + 1))
+        is_open = False
+        for marker in _MARKER.finditer(document.text):
+            opens = marker[1].startswith("<")
+            if (opens or not is_open) and document.line_at(marker.start()) not in examples:
+                message = "a merge conflict starts here" if opens else "this marker is left over from a merge conflict"
+                yield run.finding(
+                    document, document.span(*marker.span()), message, "Keep one side, and delete the markers."
+                )
+            is_open = opens
+
+
+RULE = Rule("merge-conflict", "error", __doc__, check)

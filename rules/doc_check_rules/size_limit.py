@@ -1,0 +1,35 @@
+"""A file that the agent loads by itself has more characters than `limits.characters`.
+
+A file of very long lines passes the line limit, and costs as much context as one many times its length. With no limit
+set, this is a **warning** over 40,000 characters, which is about 10,000 tokens. Over a configured limit it is an
+**error**. It covers the same files as `line-limit`.
+
+Example: a CLAUDE.md of 158 lines and 60,000 characters.
+
+Cure: run `split-claude-md --lean`, or cut what the agent does not need in every session.
+"""
+
+from collections.abc import Iterator
+
+from doc_check.api import Finding, Rule, Run
+from doc_check_rules.line_limit import limited_documents, split_advice
+
+_DEFAULT_LIMIT = 40_000  # 200 lines of 200 characters each, so only unusually long lines reach it first
+
+
+def check(run: Run) -> Iterator[Finding]:
+    limit = run.config.characters or _DEFAULT_LIMIT
+    for document in run.examine(limited_documents(run)):
+        if (size := len(document.text)) > limit:
+            tokens = f"about {run.loading.tokens(document):,} tokens"
+            yield run.finding(
+                document,
+                document.line_span(document.line_at(limit)),
+                f"{size:,} characters ({tokens}), over the limit of {limit:,}; {split_advice(document)}",
+                "Shorten it, or raise `limits.characters`.",
+                severity="error" if run.config.characters else "warning",
+                size=size,
+            )
+
+
+RULE = Rule("size-limit", "warning", __doc__, check, traits=["whole-file"])

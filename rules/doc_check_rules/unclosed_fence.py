@@ -1,0 +1,43 @@
+"""A code fence is never closed, so the rest of the file is code.
+
+Imports there do not load, its links and headings are not checked, and the agent reads its orders as a sample. The usual
+cause is a fence inside another of the same length: the inner one's end closes the outer, whose own end opens a new one.
+
+Example: a `markdown` block that shows a `bash` block, both with three backticks.
+
+Cure: close the fence. To show a fence inside another, give the outer one four backticks.
+"""
+
+from collections.abc import Iterator
+
+from doc_check.api import Block, Document, Finding, Related, Rule, Run, plural
+
+
+def check(run: Run) -> Iterator[Finding]:
+    for document in run.examine(run.live_documents):
+        last = document.top_blocks[-1] if document.top_blocks else None
+        if not last or not last.fence:
+            continue
+        swallowed = last.code_lines()
+        if not swallowed or len(swallowed) < last.end_line - last.line:
+            continue  # it holds nothing, or its last line closes it
+        message = f"this fence is never closed, so the rest of the file ({plural(len(swallowed), 'line')}) is code"
+        span = document.line_span(last.line)
+        if not last.info and (outer := _holding_a_fence(document, last)):
+            related = Related(document.path, document.line_span(outer.line), "this block holds another fence")
+            message += f"; the block at line {outer.line} holds another fence, which ends it early"
+            yield run.finding(document, span, message, "Give that outer fence four backticks.", related=[related])
+        else:
+            yield run.finding(document, span, message, f"Close it with a line of {last.fence}.")
+
+
+def _holding_a_fence(document: Document, unclosed: Block) -> Block | None:
+    for block in reversed(document.top_blocks[:-1]):
+        if block.fence == unclosed.fence and any(
+            line.lstrip().startswith(block.fence) for _, line in block.code_lines()
+        ):
+            return block
+    return None
+
+
+RULE = Rule("unclosed-fence", "warning", __doc__, check)
