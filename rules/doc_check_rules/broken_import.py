@@ -33,7 +33,7 @@ _CAUSES_AND_CURES = {
 
 def check(run: Run) -> Iterator[Finding]:
     # A template's imports hold where it is copied to.
-    documents = [document for document in run.live_documents if not run.loading.kind(document.path).is_template]
+    documents = [document for document in run.live_documents if not run.files.kind(document.path).is_template]
     for attempt in run.examine(run.loading.imports(documents)):
         if attempt.obstacle:
             document, start, end = attempt.document, attempt.start, attempt.end

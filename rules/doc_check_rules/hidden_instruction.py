@@ -18,7 +18,7 @@ from doc_check.api.loading import FileRole
 
 def check(run: Run) -> Iterator[Finding]:
     for document in run.live_documents:
-        if not run.loading.is_read(document.path) and run.loading.kind(document.path).role is not FileRole.MEMORY_INDEX:
+        if not run.loading.is_read(document.path) and run.files.kind(document.path).role is not FileRole.MEMORY_INDEX:
             continue
         yield from _accidental_frontmatter(run, document)
         for comment, is_order in run.examine(run.loading.stripped_comments(document).items()):
@@ -26,7 +26,7 @@ def check(run: Run) -> Iterator[Finding]:
             if "<!--" in comment.text and "\n" in comment.text:
                 message = f"this comment is not closed, so Claude Code strips everything up to line {span.end_line}"
                 yield run.finding(document, span, message, "Close it with `-->`.")
-            elif is_order and not run.loading.kind(document.path).is_template:
+            elif is_order and not run.files.kind(document.path).is_template:
                 message = "Claude Code strips this comment, so the agent never sees the instruction in it"
                 yield run.finding(document, span, message, "Move the instruction into visible text.")
 

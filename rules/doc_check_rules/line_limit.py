@@ -26,7 +26,7 @@ def check(run: Run) -> Iterator[Finding]:
 
 def limited_documents(run: Run) -> list[Document]:
     loaded = set(run.loading.ever())
-    return [each for each in run.live_documents if each in loaded and not run.loading.kind(each.path).is_template]
+    return [each for each in run.live_documents if each in loaded and not run.files.kind(each.path).is_template]
 
 
 def split_advice(document: Document) -> str:

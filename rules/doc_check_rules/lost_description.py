@@ -22,7 +22,7 @@ _QUOTED_CHARACTERS = 60  # enough to recognise the text by
 
 def check(run: Run) -> Iterator[Finding]:
     roles = FileRole.SKILL, FileRole.COMMAND
-    kinds = {document: run.loading.kind(document.path) for document in run.live_documents}
+    kinds = {document: run.files.kind(document.path) for document in run.live_documents}
     checked = {each.path: each for each, kind in kinds.items() if kind.role in roles and not kind.is_template}
     if not checked:
         return

@@ -32,7 +32,7 @@ def check(run: Run) -> Iterator[Finding]:
 
 
 def _is_rule(run: Run, document: Document) -> bool:
-    kind = run.loading.kind(document.path)
+    kind = run.files.kind(document.path)
     return (
         kind.role is FileRole.RULE and kind.agent == "claude" and document.path.endswith(".md") and not kind.is_template
     )
@@ -55,7 +55,7 @@ def _early_imports(run: Run, importers: list[Document]) -> Iterator[Finding]:
         elif (
             importer in scoped
             and attempt.target not in wanted_anyway
-            and not run.loading.kind(target.path).is_entry_point
+            and not run.files.kind(target.path).is_entry_point
         ):
             message = (
                 f"`{attempt.target}` loads at launch, in every session: `paths:` does not hold back a rule's imports"

@@ -21,12 +21,12 @@ _CODEX_FILES = ("AGENTS.override.md", "AGENTS.md")  # it reads the first that a 
 
 def check(run: Run) -> Iterator[Finding]:
     for document in run.live_documents:
-        if run.loading.kind(document.path).role is FileRole.MEMORY_INDEX:
+        if run.files.kind(document.path).role is FileRole.MEMORY_INDEX:
             run.examined += 1
             if cut := run.loading.memory_cut(document):
                 message = f"Claude Code stops reading here, after {cut[1]}"
                 yield run.finding(document, document.line_span(cut[0]), message, "Move the detail into separate notes.")
-    checked = {document for document in run.live_documents if not run.loading.kind(document.path).is_template}
+    checked = {document for document in run.live_documents if not run.files.kind(document.path).is_template}
     for folder in sorted({paths.parent(path) for path in run.files.all if path.endswith(_CODEX_FILES)}):
         if (file := _codex_file(run, folder)) and file in checked:
             run.examined += 1

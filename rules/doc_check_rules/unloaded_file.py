@@ -25,7 +25,7 @@ _NO_SUBAGENT = re.compile(r"(?i:readme|index|template|guide|shared|common)|^_|^[
 
 
 def check(run: Run) -> Iterator[Finding]:
-    documents = [document for document in run.live_documents if not run.loading.kind(document.path).is_template]
+    documents = [document for document in run.live_documents if not run.files.kind(document.path).is_template]
     for document in run.examine(documents):
         if fault := _empty(run, document) or _skipped(run, document):
             yield run.finding(document, document.line_span(1), *fault)
@@ -36,13 +36,13 @@ def check(run: Run) -> Iterator[Finding]:
 
 
 def _empty(run: Run, document: Document) -> tuple[str, str] | None:
-    if document.text.strip() or run.loading.kind(document.path).role not in (FileRole.INSTRUCTIONS, FileRole.RULE):
+    if document.text.strip() or run.files.kind(document.path).role not in (FileRole.INSTRUCTIONS, FileRole.RULE):
         return None
     return "this file is empty, so it gives the agent no instructions", "Write them, or delete the file."
 
 
 def _skipped(run: Run, document: Document) -> tuple[str, str] | None:
-    path, name, kind = document.path, paths.name(document.path), run.loading.kind(document.path)
+    path, name, kind = document.path, paths.name(document.path), run.files.kind(document.path)
     if run.loading.is_read(path):
         return None
     if kind.role is FileRole.INSTRUCTIONS and name == "AGENTS.md":
@@ -87,7 +87,7 @@ def _lines(document: Document) -> set[str]:
 
 
 def _may_be_entry(run: Run, document: Document) -> bool:
-    is_subagent = run.loading.kind(document.path).role is FileRole.SUBAGENT
+    is_subagent = run.files.kind(document.path).role is FileRole.SUBAGENT
     return is_subagent or paths.name(document.path).lower() == "skill.md" or "skills/" in document.path
 
 

@@ -2,27 +2,25 @@
 
 from collections.abc import Iterable
 
-from doc_check.kinds import FileKind, FileRole, is_claude_memory
+from doc_check.kinds import FileRole, is_claude_memory
 from doc_check.loading import visible
 from doc_check.loading.entries import ListEntry
+from doc_check.loading.gone_entries import GoneEntry, gone_entries
 from doc_check.loading.header import claude_frontmatter
+from doc_check.loading.hook_scripts import HookScript, missing_hook_scripts
 from doc_check.loading.import_faults import Attempt, import_faults
 from doc_check.loading.scope import dead_globs, scope_of
 from doc_check.markdown.document import Comment, Document
 from doc_check.markdown.frontmatter import Frontmatter, Value
 from doc_check.project.project import Project
 
-__all__ = ["Attempt", "FileKind", "FileRole", "Frontmatter", "ListEntry", "LoadingView", "is_claude_memory"]
+__all__ = ["Attempt", "FileRole", "Frontmatter", "ListEntry", "LoadingView", "is_claude_memory"]
 
 
 class LoadingView:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._loader = project.loader
-
-    def kind(self, path: str) -> FileKind:
-        """What the file is to an agent: its `role`, and whether it is history, a template or for any project."""
-        return self._project.kind(path)
 
     def at_launch(self) -> list[Document]:
         """What a session that starts at the root gets before its first prompt, in load order."""
@@ -49,6 +47,14 @@ class LoadingView:
     def entries(self) -> list[ListEntry]:
         """The skills, commands and subagents of every `.claude` folder. One that is not listed has an `obstacle`."""
         return self._project.listings.everywhere
+
+    def gone_entries(self, documents: Iterable[Document]) -> list[GoneEntry]:
+        """The slash commands, skills and subagents that the documents cite, and that git shows to be gone."""
+        return gone_entries(self._project.repo, self._project.listings, documents)
+
+    def missing_hook_scripts(self) -> list[HookScript]:
+        """The scripts that the hooks of the project's settings run, and that do not exist."""
+        return missing_hook_scripts(self._project.repo)
 
     def memories(self) -> dict[str, list[str]]:
         """The notes of each memory folder, by the path of its MEMORY.md, which may be missing."""

@@ -62,7 +62,7 @@ def import_faults(repo: Repo, loader: Loader, files: list[Loaded]) -> list[Attem
     fates = repo.history.fates(missing) if missing else {}
     for position, attempt in enumerate(attempts):
         if attempt.obstacle == "missing" and (fate := fates.get(attempt.target)):
-            successor = fate.moved_to if fate.moved_to and not conventions.is_set_aside(fate.moved_to) else None
+            successor = fate.successor
             right = import_spelling(successor, attempt.document.path) if successor else ""
             is_fixable = successor is not None and _can_be_imported(successor)
             attempts[position] = attempt._replace(detail=str(fate), right=right, is_fixable=is_fixable)

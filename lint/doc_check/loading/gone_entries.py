@@ -1,0 +1,136 @@
+"""Slash commands, skills and subagents that a document cites, and that git shows to be gone."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from doc_check.core import paths
+from doc_check.history.fates import Fate
+from doc_check.history.phrases import Phrase
+from doc_check.loading.entries import EntryKind
+from doc_check.loading.listings import Listings
+from doc_check.markdown.blocks import Block
+from doc_check.markdown.document import Document
+from doc_check.refs.judge.excuses import Surroundings
+from doc_check.repo.tree import Repo
+
+_NAME = r"[a-z][\w-]*\w"
+_SLASH = rf"(?:(?<=[\s`*\"'(])|^)/(?:project:)?({_NAME}(?::{_NAME})*)(?![\w/-]|[.:]\w)"
+_MARKED = rf"(?:`@?|\*\*|(?<!\S)@|subagent_type\W{{1,4}})(?:agent-)??({_NAME})(?![\w/-]|\.\w)(?![ \w]+(?:`|\*\*)(?!\w))"
+_BEFORE_NOUN = r"(?<![\w/.`*-])([a-z]\w*(?:-\w+)+)(?= (?:skill|(?:sub-?)?agent)\b)"
+_NOUNS: dict[EntryKind, str] = {
+    "skill": r"(?i)\bskills?\b|스킬|スキル|技能",
+    "subagent": r"(?i)\b(?:sub-?)?agents?(?![\w.-]\w)|subagent_type|에이전트|エージェント|代理",
+}
+# A project may once have had its own command of such a name, and Claude Code still answers to it.
+_BUILT_IN = frozenset(
+    {"agents", "clear", "code-review", "compact", "config", "context", "cost", "debug", "doctor", "export", "help"}
+    | {"hooks", "init", "loop", "mcp", "memory", "model", "plan", "pr-comments", "release-notes", "resume", "review"}
+    | {"security-review", "simplify", "status", "verify", "explore", "general-purpose"}
+)
+
+
+class GoneEntry(NamedTuple):
+    document: Document
+    start: int  # of the name
+    end: int
+    kind: EntryKind
+    path: str  # the file that defined it
+    fate: Fate
+    successor: str | None  # its name today, if it was renamed
+
+    @property
+    def name(self) -> str:
+        return self.document.text[self.start : self.end]
+
+
+class _Cited(NamedTuple):
+    document: Document
+    block: Block
+    start: int
+    name: str
+    kind: EntryKind
+    path: str
+
+
+def gone_entries(repo: Repo, listings: Listings, documents: Iterable[Document]) -> list[GoneEntry]:
+    """A name that git never held may be the user's own or a plug-in's, so it is never reported."""
+    if not any(repo.history.held(f".claude/{folder}") for folder in ("commands", "skills", "agents")):
+        return []
+    cited = [each for document in documents for each in _once_defined(repo, document)]
+    cited = [each for each in cited if not _is_still_offered(repo, listings, each) and not _is_excused(each)]
+    fates = repo.history.fates(each.path for each in cited)
+    written = repo.history.written(Phrase(each.document.path, each.name) for each in cited)
+    names = {entry.path: entry.name for entry in listings.everywhere if entry.obstacle != "misplaced"} if cited else {}
+    gone = []
+    for each in cited:
+        fate = fates[each.path]
+        # Whoever named it after it went meant one that comes from elsewhere.
+        if not repo.history.precedes(fate.commit, written[Phrase(each.document.path, each.name)]):
+            successor = names.get(fate.successor or "") or names.get(f"{fate.successor}/SKILL.md")
+            end = each.start + len(each.name)
+            gone.append(GoneEntry(each.document, each.start, end, each.kind, each.path, fate, successor))
+    return gone
+
+
+def _once_defined(repo: Repo, document: Document) -> Iterator[_Cited]:
+    for block in document.blocks:
+        if block.kind == "row" or not block.text:
+            continue
+        seen = set()
+        for match, kinds in _candidates(block):
+            for kind in kinds:
+                path = _former_file(repo, kind, match[1])
+                is_slash = "command" in kinds
+                if path and match.start(1) not in seen and (is_slash or _is_called(kind, document, block, match)):
+                    seen.add(match.start(1))
+                    yield _Cited(document, block, block.start + match.start(1), match[1], kind, path)
+
+
+def _candidates(block: Block) -> Iterator[tuple[re.Match[str], tuple[EntryKind, ...]]]:
+    for match in re.finditer(_SLASH, block.text):
+        # `GET /health` is a route.
+        if not re.search(r"\b[A-Z]{3,6} +\Z", block.text[max(0, match.start() - 10) : match.start()]):
+            yield match, ("command", "skill")
+    for pattern in _MARKED, _BEFORE_NOUN:
+        for match in re.finditer(pattern, block.text):
+            yield match, ("subagent", "skill")
+
+
+def _former_file(repo: Repo, kind: EntryKind, name: str) -> str | None:
+    if name in _BUILT_IN:
+        return None
+    if kind == "skill":
+        # The folder itself is what git holds when it was a symlink.
+        found = (f".claude/skills/{name}/SKILL.md", f".claude/skills/{name}")
+        return next(filter(repo.history.held, found), None)
+    folder = ".claude/commands/" if kind == "command" else ".claude/agents/"
+    removed = repo.history.ending_with(f"{name.replace(':', '/')}.md")
+    return next((path for path in removed if path.startswith(folder)), None)
+
+
+def _is_called(kind: EntryKind, document: Document, block: Block, match: re.Match[str]) -> bool:
+    """Whether the line says that the name is a skill or a subagent, or it opens an entry in a section about them."""
+    line = document.line_text(document.line_at(block.start + match.start(1)))
+    if re.search(_NOUNS[kind], line.replace(match[1], "")) or match[0].startswith(("@", "`@")):
+        return True
+    section = document.section_at(block.start)
+    opens_entry = match.start() == 0 and block.parent is not None
+    return opens_entry and section is not None and re.search(_NOUNS[kind], section.title) is not None
+
+
+def _is_still_offered(repo: Repo, listings: Listings, cited: _Cited) -> bool:
+    """By this project, by a plug-in that it holds, or by a file that is now kept out of git."""
+    if any(entry.name == cited.name for entry in listings.everywhere) or repo.find(cited.path) is not None:
+        return True
+    name = cited.name.rpartition(":")[2]
+    namesakes = [*repo.ending_with(f"{name}/SKILL.md"), *repo.ending_with(f"{name}.md")]
+    offered = (
+        path for path in namesakes if not {"skills", "commands", "agents"}.isdisjoint(paths.parent(path).split("/"))
+    )
+    return any(not path.startswith(".claude/commands/") for path in offered) or repo.ignored(cited.path)
+
+
+def _is_excused(cited: _Cited) -> bool:
+    around = Surroundings(cited.document, cited.block, cited.start, cited.start + len(cited.name))
+    return around.is_past_or_denied or around.introduces_example or around.says("elsewhere")
