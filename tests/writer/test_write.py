@@ -8,11 +8,15 @@ import pytest
 
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Edit, Span
+from doc_check.kinds import MEMORY_MOUNT
+from doc_check.repo.changes import _LITTER
+from doc_check.repo.tree import Repo
 from doc_check.writer import files, steps
 from doc_check.writer.files import write_output
 from doc_check.writer.splice import edited
 from doc_check.writer.undo import SPLITS
 from doc_check.writer.write import write_files
+from support import Sandbox
 
 OLD = {"a.md": "old", "c.md": "old", "d.md": "old"}
 CHANGES = {"a.md": b"new", "deep/er/b.md": b"new", "c.md": None, "d.md": b"new"}
@@ -106,11 +110,30 @@ def test_a_second_writer_waits_and_then_gives_up(sandbox, monkeypatch):
 
 def test_a_symlink_stays_one(sandbox):
     (sandbox.write(OLD).root / "link.md").symlink_to("a.md")
-    with pytest.raises(DocCheckError, match="other text"):
+    with pytest.raises(DocCheckError, match="different text"):
         write(sandbox, {"link.md": b"one", "a.md": b"two"})
     write(sandbox, {"link.md": b"new"})
     assert (sandbox.root / "link.md").is_symlink()
     assert sandbox.read("a.md") == "new"
+
+
+def test_a_symlink_that_git_checked_out_as_a_file_stays_one(sandbox):
+    (sandbox.write(OLD).root / "link.md").symlink_to("a.md")
+    sandbox.commit().git("config", "core.symlinks", "false")
+    sandbox.write({"link.md": None}).git("checkout", "link.md")
+    write(sandbox, {"link.md": b"new"})
+    assert (sandbox.read("link.md"), sandbox.read("a.md")) == ("a.md", "new")
+
+
+def test_it_writes_to_the_auto_memory_when_that_is_mounted(sandbox, tmp_path):
+    memory = Sandbox(tmp_path / "memory", git=False).write({"note.md": "old"})
+    repo = Repo(sandbox.project().repo.location._replace(memory=str(memory.root)))
+    write_files(repo, {f"{MEMORY_MOUNT}/note.md": b"new"}, "test")
+    assert (memory.snapshot(), sandbox.snapshot()) == ({"note.md": b"new"}, {})
+
+
+def test_the_watcher_overlooks_staged_files():
+    assert files.STAGING_SUFFIX in _LITTER
 
 
 def test_a_hard_link_is_refused(sandbox):

@@ -1,6 +1,6 @@
 """What a command means to write, and the bytes that it planned on."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from doc_check.core.errors import DocCheckError
@@ -22,8 +22,22 @@ class ChangedMeanwhileError(DocCheckError):
 
 def planned_bytes(repo: Repo, path: str) -> bytes | None:
     """The file as the snapshot `repo` has seen it all along."""
-    return repo.read_if_present(path)
+    data = repo.read_if_present(path)
+    if repo.real(path) in repo.disk.changed:
+        raise ChangedMeanwhileError(path)
+    return data
 
 
 def updates_of(repo: Repo, changes: Mapping[str, bytes | None]) -> dict[str, FileUpdate]:
-    return {path: FileUpdate(planned_bytes(repo, path), data) for path, data in changes.items()}
+    updates = {path: FileUpdate(planned_bytes(repo, path), data) for path, data in changes.items()}
+    # Where git checks a symlink out as a plain file, only the snapshot knows its target.
+    return by_real_path(updates, lambda path: repo.real(path) or path)
+
+
+def by_real_path(updates: Mapping[str, FileUpdate], real_path: Callable[[str], str]) -> dict[str, FileUpdate]:
+    merged: dict[str, FileUpdate] = {}
+    for path, update in updates.items():
+        real = real_path(path)
+        if merged.setdefault(real, update) != update:
+            raise DocCheckError(f"refusing to write {real}: it has two names, which would get different text")
+    return merged

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from doc_check.core.errors import DocCheckError
 from doc_check.repo.location import Location
 from doc_check.writer import records, steps
 from doc_check.writer.changes import FileUpdate
@@ -30,11 +31,14 @@ def interrupted(location: Location) -> str | None:
     """For a command that only reads: the warning that a write was left half done, if one was."""
     if not _has_journal(location):
         return None
-    with steps.locked(location):  # it may be still under way
-        if not _has_journal(location):
-            return None
-        is_ours = records.journal_file(location).exists()
-        command = records.read_journal(location).command if is_ours else _FIRST_RELEASE_COMMAND
+    try:
+        with steps.locked(location):  # it may be still under way
+            if not _has_journal(location):
+                return None
+            is_ours = records.journal_file(location).exists()
+            command = records.read_journal(location).command if is_ours else _FIRST_RELEASE_COMMAND
+    except DocCheckError as error:
+        return f"some files may be half written: {error}"
     return f"`{command}` was interrupted, and its files are half written; run it again"
 
 

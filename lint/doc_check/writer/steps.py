@@ -35,14 +35,14 @@ def locked(location: Location) -> Iterator[None]:
 
 
 def real_path(location: Location, path: str) -> str:
-    real = location.inside(os.path.realpath(os.path.join(location.root, path)))
+    real = location.inside(os.path.realpath(location.absolute(path)))
     if not real or ".git" in real.lower().split("/"):
         raise DocCheckError(f"refusing to write {path}: it is outside the project's files")
     return real
 
 
 def target_of(location: Location, path: str) -> Path:
-    return Path(location.root, real_path(location, path))
+    return Path(location.absolute(real_path(location, path)))
 
 
 def replace_all(location: Location, updates: Mapping[str, FileUpdate], access: Access) -> None:

@@ -1,5 +1,6 @@
 """Write several files, all or none."""
 
+import os
 import stat
 from collections.abc import Collection, Mapping
 
@@ -8,7 +9,7 @@ from doc_check.core.errors import DocCheckError
 from doc_check.repo.location import Location
 from doc_check.repo.tree import Repo
 from doc_check.writer import steps
-from doc_check.writer.changes import ChangedMeanwhileError, FileUpdate, updates_of
+from doc_check.writer.changes import ChangedMeanwhileError, FileUpdate, by_real_path, updates_of
 from doc_check.writer.files import DEFAULT_ACCESS, Access, content, ensure_replaceable
 from doc_check.writer.records import Journal, save_journal
 from doc_check.writer.recovery import recover_under_lock, take_back
@@ -35,18 +36,11 @@ def write_updates(
 def journal_for(
     location: Location, updates: Mapping[str, FileUpdate], command: str, quoted: Collection[str]
 ) -> Journal:
-    by_real_path: dict[str, FileUpdate] = {}
-    folders: set[str] = set()
-    for path, update in updates.items():
-        real = steps.real_path(location, path)
-        if update.before == update.after:
-            continue
-        if by_real_path.setdefault(real, update) != update:
-            raise DocCheckError(f"refusing to write {path}: it is also {real}, which would get other text")
-        for folder in paths.lineage(paths.parent(real))[:-1]:
-            if not steps.target_of(location, folder).exists():
-                folders.add(folder)
-    return Journal(command, by_real_path, _access_like(location, quoted), sorted(folders))
+    real = by_real_path(updates, lambda path: steps.real_path(location, path))
+    changing = {path: update for path, update in real.items() if update.before != update.after}
+    folders = {folder for path in changing for folder in paths.lineage(paths.parent(path))}
+    missing = sorted(folder for folder in folders if not os.path.exists(location.absolute(folder)))
+    return Journal(command, changing, _access_like(location, quoted), missing)
 
 
 def carry_out(location: Location, journal: Journal) -> None:
