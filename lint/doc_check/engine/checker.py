@@ -47,8 +47,10 @@ class Checker:
     @cached_property
     def project(self) -> "Project":
         from doc_check.project.project import Project
+        from doc_check.repo.tree import Repo
 
-        return Project.open(self.location, self._options.config)
+        store = self.location.open_store() if self._options.use_cache else None
+        return Project.of(Repo(self.location, store=store), self._options.config)
 
     def report(self, selection: Selection, progress: "Progress | None" = None) -> Report:
         """What the user is to see: the findings that the baseline does not hold."""
@@ -61,6 +63,7 @@ class Checker:
         from doc_check.engine.registry import code_files
 
         report = self._without_baseline(check(self.project, selection, progress or no_progress), selection)
+        self._remember(report)
         if self._cache and not report.failures:
             repo = self.project.repo
             # Rules search the whole work tree through git, so every file counts, not only those that were opened.
@@ -72,7 +75,9 @@ class Checker:
         """Every finding, whatever the baseline holds. `only` picks the rules that have that trait."""
         from doc_check.engine.check import check
 
-        return check(self.project, selection, only=only)
+        report = check(self.project, selection, only=only)
+        self._remember(report)
+        return report
 
     def fixes(self, selection: Selection) -> "Fixes":
         """The certain fixes, and the report on what they would leave. Nothing is written."""
@@ -80,6 +85,10 @@ class Checker:
 
         fixes = fixed(self.project, selection)
         return fixes._replace(left=self._without_baseline(fixes.left, selection))
+
+    def _remember(self, report: Report) -> None:
+        if not report.failures:
+            self.project.repo.store.save()
 
     def _without_baseline(self, report: Report, selection: Selection) -> Report:
         from doc_check.engine.baseline import Baseline

@@ -34,6 +34,7 @@ class Workspace:
         self.project: Project | None = None
         self.findings: dict[str, list[Finding]] = {}  # has a key for each open file of the corpus, and no other
         self.fault = ""  # why nothing can be checked
+        self._store = location.open_store()
         self._stale = True
         self._ignored: set[str] = set()
 
@@ -77,7 +78,7 @@ class Workspace:
             self.location = locate(self.location.root)  # HEAD may have moved
             self._ignored = self._git_ignored()
             listed = {path: data for path, data in overlay.items() if path not in self._ignored}
-            project = Project.open(self.location, overlay=listed, earlier=project)
+            project = Project.of(Repo(self.location, listed, self._store))
             self._stale = False
         # An overlay adds its files to the project, but opening an ignored file must not.
         changes = {
