@@ -6,7 +6,7 @@ import os
 import sys
 
 from doc_check.cli.check_options import parse_options
-from doc_check.cli.printing import print_messages, print_report
+from doc_check.cli.printing import print_messages, print_report, with_memory_paths
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Report
 from doc_check.engine.checker import Checker, CheckOptions
@@ -18,12 +18,12 @@ from doc_check.writer.recovery import interrupted, recover
 
 def main(arguments: list[str]) -> int:
     options = parse_options(arguments)
-    location = locate()
+    location = _locate(options)
     named = _named_paths(location, options)
     if options.watch:
         from doc_check.cli.watch import watch
 
-        return watch(location, lambda: _check_once(locate(), named, options))
+        return watch(location, lambda: _check_once(_locate(options), named, options))
     # Nearly all that a check allocates lives until it ends, so collecting would only cost time, now and at exit.
     gc.disable()
     try:
@@ -37,6 +37,16 @@ def main(arguments: list[str]) -> int:
     finally:
         gc.freeze()
         gc.enable()
+
+
+def _locate(options: argparse.Namespace) -> Location:
+    location = locate()
+    named = [options.stdin_filename] if options.stdin_filename else options.paths
+    if not options.memory and not named:
+        return location
+    from doc_check.loading.memory import with_memory, with_memory_holding
+
+    return with_memory(location) if options.memory else with_memory_holding(location, named)
 
 
 def _named_paths(location: Location, options: argparse.Namespace) -> list[str]:
@@ -79,5 +89,6 @@ def _check_once(location: Location, named: list[str], options: argparse.Namespac
             return 0
     else:
         report = checker.report(selection, progress)
+    report = with_memory_paths(report, location)
     print_report(report, location.relative("."), options.format, stats=options.stats, quiet=options.quiet)
     return report.exit_status(options.strict)

@@ -11,6 +11,7 @@ from doc_check.core.text import plural, printable
 from doc_check.engine.baseline import baseline_bytes, is_baseline
 from doc_check.engine.checker import Checker
 from doc_check.engine.selection import Selection
+from doc_check.kinds import is_mounted
 from doc_check.report.patch import show_patch
 from doc_check.writer.files import write_output
 from doc_check.writer.write import write_files
@@ -34,8 +35,10 @@ def show_fixes(checker: Checker, selection: Selection) -> tuple[bool, list[str]]
 
 
 def write_baseline(checker: Checker, report: Report, file: str) -> None:
-    write_output(file, baseline_bytes(report.findings), "doc-check baseline", is_baseline)
-    print(f"Recorded {plural(len(report.findings), 'finding')} in {printable(file)}.")
+    # A baseline is committed, and the auto-memory is one person's.
+    findings = [finding for finding in report.findings if not is_mounted(finding.path)]
+    write_output(file, baseline_bytes(findings), "doc-check baseline", is_baseline)
+    print(f"Recorded {plural(len(findings), 'finding')} in {printable(file)}.")
     if advice := _how_to_use(checker, file):
         print(printable(advice))
 

@@ -44,6 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="files or folders, or - for standard input (default: the agent files)")
     add("--all", action="store_true", help="check all Markdown in the project")
+    add("--memory", action="store_true", help="check the project's auto-memory too")
     add("--format", choices=FORMATS, default="text")
     add("--strict", action="store_true", help="fail on warnings too")
     add("-q", "--quiet", action="store_true", help="print findings and nothing else")

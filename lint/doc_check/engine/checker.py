@@ -35,7 +35,9 @@ class Checker:
         self.location = location
         self._options = options
         # Made now, because a file that changes from here on must keep the report out of the cache.
-        self._cache = Cache(location.git, location.state_folder) if location.git and options.use_cache else None
+        self._cache = None
+        if location.git and options.use_cache and not location.memory:  # it watches the work tree alone
+            self._cache = Cache(location.git, location.state_folder)
 
     @staticmethod
     def of(project: "Project", baseline: str | None = None) -> "Checker":

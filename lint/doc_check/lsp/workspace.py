@@ -70,7 +70,7 @@ class Workspace:
         return {buffer.path for buffer in self.buffers.values()}
 
     def _open_in(self, project: Project) -> set[str]:
-        return self._paths.intersection(project.corpus)
+        return set(filter(project.covers, self._paths))
 
     def _snapshot(self) -> Project:
         overlay, project = self._overlay(), self.project
@@ -84,7 +84,7 @@ class Workspace:
         changes = {
             path: data
             for path, data in overlay.items()
-            if data != project.repo.overlay.get(path) and (path not in self._ignored or path in project.corpus)
+            if data != project.repo.overlay.get(path) and (path not in self._ignored or project.covers(path))
         }
         return project.with_changes(changes) if changes else project
 

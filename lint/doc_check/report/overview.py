@@ -57,6 +57,8 @@ def _may_be_a_record(path: str) -> bool:
 
 
 def _folder_of(path: str) -> str:
+    if os.path.isabs(path):
+        return os.path.dirname(path)
     return "/".join(paths.parent(path).split("/")[:_FOLDER_DEPTH])
 
 

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections import defaultdict
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -75,6 +76,8 @@ def _location(path: str, span: Span) -> _Object:
 
 
 def _artifact(path: str) -> _Object:
+    if os.path.isabs(path):  # the auto-memory lies outside the project
+        return {"uri": Path(path).as_uri()}
     return {"uri": quote(os.fsencode(path)), "uriBaseId": "%SRCROOT%"}
 
 
