@@ -190,6 +190,9 @@ def test_where_the_owner_cannot_be_kept(sandbox, monkeypatch):
     assert sandbox.snapshot() == before
     write(sandbox, {"part.md": b"new"}, quoted=["a.md"])
     assert mode(sandbox, "part.md") == 0o600
+    (sandbox.root / "a.md").chmod(0o644)  # now its group has no rights of its own
+    write(sandbox, {"a.md": b"new"})
+    assert sandbox.read("a.md") == "new"
 
 
 @pytest.mark.parametrize("old", [None, "", "REPORT 1"])

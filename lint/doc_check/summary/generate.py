@@ -78,7 +78,7 @@ def summary_text(project: Project, settings: SummarySettings) -> str:
         name = re.sub(r"[\\`*_\[\]<>&@]", r"\\\g<0>", printable(paths.name(log.path).rpartition(".")[0]))
         link = printable(as_destination(paths.relative(log.path, paths.parent(settings.output))))
         if settings.is_index:
-            title, gist = title_and_gist(log, passages)
+            title, gist = title_and_gist(log)
             parts.append(f"- [{title or name}]({link}){': ' if gist else ''}{gist}\n")
         else:
             parts.append(f"{'#' * _ENTRY_LEVEL} [{name}]({link})\n")

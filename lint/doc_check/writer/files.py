@@ -99,7 +99,10 @@ def _make_folder(folder: Path, access: Access) -> None:
 
 def _copy_access(target: Path, staged: Path) -> None:
     status = target.stat()
-    if not _give_to(staged, (status.st_uid, status.st_gid)):
+    # A user cannot give a file to a group that they are not in. That matters only if it has rights of its own.
+    group_matters = (status.st_mode & stat.S_IRWXG) >> 3 != status.st_mode & stat.S_IRWXO
+    is_kept = _give_to(staged, (status.st_uid, status.st_gid))
+    if not is_kept and (group_matters or staged.stat().st_uid != status.st_uid):
         raise DocCheckError(f"refusing to write {target}: it would change its owner or group; run this as its owner")
     shutil.copystat(target, staged)  # the mode and access lists, but also the times
     os.utime(staged)
