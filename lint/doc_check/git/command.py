@@ -6,6 +6,7 @@ ignore the settings that shape git's output for people.
 
 import io
 import os
+import re
 import subprocess
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -115,7 +116,7 @@ class Git(NamedTuple):
 
     @property
     def partial_packs(self) -> list[str]:
-        """What a partial clone has fetched so far. Only such a clone may lack an object and still be sound."""
+        """What a partial clone has fetched so far."""
         try:
             names = os.listdir(os.path.join(self.common_directory, "objects", "pack"))
         except OSError:
@@ -127,7 +128,8 @@ class Git(NamedTuple):
         try:
             return self.run(*args, stdin=stdin), True
         except GitError as error:
-            if not self.partial_packs:
+            # A mirror may leave out large blobs with no promise to fetch them. It cannot leave out trees.
+            if not self.partial_packs and not re.search("unable to read [0-9a-f]{40}", str(error)):
                 raise
             return error.output, False
 
@@ -143,16 +145,13 @@ class Git(NamedTuple):
                 stream.read(1)
                 if header[1] == b"blob":
                     found[name] = content
-        self._expect(asked, found)
         return found
 
     def blob_sizes(self, blobs: Iterable[str]) -> dict[str, int]:
         """Of those that this clone has."""
         asked = [blob for blob in dict.fromkeys(blobs) if blob]
         rows = (line.split() for line in self._cat_file("--batch-check", asked).decode().splitlines())
-        sizes = {row[0]: int(row[2]) for row in rows if row[1:2] == ["blob"]}
-        self._expect(asked, sizes)
-        return sizes
+        return {row[0]: int(row[2]) for row in rows if row[1:2] == ["blob"]}
 
     def small_blobs(self, blobs: Iterable[str]) -> dict[str, bytes]:
         """The content of those that are no larger than a file may be."""
@@ -169,12 +168,6 @@ class Git(NamedTuple):
         # Buffered output would be lost when a partial clone stops.
         options = [mode] if self.partial_packs else [mode, "--buffer"]
         return self.run_on_objects("cat-file", *options, stdin=os.fsencode("\n".join([*names, ""])))[0]
-
-    def _expect(self, asked: list[str], found: Iterable[str]) -> None:
-        """A `REV:path` may name nothing, but a blob that a tree names must exist."""
-        missing = [name for name in set(asked).difference(found) if ":" not in name]
-        if missing and not self.partial_packs:
-            raise GitError("cat-file", f"the object {min(missing)} is missing; run `git fsck`")
 
 
 def blob_id(data: bytes, like: str) -> str:

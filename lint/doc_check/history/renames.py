@@ -14,29 +14,29 @@ MOST_OWNERS = 20  # a line that more new files have, such as `}`, tells nothing 
 
 def committed_renames(git: Git, changes: list[tuple[str, str]]) -> dict[tuple[str, str], dict[str, str]]:
     """For each commit and parent, the new path of each file that was renamed between them."""
+    found: list[dict[str, str]] = []
+    while pending := changes[len(found) :]:
+        found += _read(git, _SIMILAR, pending)
+        if len(found) < len(changes):  # git stopped for want of old content, which identical files do not need
+            found += _read(git, _IDENTICAL, [changes[len(found)]]) or [{}]
+    return dict(zip(changes, found, strict=True))
+
+
+def _read(git: Git, similarity: str, changes: list[tuple[str, str]]) -> list[dict[str, str]]:
     options = "--stdin", "--always", "-r", "-z", "--raw", "--no-abbrev", "--diff-filter=R", _MOST_PAIRED
     request = "".join(f"{commit} {parent}\n" for commit, parent in changes).encode()
-    output, is_whole = git.run_on_objects("diff-tree", _SIMILAR, *options, stdin=request)
-    found = _parse(output, changes)
-    if not is_whole:  # a partial clone lacks old content, and renames that changed nothing need none
-        identical = _parse(git.run_on_objects("diff-tree", _IDENTICAL, *options, stdin=request)[0], changes)
-        found = {change: identical[change] | found[change] for change in changes}
-    return found
-
-
-def _parse(output: bytes, changes: list[tuple[str, str]]) -> dict[tuple[str, str], dict[str, str]]:
-    found: dict[tuple[str, str], dict[str, str]] = {change: {} for change in changes}
-    empty_file, upcoming = blob_id(b"", like=changes[0][0]), iter(found.values())
-    renames: dict[str, str] = {}
+    output, _ = git.run_on_objects("diff-tree", similarity, *options, stdin=request)
+    found: list[dict[str, str]] = []
+    empty_file = blob_id(b"", like=changes[0][0])
     entries = iter(fields(output))
     for entry in entries:
         if not entry.startswith(":"):
-            renames = next(upcoming)
+            found.append({})
             continue
         old, new = next(entries, ""), next(entries, "")
         # Git pairs any two empty files, which proves nothing unless the name was kept.
         if new and (entry.split()[2] != empty_file or paths.name(old) == paths.name(new)):
-            renames[old] = new
+            found[-1][old] = new
     return found
 
 
