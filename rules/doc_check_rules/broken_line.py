@@ -11,16 +11,14 @@ possible place, and the citation has pointed at it ever since it was written.
 
 from collections.abc import Iterator
 
-from doc_check.api import Finding, Rule, Run
-from doc_check.api._builtin import plural
-from doc_check.api._claims import citations, is_record, moves
+from doc_check.api import Finding, Rule, Run, plural
 
 _CURE = "Cite the right line, or name the function instead."
 
 
 def check(run: Run) -> Iterator[Finding]:
-    cited = list(run.examine(citations(run.project, run.live_documents)))
-    moved = moves(run.project, [each for each in cited if not is_record(each.reference.source.path)])
+    cited = list(run.examine(run.code.cited_lines(run.live_documents)))
+    moved = run.code.moves(cited)
     for citation in cited:
         source, target, numbers = citation.reference.source, citation.target, citation.numbers.text
         if move := moved.get(citation):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from doc_check.code.relocate import Place, Text, relocate
+from doc_check.code.relocate import LineRange, StrippedLines, relocate
 from support import CODE
 
 HEADER = "import os\nimport re\nimport sys\n"
@@ -90,8 +90,8 @@ LINES = st.lists(st.sampled_from(["}", "", "return None", "a = 1", "b = compute(
 
 @given(LINES, LINES, st.data())
 def test_a_relocated_line_always_holds_the_same_text(old, new, data):
-    before, now = Text("\n".join(old) + "\n"), Text("\n".join(new) + "\n")
+    before, now = StrippedLines("\n".join(old) + "\n"), StrippedLines("\n".join(new) + "\n")
     line = data.draw(st.integers(1, len(old)))
-    place = relocate(before, now, Place(line, line))
+    place = relocate(before, now, LineRange(line, line))
     assert place is None or now.at(place) == [old[line - 1]]
-    assert relocate(before, before, Place(line, line)) in (None, (line, line))
+    assert relocate(before, before, LineRange(line, line)) in (None, (line, line))

@@ -42,10 +42,18 @@ class Dropped(NamedTuple):
         return f"Write `{self.replacement}`, if it does the same job." if self.replacement else "Say what holds now."
 
 
+_VERDICTS = Table[Key, dict[str, Dropped | None]]("dropped names", revision=len)
+
+
 def dropped_names(repo: Repo, names: set[str]) -> dict[str, Dropped]:
     """Each step is one pass or a few git calls for all names together, and hands fewer names to the next."""
     past, code = repo.history.past, Code(repo)
-    return _Search(past, past.git, code).dropped(names) if past.git and names and not code.is_partial else {}
+    if not past.git or not names or code.is_partial:
+        return {}
+    known = repo.store.one(_VERDICTS, (past.extent, past.git.head, repo.code_state.digest), dict)
+    if new := names - known.keys():
+        known |= dict.fromkeys(new) | _Search(past, past.git, code).dropped(new)
+    return {name: dropped for name in names if (dropped := known[name])}
 
 
 def dropped_in(code: Code, name: str, kind: Kind, hunks: list[Hunk], when: str) -> Dropped | None:

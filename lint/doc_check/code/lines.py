@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from doc_check.code.relocate import Place, Text, relocate
+from doc_check.code.relocate import LineRange, StrippedLines, relocate
 from doc_check.core.findings import Edit, Span
 from doc_check.core.text import Source
 from doc_check.history.ages import Written
@@ -17,15 +17,15 @@ _LINE_NUMBER = r"(?<![C\d])\d+"  # not the column in `L5C2`
 _IN_LINK_TEXT = r"(?:[:#]L?|\bL|\blines? )(\d+)(?:[-–]L?(\d+))?[`*)]*\]\(<?\Z"
 
 
-class Citation(NamedTuple):
+class LineCitation(NamedTuple):
     reference: Reference
     numbers: Piece
     target: Source
 
     @property
-    def place(self) -> Place:
+    def place(self) -> LineRange:
         numbers = [int(number) for number in re.findall(_LINE_NUMBER, self.numbers.text)]
-        return Place(numbers[0], numbers[-1])
+        return LineRange(numbers[0], numbers[-1])
 
     @property
     def span(self) -> Span:
@@ -35,12 +35,12 @@ class Citation(NamedTuple):
     def text(self) -> str:
         return self.reference.source.text[self.reference.start : self.numbers.end]
 
-    def spelled(self, place: Place) -> str:
+    def spelled(self, place: LineRange) -> str:
         """The numbers of `place`, written as the cited ones are."""
         numbers = iter(place)
         return re.sub(_LINE_NUMBER, lambda _: str(next(numbers)), self.numbers.text)
 
-    def edits(self, place: Place) -> list[Edit]:
+    def edits(self, place: LineRange) -> list[Edit]:
         """None for a list such as `:5,9`, of which only the first number is understood."""
         source, numbers = self.reference.source, self.numbers
         if re.match(r",\d", source.text[numbers.end : numbers.end + 2]):
@@ -56,12 +56,12 @@ class Citation(NamedTuple):
 
 
 class Move(NamedTuple):
-    place: Place
+    place: LineRange
     since: str  # the commit that wrote the citation
     certain: bool
 
 
-def citations(project: Project, documents: Sequence[Document]) -> Iterator[Citation]:
+def citations(project: Project, documents: Sequence[Document]) -> Iterator[LineCitation]:
     targets: dict[str, Source | None] = {}
     for document in documents:
         for reference in project.references.of(document):
@@ -69,10 +69,10 @@ def citations(project: Project, documents: Sequence[Document]) -> Iterator[Citat
                 if path not in targets:
                     targets[path] = None if (text := project.repo.text(path)) is None else Source(path, text)
                 if target := targets[path]:
-                    yield Citation(reference, reference.lines, target)
+                    yield LineCitation(reference, reference.lines, target)
 
 
-def moves(project: Project, cited: list[Citation]) -> dict[Citation, Move]:
+def moves(project: Project, cited: Sequence[LineCitation]) -> dict[LineCitation, Move]:
     """Where the code went, for each citation whose code is no longer at its lines."""
     history = project.repo.history
     if not cited:
@@ -82,7 +82,7 @@ def moves(project: Project, cited: list[Citation]) -> dict[Citation, Move]:
     dated = {each: known[written[each]] for each in cited if written[each] in known}
     content = history.texts_at((commit, each.target.path) for each, age in dated.items() for commit in age)
     content |= {(UNCOMMITTED, each.target.path): each.target.text for each in dated}
-    texts = {version: Text(text) for version, text in content.items()}
+    texts = {version: StrippedLines(text) for version, text in content.items()}
     found = {}
     for each, age in dated.items():
         old, reworded, new = (texts.get((commit, each.target.path)) for commit in (*age, UNCOMMITTED))
@@ -91,3 +91,6 @@ def moves(project: Project, cited: list[Citation]) -> dict[Citation, Move]:
             # Whoever reworded the sentence may have meant the code that stood at those lines by then.
             found[each] = Move(now, age.cited, certain=reworded is not None and reworded.at(place) == old.at(place))
     return {each: move for each, move in found.items() if move.place != each.place}
+
+
+Citation = LineCitation

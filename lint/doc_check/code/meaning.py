@@ -6,28 +6,17 @@ from doc_check.code.declarations import defines
 from doc_check.code.mentions import Mention
 from doc_check.core import paths, words
 from doc_check.markdown.document import Document
-from doc_check.project.defaults import NEVER_HISTORY
 from doc_check.project.project import Project
 from doc_check.refs.judge.excuses import Surroundings
 
-_RECORD = (
-    r"(?i)(?:^|/)(?:(?:logs|releases|changelog\.d|\.changeset|research|adrs?|decisions|rfcs?|post-?mortems?)/"
-    r"|specs/\d+-|v\d+\.\d[^/]*\Z|[^/]*\d{4}[_-]\d\d[_-]\d\d|[^/]*(?:(?<=[_-])migration|migrating|upgrading)"
-    r"|(?:migration|upgrade)(?:[_-](?:guide|notes))?(?:\.md|/))"
-)
 _BUILT_IN_FLAGS = ("--help", "--version")
 _HANDING_OVER = {"run", "exec", "dlx", "-m"}  # as in `uv run NAME`
 _RUNNERS = {"npx", "bunx", "uvx", "node", "python", "python3", "deno", "bun", "yarn", "pnpm"}
 
 
-def is_record(path: str) -> bool:
-    """Whether the name says that the file is of one moment, as a release note, a dated report or a decision is."""
-    return re.search(_RECORD, path) is not None and not NEVER_HISTORY.search(path)
-
-
 def speaks_of_today(document: Document, mention: Mention) -> bool:
     around = Surroundings(document, mention.block, mention.start, mention.end)
-    if is_record(document.path) or around.is_past_or_denied:
+    if around.is_past_or_denied:
         return False
     if mention.block.kind == "code":
         # A listing may call functions of its own, or ones that stand for the reader's.

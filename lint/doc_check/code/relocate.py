@@ -6,19 +6,19 @@ _SUBSTANTIAL = 20  # characters; shorter text, such as `return None`, may recur 
 _WINDOWS = ((0, 1), (1, 0), (0, 3), (3, 0), (3, 3), (8, 8))  # lines of context above and below
 
 
-class Place(NamedTuple):
+class LineRange(NamedTuple):
     first: int  # lines count from 1
     last: int
 
 
-class Text:
+class StrippedLines:
     """Lines with no indentation, which a move into or out of a block would change."""
 
     def __init__(self, text: str) -> None:
         self.lines = [line.strip() for line in text.removesuffix("\n").split("\n")]
         self._joined = "\n".join(["", *self.lines, ""])
 
-    def at(self, place: Place) -> list[str]:
+    def at(self, place: LineRange) -> list[str]:
         return self.lines[place.first - 1 : place.last]
 
     def only(self, lines: list[str]) -> int | None:
@@ -29,23 +29,23 @@ class Text:
         return self._joined.count("\n", 0, start) + 1 if is_unique else None
 
 
-def relocate(old: Text, new: Text, place: Place) -> Place | None:
+def relocate(old: StrippedLines, new: StrippedLines, place: LineRange) -> LineRange | None:
     """None when the lines were edited, deleted, or could now be in more than one place."""
     if (first := _start(old, new, place)) is not None:
-        return Place(first, first + place.last - place.first)
+        return LineRange(first, first + place.last - place.first)
     if place.last - place.first < 2:
         return None
     # A range that was edited inside still has its two ends.
-    first, last = (_start(old, new, Place(line, line)) for line in place)
-    return Place(first, last) if first and last and first < last else None
+    first, last = (_start(old, new, LineRange(line, line)) for line in place)
+    return LineRange(first, last) if first and last and first < last else None
 
 
-def _start(old: Text, new: Text, place: Place) -> int | None:
+def _start(old: StrippedLines, new: StrippedLines, place: LineRange) -> int | None:
     is_substantial = len("".join(old.at(place))) >= _SUBSTANTIAL
     votes = set()
     for above, below in [(0, 0)] * is_substantial + list(_WINDOWS):
         top = max(1, place.first - above)
-        window = old.at(Place(top, place.last + below))
+        window = old.at(LineRange(top, place.last + below))
         has_context = len("".join(window)) > len("".join(old.at(place))) or len(window) == len(old.lines)
         if (is_substantial or has_context) and old.only(window) and (found := new.only(window)):
             votes.add(found + place.first - top)

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from doc_check.code.dropped import Dropped, dropped_names
+from doc_check.code.meaning import is_foreign, speaks_of_today
 from doc_check.code.mentions import Mention, mentions
-from doc_check.code.voice import is_foreign, speaks_of_today
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 
 
-class Claim(NamedTuple):
+class NameClaim(NamedTuple):
     document: Document
     mention: Mention
     dropped: Dropped | None  # None when nothing speaks against it
 
 
-def name_claims(project: Project, documents: Sequence[Document]) -> list[Claim]:
+def name_claims(project: Project, documents: Sequence[Document]) -> list[NameClaim]:
     """Every mention in the documents, with its verdict."""
     names = {mention.name for document in documents for mention in mentions(document)}
     dropped = dropped_names(project.repo, names)
@@ -26,5 +26,5 @@ def name_claims(project: Project, documents: Sequence[Document]) -> list[Claim]:
             verdict = dropped.get(mention.name)
             is_ours = verdict and not is_foreign(project, document, mention, verdict.path)
             is_false = is_ours and speaks_of_today(document, mention)
-            claims.append(Claim(document, mention, verdict if is_false else None))
+            claims.append(NameClaim(document, mention, verdict if is_false else None))
     return claims

@@ -26,8 +26,8 @@ class CodeState:
         """`stamps` must be taken before any of the files is examined."""
         self._store = store
         self._stamps = dict(sorted(stamps.items()))
-        self._digest = blake2b(ascii(self._stamps).encode(), digest_size=16).digest()
-        self._changes: dict[bytes, set[str] | None] = {self._digest: set()}
+        self.digest = blake2b(ascii(self._stamps).encode(), digest_size=16).digest()
+        self._changes: dict[bytes, set[str] | None] = {self.digest: set()}
 
     def facts(
         self,
@@ -56,10 +56,10 @@ class CodeState:
         for state, asked in outdated.items():
             changed = self._changed_since(state) if state else None
             fresh = examine([path for path in self._stamps if changed is None or path in changed], asked)
-            self._store.one(_STAMPS, self._digest, lambda: self._stamps)
+            self._store.one(_STAMPS, self.digest, lambda: self._stamps)
             for question in asked:
                 found[question] = dict(sorted((found[question] | fresh.get(question, {})).items()))
-                self._store.put(table, question, Facts(self._digest, found[question]))
+                self._store.put(table, question, Facts(self.digest, found[question]))
         return found
 
     def _changed_since(self, state: bytes) -> set[str] | None:
