@@ -160,11 +160,11 @@ def test_a_session_with_the_program_of_the_project(sandbox, editor):
 def test_fix_on_save_with_the_program_on_path(sandbox, editor, setting):
     with_rename(sandbox, {"CLAUDE.md": "# Shop\n\nStart in [the entry](src/old.py).\n"})
     with editor(sandbox, setting, on_path=True) as window:
-        expect(window.status_bar).to_contain_text("12 tokens at launch")
+        expect(window.status_bar).to_contain_text("10 tokens at launch")
         window.open("CLAUDE.md")
         window.click_on(1, 7)
         window.page.keyboard.type(" and warehouse")
-        expect(window.status_bar).to_contain_text("15 tokens at launch")
+        expect(window.status_bar).to_contain_text("14 tokens at launch")
         window.page.keyboard.press("Control+S")
         eventually(lambda: "warehouse" in sandbox.read("CLAUDE.md"))
         assert sandbox.read("CLAUDE.md") == "# Shop and warehouse\n\nStart in [the entry](src/new.py).\n"

@@ -49,8 +49,7 @@ class Answers:
         project, path = self._workspace.project, self._buffer.path
         if project and path in self._workspace.findings and (document := project.library.get(path)):
             for target, line in destinations(project, document, document.offset(*self._positions.place(position))):
-                start = types.Position(line - 1, 0)
-                yield types.Location(self._places.uri(target), types.Range(start, start))
+                yield self._places.line_location(target, line)
 
     def _diagnostic(self, finding: Finding) -> types.Diagnostic:
         related = [

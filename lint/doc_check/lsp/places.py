@@ -33,6 +33,10 @@ class Places:
     def location(self, path: str, span: Span) -> types.Location:
         return types.Location(self.uri(path), self.positions(path).range(span))
 
+    def line_location(self, path: str, line: int) -> types.Location:
+        """The whole line, as VS Code's own Markdown support gives a heading, so that the two count as one."""
+        return types.Location(self.uri(path), self.positions(path).line_range(line))
+
     def workspace_edit(self, edits: Iterable[Edit]) -> types.WorkspaceEdit:
         by_file = defaultdict(list)
         for edit in edits:

@@ -23,6 +23,10 @@ class Positions:
         line, column, end_line, end_column = span or (1, 1, len(self._lines) + 1, 1)
         return types.Range(self._position(line, column), self._position(end_line, end_column))
 
+    def line_range(self, line: int) -> types.Range:
+        text = self._lines[line - 1] if line <= len(self._lines) else ""
+        return types.Range(types.Position(line - 1, 0), types.Position(line - 1, self._codec.client_num_units(text)))
+
     def place(self, position: types.Position) -> tuple[int, int]:
         """Our line and column."""
         found = self._codec.position_from_client_units(self._lines, position)
