@@ -110,3 +110,29 @@ def test_context_command_draws_a_tree(sandbox):
     assert record["files"][1] == {
         "path": "a.md", "loaded": "launch", "imported_by": "CLAUDE.md", "lines": 2, "tokens": 2, "text": "One.\nTwo."
     }  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("name", "loads"), [("a.md", True), ("A.MD", True), ("package.json", False), ("LICENSE", False)]
+)
+def test_punctuation_is_forgiven_after_md_only(sandbox, name, loads):
+    assert (name in loaded(sandbox.write({"CLAUDE.md": f"See @{name}, which helps.", name: "Text"}))) is loads
+
+
+def test_an_imported_agents_md_is_skipped_for_the_true_reason(sandbox):
+    sandbox.write({"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "Text.\n", "pkg/a.py": ""})
+    assert "outside the launch folder" in sandbox.project().loader.context("pkg").skipped["AGENTS.md"]
+
+
+def test_context_shows_sections_by_size(sandbox):
+    body = "A line of forty characters, with its end\n"
+    sandbox.write({"CLAUDE.md": f"# Shop\n## Small\n### Hidden\n{body}## Large\n{body * 3}### Part\n{body * 10}"})
+    assert sandbox.run("doc-check", "context", "--sections").stdout.splitlines()[3:] == [
+        "Sections of CLAUDE.md, largest first",
+        "      138 tokens  89%  Large  15 lines from line 5",
+        "      104 tokens  67%    Part  11 lines from line 9",
+        "       15 tokens  10%  Small  3 lines from line 2",
+        "",
+    ]
+    [file] = json.loads(sandbox.run("doc-check", "context", "--sections", "--format", "json").stdout)["files"]
+    assert file["sections"][1]["sections"] == [{"title": "Hidden", "line": 3, "lines": 2, "tokens": 13, "sections": []}]

@@ -1,6 +1,8 @@
 import pytest
 
-FILES = dict.fromkeys(["docs/a.md", "team notes/b.md", "rules/c.mdc", "규칙.md", "pkg/__init__.py"], "Text\n")
+FILES = dict.fromkeys(
+    ["docs/a.md", "team notes/b.md", "rules/c.mdc", "규칙.md", "pkg/__init__.py", "pkg/a.py"], "Text\n"
+)
 
 
 @pytest.mark.parametrize(
@@ -15,6 +17,7 @@ FILES = dict.fromkeys(["docs/a.md", "team notes/b.md", "rules/c.mdc", "규칙.md
         ("<rules>\n@docs/a.md\n</rules>", "HTML block", None),
         ("@rules/c.mdc", "skips `.mdc`", None),
         ("@pkg/__init__.py", "emphasis", None),
+        ("See @pkg/a.py, then", "`,` is read as part of the path", None),
         ("@docs/", "not a folder", None),
         ("@team notes/b.md", "space", "@team\\ notes/b.md"),
         ("@규칙.md", "write `@./규칙.md`", "@./규칙.md"),
@@ -52,9 +55,15 @@ def test_wrong_base_is_fixed(sandbox):
 
 def test_fifth_hop(sandbox):
     sandbox.write({"CLAUDE.md": "@h1.md", **{f"h{n}.md": f"@h{n + 1}.md" for n in range(1, 5)}, "h5.md": "x"})
-    assert sandbox.places() == ["h4.md:1 broken-import error"]
+    assert sandbox.spots() == ["h4.md:1:1 broken-import error"]
 
 
 def test_fragile(sandbox):
     sandbox.write({**FILES, "CLAUDE.md": "See @docs/a.md, then\n\n- **@docs/a.md**: rules\n- @docs/a.md.\n"})
-    assert sandbox.places() == ["CLAUDE.md:1 fragile-import warning", "CLAUDE.md:4 fragile-import warning"]
+    assert sandbox.spots() == ["CLAUDE.md:1:1 fragile-import warning", "CLAUDE.md:4:1 fragile-import warning"]
+
+
+def test_a_file_that_was_set_aside_is_not_imported_again(sandbox):
+    sandbox.commit({"CLAUDE.md": "@a.md @b.md\n", "a.md": "One.\n", "b.md": "Two.\n"})
+    sandbox.commit({"a.md": None, "b.md": None, "a.md.disabled": "One.\n", "c.md": "Two.\n"})
+    assert sandbox.fixes() == {"CLAUDE.md": "@a.md @c.md\n"}

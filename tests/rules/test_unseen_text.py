@@ -2,6 +2,8 @@
 
 import pytest
 
+from support import bullets
+
 
 @pytest.mark.parametrize(
     "text",
@@ -19,7 +21,7 @@ import pytest
     ],
 )
 def test_hidden_instruction(sandbox, text):
-    assert sandbox.write({"CLAUDE.md": text}).places() == ["CLAUDE.md:1 hidden-instruction warning"]
+    assert sandbox.write({"CLAUDE.md": text}).spots() == ["CLAUDE.md:1:1 hidden-instruction warning"]
 
 
 @pytest.mark.parametrize(
@@ -34,7 +36,7 @@ def test_hidden_instruction(sandbox, text):
     ],
 )
 def test_comments_that_are_fine(sandbox, text):
-    assert sandbox.write({"CLAUDE.md": text, ".claude/on-demand.md": "<!-- Never push. -->"}).places() == []
+    assert sandbox.write({"CLAUDE.md": text, ".claude/on-demand.md": "<!-- Never push. -->"}).spots() == []
 
 
 @pytest.mark.parametrize(
@@ -65,6 +67,7 @@ def test_unloaded_file(sandbox, path, text, says):
         ('---\npaths: ["./db/**"]\n---', "starts with `./`"),
         ('---\nglobs: "db/**"\n---', "not `globs:`"),
         ("---\npaths:\n  - **/*.sql\n---", "YAML is invalid"),
+        ('---\ndescription: a --- b\npaths: ["db/**"]\n---', "ends the frontmatter"),
         ("---\npaths: []\n---", "is empty"),
         ('<!-- note -->\n---\npaths: ["db/**"]\n---', "only on line 1"),
         ('---\npaths: ["' + "{a,b}" * 40 + '"]\n---', "too many"),
@@ -77,10 +80,47 @@ def test_rule_scope(sandbox, front, says):
 
 def test_importing_a_scoped_rule_defeats_its_scope(sandbox):
     sandbox.write({"CLAUDE.md": "@.claude/rules/r.md", ".claude/rules/r.md": "---\npaths: '*.md'\n---\nRule.\n"})
-    assert sandbox.places() == ["CLAUDE.md:1 rule-scope warning"]
+    assert sandbox.spots() == ["CLAUDE.md:1:1 rule-scope warning"]
 
 
 @pytest.mark.parametrize(("encoding", "line"), [("utf-16", 1), ("utf-16-le", 1), ("cp1252", 3)])
 def test_bad_encoding(sandbox, encoding, line):
     text = "# P\n\nCafé\n" if encoding != "utf-16-le" else "# P\n"
-    assert sandbox.write({"CLAUDE.md": text.encode(encoding)}).places() == [f"CLAUDE.md:{line} bad-encoding error"]
+    assert sandbox.write({"CLAUDE.md": text.encode(encoding)}).spots() == [f"CLAUDE.md:{line}:1 bad-encoding error"]
+
+
+def test_a_scoped_rule_s_imports_load_at_launch(sandbox):
+    sandbox.write({".claude/rules/r.md": "---\npaths: '*.md'\n---\nAlso @../../a.md\n", "a.md": "Text.\n"})
+    assert sandbox.spots() == [".claude/rules/r.md:4:6 rule-scope warning"]
+    assert sandbox.write({"CLAUDE.md": "@a.md\n"}).spots() == []
+
+
+@pytest.mark.parametrize("path", ["CLAUDE.md", "AGENTS.md", ".claude/rules/a.md"])
+def test_an_empty_instruction_file_is_named(sandbox, path):
+    [found] = sandbox.write({path: "\n"}).findings()
+    assert (found.path, found.rule, "is empty" in found.message) == (path, "unloaded-file", True)
+
+
+@pytest.mark.parametrize("path", ["claude.md", ".claude/claude.md"])
+def test_claude_md_in_lower_case(sandbox, path):
+    assert sandbox.write({path: "Use tabs.\n"}).spots() == [f"{path}:1:1 unloaded-file warning"]
+
+
+@pytest.mark.parametrize(
+    ("root", "is_fine"),
+    [("Read `AGENTS.md` first.", True), ("Rules: [here](AGENTS.md)", True), ("`AGENTS.md` is for Codex.", False)],
+)
+def test_an_agents_md_that_the_agent_is_sent_to(sandbox, root, is_fine):
+    assert (sandbox.write({"CLAUDE.md": root, "AGENTS.md": "Never push.\n"}).spots() == []) is is_fine
+
+
+@pytest.mark.parametrize(("shared", "is_fine"), [(8, True), (7, False)])
+def test_an_agents_md_that_is_mostly_a_copy(sandbox, shared, is_fine):
+    sandbox.write({"CLAUDE.md": bullets(shared), "AGENTS.md": bullets(10)})
+    assert (sandbox.spots("unloaded-file") == []) is is_fine
+
+
+@pytest.mark.parametrize(("lines", "is_fine"), [(12, True), (13, False)])
+def test_an_agents_md_that_only_points_at_claude_md(sandbox, lines, is_fine):
+    sandbox.write({"CLAUDE.md": "Use tabs.\n", "AGENTS.md": "See CLAUDE.md.\n" + bullets(lines - 1)})
+    assert (sandbox.spots("unloaded-file") == []) is is_fine
