@@ -14,7 +14,7 @@ Cure: the message names the cause. `--fix` mends a path's spelling or base, and 
 from collections.abc import Iterator
 
 from doc_check.api import Edit, Finding, Rule, Run
-from doc_check.api.loading import Attempt
+from doc_check.api.loading import ImportAttempt
 
 _SPACE_IT = "Write `@{right}` with white space on both sides."
 _CAUSES_AND_CURES = {
@@ -41,7 +41,7 @@ def check(run: Run) -> Iterator[Finding]:
             yield run.finding(document, document.span(start, end), *_message_and_cure(attempt), edits=edits)
 
 
-def _message_and_cure(attempt: Attempt) -> tuple[str, str]:
+def _message_and_cure(attempt: ImportAttempt) -> tuple[str, str]:
     if attempt.obstacle == "missing":
         fate = f": `{attempt.target}` {attempt.detail}" if attempt.detail else ""
         return (

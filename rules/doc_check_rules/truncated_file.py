@@ -26,7 +26,8 @@ def check(run: Run) -> Iterator[Finding]:
             if cut := run.loading.memory_cut(document):
                 message = f"Claude Code stops reading here, after {cut[1]}"
                 yield run.finding(document, document.line_span(cut[0]), message, "Move the detail into separate notes.")
-    checked = {document for document in run.live_documents if not run.files.kind(document.path).is_template}
+    kinds = {document: run.files.kind(document.path) for document in run.live_documents}
+    checked = {each for each, kind in kinds.items() if kind.role is not FileRole.SKILL_PAGE and not kind.is_template}
     for folder in sorted({paths.parent(path) for path in run.files.all if path.endswith(_CODEX_FILES)}):
         if (file := _codex_file(run, folder)) and file in checked:
             run.examined += 1

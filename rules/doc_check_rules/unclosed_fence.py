@@ -8,6 +8,7 @@ Example: a `markdown` block that shows a `bash` block, both with three backticks
 Cure: close the fence. To show a fence inside another, give the outer one four backticks.
 """
 
+import re
 from collections.abc import Iterator
 
 from doc_check.api import Block, Document, Finding, Related, Rule, Run, plural
@@ -16,11 +17,12 @@ from doc_check.api import Block, Document, Finding, Related, Rule, Run, plural
 def check(run: Run) -> Iterator[Finding]:
     for document in run.examine(run.live_documents):
         last = document.top_blocks[-1] if document.top_blocks else None
-        if not last or not last.fence:
+        if not last or not last.fence or run.files.kind(document.path).is_template:
             continue
         swallowed = last.code_lines()
-        if not swallowed or len(swallowed) < last.end_line - last.line:
-            continue  # it holds nothing, or its last line closes it
+        is_closed = len(swallowed) < last.end_line - last.line
+        if is_closed or not any(re.sub(r"</?[\w-]+>", "", line).strip() for _, line in swallowed):
+            continue
         message = f"this fence is never closed, so the rest of the file ({plural(len(swallowed), 'line')}) is code"
         span = document.line_span(last.line)
         if not last.info and (outer := _holding_a_fence(document, last)):
@@ -28,7 +30,9 @@ def check(run: Run) -> Iterator[Finding]:
             message += f"; the block at line {outer.line} holds another fence, which ends it early"
             yield run.finding(document, span, message, "Give that outer fence four backticks.", related=[related])
         else:
-            yield run.finding(document, span, message, f"Close it with a line of {last.fence}.")
+            yield run.finding(
+                document, span, message, f"Close it with a line that holds {last.fence} and nothing else."
+            )
 
 
 def _holding_a_fence(document: Document, unclosed: Block) -> Block | None:

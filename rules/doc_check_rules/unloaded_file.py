@@ -68,6 +68,9 @@ def _shadowed(run: Run, document: Document) -> tuple[str, str] | None:
     lines = _lines(document)
     if not shadow or (len(lines) <= _POINTER_LINES and "CLAUDE.md" in document.text):
         return None
+    # Deep in a tree of documents, it is a page about agents or another program's prompt.
+    if "/" in folder and all(paths.is_markdown(path) for path in run.files.all if paths.is_within(path, folder)):
+        return None
     loaded = set().union(*map(_lines, run.loading.ever()))
     if len(lines & loaded) >= len(lines) * _SHARE_OF_A_COPY or run.loading.is_sent_to(document.path):
         return None

@@ -33,4 +33,4 @@ def test_include_and_exclude_yield_to_a_named_file(sandbox):
 
 def test_a_symlinked_file_is_reported_once_by_its_real_path(sandbox):
     (sandbox.write({"AGENTS.md": "[x](gone.md)\n"}).root / "CLAUDE.md").symlink_to("AGENTS.md")
-    assert sandbox.spots() == sandbox.spots(named=["CLAUDE.md"]) == ["AGENTS.md:1:1 broken-reference error"]
+    assert sandbox.spots() == sandbox.spots(named=["CLAUDE.md"]) == ["AGENTS.md:1:5 broken-reference error"]

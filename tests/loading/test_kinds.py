@@ -43,6 +43,7 @@ def test_roles(path, role, agent, is_checked):
         (".claude/decisions/layout.md", RecordKind.DATED),
         ("docs/2024-01-05-layout.md", RecordKind.DATED),
         ("docs/v2-migration.md", RecordKind.SHELVED),
+        ("docs/design/ADR-083-queues.md", RecordKind.DATED),
         ("docs/releases/1.2.md", RecordKind.DATED),
         ("docs/releases/docker.md", None),
         (".claude/handoff-cart.md", RecordKind.SHELVED),

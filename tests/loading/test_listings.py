@@ -93,7 +93,7 @@ def test_a_skill_behind_two_names_is_listed_once(sandbox):
     sandbox.write({SKILL: described("S"), "shared/tag/SKILL.md": described("T")})
     (sandbox.root / ".claude/skills/tag").symlink_to("../../shared/tag")
     (sandbox.root / ".claude/skills/twice").symlink_to("ship")
-    assert [description for _, _, description in listed(sandbox)] == ["S", "T"]
+    assert listed(sandbox) == [("skill", "ship", "S"), ("skill", "tag", "T")]
 
 
 def test_the_nearer_folder_wins_and_a_deeper_one_waits_for_a_read(sandbox):

@@ -129,8 +129,8 @@ def test_context_shows_sections_by_size(sandbox):
     sandbox.write({"CLAUDE.md": f"# Shop\n## Small\n### Hidden\n{body}## Large\n{body * 3}### Part\n{body * 10}"})
     assert sandbox.run("doc-check", "context", "--sections").stdout.splitlines()[3:] == [
         "Sections of CLAUDE.md, largest first",
-        "      138 tokens  89%  Large  15 lines from line 5",
-        "      104 tokens  67%    Part  11 lines from line 9",
+        "      138 tokens  90%  Large  15 lines from line 5",
+        "      104 tokens  68%    Part  11 lines from line 9",
         "       15 tokens  10%  Small  3 lines from line 2",
         "",
     ]

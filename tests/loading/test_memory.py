@@ -47,10 +47,16 @@ def test_the_environment_and_the_settings_move_it(sandbox, home, monkeypatch):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home))
     assert memory_folder(location) == str(home / "projects" / slug(str(sandbox.root)) / "memory")
     (home / "settings.json").write_text('{"autoMemoryDirectory": "~/mine"}')
-    sandbox.write({".claude/settings.json": '{"autoMemoryDirectory": "relative/is/ignored"}'})
+    sandbox.write({".claude/settings.local.json": '{"autoMemoryDirectory": "relative/is/ignored"}'})
     assert memory_folder(location) == f"{home}/mine"
     sandbox.write({".claude/settings.local.json": '{"autoMemoryDirectory": "~/local"}'})
     assert memory_folder(location) == f"{home}/local"
+
+
+@pytest.mark.parametrize("name", ["settings.json", "settings.local.json"])
+def test_committed_settings_do_not_move_it(sandbox, memory, name):
+    sandbox.commit({f".claude/{name}": '{"autoMemoryDirectory": "~/elsewhere"}'})
+    assert memory_folder(locate(str(sandbox.root))) == str(memory)
 
 
 def test_no_folder_is_a_clear_error(sandbox, home):
@@ -77,3 +83,14 @@ def test_it_is_checked_and_mended_against_the_project(sandbox, memory):
     assert (found["path"], found["rule"]) == (str(memory / "entry.md"), "broken-reference")
     assert sandbox.run("doc-check", "--memory", "--fix").returncode == 0
     assert (memory / "entry.md").read_text() == ENTRY.replace("old.py", "new.py")
+
+
+def test_an_edit_there_is_seen_by_the_next_check(sandbox, memory):
+    assert sandbox.run("doc-check", str(memory)).returncode == 1
+    (memory / "entry.md").write_text(ENTRY.replace("old.py", "new.py"))
+    assert sandbox.run("doc-check", str(memory)).returncode == 0
+
+
+def test_nothing_of_it_goes_into_a_baseline(sandbox, memory):
+    sandbox.run("doc-check", "--memory", "--write-baseline", "baseline.json")
+    assert json.loads(sandbox.read("baseline.json"))["entries"] == []

@@ -60,7 +60,7 @@ def test_fifth_hop(sandbox):
 
 def test_fragile(sandbox):
     sandbox.write({**FILES, "CLAUDE.md": "See @docs/a.md, then\n\n- **@docs/a.md**: rules\n- @docs/a.md.\n"})
-    assert sandbox.spots() == ["CLAUDE.md:1:1 fragile-import warning", "CLAUDE.md:4:1 fragile-import warning"]
+    assert sandbox.spots() == ["CLAUDE.md:1:5 fragile-import warning", "CLAUDE.md:4:3 fragile-import warning"]
 
 
 def test_a_file_that_was_set_aside_is_not_imported_again(sandbox):

@@ -49,6 +49,7 @@ def test_comments_that_are_fine(sandbox, text):
         (".claude/CLAUDE.local.md", "Tabs.", "beside `.claude`"),
         ("AGENTS.md", "# Guide for Codex\n\nUse tabs.", None),
         ("AGENTS.md", "See CLAUDE.md.", None),
+        ("docs/guides/AGENTS.md", "How to write an agent.", None),
         (".claude/skills/README.md", "Our skills.", None),
     ],
 )
@@ -68,6 +69,8 @@ def test_unloaded_file(sandbox, path, text, says):
         ('---\nglobs: "db/**"\n---', "not `globs:`"),
         ("---\npaths:\n  - **/*.sql\n---", "YAML is invalid"),
         ('---\ndescription: a --- b\npaths: ["db/**"]\n---', "ends the frontmatter"),
+        ('---\npaths: ["**/*.sql", "**/*.psql"]\n---', None),
+        ('---\npaths: ["**/*.cs", "**/*.razor"]\n---', "none of these 2 globs"),
         ("---\npaths: []\n---", "is empty"),
         ('<!-- note -->\n---\npaths: ["db/**"]\n---', "only on line 1"),
         ('---\npaths: ["' + "{a,b}" * 40 + '"]\n---', "too many"),
@@ -83,10 +86,10 @@ def test_importing_a_scoped_rule_defeats_its_scope(sandbox):
     assert sandbox.spots() == ["CLAUDE.md:1:1 rule-scope warning"]
 
 
-@pytest.mark.parametrize(("encoding", "line"), [("utf-16", 1), ("utf-16-le", 1), ("cp1252", 3)])
-def test_bad_encoding(sandbox, encoding, line):
+@pytest.mark.parametrize(("encoding", "place"), [("utf-16", "1:1"), ("utf-16-le", "1:2"), ("cp1252", "3:4")])
+def test_bad_encoding(sandbox, encoding, place):
     text = "# P\n\nCafé\n" if encoding != "utf-16-le" else "# P\n"
-    assert sandbox.write({"CLAUDE.md": text.encode(encoding)}).spots() == [f"CLAUDE.md:{line}:1 bad-encoding error"]
+    assert sandbox.write({"CLAUDE.md": text.encode(encoding)}).spots() == [f"CLAUDE.md:{place} bad-encoding error"]
 
 
 def test_a_scoped_rule_s_imports_load_at_launch(sandbox):

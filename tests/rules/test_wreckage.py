@@ -13,6 +13,7 @@ CONFLICT = "<<<<<<< HEAD\nUse tabs.\n=======\nUse spaces.\n>>>>>>> side\n"
         ("~~~\nls\n```\n\n## Rules\n", 1),
         ("```\nls\n```\n", None),
         ("Text.\n\n```\n", None),
+        ("Text.\n\n```\n</output>\n", None),
         ("- Item\n  ```\n  ls\n\n## Rules\n", None),
         ("Text.\n\n    ls\n", None),
     ],

@@ -8,13 +8,13 @@ from doc_check.loading.entries import ListEntry
 from doc_check.loading.gone_entries import GoneEntry, gone_entries
 from doc_check.loading.header import claude_frontmatter
 from doc_check.loading.hook_scripts import HookScript, missing_hook_scripts
-from doc_check.loading.import_faults import Attempt, import_faults
+from doc_check.loading.import_faults import ImportAttempt, import_faults
 from doc_check.loading.scope import dead_globs, scope_of
 from doc_check.markdown.document import Comment, Document
 from doc_check.markdown.frontmatter import Frontmatter, Value
 from doc_check.project.project import Project
 
-__all__ = ["Attempt", "FileRole", "Frontmatter", "ListEntry", "LoadingView", "is_claude_memory"]
+__all__ = ["FileRole", "Frontmatter", "ImportAttempt", "ListEntry", "LoadingView", "is_claude_memory"]
 
 
 class LoadingView:
@@ -38,7 +38,7 @@ class LoadingView:
         """Whether a file that loads links to the document, or says to read it."""
         return self._project.catalog.is_sent_to(path)
 
-    def imports(self, documents: Iterable[Document]) -> list[Attempt]:
+    def imports(self, documents: Iterable[Document]) -> list[ImportAttempt]:
         """What is meant as an import in those of the documents that load. One that fails has an `obstacle`."""
         wanted = set(documents)
         files = [file for file in self._loader.everything.files if file.document in wanted]

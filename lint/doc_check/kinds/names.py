@@ -12,7 +12,7 @@ _LOG = r"""(?ix)(?:^|/)
 _DATED = rf"""(?ix)(?:^|/)(?:
       (?:sessions? | session[_-](?:logs?|notes) | changelogs? | changelog\.d | \.changeset | logs
         | adrs? | decisions | rfcs? | post-?mortems? | retros | retrospectives?)/
-    | specs/\d+- | releases/.*\d | v\d+\.\d[^/]*\Z | [^/]*{_DAY}
+    | (?:adr|rfc)[_-]?\d | specs/\d+- | releases/.*\d | v\d+\.\d[^/]*\Z | [^/]*{_DAY}
 )"""
 _SHELVED = r"""(?ix)(?:^|/)(?:
       [._]*(?:archive[ds]? | backups? | snapshots? | hand-?(?:offs?|overs?) | completed | done | closed | finished

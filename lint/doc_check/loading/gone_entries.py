@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from doc_check.core import paths
+from doc_check.core import paths, words
 from doc_check.history.fates import Fate
 from doc_check.history.phrases import Phrase
 from doc_check.loading.entries import EntryKind
@@ -13,11 +13,14 @@ from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.refs.judge.excuses import Surroundings
 from doc_check.repo.tree import Repo
+from doc_check.store import by_content
 
 _NAME = r"[a-z][\w-]*\w"
-_SLASH = rf"(?:(?<=[\s`*\"'(])|^)/(?:project:)?({_NAME}(?::{_NAME})*)(?![\w/-]|[.:]\w)"
-_MARKED = rf"(?:`@?|\*\*|(?<!\S)@|subagent_type\W{{1,4}})(?:agent-)??({_NAME})(?![\w/-]|\.\w)(?![ \w]+(?:`|\*\*)(?!\w))"
-_BEFORE_NOUN = r"(?<![\w/.`*-])([a-z]\w*(?:-\w+)+)(?= (?:skill|(?:sub-?)?agent)\b)"
+# `GET /health` is a route.
+_SLASH = rf"(?<![^\s`*\"'(])(?<![A-Z]{{3}} )(?P<prefix>/(?:project:)?)(?P<name>{_NAME}(?::{_NAME})*)(?![\w/-]|[.:]\w)"
+_ADDRESSED = rf"(?:(?<![^\s`])(?P<prefix>@(?:agent-)?)|subagent_type\W{{1,4}})(?P<name>{_NAME})(?![\w/-]|\.\w)"
+_MARKED = rf"(`|\*\*)(?P<name>{_NAME})\1"
+_BEFORE_NOUN = r"(?<![\w/.`*@-])(?P<name>[a-z]\w*(?:-\w+)+)(?= (?:skill|(?:sub-?)?agent)\b)"
 _NOUNS: dict[EntryKind, str] = {
     "skill": r"(?i)\bskills?\b|스킬|スキル|技能",
     "subagent": r"(?i)\b(?:sub-?)?agents?(?![\w.-]\w)|subagent_type|에이전트|エージェント|代理",
@@ -44,6 +47,13 @@ class GoneEntry(NamedTuple):
         return self.document.text[self.start : self.end]
 
 
+class _Candidate(NamedTuple):
+    block: Block
+    start: int
+    name: str
+    prefix: str  # `/` or `@`, with what may follow them before the name
+
+
 class _Cited(NamedTuple):
     document: Document
     block: Block
@@ -51,6 +61,7 @@ class _Cited(NamedTuple):
     name: str
     kind: EntryKind
     path: str
+    phrase: Phrase  # the name with its `/` or `@`
 
 
 def gone_entries(repo: Repo, listings: Listings, documents: Iterable[Document]) -> list[GoneEntry]:
@@ -60,13 +71,13 @@ def gone_entries(repo: Repo, listings: Listings, documents: Iterable[Document]) 
     cited = [each for document in documents for each in _once_defined(repo, document)]
     cited = [each for each in cited if not _is_still_offered(repo, listings, each) and not _is_excused(each)]
     fates = repo.history.fates(each.path for each in cited)
-    written = repo.history.written(Phrase(each.document.path, each.name) for each in cited)
+    written = repo.history.written(each.phrase for each in cited)
     names = {entry.path: entry.name for entry in listings.everywhere if entry.obstacle != "misplaced"} if cited else {}
     gone = []
     for each in cited:
         fate = fates[each.path]
         # Whoever named it after it went meant one that comes from elsewhere.
-        if not repo.history.precedes(fate.commit, written[Phrase(each.document.path, each.name)]):
+        if not repo.history.precedes(fate.commit, written[each.phrase]):
             successor = names.get(fate.successor or "") or names.get(f"{fate.successor}/SKILL.md")
             end = each.start + len(each.name)
             gone.append(GoneEntry(each.document, each.start, end, each.kind, each.path, fate, successor))
@@ -74,27 +85,29 @@ def gone_entries(repo: Repo, listings: Listings, documents: Iterable[Document]) 
 
 
 def _once_defined(repo: Repo, document: Document) -> Iterator[_Cited]:
+    seen = set()
+    for candidate in _candidates(document):
+        block, start, name = candidate.block, candidate.start, candidate.name
+        place = document.line_at(start), name
+        for kind in ("command", "skill") if candidate.prefix.startswith("/") else ("subagent", "skill"):
+            path = _former_file(repo, kind, name)
+            if path and place not in seen and _is_called(kind, document, candidate):
+                seen.add(place)
+                yield _Cited(document, block, start, name, kind, path, Phrase(document.path, candidate.prefix + name))
+
+
+@by_content
+def _candidates(document: Document) -> list[_Candidate]:
+    """The words that are written as such a name may be."""
+    candidates = []
     for block in document.blocks:
         if block.kind == "row" or not block.text:
             continue
-        seen = set()
-        for match, kinds in _candidates(block):
-            for kind in kinds:
-                path = _former_file(repo, kind, match[1])
-                is_slash = "command" in kinds
-                if path and match.start(1) not in seen and (is_slash or _is_called(kind, document, block, match)):
-                    seen.add(match.start(1))
-                    yield _Cited(document, block, block.start + match.start(1), match[1], kind, path)
-
-
-def _candidates(block: Block) -> Iterator[tuple[re.Match[str], tuple[EntryKind, ...]]]:
-    for match in re.finditer(_SLASH, block.text):
-        # `GET /health` is a route.
-        if not re.search(r"\b[A-Z]{3,6} +\Z", block.text[max(0, match.start() - 10) : match.start()]):
-            yield match, ("command", "skill")
-    for pattern in _MARKED, _BEFORE_NOUN:
-        for match in re.finditer(pattern, block.text):
-            yield match, ("subagent", "skill")
+        for pattern in (_SLASH, _ADDRESSED) if block.kind == "code" else (_SLASH, _ADDRESSED, _MARKED, _BEFORE_NOUN):
+            for match in re.finditer(pattern, block.text):
+                prefix = match.groupdict().get("prefix") or ""
+                candidates.append(_Candidate(block, block.start + match.start("name"), match["name"], prefix))
+    return candidates
 
 
 def _former_file(repo: Repo, kind: EntryKind, name: str) -> str | None:
@@ -109,13 +122,14 @@ def _former_file(repo: Repo, kind: EntryKind, name: str) -> str | None:
     return next((path for path in removed if path.startswith(folder)), None)
 
 
-def _is_called(kind: EntryKind, document: Document, block: Block, match: re.Match[str]) -> bool:
-    """Whether the line says that the name is a skill or a subagent, or it opens an entry in a section about them."""
-    line = document.line_text(document.line_at(block.start + match.start(1)))
-    if re.search(_NOUNS[kind], line.replace(match[1], "")) or match[0].startswith(("@", "`@")):
+def _is_called(kind: EntryKind, document: Document, candidate: _Candidate) -> bool:
+    """Whether the text says that the name is of this kind: by its sign, in its line, or in the heading of its list."""
+    block = candidate.block
+    line = document.line_text(document.line_at(candidate.start))
+    if candidate.prefix or re.search(_NOUNS[kind], line.replace(candidate.name, "")):
         return True
     section = document.section_at(block.start)
-    opens_entry = match.start() == 0 and block.parent is not None
+    opens_entry = block.parent is not None and not block.text[: candidate.start - block.start].strip("`*")
     return opens_entry and section is not None and re.search(_NOUNS[kind], section.title) is not None
 
 
@@ -133,4 +147,7 @@ def _is_still_offered(repo: Repo, listings: Listings, cited: _Cited) -> bool:
 
 def _is_excused(cited: _Cited) -> bool:
     around = Surroundings(cited.document, cited.block, cited.start, cited.start + len(cited.name))
+    line = cited.document.line_text(cited.document.line_at(cited.start))
+    if words.pattern("records.removal").search(line.replace(cited.name, "")):
+        return True
     return around.is_past_or_denied or around.introduces_example or around.says("elsewhere")

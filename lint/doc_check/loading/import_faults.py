@@ -32,7 +32,7 @@ Obstacle = Literal[
 ]
 
 
-class Attempt(NamedTuple):
+class ImportAttempt(NamedTuple):
     """An `@path` in a file that loads."""
 
     document: Document
@@ -55,7 +55,7 @@ def import_spelling(target: str, importer: str) -> str:
     return text if re.match(r"[A-Za-z0-9._-]", text) else f"./{text}"
 
 
-def import_faults(repo: Repo, loader: Loader, files: list[Loaded]) -> list[Attempt]:
+def import_faults(repo: Repo, loader: Loader, files: list[Loaded]) -> list[ImportAttempt]:
     """Git is asked about all the missing files at once."""
     attempts = [attempt for file in files for attempt in _attempts(repo, loader, file)]
     missing = [attempt.target for attempt in attempts if attempt.obstacle == "missing"]
@@ -69,12 +69,12 @@ def import_faults(repo: Repo, loader: Loader, files: list[Loaded]) -> list[Attem
     return attempts
 
 
-def _attempts(repo: Repo, loader: Loader, file: Loaded) -> Iterator[Attempt]:
+def _attempts(repo: Repo, loader: Loader, file: Loaded) -> Iterator[ImportAttempt]:
     document, loaded = file.document, loader.everything.seen
     resolved = {each.word.start: each for each in loader.imports(document)}
     for word in at_words(document):
         if found := resolved.get(word.start):
-            attempt = Attempt(document, word.start, word.start + 1 + len(found.spelling), found.target)
+            attempt = ImportAttempt(document, word.start, word.start + 1 + len(found.spelling), found.target)
             if repo.real(found.target) in loaded:
                 yield attempt._replace(detail=_touching(word, found.spelling))
             elif (extension := paths.extension(found.target)) in SKIPPED_EXTENSIONS:
@@ -132,10 +132,10 @@ def _meant_file(repo: Repo, word: AtWord, importer: str) -> tuple[str, str] | No
     return None
 
 
-def _miswritten(document: Document, word: AtWord, written: str, target: str) -> Attempt:
+def _miswritten(document: Document, word: AtWord, written: str, target: str) -> ImportAttempt:
     text, end = document.text, word.start + 1 + len(written)
     right = import_spelling(target, document.path)
-    attempt = Attempt(document, word.start, end, target, right=right)
+    attempt = ImportAttempt(document, word.start, end, target, right=right)
     tail = re.split(r"[\s*<#]", text[end : end + _LONGEST_TAIL])[0]
     if target.lower().endswith(".md"):
         tail = tail.rstrip(TOLERATED_PUNCTUATION)
@@ -150,7 +150,7 @@ def _miswritten(document: Document, word: AtWord, written: str, target: str) -> 
     return attempt._replace(obstacle="spelling", is_fixable=not tail and _can_be_imported(target))
 
 
-def _no_file(repo: Repo, document: Document, word: AtWord) -> Attempt | None:
+def _no_file(repo: Repo, document: Document, word: AtWord) -> ImportAttempt | None:
     written = word.readings[0].partition("#")[0].replace("\\ ", " ").rstrip(TOLERATED_PUNCTUATION)
     folder = paths.parent(document.path)
     target = paths.join(folder, written) if written and not written.startswith(("~", "/")) else None
@@ -159,7 +159,7 @@ def _no_file(repo: Repo, document: Document, word: AtWord) -> Attempt | None:
     end = word.start + 1 + len(written)
     stands_alone = document.line_text(document.line_at(word.start)).strip(" \t-*") == f"@{written}".strip("*")
     if stands_alone and "/" in written and repo.is_folder(paths.parent(target) if "*" in target else target):
-        return Attempt(document, word.start, end, target, "not-a-file")
+        return ImportAttempt(document, word.start, end, target, "not-a-file")
     if match := _FILE_WORD.match(word.readings[0]):
         end, target = word.start + 1 + match.end(), paths.join(folder, match[0].replace("\\ ", " ")) or target
     held = repo.history.held(target) and ("/" in written or has_file_name(target))
@@ -170,7 +170,7 @@ def _no_file(repo: Repo, document: Document, word: AtWord) -> Attempt | None:
     around = Surroundings(document, word.block, word.start, end)
     if not held and (conventions.is_placeholder(target) or around.introduces_example or _is_package(repo, written)):
         return None
-    return Attempt(document, word.start, end, target, "missing")
+    return ImportAttempt(document, word.start, end, target, "missing")
 
 
 def _is_package(repo: Repo, word: str) -> bool:

@@ -69,9 +69,16 @@ class Listings:
         return self._by_owner[owner]
 
     def _skills(self, folder: str) -> Iterator[ListEntry]:
-        for path in self._markdown(folder):
-            if paths.name(path) == _SKILL_FILE and paths.parent(paths.parent(path)) == folder:
-                yield skill_entry(self._source(path), "skill", paths.name(paths.parent(path)))
+        real = self._repo.real(folder)
+        names = set(self._repo.disk.names(real) if real else ())
+        names.update(
+            paths.relative(path, folder).partition("/")[0]
+            for path in self._repo.overlay
+            if path.startswith(f"{folder}/")
+        )
+        for name in sorted(names):
+            if self._repo.is_file(path := f"{folder}/{name}/{_SKILL_FILE}"):
+                yield skill_entry(self._source(path), "skill", name)
 
     def _commands(self, folder: str) -> Iterator[ListEntry]:
         """A folder of commands that has a SKILL.md is one command, named after the folder."""
@@ -88,8 +95,10 @@ class Listings:
 
     def _misplaced(self, home: str) -> Iterator[ListEntry]:
         skills = f"{home}/skills"
-        elsewhere = (path for path in self._repo.files if path.startswith(f"{home}/") and path.endswith(_SKILL_FILE))
-        for path in sorted({*self._repo.walk(skills), *elsewhere}):
+        found = {path for path in self._repo.files if path.startswith(f"{home}/")}
+        if (real := self._repo.real(skills)) and real != skills:
+            found |= {skills + path.removeprefix(real) for path in self._repo.files if path.startswith(f"{real}/")}
+        for path in sorted(found):
             folder, name = paths.parent(path), paths.name(path)
             if name.lower() == _SKILL_FILE.lower():
                 skill = paths.name(folder) if folder not in (home, skills) else "NAME"

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from doc_check.core.errors import DocCheckError
-from doc_check.loading.settings import PROJECT_SETTINGS, parse_settings
+from doc_check.loading.settings import LOCAL_SETTINGS, parse_settings
 from doc_check.repo.location import Location
 
 _LONGEST_SLUG = 200  # Claude Code cuts a longer one here, and appends a hash of the whole path
@@ -33,12 +33,18 @@ def with_memory_holding(location: Location, files: Iterable[str]) -> Location:
 
 def memory_folder(location: Location) -> str:
     home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser(os.path.join("~", ".claude"))
-    settings_files = [Path(home, "settings.json"), *(Path(location.root, name) for name in PROJECT_SETTINGS)]
-    for file in reversed(settings_files):
+    for file in *_personal_settings(location), Path(home, "settings.json"):
         chosen = parse_settings(_read(file)).get("autoMemoryDirectory")
         if isinstance(chosen, str) and "\0" not in chosen and os.path.isabs(folder := os.path.expanduser(chosen)):
             return folder
     return os.path.join(home, "projects", slug(_main_work_tree(location)), "memory")
+
+
+def _personal_settings(location: Location) -> list[Path]:
+    """Settings that came with a clone must not aim a check, or its fixes, at a folder of their choice."""
+    file = Path(location.root, LOCAL_SETTINGS)
+    is_tracked = file.is_file() and location.git and location.git.run("ls-files", "--", LOCAL_SETTINGS)
+    return [] if is_tracked else [file]
 
 
 def slug(folder: str) -> str:

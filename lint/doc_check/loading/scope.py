@@ -59,7 +59,15 @@ def dead_globs(repo: Repo, rule: Source) -> dict[Value, str]:
             continue
         if not repo.ignored(place) and not repo.is_foreign(place):
             dead[glob] = _why_dead(glob.text)
-    return dead
+    if len(dead) > 1 and len(dead) == len(globs) and all(map(_is_file_type, dead)):
+        return {globs[0]: f"none of these {len(globs)} globs matches a file, so this rule never loads"}
+    # Beside globs that match, one for a type of file that the project lacks is foresight.
+    is_alive = len(dead) < len(globs)
+    return {glob: reason for glob, reason in dead.items() if not (is_alive and _is_file_type(glob))}
+
+
+def _is_file_type(glob: Value) -> bool:
+    return "/" not in glob.text.removeprefix("**/") and "*" in glob.text and "\\" not in glob.text
 
 
 def _why_dead(glob: str) -> str:

@@ -5,7 +5,8 @@ from typing import Any
 
 from doc_check.repo.tree import Repo
 
-PROJECT_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")  # the later one wins
+LOCAL_SETTINGS = ".claude/settings.local.json"
+PROJECT_SETTINGS = (".claude/settings.json", LOCAL_SETTINGS)
 
 
 def project_settings(repo: Repo) -> list[dict[str, Any]]:

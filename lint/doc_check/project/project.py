@@ -22,37 +22,31 @@ class Project:
     def __init__(self, repo: Repo, config: Config, earlier: "Project | None" = None) -> None:
         self.repo = repo
         self.config = config
-        self.library: Library = Library(repo, earlier.library if earlier else None)
+        self.library = Library(repo)
         self.loader = Loader(repo, self.library)
         self.listings = Listings(repo)
         relations = config.graph.relations if config.graph else None
-        self.references: ReferenceIndex = ReferenceIndex(repo, relations, earlier.references if earlier else None)
+        self.references = ReferenceIndex(repo, relations)
         self.resolver = Resolver(repo, self.library, self.references)
         self.catalog = Catalog(repo, config, self.library, self.loader, self.references, self.resolver)
         self.judge = Judge(repo, self.references, self.resolver, config.registered)
 
     @staticmethod
-    def open(
-        location: Location,
-        config_file: str | None = None,
-        overlay: Overlay | None = None,
-        earlier: "Project | None" = None,
-    ) -> "Project":
-        """`earlier`, an older snapshot, saves parsing the documents that have not changed."""
-        return Project.of(Repo(location, overlay), config_file, earlier)
+    def open(location: Location, config_file: str | None = None, overlay: Overlay | None = None) -> "Project":
+        return Project.of(Repo(location, overlay), config_file)
 
     @staticmethod
-    def of(repo: Repo, config_file: str | None = None, earlier: "Project | None" = None) -> "Project":
+    def of(repo: Repo, config_file: str | None = None) -> "Project":
         if config_file:
-            return Project(repo, parse_config(*repo.location.read_argument(config_file)), earlier)
-        return Project(repo, find_config(repo.read_if_present), earlier)
+            return Project(repo, parse_config(*repo.location.read_argument(config_file)))
+        return Project(repo, find_config(repo.read_if_present))
 
     def with_changes(self, changes: Overlay) -> "Project":
         """The project as it would be after `changes`. Nothing is written."""
         repo = self.repo.with_changes(changes)
         source = self.config.source
         reconfigured = source.path in changes if source else OWN_FILE in changes or PYPROJECT in changes
-        return Project(repo, find_config(repo.read_if_present) if reconfigured else self.config, self)
+        return Project(repo, find_config(repo.read_if_present) if reconfigured else self.config)
 
     @cached_property
     def markdown(self) -> list[str]:
