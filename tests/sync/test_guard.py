@@ -10,7 +10,7 @@ SETUP = "docs/setup.md"
 
 def passed(sandbox, revision="HEAD"):
     project = sandbox.project()
-    return sorted({each.guardrail for each in breaches(document_edits(Survey(project, revision)), project.config.sync)})
+    return sorted({each.guardrail for each in breaches(document_edits(Survey(project, revision)), project)})
 
 
 def rewrite(sandbox, old, new):

@@ -16,7 +16,7 @@ def main(arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     survey = open_survey(options)
     edits = document_edits(survey)
-    found = breaches(edits, survey.project.config.sync)
+    found = breaches(edits, survey.project)
     if options.format == "json":
         record = {"version": VERSION, "edited": [edit.path for edit in edits], "breaches": [b._asdict() for b in found]}
         print(json.dumps(record, indent=2))
@@ -26,4 +26,4 @@ def main(arguments: list[str]) -> int:
             print(printable(str(breach._replace(path=breach.path and paths.relative(breach.path, folder)))))
         verdict = f"past the guardrails in {plural(len(found), 'place')}" if found else "within the guardrails"
         print(f"{plural(len(edits), 'document')} edited, {verdict}." if edits else "No document was edited.")
-    return 2 if survey.failures else int(bool(found))
+    return 2 if survey.failures else 1 if found else 0

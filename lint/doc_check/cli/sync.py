@@ -1,60 +1,65 @@
 """`doc-check sync [REV] --agent CMD`."""
 
+import argparse
+import math
 import sys
+from pathlib import Path
 
 from doc_check.cli.affected import change_parser, open_survey
+from doc_check.cli.boundary import complain
 from doc_check.core.errors import DocCheckError
 from doc_check.core.text import printable
-from doc_check.sync.agent import only_sync
-from doc_check.sync.log import NO_TEXT, Log
-from doc_check.sync.mend import Agent, Outcome, after_fixes, mend, too_wide
-from doc_check.sync.prompt import prompt_for
-from doc_check.sync.survey import Survey
-
-_WHAT_NEXT = "so nothing was changed. See `doc-check affected`, then raise the limit or sync a smaller change."
+from doc_check.repo.location import Location, locate
+from doc_check.runner.agent import Agent, stoppable
+from doc_check.sync.attempt import one_at_a_time
+from doc_check.sync.log import Log
+from doc_check.sync.mend import Outcome, mend, rehearse
+from doc_check.writer.recovery import recover
 
 
 def main(arguments: list[str]) -> int:
     parser = change_parser("sync")
-    add = parser.add_argument
-    add("--agent", metavar="CMD", default="", help="a shell command that reads the prompt on standard input")
-    add("--timeout", type=float, default=600, metavar="SECONDS", help="how long the agent may take (default: 600)")
-    add("--dry-run", action="store_true", help="print the prompt, and change nothing")
+    add_agent_options(parser)
     options = parser.parse_args(arguments)
-    if not options.agent.strip() and not options.dry_run:
-        parser.error("give --agent CMD, or --dry-run")
-    if not 0 < options.timeout < float("inf"):
-        parser.error("--timeout must be a positive number of seconds")
+    require_agent(parser, options)
+    location = locate()
+    _mention_old_copies(location)
+    if not options.dry_run and (recovery := recover(location)):
+        complain("doc-check", str(recovery))
     survey = open_survey(options)
     if survey.failures:
         raise DocCheckError("nothing was changed; mend or exclude the files above")
     if not survey.passages:
         outcome = Outcome(0, ["The change affects no passage, so no agent was started."])
+    elif options.dry_run:
+        outcome = rehearse(survey)
     else:
-        outcome = _rehearse(survey) if options.dry_run else _sync(survey, Agent(options.agent, options.timeout))
+        log = Log(survey.project, "sync", survey.change.commit)
+        with one_at_a_time(location), stoppable():
+            outcome = mend(survey, Agent(options.agent, options.timeout), log)
     # After a dry run, standard output holds the prompt alone.
+    sys.stdout.write(outcome.prompt)
     for line in outcome.lines:
         print(printable(line), file=sys.stderr if options.dry_run else sys.stdout)
     return outcome.status
 
 
-def _rehearse(survey: Survey) -> Outcome:
-    if reason := too_wide(survey):
-        return Outcome(1, [f"{reason}, {_WHAT_NEXT}"])
-    fixes, left = after_fixes(survey)
-    lines = [f"The certain fixes would be applied to {', '.join(fixes)}."] if fixes else []
-    if not left.passages:
-        return Outcome(0, [*lines, "Nothing else is affected, so no agent would start."])
-    sys.stdout.write(prompt_for(left.passages, survey.project.config.sync))
-    return Outcome(0, lines)
+def add_agent_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--agent", metavar="CMD", default="", help="a shell command that reads the prompt on standard input")
+    add("--timeout", type=float, default=600, metavar="SECONDS", help="how long an agent may take (default: 600)")
+    add("--dry-run", action="store_true", help="print the prompt, and change nothing")
 
 
-def _sync(survey: Survey, agent: Agent) -> Outcome:
-    project = survey.project
-    log = Log(project.repo, project.config.sync.log, survey.change.commit)
-    with only_sync(project.repo.location):
-        if reason := too_wide(survey):
-            log.add("refused", "", NO_TEXT, reason)
-            log.write()
-            return Outcome(1, [f"{reason}, {_WHAT_NEXT}"])
-        return mend(survey, agent, log)
+def require_agent(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
+    if not options.agent.strip() and not options.dry_run:
+        parser.error("give --agent CMD, or --dry-run")
+    if not 0 < options.timeout < math.inf:
+        parser.error("--timeout must be a positive number of seconds")
+
+
+def _mention_old_copies(location: Location) -> None:
+    """The first release let the agent loose in the project, and when killed it left the only copy of what was lost."""
+    for folder in sorted(Path(location.state_folder).glob("sync-*/before")):
+        advice = "compare them with the project, then delete the folder"
+        complain("doc-check", f"an earlier sync was killed, and the files as they were are in {folder}; {advice}")

@@ -1,5 +1,6 @@
 """The parts of documents that a change touches."""
 
+from bisect import bisect_right
 from typing import NamedTuple
 
 from doc_check.code.hunks import Excerpt
@@ -16,10 +17,11 @@ class Cause(NamedTuple):
     reason: str
     hunk: Excerpt
     false: bool = False  # whether that certainly makes a mention of it wrong
+    new: bool = False  # whether it was right before the change
 
 
 class Touch(NamedTuple):
-    kind: str  # "flag", "symbol", "file", "lines" or "command"
+    kind: str  # "flag", "symbol", "file", "lines", "command" or "other"
     claim: str  # the name, as written
     span: Span
     cause: Cause
@@ -51,6 +53,19 @@ def passage_lines(document: Document, block: Block | None, span: Span) -> range:
     while document.line_text(last).endswith("\\") and last < len(document.lines):
         last += 1
     return range(first, last + 1)
+
+
+def lines_around(document: Document, span: Span) -> range:
+    """The passages that a span starts and ends in, and all between."""
+    ends = [passage_lines(document, _block_on(document, line), span) for line in (span.line, span.end_line)]
+    return range(min(ends[0].start, span.line), max(ends[1].stop, span.end_line + 1))
+
+
+def _block_on(document: Document, line: int) -> Block | None:
+    """The innermost one."""
+    index = bisect_right(document.blocks, line, key=lambda block: block.line)
+    block = document.blocks[index - 1] if index else None
+    return block if block and line <= block.end_line else None
 
 
 def gathered(document: Document, touches: list[tuple[range, Touch]]) -> list[Passage]:

@@ -46,10 +46,11 @@ def as_text(passages: list[Passage], documents: Sequence[Document], folder: str)
             yield f"  {line:>{len(str(passage.lines[-1]))}} | ", "blue"
             yield printable(passage.document.line_text(line)) + "\n"
         for cause in dict.fromkeys(touch.cause for touch in passage.touches):
-            yield f"  = {printable(cause.reason)}{' (hunk above)' * (cause.hunk in shown)}\n"
-            for text in cause.hunk.diff.split("\n") if cause.hunk not in shown else ():
-                yield f"    {printable(text)}\n", _DIFF_COLOURS.get(text[:1], "")
-            shown.add(cause.hunk)
+            yield f"  = {printable(cause.reason)}{' (hunk above)' if cause.hunk in shown else ''}\n"
+            if cause.hunk.diff and cause.hunk not in shown:
+                for text in cause.hunk.diff.split("\n"):
+                    yield f"    {printable(text)}\n", _DIFF_COLOURS.get(text[:1], "")
+                shown.add(cause.hunk)
         yield "\n"
     if not passages:
         yield f"The change affects no passage in {plural(len(documents), 'document')}.\n"

@@ -1,152 +1,100 @@
-"""One pass of mending: the certain fixes, then the agent, then the verdict on what it did."""
+"""One pass of mending: the certain fixes, then the agent, then the verdict on what is left."""
 
-from collections import Counter
 from typing import NamedTuple
 
-from doc_check.core.errors import DocCheckError, UnreadableError
+from doc_check.core import paths
+from doc_check.core.errors import DocCheckError
 from doc_check.core.text import plural
-from doc_check.project.project import Project
-from doc_check.repo.checkpoint import Checkpoint
 from doc_check.repo.revision import FileChange
-from doc_check.repo.tree import Repo
-from doc_check.repo.writer import edited, write_files
-from doc_check.sync.agent import run_agent, undisturbed
-from doc_check.sync.guardrails import Breach, DocumentEdit, breaches
+from doc_check.runner.agent import Agent
+from doc_check.sync.attempt import attempt
+from doc_check.sync.edits import DocumentEdit
 from doc_check.sync.log import NO_TEXT, Log
 from doc_check.sync.prompt import prompt_for
 from doc_check.sync.survey import Survey
+from doc_check.writer.splice import edited
+from doc_check.writer.write import write_files
 
-_SUPPRESSION = b"doc-check:"
-
-
-class Agent(NamedTuple):
-    command: str
-    seconds: float
+_WHAT_NEXT = "See `doc-check affected`, then raise the limit or sync a smaller change."
 
 
 class Outcome(NamedTuple):
     status: int
     lines: list[str]
+    prompt: str = ""  # of a dry run
 
 
-def too_wide(survey: Survey) -> str | None:
+def rehearse(survey: Survey) -> Outcome:
+    fixes, left = _after_fixes(survey)
+    lines = [f"The certain fixes would be applied to {', '.join(fixes)}."] if fixes else []
+    if not left.passages:
+        return Outcome(0, [*lines, "Nothing else is affected, so no agent would start."])
+    if reason := _too_wide(left):
+        return Outcome(1, [*lines, f"{reason}, so no agent would start. {_WHAT_NEXT}"])
+    return Outcome(0, lines, prompt_for(left.passages, survey.project.config.sync))
+
+
+def mend(survey: Survey, agent: Agent, log: Log) -> Outcome:
+    repo = survey.project.repo
+    fixes, left = _after_fixes(survey)
+    for path, data in fixes.items():
+        for rewrite in DocumentEdit(path, FileChange(repo.read(path), data), survey.passages).rewrites:
+            log.add("fixed", path, rewrite)
+    write_files(repo, fixes, "doc-check sync")
+    log.write()
+    lines = [f"Applied the certain fixes to {', '.join(fixes)}."] if fixes else []
+    if not left.passages:
+        return Outcome(0, [*lines, "Nothing else is affected, so no agent was started."])
+    if reason := _too_wide(left):
+        log.add("refused", "", NO_TEXT, reason)
+        log.write()
+        return Outcome(1, [*lines, f"{reason}, so no agent was started. {_WHAT_NEXT}"])
+    outcome = _with_agent(left, agent, log)
+    return outcome._replace(lines=lines + outcome.lines)
+
+
+def why_unchanged(files: list[str]) -> list[str]:
+    """A likely cause, for when an agent has left these files as they were."""
+    if not any(paths.is_within(path, ".claude") for path in files):
+        return []
+    return ["Claude Code may not edit files under .claude/, and must print such edits as the prompt asks."]
+
+
+def _too_wide(survey: Survey) -> str | None:
     limit = survey.project.config.sync.max_files
     if len(survey.files) <= limit:
         return None
     return f"{plural(len(survey.files), 'document')} are affected, and `max-files` is {limit}"
 
 
-def after_fixes(survey: Survey) -> tuple[dict[str, bytes], Survey]:
+def _after_fixes(survey: Survey) -> tuple[dict[str, bytes], Survey]:
     """The new content of the files that have certain fixes, and what is affected then. Nothing is written."""
     changes = edited(survey.project.repo, survey.certain_fixes())
     return changes, survey.of(survey.project.with_changes(changes)) if changes else survey
 
 
-def mend(survey: Survey, agent: Agent, log: Log) -> Outcome:
-    repo = survey.project.repo
-    fixes, left = after_fixes(survey)
-    fixed = [DocumentEdit(path, FileChange(repo.read(path), data), survey.passages) for path, data in fixes.items()]
-    write_files(repo.location, fixes)
-    for edit in fixed:
-        for rewrite in edit.rewrites():
-            log.add("fixed", edit.path, rewrite)
+def _with_agent(survey: Survey, agent: Agent, log: Log) -> Outcome:
+    project = survey.project
+    result = attempt(project, survey.passages, agent, prompt_for(survey.passages, project.config.sync), log)
+    if result.failure:
+        raise DocCheckError(f"{result.failure}. None of the agent's edits were taken")
+    if result.breaches:
+        verdict = f"The agent passed a guardrail, so none of its edits were taken; see {log.path}."
+        return Outcome(1, [*map(str, result.breaches), verdict])
+    lines = ["The agent changed nothing."]
+    if result.edits:
+        count = sum(len(edit.rewrites) for edit in result.edits)
+        lines = [f"Kept {plural(count, 'edit')} in {plural(len(result.edits), 'document')}; see {log.path}."]
+        survey = survey.of(project.with_changes({edit.path: edit.change.new for edit in result.edits}))
+    false = []
+    still_false = [passage for passage in survey.passages if passage.is_false]
+    for passage in still_false:
+        log.add_unchanged("left", passage)
+        for touch in passage.touches:
+            if touch.cause.false:
+                false.append(f"{passage.document.path}:{touch.span.line}: {touch.cause.reason}")
     log.write()
-    lines = [f"Applied the certain fixes to {', '.join(fixes)}."] if fixes else []
-    if not left.passages:
-        return Outcome(0, [*lines, "Nothing else is affected, so no agent was started."])
-    try:
-        status, verdict = _Attempt(left, log).run(agent)
-    finally:
-        log.write()
-    return Outcome(status, lines + verdict)
-
-
-class _Attempt:
-    def __init__(self, survey: Survey, log: Log) -> None:
-        self._survey = survey
-        self._log = log
-        self._location = survey.project.repo.location
-        self._known = Counter((each.path, each.rule, each.subject) for each in survey.false_claims(survey.files))
-        assert self._location.git
-        self._checkpoint = Checkpoint(Repo(self._location), self._location.git)
-
-    def run(self, agent: Agent) -> Outcome:
-        survey, checkpoint = self._survey, self._checkpoint
-        prompt = prompt_for(survey.passages, survey.project.config.sync)
-        try:
-            failure = run_agent(agent.command, prompt, self._location.root, agent.seconds)
-            edits, found = self._inspect()
-        except BaseException:
-            with undisturbed():
-                checkpoint.restore()
-            self._refuse([], [], "the run was interrupted")
-            raise
-        if not failure and not found:
-            checkpoint.discard()
-            return self._keep(edits)
-        self._refuse(edits, found, failure)
-        with undisturbed():
-            checkpoint.restore()
-        kept = f"; what it wrote is in {checkpoint.rejected}" if checkpoint.rejected.exists() else ""
-        if failure:
-            raise DocCheckError(f"{failure}, so any edits of its own were rolled back{kept}")
-        return Outcome(1, [*map(str, found), f"The agent passed a guardrail, so its edits were rolled back{kept}."])
-
-    def _inspect(self) -> tuple[list[DocumentEdit], list[Breach]]:
-        survey, now = self._survey, Repo(self._location)
-        before = {document.path: document.data for document in survey.documents}
-        edits, found = [], []
-        for path in self._checkpoint.changes():
-            try:
-                data = now.read(path) if path in before and self._checkpoint.is_same_kind(path) else None
-            except UnreadableError:
-                data = None
-            if data is None:
-                found.append(Breach(path, 1, "other-file", "only the text of the affected passages may change"))
-                continue
-            edits.append(DocumentEdit(path, FileChange(before[path], data), survey.passages))
-            if data.count(_SUPPRESSION) > before[path].count(_SUPPRESSION):
-                found.append(Breach(path, 1, "suppression", "a claim was silenced instead of mended"))
-        if self._checkpoint.git_moved():
-            found.append(Breach("", 0, "other-file", "the agent committed, staged or switched branches"))
-        return edits, sorted(found + breaches(edits, survey.project.config.sync))
-
-    def _refuse(self, edits: list[DocumentEdit], found: list[Breach], failure: str | None) -> None:
-        reasons = [failure] if failure else [str(breach) for breach in found[:10]]
-        rewrites = [(edit.path, rewrite) for edit in edits for rewrite in edit.rewrites()]
-        for path, rewrite in rewrites:
-            self._log.add("refused", path, rewrite, "; ".join(reasons))
-        # With no edit to show, the record says which claims stay as they were.
-        for passage in () if rewrites else self._survey.passages:
-            self._log.add_unchanged("refused", passage, "; ".join(reasons))
-        for breach in found:
-            if breach.guardrail == "other-file" and breach.path:
-                self._log.add("refused", breach.path, NO_TEXT, breach.message)
-
-    def _keep(self, edits: list[DocumentEdit]) -> Outcome:
-        rewrites = [(edit.path, rewrite) for edit in edits for rewrite in edit.rewrites()]
-        for path, rewrite in rewrites:
-            self._log.add("kept", path, rewrite)
-        kept = f"Kept {plural(len(rewrites), 'edit')} in {plural(len(edits), 'document')}; see {self._log.path}."
-        lines = [kept if edits else "The agent changed nothing."]
-        if false := self._still_false():
-            return Outcome(1, [*lines, *false, f"Still false: {plural(len(false), 'claim')}."])
+    if not false:
         return Outcome(0, [*lines, "No affected claim is known to be false."])
-
-    def _still_false(self) -> list[str]:
-        """The affected claims that stay false, and any false one that the agent wrote."""
-        project = self._survey.project
-        after = self._survey.of(Project(Repo(self._location), project.config, project))
-        for passage in (each for each in after.passages if each.is_false):
-            self._log.add_unchanged("left", passage)
-        false = {
-            (passage.document.path, touch.span): touch.cause.reason
-            for passage in after.passages
-            for touch in passage.touches
-            if touch.cause.false
-        }
-        for finding in after.false_claims(self._survey.files):
-            self._known[key := (finding.path, finding.rule, finding.subject)] -= 1
-            if self._known[key] < 0:
-                false.setdefault((finding.path, finding.span), finding.message)
-        return [f"{path}:{span.line}: {reason}" for (path, span), reason in sorted(false.items())]
+    untouched = {passage.document.path for passage in still_false} - {edit.path for edit in result.edits}
+    return Outcome(1, [*lines, *false, f"Still false: {plural(len(false), 'claim')}.", *why_unchanged([*untouched])])
