@@ -97,11 +97,17 @@ def test_an_agent_that_passes_a_guardrail(busy, script, said):
     assert not (busy.root / "x").exists()
 
 
-def test_what_is_rolled_back_is_not_lost(renamed):
-    done = sync(renamed, "Path('draft.txt').write_text('typed meanwhile')")
-    [saved] = (renamed.root / ".git").rglob("draft.txt")
-    assert saved.read_text() == "typed meanwhile"
-    assert str(saved.parent) in done.stdout
+def test_what_the_user_does_meanwhile_is_left_alone(renamed):
+    typing = f"Path({str(renamed.root.parent)!r}, 'project/draft.txt').write_text('typed meanwhile')"
+    assert sync(renamed, MEND + typing).returncode == 0
+    assert renamed.read("draft.txt") == "typed meanwhile"
+
+
+def test_a_document_that_is_saved_meanwhile_is_not_overwritten(renamed):
+    done = sync(renamed, MEND + f"Path({str(renamed.root.parent)!r}, 'project/docs/setup.md').write_text('Mine.')")
+    assert (done.returncode, renamed.read("docs/setup.md")) == (2, "Mine.")
+    assert "docs/setup.md changed while the command ran" in done.stderr
+    assert [(entry["event"], "--profile" in entry["after"]) for entry in log(renamed)] == [("refused", True)]
 
 
 def test_an_agent_may_keep_its_own_ignored_state(renamed):
@@ -149,16 +155,15 @@ def test_an_agent_that_cannot_start(renamed):
 
 
 @pytest.mark.parametrize("name", ["INT", "TERM"])
-def test_an_interrupted_run_rolls_back(busy, name):
+def test_an_interrupted_run_changes_nothing(busy, name):
     before = state(busy)
     done = busy.run("doc-check", "sync", "--agent", f"echo x > README.md; kill -{name} $PPID; sleep 60")
     assert (done.returncode, state(busy)) == (130, before)
 
 
 def test_a_second_sync_is_kept_out(renamed):
-    assert (
-        "another `doc-check sync`" in renamed.run("doc-check", "sync", "--agent", "doc-check sync --agent true").stderr
-    )
+    second = f"cd {renamed.root.parent} && cd project && doc-check sync --agent true"
+    assert "another `doc-check sync`" in renamed.run("doc-check", "sync", "--agent", second).stderr
 
 
 def test_no_agent_starts_when_nothing_or_too_much_is_affected(renamed):

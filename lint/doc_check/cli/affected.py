@@ -6,7 +6,7 @@ from doc_check.cli.main import COMMANDS
 from doc_check.cli.printing import print_messages, print_report
 from doc_check.core.findings import Report
 from doc_check.core.text import plural
-from doc_check.project.project import Project
+from doc_check.engine.checker import Checker, CheckOptions
 from doc_check.repo.location import locate
 from doc_check.report import FORMATS
 from doc_check.report.affected import as_json, as_text
@@ -46,7 +46,7 @@ def change_parser(command: str) -> argparse.ArgumentParser:
 
 
 def open_survey(options: argparse.Namespace) -> Survey:
-    survey = Survey(Project.open(locate(), options.config), options.revision)
+    survey = Survey(Checker(locate(), CheckOptions(options.config)).project, options.revision)
     print_messages([*survey.notices, *survey.failures])
     return survey
 

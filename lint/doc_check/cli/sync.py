@@ -12,7 +12,7 @@ from doc_check.core.text import printable
 from doc_check.repo.location import Location, locate
 from doc_check.runner.agent import Agent, stoppable
 from doc_check.sync.attempt import one_at_a_time
-from doc_check.sync.log import Log
+from doc_check.sync.log import AgentLog
 from doc_check.sync.mend import Outcome, mend, rehearse
 from doc_check.writer.recovery import recover
 
@@ -34,7 +34,7 @@ def main(arguments: list[str]) -> int:
     elif options.dry_run:
         outcome = rehearse(survey)
     else:
-        log = Log(survey.project, "sync", survey.change.commit)
+        log = AgentLog(survey.project, "sync", survey.change.commit)
         with one_at_a_time(location), stoppable():
             outcome = mend(survey, Agent(options.agent, options.timeout), log)
     # After a dry run, standard output holds the prompt alone.

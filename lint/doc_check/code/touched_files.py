@@ -89,7 +89,7 @@ class TouchedFiles:
     @cached_property
     def _before(self) -> Project:
         """The project with its deleted files put back."""
-        return Project(self._project.repo.with_changes(self._change.deleted), self._project.config, self._project)
+        return Project(self._project.repo.with_changes(self._change.deleted), self._project.config)
 
 
 def _tasks_at(side: Side, lines: range) -> set[str]:

@@ -16,7 +16,7 @@ from doc_check.runner.project_copy import Original
 from doc_check.sync.comparison import added_findings, false_claims
 from doc_check.sync.edits import DocumentEdit
 from doc_check.sync.guardrails import Breach, breaches
-from doc_check.sync.log import NO_TEXT, Log
+from doc_check.sync.log import NO_TEXT, AgentLog
 from doc_check.sync.returned import returned_edits
 from doc_check.sync.survey import covered
 from doc_check.writer.changes import FileUpdate
@@ -26,7 +26,7 @@ _SUPPRESSION = b"doc-check:"
 _MOST_REASONS = 10  # in one record of the log
 
 
-class Attempt(NamedTuple):
+class AgentAttempt(NamedTuple):
     edits: list[DocumentEdit]
     failure: str = ""  # why the agent, or the write, failed
     breaches: tuple[Breach, ...] = ()
@@ -37,12 +37,12 @@ class Attempt(NamedTuple):
         return self.failure or "; ".join(map(str, self.breaches[:_MOST_REASONS]))
 
 
-def attempt(project: Project, passages: list[Passage], agent: Agent, prompt: str, log: Log) -> Attempt:
+def attempt(project: Project, passages: list[Passage], agent: Agent, prompt: str, log: AgentLog) -> AgentAttempt:
     """Log what comes of it. The project is written only when all the edits are approved."""
     try:
         result = _judged(project, passages, agent, prompt)
     except KeyboardInterrupt:
-        _log(log, Attempt([], "the run was interrupted"), passages)
+        _log(log, AgentAttempt([], "the run was interrupted"), passages)
         raise
     if not result.refusal:
         updates = {edit.path: FileUpdate(*edit.change) for edit in result.edits}
@@ -71,7 +71,7 @@ def one_at_a_time(location: Location) -> Iterator[None]:
         lock.release()
 
 
-def _judged(project: Project, passages: list[Passage], agent: Agent, prompt: str) -> Attempt:
+def _judged(project: Project, passages: list[Passage], agent: Agent, prompt: str) -> AgentAttempt:
     before = {document.path: document.data for document in project.documents(covered(project))}
     reply, changes = let_agent_edit(Original(project.repo, before.keys()), agent, prompt)
     printed, faults = returned_edits(reply, prompt, passages)
@@ -80,7 +80,7 @@ def _judged(project: Project, passages: list[Passage], agent: Agent, prompt: str
     texts = {path: data for path, data in sorted((printed | changes.documents).items()) if data != before[path]}
     edits = [DocumentEdit(path, FileChange(before[path], data), passages) for path, data in texts.items()]
     if reply.failure:
-        return Attempt(edits, f"the agent {reply.failure}")
+        return AgentAttempt(edits, f"the agent {reply.failure}")
     edited = project.with_changes(texts)
     found = [*faults, *_trespasses(changes), *breaches(edits, edited)]
     for path, data in texts.items():
@@ -91,7 +91,7 @@ def _judged(project: Project, passages: list[Passage], agent: Agent, prompt: str
         files = list(before) if texts else []
         for finding in added_findings(false_claims(edited, files), false_claims(project, files)):
             found.append(Breach(finding.path, finding.span.line, "false-claim", finding.message))
-    return Attempt(edits, breaches=tuple(sorted(found)))
+    return AgentAttempt(edits, breaches=tuple(sorted(found)))
 
 
 def _trespasses(changes: Changes) -> Iterator[Breach]:
@@ -102,7 +102,7 @@ def _trespasses(changes: Changes) -> Iterator[Breach]:
         yield Breach("", 0, "other-file", message)
 
 
-def _log(log: Log, result: Attempt, passages: list[Passage]) -> None:
+def _log(log: AgentLog, result: AgentAttempt, passages: list[Passage]) -> None:
     for edit in result.edits:
         for rewrite in edit.rewrites:
             log.add("refused" if result.refusal else "kept", edit.path, rewrite, result.refusal)

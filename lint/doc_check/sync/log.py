@@ -35,7 +35,7 @@ def local_log(project: Project) -> Path:
     return Path(project.repo.location.state_folder, "log.jsonl")
 
 
-class Log:
+class AgentLog:
     def __init__(self, project: Project, command: str, commit: str, *, is_local: bool = False) -> None:
         """Refuses a bad place at once, before anything is edited."""
         self.command = command

@@ -9,7 +9,7 @@ from doc_check.repo.revision import FileChange
 from doc_check.runner.agent import Agent
 from doc_check.sync.attempt import attempt
 from doc_check.sync.edits import DocumentEdit
-from doc_check.sync.log import NO_TEXT, Log
+from doc_check.sync.log import NO_TEXT, AgentLog
 from doc_check.sync.prompt import prompt_for
 from doc_check.sync.survey import Survey
 from doc_check.writer.splice import edited
@@ -34,7 +34,7 @@ def rehearse(survey: Survey) -> Outcome:
     return Outcome(0, lines, prompt_for(left.passages, survey.project.config.sync))
 
 
-def mend(survey: Survey, agent: Agent, log: Log) -> Outcome:
+def mend(survey: Survey, agent: Agent, log: AgentLog) -> Outcome:
     repo = survey.project.repo
     fixes, left = _after_fixes(survey)
     for path, data in fixes.items():
@@ -73,7 +73,7 @@ def _after_fixes(survey: Survey) -> tuple[dict[str, bytes], Survey]:
     return changes, survey.of(survey.project.with_changes(changes)) if changes else survey
 
 
-def _with_agent(survey: Survey, agent: Agent, log: Log) -> Outcome:
+def _with_agent(survey: Survey, agent: Agent, log: AgentLog) -> Outcome:
     project = survey.project
     result = attempt(project, survey.passages, agent, prompt_for(survey.passages, project.config.sync), log)
     if result.failure:

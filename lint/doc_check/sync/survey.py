@@ -117,7 +117,7 @@ class Survey:
         documents = {document.path for document in self.documents}
         drafts = documents.intersection(change.added).difference(old_paths)
         overlay = {path: old for path, (old, _) in change.files.items() if path not in drafts}
-        before = Project(self.project.repo.with_changes(overlay), self.project.config, self.project)
+        before = Project(self.project.repo.with_changes(overlay), self.project.config)
         files = sorted({old_paths.get(finding.path, finding.path) for finding in self._false_now})
         return [each._replace(path=change.renamed.get(each.path, each.path)) for each in false_claims(before, files)]
 
