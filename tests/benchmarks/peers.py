@@ -1,9 +1,10 @@
-"""Time doc-check beside other linters, offline and interleaved: python tests/benchmarks/peers.py DIR
+"""Time doc-check beside other linters, offline and interleaved: python tests/benchmarks/peers.py CLONE...
 
-DIR holds one git clone per repository. agnix, skillsaw, lychee and ctxlint must be on PATH.
+Each clone is copied, and the copy is edited between runs. The peers must be on PATH.
 """
 
 import argparse
+import json
 import os
 import random
 import shutil
@@ -14,86 +15,129 @@ import tempfile
 import time
 from pathlib import Path
 
+from doc_check.code.roles import role
 from doc_check.project.project import Project
 from doc_check.repo.location import locate
 
-TARGETS = [
-    ("warm", "agnix", 2),
-    ("cold", "agnix", None),
-    ("cold", "skillsaw", 2 / 3),
-    ("cold", "ctxlint", 1 / 5),
-    ("cold", "lychee", None),
+PEERS = {
+    "agnix": ["agnix", "."],
+    "skillsaw": ["skillsaw", "lint", "--no-custom-rules", "--no-plugins", "--no-progress", "."],
+}
+# What is timed, what it is divided by, and the targets for the median and for the worst repository.
+RATIOS = [
+    ("document edit", "skillsaw", 0.35, 0.6),
+    ("source edit", "skillsaw", None, None),
+    ("new commit", "skillsaw", None, None),
+    ("no cache", "skillsaw", 0.67, None),
+    ("first run", "skillsaw", None, None),
+    ("no change", "agnix", 1.5, None),
+    ("source edit", "document edit", None, None),
+    ("new commit", "document edit", None, None),
 ]
+SETTLE_SECONDS = 0.03  # a run keeps no report while a file is younger than a clock tick
 
 
-def commands(root, empty_config):
-    """None of these may run a repository's code or use the network. lychee finds no files itself, so it gets ours."""
-    files = Project.open(locate(str(root))).corpus
-    return {
-        "warm": ["doc-check"],
-        "cold": ["doc-check", "--no-cache"],
-        "agnix": ["agnix", "."],
-        "skillsaw": ["skillsaw", "lint", "--no-custom-rules", "--no-plugins", "--no-progress", "."],
-        "ctxlint": ["ctxlint", "."],
-        "lychee": [
-            "lychee",
-            "--offline",
-            "--no-progress",
-            "--include-fragments",
-            "--config",
-            empty_config,
-            "--",
-            *files,
-        ],
-    }
+class Copy:
+    def __init__(self, clone, folder):
+        self.root = Path(shutil.copytree(clone, Path(folder, "copy"), symlinks=True))
+        self._environment = os.environ | {"HOME": folder}
+        project = Project.open(locate(str(self.root)))
+        self.checked_files = len(project.corpus)
+        self.commits = int(self.git("rev-list", "--count", "HEAD"))
+        roots = [path for path in ("CLAUDE.md", "AGENTS.md") if path in project.corpus] or project.corpus
+        self._document = max(roots, key=lambda path: len(project.repo.read(path)))
+        log = project.repo.history.past.timeline.log
+        sources = [path for path, blob in log.tree.items() if blob and role(path) == "source"]
+        # The file that changes most often, which has the longest history to read.
+        self._source = max(sources, key=lambda path: len(log.touched[path]), default=".gitignore")
+        self._edits = 0
+
+    def git(self, *args):
+        settings = "user.name=Benchmark", "user.email=benchmark@example.invalid", f"core.hooksPath={os.devnull}"
+        options = [word for setting in (*settings, "gc.auto=0") for word in ("-c", setting)]
+        return subprocess.run(["git", *options, *args], cwd=self.root, check=True, capture_output=True).stdout
+
+    def seconds(self, *command):
+        time.sleep(SETTLE_SECONDS)
+        start = time.perf_counter()
+        done = subprocess.run(
+            command, cwd=self.root, env=self._environment, stdin=subprocess.DEVNULL, capture_output=True
+        )
+        elapsed = time.perf_counter() - start
+        if done.returncode not in (0, 1):
+            sys.exit(f"{command[0]} failed: {done.stderr.decode(errors='replace')[-300:]}")
+        return elapsed
+
+    def round(self):
+        """Each run of doc-check with a cache starts from what the one before it left, so their order is fixed."""
+        times = {}
+        turns = [*PEERS, "no cache", "cached"]
+        random.shuffle(turns)
+        for turn in turns:
+            if turn == "cached":
+                times |= self._cached_runs()
+            else:
+                times[turn] = self.seconds(*PEERS.get(turn, ["doc-check", "--no-cache"]))
+        return times
+
+    def _cached_runs(self):
+        self._edits += 1
+        times = {}
+        # The new line names a symbol that no run has looked for.
+        self._append(self._document, f"\nCall `benchmark_step_{self._edits}()` before a release.\n")
+        times["document edit"] = self.seconds("doc-check")
+        self._append(self._source, f"\nbenchmark_value_{self._edits} = 1\n")
+        times["source edit"] = self.seconds("doc-check")
+        self.git("commit", "-qm", "Edit", "--", self._document, self._source)
+        times["new commit"] = self.seconds("doc-check")
+        times["no change"] = self.seconds("doc-check")
+        return times
+
+    def _append(self, path, text):
+        with open(self.root / path, "a", encoding="utf-8") as file:
+            file.write(text)
 
 
-def seconds(command, root, home):
-    start = time.perf_counter()
-    done = subprocess.run(
-        command, cwd=root, env=os.environ | {"HOME": home}, stdin=subprocess.DEVNULL, capture_output=True
-    )
-    elapsed = time.perf_counter() - start
-    # lychee's status for broken links is 2.
-    if done.returncode not in (0, 1) and (command[0], done.returncode) != ("lychee", 2):
-        sys.exit(f"{command[0]} failed in {root}: {done.stderr.decode(errors='replace')[-300:]}")
-    return elapsed
+def measure(clone, rounds):
+    """The median of each kind of run, after one that fills the cache."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Copy(clone, folder)
+        first = copy.seconds("doc-check")
+        timed = [copy.round() for _ in range(rounds)]
+    medians = {name: statistics.median(times[name] for times in timed) for name in sorted(timed[0])}
+    return {"files": copy.checked_files, "commits": copy.commits, "seconds": {"first run": first, **medians}}
 
 
-def measure(root, rounds, home):
-    """Each tool's median, after one round that only warms the caches."""
-    runs = list(commands(root, os.path.join(home, "empty.toml")).items())
-    times = {name: [] for name, _ in runs}
-    for _ in range(rounds + 1):
-        random.shuffle(runs)
-        for name, command in runs:
-            times[name].append(seconds(command, root, home))
-    return {name: statistics.median(values[1:]) for name, values in times.items()}
+def summarise(results):
+    times = {name: result["seconds"] for name, result in results.items()}
+    print(f"\nMedians over {len(times)} repositories:")
+    for run in next(iter(times.values())):
+        print(f"  {run}: {statistics.median(each[run] for each in times.values()) * 1000:.0f} ms")
+    for ours, other, *targets in RATIOS:
+        ratios = {name: each[ours] / each[other] for name, each in times.items()}
+        worst = max(ratios, key=ratios.get)
+        median_goal, worst_goal = (f" (target {target})" if target else "" for target in targets)
+        median = statistics.median(ratios.values())
+        print(f"{ours} / {other}: median {median:.2f}{median_goal}, worst {ratios[worst]:.2f}{worst_goal} in {worst}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, metavar="DIR")
+    parser.add_argument("clones", nargs="+", type=Path, metavar="CLONE")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--json", type=Path, metavar="FILE", help="also write every figure to FILE")
     options = parser.parse_args()
-    if missing := [tool for tool in ("doc-check", "agnix", "skillsaw", "ctxlint", "lychee") if not shutil.which(tool)]:
+    if missing := [tool for tool in ("doc-check", *PEERS) if not shutil.which(tool)]:
         sys.exit(f"not on PATH: {', '.join(missing)}")
     random.seed(0)
-    results = []
-    with tempfile.TemporaryDirectory() as home:
-        Path(home, "empty.toml").touch()
-        for root in sorted(options.folder.iterdir()):
-            results.append(measure(root, options.rounds, home))
-            print(
-                f"{root.name:<46}", *(f"{name} {value * 1000:>5.0f}" for name, value in results[-1].items()), flush=True
-            )
-    print(
-        "\nMedian ms:",
-        *(f"{name} {statistics.median(each[name] for each in results) * 1000:.0f}" for name in results[0]),
-    )
-    for ours, peer, target in TARGETS:
-        ratio = statistics.median(each[ours] / each[peer] for each in results)
-        print(f"{ours} / {peer}: {ratio:.2f}" + (f" (target {target:.2f})" if target else ""))
+    results = {}
+    for clone in options.clones:
+        result = results[clone.name] = measure(clone, options.rounds)
+        times = ", ".join(f"{run} {seconds * 1000:.0f}" for run, seconds in result["seconds"].items())
+        print(f"{clone.name} ({result['files']} files, {result['commits']} commits), in ms: {times}", flush=True)
+        if options.json:
+            options.json.write_text(json.dumps(results, indent=1))
+    summarise(results)
 
 
 if __name__ == "__main__":
