@@ -10,9 +10,9 @@ from doc_check.code.roles import is_ours, role
 from doc_check.code.spelling import is_plain_word
 from doc_check.core import paths
 from doc_check.git.command import blob_id
-from doc_check.repo.code_state import Facts
+from doc_check.repo.code_state import FileFacts
 from doc_check.repo.tree import Repo
-from doc_check.store import Table
+from doc_check.store import StoreTable
 
 LARGEST_HANDWRITTEN = 512 * 1024  # bytes; a larger source file is generated or bundled
 FEW_NAMES = 12  # past this, it pays to split a file into words before searching it
@@ -24,9 +24,9 @@ _VARIABLE_BINDERS = ("BaseSettings", "AutomaticEnv", "envconfig", "envy", "Figme
 _COMMENT_LINE = rb"[ \t]*+(?:#(?: |#)|//|/\*|\* |-- )"
 _LOOK_BACK = 200  # bytes; enough to see how a line starts, in a file that is all one line too
 
-_IN_ANY_FILE = Table[str, Facts[None]]("a file that uses a name")
-_IN_OWN_FILE = Table[str, Facts[None]]("an own file that uses a name")
-_BLOBS = Table[None, Facts[tuple[str, ...]]]("blobs of the own files")
+_IN_ANY_FILE = StoreTable[str, FileFacts[None]]("a file that uses a name")
+_IN_OWN_FILE = StoreTable[str, FileFacts[None]]("an own file that uses a name")
+_BLOBS = StoreTable[None, FileFacts[tuple[str, ...]]]("blobs of the own files")
 
 
 def words(code: bytes) -> list[bytes]:

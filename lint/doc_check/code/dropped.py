@@ -14,16 +14,16 @@ from doc_check.git.command import Git
 from doc_check.history.past import Past
 from doc_check.history.timeline import Version
 from doc_check.repo.tree import Repo
-from doc_check.store import Key, Table
+from doc_check.store import Key, StoreTable
 
 MOST_MOVES = 5  # of a definition from file to file; each further one costs several calls to git
 MOST_FILES_BESIDE = 300  # of one commit, searched for the place to which it moved a definition
 
 _Use = tuple[str, str, str]  # a name, a path and a blob
 _Change = tuple[str, str, str, str]  # a name, a path, and the blobs before and after
-_USES = Table[tuple[Key, _Use], bool]("a name in a blob")
-_NEW_HOMES = Table[tuple[Key, tuple[str, str]], str | None]("where a commit moved a name")
-_SUCCESSORS = Table[tuple[Key, _Change], str | None]("what replaced a name")
+_USES = StoreTable[tuple[Key, _Use], bool]("a name in a blob")
+_NEW_HOMES = StoreTable[tuple[Key, tuple[str, str]], str | None]("where a commit moved a name")
+_SUCCESSORS = StoreTable[tuple[Key, _Change], str | None]("what replaced a name")
 
 
 class Dropped(NamedTuple):
@@ -42,7 +42,7 @@ class Dropped(NamedTuple):
         return f"Write `{self.replacement}`, if it does the same job." if self.replacement else "Say what holds now."
 
 
-_VERDICTS = Table[Key, dict[str, Dropped | None]]("dropped names", revision=len)
+_VERDICTS = StoreTable[Key, dict[str, Dropped | None]]("dropped names", revision=len)
 
 
 def dropped_names(repo: Repo, names: set[str]) -> dict[str, Dropped]:

@@ -12,7 +12,7 @@ from doc_check.code.old_versions import old_versions
 from doc_check.git.command import Git
 from doc_check.history.past import Past
 from doc_check.history.timeline import Version
-from doc_check.store import Key, Table
+from doc_check.store import Key, StoreTable
 
 
 class LostName(NamedTuple):
@@ -23,9 +23,9 @@ class LostName(NamedTuple):
 _Outcome = Kind | Literal["still used", "only used"]
 _FileKey = tuple[str, str, tuple[str, ...]]  # a path, its blob at HEAD, and its old blobs, newest first
 
-_AT_COMMIT = Table[Key, dict[str, LostName | None]]("names lost by a commit", revision=len)
-_LOST_WORDS = Table[tuple[Key, _FileKey], list[bytes]]("words that a file lost")
-_OUTCOMES = Table[Key, _Outcome]("a name in an old version")
+_AT_COMMIT = StoreTable[Key, dict[str, LostName | None]]("names lost by a commit", revision=len)
+_LOST_WORDS = StoreTable[tuple[Key, _FileKey], list[bytes]]("words that a file lost")
+_OUTCOMES = StoreTable[Key, _Outcome]("a name in an old version")
 
 
 class LostNames:

@@ -20,8 +20,9 @@ def speaks_of_today(document: Document, mention: Mention) -> bool:
         return False
     if mention.block.kind == "code":
         # A listing may call functions of its own, or ones that stand for the reader's.
-        is_call = document.text.startswith("(", mention.end)
-        return not (is_call and (around.is_hypothetical or _is_defined_in_listing(document, mention.name)))
+        if document.text.startswith("(", mention.end):
+            return not (around.is_hypothetical or _is_defined_in_listing(document, mention.name))
+        return not _is_local_variable(mention)
     # "Updated `a`" reports an edit, but "Updated daily. Call `a`" does not.
     opening = mention.block.text[: mention.start - mention.block.start].lstrip("*_ ")
     report = words.pattern("symbols.reported").match(opening)
@@ -44,6 +45,12 @@ def is_foreign(project: Project, document: Document, mention: Mention, definer: 
 def _is_defined_in_listing(document: Document, name: str) -> bool:
     listings = (block for block in document.blocks if block.kind == "code" and name in block.text)
     return any(defines("listing", block.text.encode(), name) for block in listings)
+
+
+def _is_local_variable(mention: Mention) -> bool:
+    """A script that sets a variable without exporting it, and then reads it, has it for itself."""
+    script, name = mention.block.text, re.escape(mention.name)
+    return "$" in script and all(re.search(each, script) for each in (rf"(?m)^\s*{name}=", rf"\$\{{?{name}\b"))
 
 
 def _is_other_script(path: str, program: str) -> bool:

@@ -12,7 +12,7 @@ from doc_check.code.roles import is_ours
 from doc_check.git.command import Git
 from doc_check.history.past import Past
 from doc_check.history.timeline import Version
-from doc_check.store import Key, Table
+from doc_check.store import Key, StoreTable
 
 # Together they take about a tenth of a second to read and search.
 RECENT_BYTES = 1 << 20
@@ -23,7 +23,7 @@ _LEAST_CUT = 30  # bytes; a rename cuts nothing, and still loses a name
 # A version's worth, step and blob, the step that replaced it, and its cost. Plain tuples load several times faster.
 _Replaced = tuple[float, int, str, int, int]
 _Ranking = dict[str, tuple[str, list[_Replaced]]]  # for each file, with the last commit that changed it
-_RANKING = Table[Key, _Ranking]("old versions of the code")
+_RANKING = StoreTable[Key, _Ranking]("old versions of the code")
 
 
 def old_versions(past: Past, git: Git) -> list[Version]:

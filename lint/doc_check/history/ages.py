@@ -10,7 +10,7 @@ from doc_check.core.text import Source
 from doc_check.history.origins import Origins
 from doc_check.history.past import UNCOMMITTED, Past
 from doc_check.history.timeline import Version
-from doc_check.store import Key, Table
+from doc_check.store import Key, StoreTable
 
 _DIGITS = str.maketrans("", "", "0123456789")
 
@@ -30,13 +30,13 @@ class Age(NamedTuple):
     worded: str  # the one since which its whole line has read as it does now, or UNCOMMITTED
 
 
-_AGES = Table[tuple[Key, Key], Age | None]("age of a citation")
+_AGES = StoreTable[tuple[Key, Key], Age | None]("age of a citation")
 
 
 def ages(past: Past, citations: Iterable[Written]) -> dict[Written, Age]:
     """An uncommitted citation has no entry."""
     citations = list(citations)
-    reader, states = _Reader(past), {}
+    reader, states = _CitationReader(past), {}
     for document in {each.document for each in citations}:
         digest = blake2b(document.text.encode(errors="replace"), digest_size=16).digest()
         states[document] = document.path, digest, past.last_change(document.path)
@@ -50,7 +50,7 @@ def ages(past: Past, citations: Iterable[Written]) -> dict[Written, Age]:
     return {by_key[key]: age for key, age in past.remember(_AGES, by_key, trace).items() if age}
 
 
-class _Reader:
+class _CitationReader:
     def __init__(self, past: Past) -> None:
         self._past = past
         self._unnumbered: dict[Source, set[str]] = {}

@@ -10,12 +10,12 @@ from doc_check.history.log import Removal
 from doc_check.history.past import UNCOMMITTED, Past
 from doc_check.history.renames import committed_renames, uncommitted_renames
 from doc_check.kinds import RecordKind, classify, is_mounted
-from doc_check.store import Key, Table
+from doc_check.store import Key, StoreTable
 
 LONGEST_CHAIN = 12  # renames of one file; each further one costs a call to git
 _RETIRED_EXTENSIONS = {"bak", "backup", "old", "orig", "deprecated", "disabled", "unused", "off", "archived", "removed"}
 _RETIRED_FOLDERS = {"disabled", "unused", "trash", "attic", "retired"}
-_RENAMES = Table[tuple[Key, tuple[str, str]], dict[str, str]]("renames")
+_RENAMES = StoreTable[tuple[Key, tuple[str, str]], dict[str, str]]("renames")
 
 
 class Fate(NamedTuple):
@@ -62,6 +62,9 @@ class Fates:
         named = self._by_name.get(paths.name(suffix), [])
         return [path for path in named if path == suffix or path.endswith("/" + suffix)]
 
+    def removed_under(self, folder: str) -> dict[str, str]:
+        return {file: self._commit(self._removals[file]) for file in self._removed_under.get(folder, [])}
+
     def of(self, gone: Iterable[str]) -> dict[str, Fate]:
         last_files = {path: self._last_files(path) for path in gone if self.held(path)}
         ends = self._follow(set().union(*last_files.values()))
@@ -69,11 +72,13 @@ class Fates:
 
     def _fate(self, path: str, files: list[str], ends: dict[str, str]) -> Fate:
         removal = self._removals[files[0]]
-        commit = UNCOMMITTED if removal == self._uncommitted else self._past.timeline.log.ids[removal.commit]
         moved = self._renames[removal].keys() & files
         place = _common_move(path, files, ends)
         successor = place if place and is_safe_successor(path, place) else None
-        return Fate(commit, place, _is_most(len(moved), len(files)), successor)
+        return Fate(self._commit(removal), place, _is_most(len(moved), len(files)), successor)
+
+    def _commit(self, removal: Removal) -> str:
+        return UNCOMMITTED if removal == self._uncommitted else self._past.timeline.log.ids[removal.commit]
 
     def _last_files(self, path: str) -> list[str]:
         """The file itself, or those that a folder held when its last one went."""

@@ -26,7 +26,7 @@ class _Commit(NamedTuple):
 
 
 @dataclass
-class Log:
+class CommitLog:
     """Plain lists by commit number, which load quickly. `Timeline` answers questions from them."""
 
     ids: list[str] = field(default_factory=list)
@@ -46,10 +46,10 @@ def changes(diff: str) -> dict[str, str]:
     return {path: _new_blob(about) for about, path in _entries(diff)}
 
 
-def read_log(git: Git, head: str, known: Log | None) -> Log:
+def read_log(git: Git, head: str, known: CommitLog | None) -> CommitLog:
     """`known` is the log of any other commit of this repository. Only what it lacks is asked of git."""
     if known is None or known.is_cut_short:
-        known = Log()
+        known = CommitLog()
     if known.ids[-1:] == [head]:
         return known
     graph = _graph(git, head, known.ids[-1:])
@@ -60,7 +60,7 @@ def read_log(git: Git, head: str, known: Log | None) -> Log:
     if known.ids and base != known.ids[-1]:  # another branch, or rewritten commits: number them all again
         for commit, parents, time in zip(known.ids, known.parents, known.times, strict=True):
             graph[commit] = _Commit([known.ids[parent] for parent in parents], time)
-        diffs, known = dict(zip(known.ids, known.diffs, strict=True)), Log()
+        diffs, known = dict(zip(known.ids, known.diffs, strict=True)), CommitLog()
     order = _in_order_of_arrival(graph, head)
     fresh, is_whole = _diffs(git, {commit: graph[commit] for commit in order if commit not in diffs})
     log = _Extension(known).add(order, graph, diffs | fresh)
@@ -124,8 +124,8 @@ def _new_blob(about: str) -> str:
 class _Extension:
     """Builds a longer log, and leaves the shorter one as it is for those who hold it."""
 
-    def __init__(self, known: Log) -> None:
-        self._log = Log(
+    def __init__(self, known: CommitLog) -> None:
+        self._log = CommitLog(
             list(known.ids),
             list(known.parents),
             list(known.times),
@@ -139,7 +139,7 @@ class _Extension:
         self._touched: dict[str, list[int]] = defaultdict(list)
         self._added_on_branch: set[str] = set()  # since the last commit of the main line
 
-    def add(self, order: list[str], graph: dict[str, _Commit], diffs: dict[str, str]) -> Log:
+    def add(self, order: list[str], graph: dict[str, _Commit], diffs: dict[str, str]) -> CommitLog:
         log, first = self._log, len(self._log.ids)
         log.ids += order
         numbers = {commit: number for number, commit in enumerate(log.ids)}

@@ -7,16 +7,16 @@ from typing import Protocol, TypeVar
 
 from doc_check.core.text import decode
 from doc_check.git.command import Git, blob_id
-from doc_check.history.log import Log, read_log
+from doc_check.history.log import CommitLog, read_log
 from doc_check.history.timeline import Timeline
-from doc_check.store import Key, Store, Table
+from doc_check.store import Key, Store, StoreTable
 
 UNCOMMITTED = ""  # stands in for a commit's id
 
 _Key = TypeVar("_Key", bound=Key)
 _Answer = TypeVar("_Answer")
-_LOG = Table[Key, Log]("log")
-_TIMELINE = Table[Key, Timeline]("timeline", is_kept_on_disk=False)
+_LOG = StoreTable[Key, CommitLog]("log")
+_TIMELINE = StoreTable[Key, Timeline]("timeline", is_kept_on_disk=False)
 
 
 class WorkTree(Protocol):
@@ -42,7 +42,7 @@ class Past:
     def timeline(self) -> Timeline:
         git = self.git
         if not git or not (head := git.head):
-            return Timeline(Log())
+            return Timeline(CommitLog())
         return self.store.one(_TIMELINE, (self.extent, head), lambda: Timeline(self._log(git, head)))
 
     @cached_property
@@ -56,7 +56,7 @@ class Past:
 
     def remember(
         self,
-        table: Table[tuple[Key, _Key], _Answer],
+        table: StoreTable[tuple[Key, _Key], _Answer],
         keys: Iterable[_Key],
         work_out: Callable[[list[_Key]], Mapping[_Key, _Answer]],
     ) -> dict[_Key, _Answer]:
@@ -91,7 +91,7 @@ class Past:
             return False
         return blob_id(data.replace(b"\r\n", b"\n"), like=blob) != blob  # git may check out other line endings
 
-    def _log(self, git: Git, head: str) -> Log:
+    def _log(self, git: Git, head: str) -> CommitLog:
         known = self.store.get(_LOG, self.extent)
         log = read_log(git, head, known)
         if log is not known:

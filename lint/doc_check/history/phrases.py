@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from doc_check.history.origins import MOST_VERSIONS, Origins
 from doc_check.history.past import UNCOMMITTED, Past
-from doc_check.store import Key, Table
+from doc_check.store import Key, StoreTable
 
 
 class Phrase(NamedTuple):
@@ -19,8 +19,8 @@ class Phrase(NamedTuple):
 
 # A phrase, after the last commit that changed its document: later commits cannot change the answer.
 _Question = tuple[str, Phrase]
-_WRITTEN = Table[tuple[Key, _Question], str]("phrase written")
-_LEFT = Table[tuple[Key, tuple[str, Phrase, str]], str | None]("phrase left")  # with the name of the test
+_WRITTEN = StoreTable[tuple[Key, _Question], str]("phrase written")
+_LEFT = StoreTable[tuple[Key, tuple[str, Phrase, str]], str | None]("phrase left")  # with the name of the test
 
 
 def holds(phrase: Phrase, text: str) -> bool:

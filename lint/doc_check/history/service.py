@@ -38,6 +38,10 @@ class History:
         """The removed files and folders whose path ends with these whole names, the last removed first."""
         return self._fates.ending_with(suffix)
 
+    def removed_under(self, folder: str) -> dict[str, str]:
+        """Each file that was ever removed from a folder, with the commit that last did so, the newest first."""
+        return self._fates.removed_under(folder)
+
     def fate(self, path: str) -> Fate | None:
         return self.fates([path]).get(path)
 

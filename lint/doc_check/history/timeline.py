@@ -4,7 +4,7 @@ from bisect import bisect_right
 from functools import cached_property
 from typing import NamedTuple
 
-from doc_check.history.log import Log, changes
+from doc_check.history.log import CommitLog, changes
 
 
 class Version(NamedTuple):
@@ -16,7 +16,7 @@ class Version(NamedTuple):
 class Timeline:
     """Commits go by their numbers in the log here."""
 
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: CommitLog) -> None:
         self.log = log
         self.head = len(log.ids) - 1
         self._changes: dict[int, dict[str, str]] = {}

@@ -12,12 +12,12 @@ from doc_check.refs.extract.citations import CITATION_IN_CODE
 from doc_check.refs.extract.document import citations_in_code, references_in
 from doc_check.refs.extract.shell import Command, commands
 from doc_check.refs.model import Reference
-from doc_check.repo.code_state import Facts
+from doc_check.repo.code_state import FileFacts
 from doc_check.repo.search import candidates
 from doc_check.repo.tree import Repo
-from doc_check.store import Table, by_content
+from doc_check.store import StoreTable, by_content
 
-_CITATIONS = Table[None, Facts[list[Reference]]]("citations in code")
+_CITATIONS = StoreTable[None, FileFacts[list[Reference]]]("citations in code")
 
 
 @by_content

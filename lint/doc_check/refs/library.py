@@ -5,11 +5,13 @@ from hashlib import blake2b
 from doc_check.core.errors import UnreadableError
 from doc_check.markdown.document import Document
 from doc_check.repo.tree import Repo
-from doc_check.store import Table
+from doc_check.store import StoreTable
 from doc_check.store.by_content import fact_count
 
-_DOCUMENTS = Table[tuple[str, bytes], Document]("document", revision=fact_count)
-_DRAFTS = Table[tuple[str, bytes], Document]("draft", is_kept_on_disk=False)  # an editor makes one at each keystroke
+_DOCUMENTS = StoreTable[tuple[str, bytes], Document]("document", revision=fact_count)
+_DRAFTS = StoreTable[tuple[str, bytes], Document](
+    "draft", is_kept_on_disk=False
+)  # an editor makes one at each keystroke
 
 
 class Library:

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable, Mapping
 from hashlib import blake2b
 from typing import Generic, NamedTuple, TypeVar
 
-from doc_check.store import Key, Store, Table
+from doc_check.store import Key, Store, StoreTable
 
 _Question = TypeVar("_Question", bound=Key)
 _Fact = TypeVar("_Fact")
-_STAMPS = Table[bytes, dict[str, int]]("stamps of the code")
+_STAMPS = StoreTable[bytes, dict[str, int]]("stamps of the code")
 
 
-class Facts(NamedTuple, Generic[_Fact]):
+class FileFacts(NamedTuple, Generic[_Fact]):
     state: bytes  # the digest of the stamps that the files had
     by_file: dict[str, _Fact]
 
@@ -31,7 +31,7 @@ class CodeState:
 
     def facts(
         self,
-        table: Table[_Question, Facts[_Fact]],
+        table: StoreTable[_Question, FileFacts[_Fact]],
         questions: Iterable[_Question],
         examine: Examine[_Question, _Fact],
         stops_at_first: bool = False,
@@ -59,7 +59,7 @@ class CodeState:
             self._store.one(_STAMPS, self.digest, lambda: self._stamps)
             for question in asked:
                 found[question] = dict(sorted((found[question] | fresh.get(question, {})).items()))
-                self._store.put(table, question, Facts(self.digest, found[question]))
+                self._store.put(table, question, FileFacts(self.digest, found[question]))
         return found
 
     def _changed_since(self, state: bytes) -> set[str] | None:

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator
 
 from doc_check.core.text import decode
 from doc_check.git.command import fields
-from doc_check.repo.code_state import Facts
+from doc_check.repo.code_state import FileFacts
 from doc_check.repo.tree import Repo
-from doc_check.store import Table
+from doc_check.store import StoreTable
 
 FEW_FILES = 40  # reading this many here is quicker than starting git
-_MATCHES = Table[str, Facts[None]]("code that matches")
-_HOLDERS = Table[str, Facts[None]]("code that contains")
+_MATCHES = StoreTable[str, FileFacts[None]]("code that matches")
+_HOLDERS = StoreTable[str, FileFacts[None]]("code that contains")
 # Each setting of the user's that shapes grep's output is overruled, and `--text` overrules `.gitattributes`.
 _GREP = "grep", "-z", "-l", "--text", "-E", "--no-color", "--full-name", "--no-recurse-submodules", "-f", "-"
 

@@ -33,6 +33,7 @@ class Repo:
         self.store = store or Store()
         self.disk = Disk(location, self._link_target)
         self._ignore_files: dict[str, Globs] = {}
+        self._found: dict[str, str | None] = {}
 
     def with_changes(self, changes: Overlay) -> "Repo":
         """This snapshot with more overlay. What git said of it is not asked again."""
@@ -100,16 +101,9 @@ class Repo:
 
     def find(self, path: str) -> str | None:
         """The real path of the file or folder so named. Letter case counts on every system; Unicode form does not."""
-        if path in self.listing.sparse:
-            return path
-        if path not in self.files and path not in self.folders and (listed := self.in_other_case(path)):
-            if composed(listed) != composed(path):
-                return None
-            path = listed
-        real = self.real(path)
-        if real is None or not (real in self.folders or self._mode(real) in (stat.S_IFREG, stat.S_IFDIR)):
-            return None
-        return real if self._is_spelled_so(real) else None
+        if path not in self._found:
+            self._found[path] = self._find(path)
+        return self._found[path]
 
     def is_file(self, path: str) -> bool:
         real = self.find(path)
@@ -197,6 +191,18 @@ class Repo:
             if verdict is not None:
                 return verdict
         return False
+
+    def _find(self, path: str) -> str | None:
+        if path in self.listing.sparse:
+            return path
+        if path not in self.files and path not in self.folders and (listed := self.in_other_case(path)):
+            if composed(listed) != composed(path):
+                return None
+            path = listed
+        real = self.real(path)
+        if real is None or not (real in self.folders or self._mode(real) in (stat.S_IFREG, stat.S_IFDIR)):
+            return None
+        return real if self._is_spelled_so(real) else None
 
     def _mode(self, real: str) -> int:
         if real in self.overlay:

@@ -14,7 +14,7 @@ _Value = TypeVar("_Value")
 SAVES_IN_MEMORY = 8
 
 
-class Table(Generic[_Key, _Value]):
+class StoreTable(Generic[_Key, _Value]):
     """One kind of result. A key must name everything that its value depends on.
 
     A value reaches the disk only if it is made of built-in types and of this package's named tuples, dataclasses
@@ -30,7 +30,7 @@ class Table(Generic[_Key, _Value]):
         self.revision = revision
 
 
-class _Entry:
+class _Held:
     __slots__ = ("last_used", "saved_revision", "value")
 
     def __init__(self, value: Any, saved_revision: int | None, last_used: int) -> None:
@@ -44,7 +44,7 @@ class Store:
 
     def __init__(self, folder: str | None = None) -> None:
         """With no folder, results last as long as this object."""
-        self._entries: dict[tuple[Table[Any, Any], Key], _Entry] = {}
+        self._entries: dict[tuple[StoreTable[Any, Any], Key], _Held] = {}
         self._saves = 0
         self._database: Database | None = None
         if folder:
@@ -52,20 +52,20 @@ class Store:
 
             self._database = database.Database(folder)
 
-    def get(self, table: Table[_Key, _Value], key: _Key) -> _Value | None:
+    def get(self, table: StoreTable[_Key, _Value], key: _Key) -> _Value | None:
         entry = self._entry(table, key)
         return entry.value if entry else None
 
-    def put(self, table: Table[_Key, _Value], key: _Key, value: _Value) -> None:
-        self._entries[table, key] = _Entry(value, None, self._saves)
+    def put(self, table: StoreTable[_Key, _Value], key: _Key, value: _Value) -> None:
+        self._entries[table, key] = _Held(value, None, self._saves)
 
-    def one(self, table: Table[_Key, _Value], key: _Key, work_out: Callable[[], _Value]) -> _Value:
+    def one(self, table: StoreTable[_Key, _Value], key: _Key, work_out: Callable[[], _Value]) -> _Value:
         """The value for the key, worked out only if it is not known."""
         return self.many(table, [key], lambda _: {key: work_out()})[key]
 
     def many(
         self,
-        table: Table[_Key, _Value],
+        table: StoreTable[_Key, _Value],
         keys: Iterable[_Key],
         work_out: Callable[[list[_Key]], Mapping[_Key, _Value]],
     ) -> dict[_Key, _Value]:
@@ -94,9 +94,9 @@ class Store:
                 unsaved.append((table.name, key, entry.value))
         return unsaved
 
-    def _entry(self, table: Table[_Key, _Value], key: _Key) -> _Entry | None:
+    def _entry(self, table: StoreTable[_Key, _Value], key: _Key) -> _Held | None:
         if entry := self._entries.get((table, key)):
             entry.last_used = self._saves
         elif self._database and table.is_kept_on_disk and (found := self._database.read(table.name, key)):
-            entry = self._entries[table, key] = _Entry(found[0], table.revision(found[0]), self._saves)
+            entry = self._entries[table, key] = _Held(found[0], table.revision(found[0]), self._saves)
         return entry

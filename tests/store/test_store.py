@@ -1,0 +1,150 @@
+"""The store is bounded, shared, and trusts nothing that it did not write."""
+
+import os
+import pickle
+import shutil
+import sqlite3
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from doc_check.core.findings import Span
+from doc_check.markdown.document import Document
+from doc_check.store import Store, StoreTable, by_content, database, encoding
+from doc_check.store.store import SAVES_IN_MEMORY
+
+TABLE = StoreTable("test")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "store"
+
+
+def saved(folder, values):
+    store = Store(str(folder))
+    for key, value in values.items():
+        store.put(TABLE, key, value)
+    store.save()
+
+
+def stored(folder, key):
+    return Store(str(folder)).get(TABLE, key)
+
+
+def test_another_run_works_out_only_what_is_new(folder):
+    saved(folder, {"a": Span(1, 2, 3, 4), "none": None})
+    asked = []
+    found = Store(str(folder)).many(TABLE, ["a", "none", "b"], lambda keys: asked.extend(keys) or {"b": 2})
+    assert (found, asked) == ({"a": Span(1, 2, 3, 4), "none": None, "b": 2}, ["b"])
+
+
+def test_a_value_that_grows_is_written_again(folder):
+    table = StoreTable("growing", revision=len)
+    for item in "ab":
+        store = Store(str(folder))
+        store.one(table, 0, list).append(item)
+        store.save()
+    assert Store(str(folder)).get(table, 0) == ["a", "b"]
+
+
+def test_a_fact_is_worked_out_once_for_each_document_and_argument():
+    calls = []
+
+    @by_content
+    def first(document, count):
+        calls.append(count)
+        return document.text[:count]
+
+    one, other = Document("a.md", b"abc"), Document("a.md", b"xyz")
+    assert [first(one, 1), first(one, 2), first(one, 1), first(other, 1)] == ["a", "ab", "a", "x"]
+    assert calls == [1, 2, 1]
+
+
+def test_a_store_that_came_with_a_copy_is_not_opened(folder, tmp_path):
+    saved(folder, {"a": 1})
+    assert stored(shutil.copytree(folder, tmp_path / "copy"), "a") is None
+
+
+@pytest.mark.parametrize("callee", [os.mkdir, Store])
+def test_stored_bytes_cannot_call_anything(tmp_path, callee):
+    class Planted:
+        def __reduce__(self):
+            return callee, (str(tmp_path / "made"),)
+
+    body = pickle.dumps(Planted())
+    assert encoding.decode(zlib.crc32(body).to_bytes(4) + body) is None
+    assert not (tmp_path / "made").exists()
+
+
+def test_a_value_that_is_not_data_is_left_out(folder):
+    saved(folder, {"a": lambda: 1, "b": 2})
+    assert [stored(folder, "a"), stored(folder, "b")] == [None, 2]
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [lambda data: b"", lambda data: data[:5000], lambda data: data[::-1], lambda data: data.replace(b"yes", b"not")],
+)
+def test_a_damaged_file_is_ignored_and_then_replaced(folder, spoil):
+    saved(folder, {"a": "yes"})
+    [file] = folder.glob("*.sqlite")
+    file.write_bytes(spoil(file.read_bytes()))
+    assert stored(folder, "a") is None
+    saved(folder, {"a": "again"})
+    assert stored(folder, "a") == "again"
+
+
+def test_a_locked_file_costs_only_time(folder, monkeypatch):
+    monkeypatch.setattr(database, "_WAIT_SECONDS", 0)
+    saved(folder, {"a": 1})
+    with closing(sqlite3.connect(next(folder.glob("*.sqlite")))) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        saved(folder, {"a": 2})
+        assert stored(folder, "a") is None
+    assert stored(folder, "a") == 1
+
+
+def test_runs_at_once_lose_nothing(folder):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda n: saved(folder, {n: str(n) * 1000}), range(8)))
+    assert [stored(folder, n) for n in range(8)] == [str(n) * 1000 for n in range(8)]
+
+
+def test_past_the_bound_the_oldest_entries_go(folder, monkeypatch):
+    monkeypatch.setattr(database, "MOST_BYTES", 200_000)
+    for n in range(30):
+        saved(folder, {n: bytes(30_000)})
+        assert stored(folder, n)
+        assert bool(stored(folder, 0)) == (n < 5)
+    assert next(folder.glob("*.sqlite")).stat().st_size < 250_000
+
+
+@pytest.mark.parametrize(("hours", "left"), [(database.MOST_IDLE_HOURS, 2), (database.MOST_IDLE_HOURS + 1, None)])
+def test_entries_that_nothing_asks_for_go(folder, monkeypatch, hours, left):
+    monkeypatch.setattr(database, "_hour", lambda: 0)
+    saved(folder, {"used": 1, "idle": 2})
+    monkeypatch.setattr(database, "_hour", lambda: hours)
+    store = Store(str(folder))
+    store.get(TABLE, "used")
+    store.save()
+    assert [stored(folder, "used"), stored(folder, "idle")] == [1, left]
+
+
+def test_each_version_has_its_own_file_and_few_are_kept(folder, monkeypatch):
+    for version in range(database.MOST_FILES + 1):
+        monkeypatch.setattr(database, "_code_stamps", lambda _, version=version: [version])
+        assert stored(folder, "a") is None
+        saved(folder, {"a": version})
+        assert len(list(folder.glob("*.sqlite"))) == min(version + 1, database.MOST_FILES)
+
+
+@pytest.mark.parametrize(("saves", "left"), [(SAVES_IN_MEMORY, 1), (SAVES_IN_MEMORY + 1, None)])
+def test_memory_holds_what_recent_runs_used(saves, left):
+    store = Store()
+    store.put(TABLE, "a", 1)
+    for _ in range(saves):
+        store.save()
+    assert store.get(TABLE, "a") == left
