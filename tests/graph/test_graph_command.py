@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from threading import Timer
@@ -8,6 +9,7 @@ import pytest
 
 from doc_check.cli.graph import main
 from doc_check.core.errors import DocCheckError
+from doc_check.report.graph_text import MOST_LISTED
 from graph.sample_wiki import sample_wiki
 from support import SCRIPTS
 
@@ -52,15 +54,19 @@ def test_the_figures(wiki):
         "Orphans: 2 (40.0% of documents), 1 unexplained (20.0%)\n"
         "       1  logs\n"
         "       1  unexplained\n"
-        "            wiki/lost.md\n"
+        "            wiki/lost.md\n\n"
+        "Nothing links to: 0 documents with links out\n\n"
+        "Islands: 0, with 0 documents\n"
     )
 
 
 def test_version_1_of_the_json(wiki, capsys):
     found = record(capsys)
     assert found["version"] == 1
+    assert found["project"] == "project"
     assert found["nodes"][0] == json.loads(
-        '{"id": "CLAUDE.md", "title": "Shop", "launch": true, "superseded": false, "orphan": false, "reason": null}'
+        """{"id": "CLAUDE.md", "title": "Shop", "launch": true, "superseded": false, "orphan": false, "reason": null,
+        "unlinked": false, "island": false, "date": null, "committed": null, "lines": 3}"""
     )
     assert found["edges"] == [
         {"source": "CLAUDE.md", "target": "wiki/v2.md", "kind": "import", "relation": None},
@@ -81,7 +87,76 @@ def test_version_1_of_the_json(wiki, capsys):
             "unexplained_share": 0.2,
             "by_reason": {"logs": 1},
         },
+        "launch": 2,
+        "unlinked": 0,
+        "islands": {"total": 0, "nodes": 0},
     }
+
+
+def test_islands_and_notes_that_nothing_links_to(wiki, capsys):
+    wiki.write(
+        {
+            "wiki/a.md": "[b](b.md)\n",
+            "wiki/b.md": "[a](a.md)\n",
+            "wiki/outward.md": "[v2](v2.md)\n",
+            "wiki/logs/1.md": "[v2](../v2.md)\n",
+            **{f"wiki/chain{n}.md": f"[next](chain{(n + 1) % 4}.md)\n" for n in range(4)},
+        }
+    )
+    main([])
+    assert capsys.readouterr().out.endswith(
+        "Nothing links to: 1 document with links out\n"
+        "            wiki/outward.md\n\n"
+        "Islands: 2, with 6 documents\n"
+        "            wiki/a.md, wiki/b.md\n"
+        "            wiki/chain0.md, wiki/chain1.md, wiki/chain2.md and 1 more\n"
+    )
+    wiki.write({"README.md": "[a](wiki/a.md) [out](wiki/outward.md)\n"})
+    stats = record(capsys)["stats"]
+    assert (stats["unlinked"], stats["islands"]) == (0, {"total": 1, "nodes": 4})
+
+
+@pytest.mark.parametrize(("count", "more"), [(MOST_LISTED, False), (MOST_LISTED + 1, True)])
+def test_a_long_list_is_cut(wiki, capsys, count, more):
+    wiki.write({f"wiki/lost{n}.md": "x\n" for n in range(count - 1)})
+    main([])
+    assert ("and 1 more, which --format json lists" in capsys.readouterr().out) == more
+
+
+def test_a_node_has_the_day_that_it_states_and_that_of_its_last_commit(wiki, capsys, monkeypatch):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2025-03-04T12:00:00Z")
+    wiki.commit(
+        {"wiki/2024-01-02-a.md": "x\n", "wiki/2024-01-02-b.md": "---\ncreated: 2020-01-01\nupdated: 2024-05-06\n---\n"}
+    )
+    dates = [(node["date"], node["committed"]) for node in record(capsys)["nodes"][:3]]
+    assert dates == [(None, "2025-03-04"), ("2024-01-02", "2025-03-04"), ("2024-05-06", "2025-03-04")]
+
+
+@pytest.mark.parametrize("name", ["graph.json", "graph.html"])
+def test_a_commit_or_another_clone_does_not_put_a_file_out_of_date(wiki, monkeypatch, name):
+    main(["--output", name])
+    wiki.commit()
+    monkeypatch.chdir(shutil.copytree(wiki.root, wiki.root.with_name("other")))
+    assert main(["--output", name, "--check"]) == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("app.py", "print()\n"), ("a.json", '{"version": 1, "nodes": [{"id": 1}]}'), ("a.html", "<!doctype html><p>Mine")],
+)
+def test_output_replaces_no_file_of_another_kind(wiki, name, content):
+    wiki.write({name: content})
+    with pytest.raises(DocCheckError, match="is not a doc-check graph"):
+        main(["--output", name])
+    assert wiki.read(name) == content
+
+
+@pytest.mark.parametrize("form", ["text", "json", "html"])
+def test_output_replaces_a_graph_of_any_format(wiki, form):
+    main(["--output", "graph.out", "--format", form])
+    wiki.write({"wiki/new.md": "x\n"})
+    assert main(["--output", "graph.out"]) == 0
+    assert "wiki/new.md" in wiki.read("graph.out")
 
 
 def test_reclassifying_leaves_the_total(wiki, capsys):

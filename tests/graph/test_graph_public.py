@@ -19,6 +19,7 @@ from doc_check.repo.location import Location
 from doc_check.report.graph_html import as_html
 from doc_check.report.graph_json import as_json
 from doc_check.report.graph_text import as_text
+from support import Sandbox
 
 
 def config(show=("open/**",), more=""):
@@ -132,6 +133,38 @@ def test_chance_and_convention_are_no_leak(hidden, title):
 def test_a_name_can_be_allowed():
     files = {"test.md": "x\n", "open/a.md": "# How to test\n"}
     assert ids(files, config(more='allow = ["Test"]')) == ["anon-1", "open/a.md"]
+
+
+@pytest.mark.parametrize(
+    ("globs", "missing"),
+    [
+        (["open/*"], ["open/README.md", "open/kim"]),
+        (["open/*/"], ["open/kim"]),
+        (["open/*", "!open/README.md"], ["open/kim"]),
+        (["open/*/", "open/*/*/"], ["open/acme/lee", "open/kim"]),
+        (["open/acme/**"], ["open/acme/lee", "open/acme/lee/a.md"]),
+    ],
+)
+def test_a_match_of_must_alias_with_no_alias_stops_the_export(globs, missing):
+    files = dict.fromkeys(["open/README.md", "open/acme/lee/a.md", "open/kim/b.md"], "x\n")
+    more = f'must-alias = {json.dumps(globs)}\n[graph.public.aliases]\n"open/acme" = "client"\n'
+    with pytest.raises(DocCheckError, match="must-alias") as raised:
+        exported(files, config(more=more))
+    assert [line.strip() for line in str(raised.value).splitlines()[1:-1]] == missing
+    more += "".join(f'"{path}" = "n{number}"\n' for number, path in enumerate(missing))
+    assert len(exported(files, config(more=more)).nodes) == 3
+
+
+def test_no_date_length_or_name_of_the_project_is_exported(tmp_path):
+    def export(name, day, lines):
+        text = f"---\ndate: {day}\n---\n" + "x\n" * lines
+        project = Sandbox(tmp_path / name).commit({".doc-check.toml": config(), "open/a.md": text, "b.md": text})
+        return project.run("doc-check", "graph", "--all", "--public", "--format", "html").stdout
+
+    page = export("falcon", "2024-01-02", 5)
+    assert '"date":null,"committed":null,"lines":null' in page
+    assert not re.search(r"falcon|\d{4}-\d\d-\d\d", page)
+    assert page == export("heron", "2025-03-04", 50)
 
 
 def test_a_refused_export_writes_nothing(sandbox):

@@ -12,18 +12,19 @@ from doc_check.core import paths
 from doc_check.core.errors import DocCheckError, UnreadableError
 from doc_check.core.text import printable
 from doc_check.engine.selection import Selection
-from doc_check.graph.build import build_graph
+from doc_check.graph.build import build_graph, open_for_graph
 from doc_check.graph.health import health_of
 from doc_check.graph.model import Graph
 from doc_check.graph.public import public_graph
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.repo.location import locate
-from doc_check.repo.writer import write_atomically
-from doc_check.report.graph_html import as_html, without_positions
+from doc_check.report.graph_file import is_graph, is_same_graph
+from doc_check.report.graph_html import as_html
 from doc_check.report.graph_json import as_json
 from doc_check.report.graph_text import as_text
 from doc_check.report.terminal import Styled, show
+from doc_check.writer.files import write_output
 
 _FORMAT_BY_EXTENSION = {"json": "json", "html": "html", "htm": "html"}
 
@@ -55,10 +56,8 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
 
 
 def _draw(options: argparse.Namespace) -> int:
-    project = Project.open(locate(), options.config)
+    project = open_for_graph(locate(), options.config)
     settings = project.config.graph or GraphSettings()
-    # With no [graph] section, the keys under `relations:` still make edges.
-    project = Project(project.repo, project.config._replace(graph=settings))
     documents, failures = _read(project, options.all)
     # A gap would go unnoticed in a file, and an unread document's title could not be kept out of an export.
     if failures and (options.output or options.public or not documents):
@@ -105,15 +104,14 @@ def _output_file(project: Project, name: str) -> Path:
 
 def _save(project: Project, name: str, data: bytes, only_check: bool) -> int:
     target = _output_file(project, name)
-    # Git may have checked the file out with other line endings.
-    old = target.read_bytes().replace(b"\r\n", b"\n") if target.exists() else None
-    if old is not None and without_positions(old) == without_positions(data):
+    old = target.read_bytes() if target.exists() else None
+    if old is not None and is_same_graph(old, data):
         print(f"{printable(name)} is up to date.", file=sys.stderr)
         return 0
     if only_check:
         state = "missing" if old is None else "out of date"
         print(f"{printable(name)} is {state}; run the same command without --check.", file=sys.stderr)
         return 1
-    write_atomically(name, data)
+    write_output(name, data, "doc-check graph", is_graph)
     print(f"Wrote {printable(name)}.", file=sys.stderr)
     return 0

@@ -32,6 +32,23 @@ class Aliases:
         }
         return {path: "/".join(names[each] for each in [*_folders_over(path)[::-1], path]) for path in self._files}
 
+    def missing(self, must_alias: Globs) -> list[str]:
+        """The files and folders that the globs match, and that the configuration gives no alias.
+
+        `clients/*` names what lies directly in that folder, though as a filter it also covers all beneath those.
+        """
+        globs = Globs(map(_composed, must_alias.patterns))
+        found = set()
+        for pattern in globs.patterns:
+            one = Globs([pattern])
+            matched = {path for path in self._files | self._folders if self._is_matched(path, one, globs)}
+            is_deep = pattern.rstrip("/").endswith("**")
+            found |= {path for path in matched if is_deep or paths.parent(path) not in matched}
+        return sorted(found - self.configured.keys())
+
+    def _is_matched(self, path: str, *filters: Globs) -> bool:
+        return all(each.match(_composed(path) + ("/" if path in self._folders else "")) for each in filters)
+
     def _in_order(self, graph: Graph) -> list[str]:
         labels = {folder: ascii(self._names.get(folder)) for folder in self._folders}
         labels |= {node.id: ascii(node._replace(id=self._names.get(node.id, ""))) for node in graph.nodes}

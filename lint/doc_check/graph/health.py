@@ -4,8 +4,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from doc_check.graph.model import EDGE_KINDS, Graph
+from doc_check.graph.orphans import linked_groups
 
-TOP_HUBS = 10
+TOP_HUBS = 10  # as many as one takes in at a glance
 
 
 class Hub(NamedTuple):
@@ -24,6 +25,11 @@ class Orphans(NamedTuple):
     by_reason: dict[str, int]
 
 
+class Islands(NamedTuple):
+    total: int
+    nodes: int
+
+
 class Health(NamedTuple):
     nodes: int
     edges: int
@@ -33,10 +39,14 @@ class Health(NamedTuple):
     hubs: list[Hub]
     superseded: int
     orphans: Orphans
+    launch: int
+    unlinked: int
+    islands: Islands
 
 
 def health_of(graph: Graph, hub_percent: int) -> Health:
     kinds = Counter(edge.kind for edge in graph.edges)
+    islands = islands_of(graph)
     return Health(
         nodes=len(graph.nodes),
         edges=len(graph.edges),
@@ -44,9 +54,18 @@ def health_of(graph: Graph, hub_percent: int) -> Health:
         relations=_ranked(Counter(edge.relation for edge in graph.edges if edge.relation)),
         hub_percent=hub_percent,
         hubs=_hubs(graph, hub_percent),
-        superseded=sum(node.superseded for node in graph.nodes),
+        superseded=len([node for node in graph.nodes if node.superseded]),
         orphans=_orphans(graph),
+        launch=len([node for node in graph.nodes if node.launch]),
+        unlinked=len([node for node in graph.nodes if node.unlinked]),
+        islands=Islands(len(islands), sum(map(len, islands))),
     )
+
+
+def islands_of(graph: Graph) -> list[list[str]]:
+    """The notes of each island."""
+    on_islands = {node.id for node in graph.nodes if node.island}
+    return sorted(map(sorted, linked_groups(edge for edge in graph.edges if edge.source in on_islands)))
 
 
 def _hubs(graph: Graph, limit: int) -> list[Hub]:

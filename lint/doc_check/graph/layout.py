@@ -22,16 +22,20 @@ Network: TypeAlias = "nx.Graph[int]"
 
 _SEED = 1
 _BODIES = 400  # the most that one force layout takes
+# Lengths are in pixels at a zoom of 1.
 _RADIUS, _MAX_RADIUS = 4.0, 30.0
-_NODE_GAP, _CLUSTER_GAP, _ORPHAN_STEP, _CAPTION_HEIGHT = 7.0, 30.0, 19, 56
+_NODE_GAP, _CLUSTER_GAP = 7.0, 30.0
+_ORPHAN_STEP, _LABEL_WIDTH, _CAPTION_HEIGHT, _BLOCK_MARGIN = 19, 230, 56, 130
+_BLOCK_SHAPE = 1.4  # a block of orphans is as much wider than high as a screen is
+MOST_LISTED = 30  # more orphans with one reason are packed, since room for their names would crowd out the links
 _ROOM = 330  # a map with few nodes spreads them, to leave space for their labels
-_HUB_LINKS = 8
+HUB_LINKS = 8  # with fewer, a note is no hub even on a small map
 
 
 class Layout(NamedTuple):
     nodes: list[tuple[int, int, float]]  # x, y and radius, in the order of the graph's nodes
     clusters: list[list[int]]  # node numbers
-    captions: list[tuple[int, int, int]]  # x, y and the first orphan of the group that stands there
+    captions: list[int]  # the first orphan of each block, above which its caption stands
 
 
 def lay_out(graph: Graph, groups: Mapping[str, str]) -> Layout:
@@ -67,7 +71,7 @@ def _place_linked(network: Network, radii: Array, points: Array) -> list[list[in
 
 def _clusters(network: Network) -> Iterator[list[int]]:
     """A hub that serves the whole map would hide inside one cluster, so it stands alone."""
-    hubs = {n for n, links in Counter(dict(network.degree)).most_common(TOP_HUBS) if links >= _HUB_LINKS}
+    hubs = {n for n, links in Counter(dict(network.degree)).most_common(TOP_HUBS) if links >= HUB_LINKS}
     for members in nx.community.louvain_communities(network, seed=_SEED):
         shared = {hub for hub in hubs & members if 3 * sum(n in members for n in network[hub]) < len(network[hub])}
         yield from filter(None, [sorted(members - shared), *([hub] for hub in shared)])
@@ -136,20 +140,23 @@ def _separated(points: Array, radii: Array, rounds: int = 200) -> Array:
     return points
 
 
-def _place_orphans(graph: Graph, groups: Mapping[str, str], points: Array) -> list[tuple[int, int, int]]:
+def _place_orphans(graph: Graph, groups: Mapping[str, str], points: Array) -> list[int]:
     """One block per reason, to the right of the linked notes, with the unexplained on top."""
     blocks = defaultdict(list)
     for number, node in sorted(enumerate(graph.nodes), key=lambda pair: groups[pair[1].id]):
         if node.orphan:
             blocks[node.reason].append(number)
-    columns = max(10, ceil(sqrt(sum(map(len, blocks.values())) / 3)))
-    left, top = round(points[:, 0].max() + 1.4 * _CAPTION_HEIGHT), round(points[:, 1].min())
-    captions = []
+    left, top = round(points[:, 0].max() + _BLOCK_MARGIN), round(points[:, 1].min())
     # A larger map is drawn smaller, while its captions keep their size.
-    spacing = max(_CAPTION_HEIGHT, round(np.ptp(points[:, 1]) / 16))
-    for _, members in sorted(blocks.items()):
-        captions.append((left, top, members[0]))
-        rows, places = np.divmod(np.arange(len(members)), columns)
-        points[members] = np.column_stack([places + 0.5, rows + 1]) * _ORPHAN_STEP + (left, top)
-        top += ceil(len(members) / columns) * _ORPHAN_STEP + spacing
-    return captions
+    height = max(np.ptp(points[:, 1]), _ORPHAN_STEP * sqrt(sum(map(len, blocks.values())) * 10))
+    spacing = max(_CAPTION_HEIGHT, round(height / 16))
+    for reason, members in sorted(blocks.items()):
+        # The unexplained are the ones to act on, so their names always get room.
+        width = _LABEL_WIDTH if not reason or len(members) <= MOST_LISTED else _ORPHAN_STEP
+        rows = ceil(sqrt(len(members) * width / _ORPHAN_STEP / _BLOCK_SHAPE))
+        if width == _LABEL_WIDTH:
+            rows = min(len(members), max(rows, MOST_LISTED // 2))
+        columns, places = np.divmod(np.arange(len(members)), rows)
+        points[members] = np.column_stack([columns * width, places * _ORPHAN_STEP]) + np.array([left, top])
+        top += (rows - 1) * _ORPHAN_STEP + spacing
+    return [members[0] for _, members in sorted(blocks.items())]

@@ -8,6 +8,8 @@ from doc_check.graph.model import EdgeKind
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.refs.model import Reference
+from doc_check.refs.resolve.notes import _titles as titles_of
+from doc_check.refs.resolve.sections import title_key
 
 _IN_TEXT = ("link", "wiki", "relation", "at", "code", "prose")  # the other kinds are pictures, diagrams and commands
 _FOLDER_PAGES = ("README.md", "index.md")
@@ -40,6 +42,11 @@ class Links:
             if target != document.path and (target in self._corpus or paths.is_markdown(target)):
                 yield link
 
+    def names_used(self, document: Document) -> set[str]:
+        """Its links lead where they did for as long as no document with one of these names comes or goes."""
+        written = [reference.path for reference in self._project.references.of(document) if reference.kind in _IN_TEXT]
+        return {_name_key(paths.name(path.rstrip("/"))) for path in written if path}
+
     def _imports(self, document: Document) -> Iterator[Link]:
         for word, spelling, written in self._project.loader.imports(document):
             if target := self._project.repo.real(written):
@@ -61,3 +68,19 @@ class Links:
         # A reader who follows a link to a folder lands on its front page.
         pages = (repo.find(paths.child(target, name)) for name in _FOLDER_PAGES if reference.kind == "link")
         return next(filter(None, pages), None)
+
+
+def names_of(document: Document) -> set[str]:
+    """The names by which a reference can reach it, in the form that `Links.names_used` gives."""
+    return names_of_path(document.path) | set(map(_name_key, titles_of(document)))
+
+
+def names_of_path(path: str) -> set[str]:
+    names = [paths.name(path)]
+    if paths.name(path) in _FOLDER_PAGES:
+        names += [paths.name(paths.parent(path)), ".."]
+    return set(map(_name_key, names))
+
+
+def _name_key(name: str) -> str:
+    return title_key(name.rpartition(".")[0] if paths.is_markdown(name) else name)

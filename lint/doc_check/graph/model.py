@@ -13,6 +13,11 @@ class Node(NamedTuple):
     superseded: bool = False
     orphan: bool = False  # no edge touches it
     reason: str = ""  # why an orphan may be one
+    unlinked: bool = False  # it links to others, but nothing leads to it
+    island: bool = False  # nothing leads to it, or to any note that it is linked with
+    date: str = ""  # the day that it states
+    committed: str = ""  # the day of the last commit that changed it
+    lines: int | None = None
 
 
 class Edge(NamedTuple):
@@ -27,3 +32,4 @@ class Graph(NamedTuple):
 
     nodes: list[Node]
     edges: list[Edge]
+    project: str = ""  # its name

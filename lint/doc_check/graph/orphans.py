@@ -1,8 +1,10 @@
-"""Why a document may have no link in or out."""
+"""The documents that no link leads to, and why some of them need none."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Set
 
 from doc_check.graph.links import Links
+from doc_check.graph.model import Edge
 from doc_check.kinds import classify
 from doc_check.project.project import Project
 from doc_check.repo.tree import Repo
@@ -16,8 +18,7 @@ def orphan_reasons(project: Project, links: Links, files: Iterable[str]) -> dict
 
     All the project's Markdown is consulted, so the answer does not depend on which files a run covers.
     """
-    found = links.loaded | _entry_points(project.repo)
-    reasons = {path: _standing_reason(project, found, path) for path in files}
+    reasons = _standing_reasons(project, links, files)
     unlinked = {path for path, reason in reasons.items() if not reason}
     doubtful = set(unlinked)
     # Their own links settle most of them, which can save reading the rest.
@@ -28,6 +29,48 @@ def orphan_reasons(project: Project, links: Links, files: Iterable[str]) -> dict
             for link in links.of(document):
                 unlinked -= {path, link.target}
     return reasons | dict.fromkeys(doubtful - unlinked, LINKED_OUTSIDE)
+
+
+def unreached(project: Project, links: Links, files: Set[str], edges: Set[Edge]) -> tuple[set[str], set[str]]:
+    """Of the files that have an edge: those that nothing leads to, and those on an island.
+
+    A way into the graph is a file that needs no link, or one that Markdown outside the graph links to.
+    """
+    groups = linked_groups(edges)
+    linked = {path for group in groups for path in group}
+    ways_in = {path for path, reason in _standing_reasons(project, links, linked).items() if reason}
+    unlinked = linked - ways_in - {edge.target for edge in edges}
+    islands = [group for group in groups if group.isdisjoint(ways_in)]
+    for path in project.markdown:
+        if not unlinked and not islands:
+            break
+        if path not in files and (document := project.library.get(path)):
+            targets = {link.target for link in links.of(document)}
+            unlinked -= targets
+            islands = [group for group in islands if group.isdisjoint(targets)]
+    return unlinked, {path for group in islands for path in group}
+
+
+def linked_groups(edges: Iterable[Edge]) -> list[set[str]]:
+    """The sets of files that edges join, in either direction."""
+    neighbours = defaultdict(set)
+    for edge in edges:
+        neighbours[edge.source].add(edge.target)
+        neighbours[edge.target].add(edge.source)
+    groups = []
+    while neighbours:
+        first, pending = neighbours.popitem()
+        group = {first}
+        while pending:
+            group.add(path := pending.pop())
+            pending |= neighbours.pop(path) - group
+        groups.append(group)
+    return groups
+
+
+def _standing_reasons(project: Project, links: Links, files: Iterable[str]) -> dict[str, str]:
+    found = links.loaded | _entry_points(project.repo)
+    return {path: _standing_reason(project, found, path) for path in files}
 
 
 def _entry_points(repo: Repo) -> set[str]:

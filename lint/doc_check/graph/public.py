@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NoReturn
 
 from doc_check.config.model import GraphSettings
 from doc_check.core import paths, words
@@ -9,15 +10,16 @@ from doc_check.core.errors import DocCheckError
 from doc_check.core.text import printable
 from doc_check.graph.aliases import Aliases
 from doc_check.graph.leaks import NameFinder, folded
-from doc_check.graph.model import Graph
+from doc_check.graph.model import Graph, Node
 
 OTHER_RELATION = "other"
-_LEAKS_LISTED = 20
+_FAULTS_LISTED = 20  # a screenful
 
 
 def public_graph(graph: Graph, settings: GraphSettings) -> Graph:
     """Figures and layout must be made from the result, never from `graph`, so that they too tell nothing."""
     aliases = Aliases(graph, settings)
+    _refuse_missing_aliases(aliases.missing(settings.must_alias))
     stripped = _stripped(graph, settings, aliases.shown)
     _refuse_leaks(_users_words(stripped, aliases, settings), NameFinder(_secrets(graph, aliases, settings.allow)))
     ids = aliases.ids(stripped)
@@ -31,8 +33,19 @@ def _stripped(graph: Graph, settings: GraphSettings, shown: set[str]) -> Graph:
     """With no word that describes a hidden document, or that a document chose. Paths are still the real ones."""
     revealing = {node.reason for node in graph.nodes if node.id not in shown}
     reasons = {reason: f"reason {n}" for n, reason in enumerate(settings.standalone, 1) if reason in revealing}
+    # Each field is named, so that a new one stays private until it is added here. A date or a length could single out
+    # a hidden document, and `show` is consent to a name and a title only.
     nodes = [
-        node._replace(title=node.title if node.id in shown else "", reason=reasons.get(node.reason, node.reason))
+        Node(
+            node.id,
+            node.title if node.id in shown else "",
+            launch=node.launch,
+            superseded=node.superseded,
+            orphan=node.orphan,
+            reason=reasons.get(node.reason, node.reason),
+            unlinked=node.unlinked,
+            island=node.island,
+        )
         for node in graph.nodes
     ]
     known = {"", *settings.relations}
@@ -70,16 +83,24 @@ def _users_words(graph: Graph, aliases: Aliases, settings: GraphSettings) -> Ite
     yield from ((f"the reason `{name}`", name) for name in settings.standalone if name in reasons)
 
 
+def _refuse_missing_aliases(missing: list[str]) -> None:
+    if missing:
+        cure = "Give each one a name under [graph.public.aliases]."
+        _refuse("`must-alias` matches what has no alias", missing, cure)
+
+
 def _refuse_leaks(texts: Iterator[tuple[str, str]], finder: NameFinder) -> None:
-    leaks = [f"  {place} holds `{name}`" for place, text in texts if (name := finder.first_in(text))]
-    if leaks:
-        lines = [
-            "the public export would show a hidden name, so nothing was written",
-            *map(printable, leaks[:_LEAKS_LISTED]),
-            *([f"  and {len(leaks) - _LEAKS_LISTED:,} more"] if len(leaks) > _LEAKS_LISTED else []),
-            "Reword or hide what holds the name. If it is no secret, list it in `allow` under [graph.public].",
-        ]
-        raise DocCheckError("\n".join(lines))
+    if leaks := [f"{place} holds `{name}`" for place, text in texts if (name := finder.first_in(text))]:
+        cure = "Reword or hide what holds the name. If it is no secret, list it in `allow` under [graph.public]."
+        _refuse("the public export would show a hidden name", leaks, cure)
+
+
+def _refuse(why: str, faults: list[str], cure: str) -> NoReturn:
+    lines = [f"{why}, so nothing was written"]
+    lines += [f"  {printable(fault)}" for fault in faults[:_FAULTS_LISTED]]
+    if len(faults) > _FAULTS_LISTED:
+        lines.append(f"  and {len(faults) - _FAULTS_LISTED:,} more")
+    raise DocCheckError("\n".join([*lines, cure]))
 
 
 def _refuse_clashes(ids: dict[str, str]) -> None:

@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import json
-import re
 from importlib.resources import files
 from string import Template
 
@@ -14,8 +13,7 @@ from doc_check.graph.model import Graph
 from doc_check.report.graph_json import as_record
 
 _COLOURS = 12  # as many as page.css defines
-_SCRIPTS = ("data.js", "map.js", "panel.js")
-_POSITIONS = re.compile(rb'^<script id="layout" type="application/json">[\d\s\[\],.:{}"a-z-]*</script>$', re.M)
+_SCRIPTS = ("data.js", "map.js", "view.js", "labels.js", "lists.js", "panel.js", "navigation.js")
 
 
 def as_html(graph: Graph, health: Health) -> str:
@@ -35,11 +33,6 @@ def as_html(graph: Graph, health: Health) -> str:
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-
-
-def without_positions(page: bytes) -> bytes:
-    """Another processor or library release may place nodes differently, which does not put a page out of date."""
-    return _POSITIONS.sub(b"", page)
 
 
 def _asset(name: str) -> str:

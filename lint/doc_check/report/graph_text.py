@@ -1,11 +1,12 @@
 """The graph's health figures, for people."""
 
 from doc_check.core.text import plural, printable
-from doc_check.graph.health import Health
+from doc_check.graph.health import Health, islands_of
 from doc_check.graph.model import Graph
 from doc_check.report.terminal import Styled
 
-_ORPHANS_LISTED = 20
+MOST_LISTED = 20  # a screenful
+_MOST_NAMED = 3  # of one island, which fills a line
 
 
 def as_text(graph: Graph, health: Health) -> Styled:
@@ -16,6 +17,10 @@ def as_text(graph: Graph, health: Health) -> Styled:
     if health.hubs:
         yield from _hubs(health)
     yield from _orphans(graph, health)
+    yield f"\nNothing links to: {plural(health.unlinked, 'document')} with links out\n", "bold"
+    yield from _listed([node.id for node in graph.nodes if node.unlinked])
+    yield f"\nIslands: {health.islands.total:,}, with {plural(health.islands.nodes, 'document')}\n", "bold"
+    yield from _listed([_island(members) for members in islands_of(graph)])
 
 
 def _hubs(health: Health) -> Styled:
@@ -35,9 +40,18 @@ def _orphans(graph: Graph, health: Health) -> Styled:
     yield from (_row(count, reason) for reason, count in orphans.by_reason.items())
     if unexplained := [node.id for node in graph.nodes if node.orphan and not node.reason]:
         yield _row(len(unexplained), "unexplained"), "yellow"
-        yield from (f"{'':12}{printable(path)}\n" for path in unexplained[:_ORPHANS_LISTED])
-        if more := len(unexplained[_ORPHANS_LISTED:]):
-            yield f"{'':12}and {more:,} more, which --format json lists\n", "dim"
+        yield from _listed(unexplained)
+
+
+def _island(members: list[str]) -> str:
+    more = f" and {len(members) - _MOST_NAMED:,} more" if len(members) > _MOST_NAMED else ""
+    return ", ".join(members[:_MOST_NAMED]) + more
+
+
+def _listed(lines: list[str]) -> Styled:
+    yield from (f"{'':12}{printable(line)}\n" for line in lines[:MOST_LISTED])
+    if len(lines) > MOST_LISTED:
+        yield f"{'':12}and {len(lines) - MOST_LISTED:,} more, which --format json lists\n", "dim"
 
 
 def _row(count: int, label: str) -> str:

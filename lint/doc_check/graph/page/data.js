@@ -9,11 +9,12 @@ const nodeAt = new Map(nodes.map((node) => [node.id, node]));
 
 const number = (count) => count.toLocaleString("en");
 const percent = (share) => `${(share * 100).toFixed(1)}%`;
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const searchable = (text) => text.normalize("NFKC").toLowerCase();
 const isUnexplained = (node) => node.orphan && !node.reason;
 
 function element(tag, attributes = {}, ...children) {
-  const drawn = ["svg", "g", "circle", "path", "text", "title"].includes(tag);
+  const drawn = ["svg", "g", "circle", "path", "line", "text", "title"].includes(tag);
   const made = drawn ? document.createElementNS(byId("map").namespaceURI, tag) : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") made.addEventListener(name, value);
@@ -41,7 +42,7 @@ function grouped(items, keyOf) {
 
 nodes.forEach((node, index) => {
   [node.x, node.y, node.radius] = layout.nodes[index];
-  node.label = node.id.split("/").at(-1);
+  node.name = node.label = node.id.split("/").at(-1);
   node.words = searchable(`${node.id} ${node.title ?? ""}`);
   Object.assign(node, { folder: graph.groups[index], colour: "colour-none", incoming: [], outgoing: [] });
 });
@@ -65,3 +66,6 @@ for (const edge of edges) {
   edge.from.outgoing.push(edge);
   edge.to.incoming.push(edge);
 }
+
+const degree = (node) => node.incoming.length + node.outgoing.length;
+const hubsFirst = [...nodes].sort((a, b) => degree(b) - degree(a));

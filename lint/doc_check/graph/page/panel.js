@@ -1,133 +1,123 @@
-// All that surrounds the map: figures, legends, filters, search, and the selected node's links.
-
-const LISTED = 300;
-let listing = null; // the nodes that a search or a legend entry found
+// All that surrounds the map: figures, legends, filters, lists, and the selected note.
 
 const heading = (text) => element("h2", {}, text);
+const button = (text, click) => element("button", { click }, text);
+const actions = (...more) => element("p", { class: "actions" }, button("Back", goBack), ...more);
 
-function row(name, detail, { colour, click, style = "" } = {}) {
+// With `to`, the row is a link to that place. It cannot be dragged, so that dragging selects its text.
+function row(name, detail, { colour, to, style = "", depth = 0 } = {}) {
   const dot = colour ? [element("span", { class: `dot ${colour}` })] : [];
   const cells = [...dot, element("span", { class: "name" }, name), element("small", {}, detail)];
-  const attributes = { class: `row ${style}` };
-  return click ? element("button", { ...attributes, click }, ...cells) : element("div", attributes, ...cells);
+  const attributes = { class: `row ${style}`, style: `--depth: ${depth}` };
+  return to ? element("a", { ...attributes, href: addressOf(to), draggable: false }, ...cells) : element("div", attributes, ...cells);
 }
 
-const nodeRow = (node, detail) => row(node.id, detail, { colour: node.colour, click: () => goTo(node) });
+const noteRow = (node, detail) => row(node.id, detail, { colour: node.colour, to: { note: node.id } });
+const titled = (title, rows) => [heading(`${title} (${number(rows.length)})`), ...rows];
 
-function nodeList(title, items, rowOf) {
-  const more = items.length > LISTED ? [element("p", { class: "soft" }, `and ${number(items.length - LISTED)} more`)] : [];
-  return [heading(`${title} (${number(items.length)})`), ...items.slice(0, LISTED).map(rowOf), ...more];
-}
-
-const backButton = (click) => element("p", {}, element("button", { click }, "Back"));
-
-function select(node) {
-  light(node ? [node] : listing, node);
+function showNote(node) {
   if (!node) return fill("selection", []);
+  const measures = [
+    node.lines !== null && counted(node.lines, "line"),
+    node.date && `dated ${node.date}`,
+    node.committed && `last committed ${node.committed}`,
+  ];
   const facts = [
     node.launch && "Loads at launch",
     node.superseded && "Superseded",
     node.orphan && `Orphan: ${node.reason ?? "unexplained"}`,
+    node.unlinked && "Nothing links to it",
+    node.island && "On an island",
   ];
   fill("selection", [
+    actions(),
     heading(node.title ?? node.label),
     element("p", { class: "soft" }, node.id),
+    element("p", { class: "soft" }, measures.filter(Boolean).join(", ")),
     ...facts.filter(Boolean).map((fact) => element("p", { class: "notice" }, fact)),
-    backButton(() => select(null)),
-    ...nodeList("Links in", node.incoming.filter(isOn), (edge) => nodeRow(edge.from, edge.type)),
-    ...nodeList("Links out", node.outgoing.filter(isOn), (edge) => nodeRow(edge.to, edge.type)),
+    ...titled("Links in", node.incoming.filter(isOn).map((edge) => noteRow(edge.from, edge.type))),
+    ...titled("Links out", node.outgoing.filter(isOn).map((edge) => noteRow(edge.to, edge.type))),
   ]);
 }
 
-function goTo(node) {
-  select(node);
-  fit([...spotlight.lit]);
-}
-
-function list(title, members) {
-  listing = members;
-  fill("results", members ? [...nodeList(title, members, (node) => nodeRow(node, node.title ?? "")), backButton(reset)] : []);
-  select(null);
-}
-
-function reset() {
-  byId("search").value = "";
-  list("", null);
-}
-
-function search() {
-  const terms = searchable(byId("search").value).split(/\s+/).filter(Boolean);
-  list("Matches", terms.length ? byDegree.filter((node) => terms.every((term) => node.words.includes(term))) : null);
+function showList(list) {
+  if (!list) return fill("results", []);
+  async function copy({ target }) {
+    await navigator.clipboard.writeText(list.members.map((node) => `${node.id}\n`).join(""));
+    target.textContent = "Copied";
+  }
+  // A page served over plain HTTP has no clipboard, and its rows can still be selected.
+  const more = navigator.clipboard && list.members.length ? [button("Copy paths", copy)] : [];
+  fill("results", [actions(...more), ...titled(list.title, list.members.map((node) => noteRow(node, node.title ?? "")))]);
 }
 
 function showFigures() {
-  const { orphans } = stats;
-  const listed = (name, detail, test, style) => row(name, detail, { click: () => list(name, nodes.filter(test)), style });
+  const { orphans, islands } = stats;
+  const listed = (list, detail, options) => row(LISTS.get(list).title, detail, { to: { list }, ...options });
   const withShare = (count, share) => `${number(count)} (${percent(share)})`;
+  const unexplained = withShare(orphans.unexplained, orphans.unexplained_share);
   fill("figures", [
     heading("Health"),
     row("Documents", number(stats.nodes)),
     row("Links", number(stats.edges)),
-    listed("Superseded", number(stats.superseded), (node) => node.superseded),
-    listed("Orphans", withShare(orphans.total, orphans.total_share), (node) => node.orphan),
-    listed("Unexplained orphans", withShare(orphans.unexplained, orphans.unexplained_share), isUnexplained, orphans.unexplained ? "alarm" : ""),
-    ...Object.entries(orphans.by_reason).map(([reason, count]) => listed(reason, number(count), (node) => node.reason === reason, "soft")),
+    listed("launch", number(stats.launch)),
+    listed("superseded", number(stats.superseded)),
+    listed("orphans", withShare(orphans.total, orphans.total_share)),
+    ...Object.entries(orphans.by_reason).map(([reason, count]) => row(reason, number(count), { to: { reason }, depth: 1 })),
+    listed("unexplained", unexplained, { depth: 1, style: orphans.unexplained ? "alarm" : "" }),
+    listed("unlinked", number(stats.unlinked)),
+    listed("islands", islands.total ? `${number(islands.nodes)} on ${counted(islands.total, "island")}` : "0"),
   ]);
 }
 
 function showHubs() {
   const over = stats.hubs.filter((hub) => hub.over_limit).length;
   const notice = `${over === 1 ? "The top hub takes" : "Several hubs each take"} part in more than ${stats.hub_percent}% of all links.`;
+  const links = (hub) => `${number(hub.incoming)} in, ${number(hub.outgoing)} out, ${percent(hub.share)}`;
   fill("hubs", [
     ...(stats.hubs.length ? [heading("Hubs, with their share of all links")] : []),
-    ...stats.hubs.map((hub) => nodeRow(nodeAt.get(hub.id), percent(hub.share))),
+    ...stats.hubs.map((hub) => noteRow(nodeAt.get(hub.id), links(hub))),
     ...(over ? [element("p", { class: "notice" }, notice)] : []),
   ]);
 }
 
+// A folder counts all notes beneath it, also those of the subfolders that stand under it with colours of their own.
 function showFolders() {
-  fill("folders", [heading("Folders"), ...folders.map(([folder, members]) => {
-    const rest = members.some((node) => node.id.includes("/")) ? "the root and other folders" : "the root";
-    const name = folder ? `${folder}/` : rest;
-    return row(name, number(members.length), { colour: members[0].colour, click: () => list(name, members) });
-  })]);
+  const colours = new Map(folders.map(([folder, members]) => [folder, members[0].colour]));
+  const prefixes = [...colours.keys()].filter(Boolean).map((folder) => `${folder}/`).sort();
+  const rows = prefixes.map((prefix) => {
+    const folder = prefix.slice(0, -1);
+    const depth = prefixes.filter((other) => other !== prefix && prefix.startsWith(other)).length;
+    return row(prefix, number(notesUnder(folder).length), { colour: colours.get(folder), to: { folder }, depth });
+  });
+  const { title, members } = listAt({ list: "rest" });
+  if (members.length) rows.push(row(title, number(members.length), { colour: colours.get(""), to: { list: "rest" } }));
+  fill("folders", [heading("Folders"), ...rows]);
 }
 
-function showFilters() {
+function showFilters(changed) {
   fill("filters", grouped(edges, (edge) => edge.type).map(([type, members]) => {
     function change(event) {
       if (event.target.checked) typesOff.delete(type);
       else typesOff.add(type);
-      drawEdges();
-      select(spotlight.selected);
+      changed();
     }
-    const box = element("input", { type: "checkbox", checked: "", autocomplete: "off", change });
+    const box = element("input", { type: "checkbox", autocomplete: "off", change });
+    box.checked = !typesOff.has(type);
     return element("label", { class: members[0].kind }, box, type, element("span", { class: "soft" }, number(members.length)));
   }));
 }
 
 function showMarks() {
-  const marks = [
-    ["Loads at launch", { launch: true }, (node) => node.launch],
-    ["Superseded", { superseded: true }, (node) => node.superseded],
-    ["Orphan with a reason", { orphan: true, reason: "any" }, (node) => node.orphan && node.reason],
-    ["Unexplained orphan", { orphan: true }, isUnexplained],
-  ];
-  fill("marks", marks.map(([name, sample, test]) => {
+  const samples = {
+    launch: { launch: true },
+    superseded: { superseded: true },
+    explained: { orphan: true, reason: "any" },
+    unexplained: { orphan: true },
+  };
+  fill("marks", Object.entries(samples).map(([list, sample]) => {
     const icon = element("svg", { viewBox: "-9 -9 18 18" }, glyph({ ...sample, radius: 5, colour: "colour-none" }));
-    return element("button", { click: () => list(name, nodes.filter(test)) }, icon, name);
+    return element("a", { href: addressOf({ list }) }, icon, LISTS.get(list).title);
   }));
-  byId("marks").append(element("span", { class: "soft" }, "Larger nodes have more links. Drag to pan, scroll to zoom."));
+  byId("marks").append(element("span", { class: "soft" }, "Larger notes have more links. Drag or use the arrow keys; scroll, pinch or press + and \u2212."));
 }
-
-for (const step of [showFigures, showHubs, showFolders, showFilters, showMarks, drawNodes, drawEdges, fit]) step();
-watchPointer(select);
-byId("search").addEventListener("input", search);
-byId("search").addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && listing?.length) goTo(listing[0]);
-});
-byId("zoom-in").addEventListener("click", () => zoomBy(1.5));
-byId("zoom-out").addEventListener("click", () => zoomBy(1 / 1.5));
-byId("fit").addEventListener("click", () => fit());
-addEventListener("resize", () => fit());
-addEventListener("keydown", (event) => event.key === "Escape" && reset());

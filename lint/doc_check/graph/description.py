@@ -1,0 +1,42 @@
+"""A document's title, days and frontmatter, for the graph and for search."""
+
+import time
+
+from doc_check.core import paths
+from doc_check.history.service import History
+from doc_check.markdown.document import Document
+from doc_check.prose.dates import day_in
+
+# The latest first, where a note gives several.
+_DATE_KEYS = ("updated", "last_updated", "last-updated", "modified", "date", "created")
+
+
+def stated(document: Document, key: str) -> str:
+    """A frontmatter value on one line, or "". Claude Code's memory keeps its own keys under `metadata`."""
+    frontmatter = document.frontmatter
+    field = frontmatter and (frontmatter.field(key) or frontmatter.field("metadata", key))
+    return ", ".join(" ".join(value.text.split()) for value in field.values) if field else ""
+
+
+def title_of(document: Document) -> str:
+    """A later or lower heading names a section, and so is body text."""
+    field = document.frontmatter.field("title") if document.frontmatter else None
+    titles = [value.text for value in field.values] if field else []
+    titles += [heading.title for heading in document.headings[:1] if heading.block.level == 1]
+    return " ".join(titles[0].split()) if titles else ""
+
+
+def stated_day(document: Document) -> str:
+    """The day that its frontmatter, name, title or folder gives, as YYYY-MM-DD, or ""."""
+    places = [stated(document, key) for key in _DATE_KEYS]
+    places += [paths.name(document.path), title_of(document), document.path]
+    for text in places:
+        if date := day_in(text):
+            return date.iso
+    return ""
+
+
+def committed_day(history: History, path: str) -> str:
+    """The day, in UTC, of the last commit that changed the file, or "" when none did."""
+    commit = history.last_change(path)
+    return time.strftime("%Y-%m-%d", time.gmtime(history.time(commit))) if commit else ""
