@@ -1,0 +1,103 @@
+"""The terms that a text is found by. Notes and queries go through the same steps, so only their agreement matters.
+
+A term is made of letters and digits alone, so nothing that a query holds can be taken for the engine's syntax.
+"""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from itertools import groupby, pairwise
+
+import Stemmer  # type: ignore[import-not-found]
+
+_WORD = re.compile(r"[^\W_]+(?:[_-]+[^\W_]+)*")
+_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_STEMMER = Stemmer.Stemmer("english", 0)
+LONGEST_TERM = 64  # a SHA-256 in hex fits, and anything longer is data
+
+# What may follow a Korean noun of one syllable, which no pair of syllables would find.
+_PARTICLES = "이 가 은 는 을 를 의 에 와 과 도 만 로 으로 에서 에는 부터 까지"
+
+# Words that make a question out of keywords. Technical notes seldom use them, so they would pass for rare ones.
+_FILLER = """
+    a about after again all also am an and any anyone anything are as at be because been before being both but by can
+    could d did didn do does doesn doing don each for from get gets got had has have he her here him his how i if in
+    into is isn it its just ll m may me might much my no not of on or our out re s she should so some someone something
+    t than that the their them then there these they this those to too up us ve very want was wasn we were what when
+    where whether which while who whom whose why will with won would you your
+"""
+
+
+def terms(text: str) -> list[str]:
+    found: list[str] = []
+    for word in _WORD.findall(unicodedata.normalize("NFKC", text)):
+        found += _terms_of_word(word)
+    return found
+
+
+def query_terms(query: str) -> list[str]:
+    """Without filler words, unless the query has no others."""
+    filler = _FILLER.split()
+    words = _WORD.findall(unicodedata.normalize("NFKC", query))
+    return terms(" ".join(word for word in words if word.lower() not in filler)) or terms(query)
+
+
+@lru_cache(maxsize=100_000)
+def _terms_of_word(word: str) -> list[str]:
+    if word.isascii():
+        return _stems(word)
+    found = []
+    for script, letters in groupby(word, _script):
+        run = "".join(letters)
+        if script == "korean":
+            found += _korean(run)
+        elif script == "unspaced":
+            found += _unspaced(run)
+        else:
+            found += _stems(_without_accents(run))
+    return found
+
+
+def _stems(word: str) -> list[str]:
+    """The parts of an identifier, and the whole of it, so that `rateLimit`, `RATE_LIMIT` and `ratelimit` all meet."""
+    parts = _PART.findall(word) if word.isascii() else re.findall(r"[^\W_]+", word)
+    if len(parts) > 1:
+        parts.append("".join(parts))
+    if parts and len(parts[-1]) > LONGEST_TERM:
+        parts.pop()
+    return [_STEMMER.stemWord(part.casefold()) for part in parts if len(part) <= LONGEST_TERM]
+
+
+def _korean(word: str) -> list[str]:
+    """Pairs of syllables find a noun whatever particle follows it, and within a compound."""
+    if len(word) == 1 or word[1:] in _PARTICLES.split():
+        return [word[0], *_pairs(word)]
+    return _pairs(word)
+
+
+def _unspaced(run: str) -> list[str]:
+    """Pairs stand in for words. A Chinese character can be a word by itself, which a kana seldom is."""
+    if len(run) == 1:
+        return [run]
+    return [*_pairs(run), *filter(_is_ideograph, run)]
+
+
+def _pairs(run: str) -> list[str]:
+    return [first + second for first, second in pairwise(run)]
+
+
+@cache
+def _script(letter: str) -> str:
+    name = unicodedata.name(letter, "")
+    if name.startswith("HANGUL"):
+        return "korean"
+    return "unspaced" if name.startswith(("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "THAI")) else "spaced"
+
+
+@cache
+def _is_ideograph(letter: str) -> bool:
+    return unicodedata.name(letter, "").startswith("CJK")
+
+
+def _without_accents(word: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))
