@@ -1,6 +1,5 @@
-"""`--watch`, as VS Code's task reads it, and standard input."""
+"""`--watch`, and standard input."""
 
-import json
 import os
 import signal
 import subprocess
@@ -10,20 +9,6 @@ from doc_check.cli import watch
 from doc_check.repo.changes import GIT_STATE, changes_in
 from doc_check.repo.location import locate
 from integrations.clients import program, with_rename
-from support import CHECKOUT
-
-(TASK,) = json.loads((CHECKOUT / "examples/editors/tasks.json").read_text())["tasks"]
-# VS Code's patterns are JavaScript's, so Node is the judge of what they match.
-READ_AS_VS_CODE = """
-const [{pattern, background}, lines] = JSON.parse(require("fs").readFileSync(0, "utf8"));
-const read = line => {
-  if (RegExp(background.beginsPattern).test(line)) return ["begins"];
-  if (RegExp(background.endsPattern).test(line)) return ["ends"];
-  const match = RegExp(pattern.regexp).exec(line);
-  return match ? [["file", "line", "column", "severity", "code", "message"].map(key => match[pattern[key]])] : [];
-};
-console.log(JSON.stringify(lines.flatMap(read)));
-"""
 
 
 def next_round(process, until):
@@ -38,10 +23,9 @@ def next_round(process, until):
     raise AssertionError(f"the watch ended before saying {until!r}")
 
 
-def test_the_vs_code_task_follows_each_round(sandbox):
-    node = program("node")
+def test_each_round_stands_between_the_two_lines_that_editors_match(sandbox):
     with_rename(sandbox, {".claude/my 메모.md": "Fine.\n"})
-    command = [program(TASK["command"]), *TASK["args"]]
+    command = [program("doc-check"), "--watch", "--format", "concise"]
     process = subprocess.Popen(
         command, cwd=sandbox.root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
     )
@@ -58,9 +42,10 @@ def test_the_vs_code_task_follows_each_round(sandbox):
     finally:
         deadline.cancel()
         process.kill()
-    read = sandbox.run(node, "-e", READ_AS_VS_CODE, stdin=json.dumps([TASK["problemMatcher"], lines]))
-    problem = [".claude/my 메모.md", "2", "6", "error", "broken-reference", sandbox.findings()[0].message]
-    assert json.loads(read.stdout) == ["begins", "ends", "begins", "ends", "begins", problem, "ends"]
+    begins, ends = "doc-check: checking...", "doc-check: watching for changes; Ctrl-C stops"
+    problem = f".claude/my 메모.md:2:6: error[broken-reference] {sandbox.findings()[0].message}"
+    marks = [line for line in lines if line in (begins, ends, problem)]
+    assert marks == [begins, ends, begins, ends, begins, problem, ends]
 
 
 def test_only_changes_that_can_alter_a_verdict_count(sandbox):

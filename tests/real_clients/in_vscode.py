@@ -45,9 +45,6 @@ class Editor:
         expect(self.page.locator(".quick-input-list .monaco-list-row").first).to_contain_text(choice or text)
         self.page.keyboard.press("Enter")
 
-    def command(self, title):
-        self.quick_input(f">{title}", title)
-
     def open(self, name):
         self.quick_input(name)
         expect(self.page.locator(".tab.active")).to_contain_text(name)
@@ -138,11 +135,12 @@ def test_a_session_with_the_program_of_the_project(sandbox, editor):
         expect(window.page.locator(".tab.active")).to_contain_text("guide.md")
         expect(window.status_bar).to_contain_text("Ln 3, Col 1")
 
-        window.open("orders.py")
-        window.command("File: Reveal Active File in Explorer View")
-        expect(window.page.locator(".explorer-folders-view .monaco-list-row.focused")).to_contain_text("orders.py")
+        explorer = window.page.locator(".explorer-folders-view")
+        explorer.get_by_text("src", exact=True).click()
+        explorer.get_by_text("orders.py").click()
+        expect(window.page.locator(".tab.active")).to_contain_text("orders.py")
         window.page.keyboard.press("F2")
-        window.page.locator(".explorer-folders-view input").fill("sales.py")
+        explorer.locator("input").fill("sales.py")
         window.page.keyboard.press("Enter")
         expect(window.page.locator(".monaco-dialog-box")).to_contain_text("doc-check")
         window.screenshot("rename")
