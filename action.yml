@@ -6,7 +6,7 @@ branding:
 
 inputs:
   args:
-    description: More arguments, such as `--all --strict`. Quote a path that has spaces.
+    description: More arguments, such as `--all --strict`, or `affected --check HEAD^` for the gate. Quote a path that has spaces.
     default: ""
   working-directory:
     description: The folder to run in.
@@ -51,12 +51,17 @@ runs:
         while IFS= read -r word; do
           [ -z "$word" ] || set -- "$@" "$word"
         done <<< "$lines"
+        program=("$COMMAND")
+        if [ "${1-}" = affected ]; then
+          program+=("$1")
+          shift
+        fi
         if [ -n "$SARIF_FILE" ]; then
           status=0
-          "$COMMAND" --format sarif "$@" > "$SARIF_FILE" || status=$?
+          "${program[@]}" --format sarif "$@" > "$SARIF_FILE" || status=$?
           # A check that failed lacks findings, and uploading it would close their alerts.
           [ "$status" -le 1 ] || rm -f -- "$SARIF_FILE"
           exit "$status"
         else
-          "$COMMAND" --format github "$@"
+          "${program[@]}" --format github "$@"
         fi

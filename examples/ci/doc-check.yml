@@ -17,6 +17,11 @@ jobs:
       - uses: OWNER/doc-check@REV
         with:
           args: --all
+      # Fail on whatever this pull request made false, warnings included. HEAD^ is the branch that it goes into.
+      - if: github.event_name == 'pull_request'
+        uses: OWNER/doc-check@REV
+        with:
+          args: affected --check HEAD^
 
   # Or send the findings to code scanning. One of the two jobs is enough.
   code-scanning:

@@ -32,13 +32,13 @@ def overview(findings: list[Finding]) -> Styled:
         yield f"{by_folder[folder].total():>6,}  {label:<{width}}  {_rules(by_folder[folder])}\n"
     if others := ranked[MOST_FOLDERS:]:
         yield f"{sum(by_folder[folder].total() for folder in others):>6,}  elsewhere\n"
-    if folder_of_notes := _largest_folder_of_notes(findings):
+    if folder_of_notes := largest_folder_of_notes(findings):
         setting = f"history = [{json.dumps(glob_for_folder(folder_of_notes), ensure_ascii=False)}]"
         yield printable(f"If {folder_of_notes}/ holds records of past work, the setting `{setting}` quiets it.") + "\n"
     yield "\n"
 
 
-def _largest_folder_of_notes(findings: list[Finding]) -> str | None:
+def largest_folder_of_notes(findings: list[Finding]) -> str | None:
     """The folder with the most findings, among those that may hold records: no agent loads or lists their files."""
     files: dict[str, list[str]] = defaultdict(list)
     for finding in findings:
