@@ -72,9 +72,10 @@ def test_a_link_through_a_symlink_is_repointed(sandbox):
     assert moved(sandbox, {"notes.md": "[x](GUIDE.md#style)"})[0]["notes.md"] == f"[x]({PART}#style)"
 
 
-def test_a_loaded_file_that_git_ignores_is_repointed(sandbox):
-    files = {".gitignore": "CLAUDE.local.md\n", "CLAUDE.local.md": "[x](CLAUDE.md#style)"}
-    assert moved(sandbox, files)[0]["CLAUDE.local.md"] == f"[x]({PART}#style)"
+@pytest.mark.parametrize("path", ["CLAUDE.local.md", ".claude/rules/mine.md"])
+def test_a_loaded_file_that_git_ignores_is_repointed(sandbox, path):
+    files = {".gitignore": "CLAUDE.local.md\n.claude/\n", path: "[x](/CLAUDE.md#style)"}
+    assert moved(sandbox, files)[0][path] == f"[x](/{PART}#style)"
 
 
 def test_a_tracked_file_that_an_ignore_rule_matches_is_repointed(sandbox):
