@@ -6,18 +6,18 @@ from collections.abc import Iterator, Sequence
 from doc_check.code.change import Change
 from doc_check.code.code import Code
 from doc_check.code.lines import citations
+from doc_check.code.meaning import is_foreign, speaks_of_today
 from doc_check.code.mentions import Mention, mentions
 from doc_check.code.passages import Cause, Passage, Touch, gathered, passage_lines
 from doc_check.code.touched_files import TouchedFiles
 from doc_check.code.touched_names import touched_names
-from doc_check.code.voice import is_foreign, speaks_of_today
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.refs.model import Reference
 from doc_check.refs.tasks.invocation import invocation
 
-_LANDMARK = 8  # a file that more passages name is named in passing, as `package.json` is
+MOST_MENTIONS = 8  # a file that more passages name is named in passing, as `package.json` is
 
 _Found = Iterator[tuple[Block | None, Touch]]
 
@@ -26,22 +26,26 @@ def affected(project: Project, documents: Sequence[Document], change: Change) ->
     """In reading order. Of the claims that are false, only dropped names are marked here: the rules judge the rest."""
     if not change.files:
         return []
-    index = _Index(project, documents, change)
+    index = _ReverseIndex(project, documents, change)
     return [passage for document in documents for passage in index.passages(document)]
 
 
-class _Index:
+class _ReverseIndex:
     def __init__(self, project: Project, documents: Sequence[Document], change: Change) -> None:
         self._project = project
         self._files = TouchedFiles(project, change)
         self._mentions = {document: mentions(document) for document in documents}
         code = Code(project.repo)
-        self._names = touched_names(change, code, {each.name for many in self._mentions.values() for each in many})
+        mentioned: set[str] = set()
+        self._edited: dict[Reference, str] = {}  # the references to files that the change edited
+        for document in documents:
+            mentioned.update(mention.name for mention in self._mentions[document])
+            for reference in project.references.of(document):
+                if not reference.lines and (target := project.resolver.target(reference)) and target in change.hunks:
+                    self._edited[reference] = target
+        self._names = touched_names(change, code, mentioned)
         self._common = set(filter(code.is_common, self._names))
-        references = (each for document in documents for each in project.references.of(document))
-        targets = ((each, project.resolver.target(each)) for each in references if not each.lines)
-        self._edited = {each: target for each, target in targets if target and target in change.hunks}
-        self._fame = Counter(self._edited.values())
+        self._times_named = Counter(self._edited.values())
 
     def passages(self, document: Document) -> list[Passage]:
         found = [*self._by_name(document), *self._by_line(document), *self._by_task(document)]
@@ -75,7 +79,7 @@ class _Index:
         if not block or block.kind == "code":
             return None
         text = block.parent.text if block.kind == "cell" and block.parent else block.text
-        is_about_the_file = block not in specific and self._fame[path] <= _LANDMARK
+        is_about_the_file = block not in specific and self._times_named[path] <= MOST_MENTIONS
         return self._files.contradicted(path, text) or (self._files.edited(path) if is_about_the_file else None)
 
     def _by_line(self, document: Document) -> _Found:

@@ -8,7 +8,8 @@ from doc_check.core.findings import Span
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 
-_LONGEST_PASSAGE = 10  # lines; of a longer block, only the lines at the claim are taken
+LONGEST_PASSAGE = 10  # lines; of a longer block, only the lines at the claim are taken
+_CONTEXT = 2  # lines on each side of those, which hold the rest of a wrapped sentence
 
 
 class Cause(NamedTuple):
@@ -43,11 +44,11 @@ class Passage(NamedTuple):
 
 def passage_lines(document: Document, block: Block | None, span: Span) -> range:
     """A paragraph, a heading, a table's row or a short listing; or one command of a long listing."""
-    if block and block.end_line - block.line < _LONGEST_PASSAGE:
+    if block and block.end_line - block.line < LONGEST_PASSAGE:
         return range(block.line, block.end_line + 1)
     first, last = span.line, span.end_line
     if block and block.kind != "code":
-        return range(max(block.line, first - 2), min(block.end_line, last + 2) + 1)
+        return range(max(block.line, first - _CONTEXT), min(block.end_line, last + _CONTEXT) + 1)
     while document.line_text(first - 1).endswith("\\") or document.line_text(first - 1).lstrip().startswith("# "):
         first -= 1
     while document.line_text(last).endswith("\\") and last < len(document.lines):

@@ -6,7 +6,7 @@ from functools import cached_property
 from doc_check.code.change import Change
 from doc_check.code.code import words
 from doc_check.code.hunks import Excerpt, Hunk, Side
-from doc_check.code.lines import Citation
+from doc_check.code.lines import LineCitation
 from doc_check.code.passages import Cause
 from doc_check.core import paths
 from doc_check.core.text import decode
@@ -14,6 +14,7 @@ from doc_check.project.project import Project
 from doc_check.refs.model import Reference
 from doc_check.refs.tasks.invocation import Invocation
 
+SHORTEST_WORD = 4  # shorter ones, such as `and` or `for`, are in every passage
 _TASK_FILES = {"make": r"(?:GNU)?[Mm]akefile|.*\.mk", "just": r"\.?[Jj]ustfile|.*\.just"}
 
 
@@ -50,22 +51,14 @@ class TouchedFiles:
     def contradicted(self, path: str, passage: str) -> Cause | None:
         """For a passage that has a word or number which the file had before the change, and has no more."""
         if path not in self._lost_words:
-            hunks = self._change.hunks.get(path, [])
-            kept = set(words(hunks[0].new.code)) if hunks else set()
-            self._lost_words[path] = {
-                word: (hunk, index)
-                for hunk in hunks
-                for index, line in enumerate(hunk.removed)
-                for word in words(hunk.old.lines[line])
-                if word not in kept and (len(word) > 3 or word.isdigit())
-            }
+            self._lost_words[path] = _lost_words(self._change.hunks.get(path, []))
         for word in words(passage.encode("utf-8", "replace")):
             if word in self._lost_words[path]:
                 hunk, focus = self._lost_words[path][word]
                 return Cause(f"`{path}` no longer has `{word.decode()}`", hunk.excerpt(focus))
         return None
 
-    def cited(self, citation: Citation) -> Cause | None:
+    def cited(self, citation: LineCitation) -> Cause | None:
         """For cited lines that now hold other text."""
         path, (first, last) = citation.target.path, citation.place
         document = self._change.files.get(citation.reference.source.path)
@@ -90,6 +83,18 @@ class TouchedFiles:
     def _before(self) -> Project:
         """The project with its deleted files put back."""
         return Project(self._project.repo.with_changes(self._change.deleted), self._project.config)
+
+
+def _lost_words(hunks: list[Hunk]) -> dict[bytes, tuple[Hunk, int]]:
+    """The words and numbers that a file has no more, each with its hunk and its line in that."""
+    kept = set(words(hunks[0].new.code)) if hunks else set()
+    lost = {}
+    for hunk in hunks:
+        for index, line in enumerate(hunk.removed):
+            for word in words(hunk.old.lines[line]):
+                if word not in kept and (len(word) >= SHORTEST_WORD or word.isdigit()):
+                    lost[word] = hunk, index
+    return lost
 
 
 def _tasks_at(side: Side, lines: range) -> set[str]:

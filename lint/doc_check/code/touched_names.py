@@ -10,7 +10,7 @@ from doc_check.code.hunks import Hunk, Side
 from doc_check.code.passages import Cause
 from doc_check.code.roles import is_ours
 
-_LONGEST_BODY = 400  # lines between a definition and a hunk inside it
+LONGEST_BODY = 400  # lines between a definition and a hunk inside it; a passage is not about all of a longer one
 
 
 def touched_names(change: Change, code: Code, names: set[str]) -> dict[str, Cause]:
@@ -18,7 +18,7 @@ def touched_names(change: Change, code: Code, names: set[str]) -> dict[str, Caus
     own = [hunk for hunk in change.all_hunks if is_ours(hunk.old.path) or is_ours(hunk.path)]
     causes: dict[str, Cause] = {}
     for name, cause in [*_lost(change, code, names), *_redefined(change, own, names), *_rewritten(change, own)]:
-        if name in names and (name not in causes or cause.false > causes[name].false):
+        if name in names and (name not in causes or (cause.false and not causes[name].false)):
             causes[name] = cause
     return causes
 
@@ -26,9 +26,14 @@ def touched_names(change: Change, code: Code, names: set[str]) -> dict[str, Caus
 def _lost(change: Change, code: Code, names: set[str]) -> Iterator[tuple[str, Cause]]:
     removals: dict[str, list[tuple[Hunk, int]]] = {}
     for hunk in change.all_hunks:
-        used = [(word.decode(), line) for line in hunk.removed for word in _live_words(hunk.old.lines[line])]
-        declared = [(each.name, hunk.old.line_at(each.offset)) for each in hunk.old.declared(hunk.removed, names)]
-        for name, line in dict(reversed([*declared, *used])).items():
+        # Where a name was defined, or else first used.
+        places: dict[str, int] = {}
+        for each in hunk.old.declared(hunk.removed, names):
+            places.setdefault(each.name, hunk.old.line_at(each.offset))
+        for line in hunk.removed:
+            for word in _live_words(hunk.old.lines[line]):
+                places.setdefault(word.decode(), line)
+        for name, line in places.items():
             if name in names:
                 removals.setdefault(name, []).append((hunk, line - hunk.removed.start))
     for name in sorted(code.absent(set(removals))):
@@ -63,7 +68,7 @@ def _rewritten(change: Change, hunks: list[Hunk]) -> Iterator[tuple[str, Cause]]
 def _enclosing(side: Side, line: int) -> list[Declaration]:
     """What the line itself or the nearest less indented one defines, as indentation shows nesting in any language."""
     depth = _indent(side.lines[line]) + 1
-    for above in range(line, max(-1, line - _LONGEST_BODY), -1):
+    for above in range(line, max(-1, line - LONGEST_BODY), -1):
         text = side.lines[above]
         # A line that starts by closing a bracket ends a long signature, whose name is further up.
         if text.strip() and _indent(text) < depth and not is_remark(text) and text.strip()[:1] not in b")]{":

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from doc_check.code.code import Code
+from doc_check.code.meaning import is_foreign, speaks_of_today
 from doc_check.code.mentions import Mention, mentions
 from doc_check.code.spelling import is_plain_word, is_vendors
-from doc_check.code.voice import is_foreign, speaks_of_today
 from doc_check.core.text import decode
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
