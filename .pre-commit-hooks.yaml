@@ -8,3 +8,12 @@
   pass_filenames: false
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: "3.2.0"
+- id: doc-check-affected
+  name: doc-check affected --check
+  description: Stop a commit that makes a claim in the documents false.
+  entry: doc-check affected --check
+  language: python
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"

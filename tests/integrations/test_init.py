@@ -12,7 +12,7 @@ from doc_check.core.errors import DocCheckError
 from doc_check.init import origin
 from doc_check.init.claude_settings import with_hook
 from doc_check.init.origin import Origin, find_origin
-from doc_check.init.pre_commit import has_entry, with_entry
+from doc_check.init.pre_commit import missing_hooks, with_entry
 from doc_check.init.starter import starter_config
 from doc_check.init.steps import hook_step, workflow_step
 from doc_check.init.workflow import new_workflow
@@ -144,7 +144,7 @@ def test_pre_commit_only_gains_the_entry(old, source):
     new = with_entry(old, source)
     assert only_added_to(old.replace(" []", ""), new)
     assert ("\r" in old) == ("\n" not in new.replace("\r\n", ""))
-    assert (has_entry(old), has_entry(new)) == (False, True)
+    assert (missing_hooks(old), missing_hooks(new)) == (["doc-check", "doc-check-affected"], [])
     before, after = yaml.safe_load(old) or {}, yaml.safe_load(new)
     added = after["repos"].pop()
     assert (added["repo"], added.get("rev")) == (source or ("local", None))

@@ -11,18 +11,12 @@ from doc_check.core.errors import DocCheckError
 from doc_check.init.origin import Origin
 
 FILE = ".pre-commit-config.yaml"
-_FROM_REPOSITORY = """\
-- repo: {place}
-  rev: {revision}
-  hooks:
-    - id: doc-check
-"""
+_COMMANDS = {"doc-check": "doc-check", "doc-check-affected": "doc-check affected --check"}  # by the hook's id
+_FROM_REPOSITORY = "    - id: {name}\n"
 _FROM_PATH = """\
-- repo: local
-  hooks:
-    - id: doc-check
-      name: doc-check
-      entry: doc-check
+    - id: {name}
+      name: {command}
+      entry: {command}
       language: system
       always_run: true
       pass_filenames: false
@@ -30,20 +24,27 @@ _FROM_PATH = """\
 """
 
 
-def has_entry(text: str) -> bool:
-    hooks = (hook for repo in _items(_value(_parse(text), "repos")) for hook in _items(_value(repo, "hooks")))
-    return any((name := _value(hook, "id")) and name.value == "doc-check" for hook in hooks)
+def missing_hooks(text: str) -> list[str]:
+    present = []
+    for repo in _items(_value(_parse(text), "repos")):
+        present += [name.value for hook in _items(_value(repo, "hooks")) if (name := _value(hook, "id"))]
+    return [name for name in _COMMANDS if name not in present]
 
 
 def with_entry(text: str, origin: Origin | None) -> str:
-    """With no origin, the entry runs the `doc-check` on PATH."""
-    entry = _FROM_PATH
+    """With no origin, the hooks run the `doc-check` on PATH.
+
+    An older entry is pinned to a revision that may lack a newer hook, so that hook gets an entry of its own.
+    """
+    entry, template = "- repo: local\n  hooks:\n", _FROM_PATH
     if origin:
         place = origin.place if origin.is_remote else json.dumps(origin.place, ensure_ascii=False)
-        entry = _FROM_REPOSITORY.format(place=place, revision=json.dumps(origin.revision))
+        entry, template = f"- repo: {place}\n  rev: {json.dumps(origin.revision)}\n  hooks:\n", _FROM_REPOSITORY
+    for name in missing_hooks(text):
+        entry += template.format(name=name, command=_COMMANDS[name])
     merged = _spliced(text, entry, "\r\n" if "\r\n" in text else "\n")
     try:
-        if has_entry(merged) and not _scalars(text) - _scalars(merged):
+        if not missing_hooks(merged) and not _scalars(text) - _scalars(merged):
             return merged
     except DocCheckError:
         pass

@@ -7,9 +7,15 @@ from collections.abc import Iterable, Iterator
 import tomli_w
 
 from doc_check.config.model import Config, SummarySettings
+from doc_check.core import paths
+from doc_check.core.globs import glob_for_folder
 from doc_check.core.text import plural
+from doc_check.engine.checker import Checker
+from doc_check.engine.selection import Selection
 from doc_check.project.project import Project
+from doc_check.report.overview import largest_folder_of_notes
 
+BASELINE_FILE = ".doc-check-baseline.json"
 _NOT_OURS = re.compile(r"(?:.*?/)?(?:vendor|third[_-]party|testdata|fixtures|__fixtures__)(?=/)")
 _MOST_SUGGESTED = 3
 
@@ -22,9 +28,10 @@ def starter_config(project: Project) -> str:
         "# Settings for doc-check. `doc-check rule` lists the rules. Globs are gitignore-style.\n",
         *_include(project),
         "# Files to leave out.\n" + _exclude(foreign if ours else set()),
+        _history(project),
         '# File names that are ours, so that a dead reference to one is an error.\n#registered = ["*-plan.md"]\n',
-        "# To fail on new findings only, run `doc-check --write-baseline .doc-check-baseline.json` and add:\n"
-        '#baseline = ".doc-check-baseline.json"\n',
+        f"# To fail on new findings only, run `doc-check --write-baseline {BASELINE_FILE}` and add:\n"
+        f'#baseline = "{BASELINE_FILE}"\n',
         _limits(project),
         '[rules]\n# Set any rule to "off", "warning" or "error".\n#broken-line = "error"\n',
         *_summary(project),
@@ -44,6 +51,17 @@ def _exclude(folders: set[str]) -> str:
     return _setting("exclude", folders) if folders else '#exclude = ["vendor/**"]\n'
 
 
+def _history(project: Project) -> str:
+    about = "# Records of past work, such as finished plans. What they say of the code is not held to today's code.\n"
+    findings = Checker.of(project).full_report(Selection(), only="claim").findings if project.corpus else []
+    folder = largest_folder_of_notes(findings)
+    if not folder or not folder.isprintable():
+        return about + '#history = ["docs/finished/**"]\n'
+    count = plural(len([finding for finding in findings if paths.is_within(finding.path, folder)]), "finding")
+    advice = f"# This folder has {count}. Turn the line on if it holds such records.\n"
+    return f"{about}{advice}#{_setting('history', [folder])}"
+
+
 def _limits(project: Project) -> str:
     launched = (project.library.get(file.path) for file in project.loader.context().files)
     lines = plural(sum(len(document.lines) for document in launched if document), "line")
@@ -60,6 +78,6 @@ def _summary(project: Project) -> Iterator[str]:
 
 def _setting(key: str, folders: Iterable[str]) -> str:
     """On one line, so that one `#` turns it off."""
-    literal = (re.sub(r"[][*?\\]|\A[!#]", r"\\\g<0>", folder) for folder in sorted(folders) if folder.isprintable())
-    values = (tomli_w.dumps({"v": f"{folder}/**"}).removeprefix("v = ").rstrip() for folder in literal)
+    globs = [glob_for_folder(folder) for folder in sorted(folders) if folder.isprintable()]
+    values = (tomli_w.dumps({"v": glob}).removeprefix("v = ").rstrip() for glob in globs)
     return f"{key} = [{', '.join(values)}]\n"

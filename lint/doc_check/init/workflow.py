@@ -29,8 +29,12 @@ jobs:
         with:
           fetch-depth: 0 # history proves that a cited file was renamed or deleted
           persist-credentials: false
-      - {step}
+      - {check}
+      # A pull request is checked out as a merge, whose first parent is the base.
+      - if: github.event_name == 'pull_request'
+        {gate}
 """
+GATE = "affected --check HEAD^"
 
 
 def existing_workflow(repo: Repo) -> str | None:
@@ -45,6 +49,7 @@ def new_workflow(origin: Origin | None) -> str:
             "a workflow must fetch doc-check from a git URL, and this copy came from none; add --source URL --rev REV"
         )
     if name := _ON_GITHUB.fullmatch(origin.place):
-        return _TEMPLATE.format(step=f"uses: {name[1]}@{origin.revision}")
-    spec = f"git+{origin.place}@{origin.revision}"
-    return _TEMPLATE.format(step=f"run: pipx run --spec '{spec}' doc-check --format github")
+        action = f"uses: {name[1]}@{origin.revision}"
+        return _TEMPLATE.format(check=action, gate=f"{action}\n        with:\n          args: {GATE}")
+    run = f"run: pipx run --spec 'git+{origin.place}@{origin.revision}' doc-check"
+    return _TEMPLATE.format(check=f"{run} --format github", gate=f"{run} {GATE} --format github")
