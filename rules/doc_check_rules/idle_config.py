@@ -1,17 +1,18 @@
-"""A glob in the configuration applies to nothing.
+"""A glob or a fact in the configuration applies to nothing.
 
 After a folder is renamed, its glob silently stops matching, and the files that it covered go unchecked. A `registered`
-glob is in use while a file or a reference matches it, and an `exclude` glob while git ignores what it names.
+glob is in use while a file or a reference matches it, and an `exclude` glob while git ignores what it names. A
+`[[fact]]` is in use while a live document says its words, so rewording the last mention shows up here.
 
 Example: `history = ["old-notes/**"]`, with no such folder.
 
-Cure: correct the glob, or remove it.
+Cure: correct the glob or the fact's `says`, or remove it.
 """
 
 import re
 from collections.abc import Iterator
 
-from doc_check.api import Finding, Globs, Rule, Run
+from doc_check.api import Finding, Globs, Rule, Run, Source, Span
 
 
 def check(run: Run) -> Iterator[Finding]:
@@ -20,11 +21,21 @@ def check(run: Run) -> Iterator[Finding]:
         return
     for key, glob in run.examine(_configured_globs(run)):
         if not _applies(run, key, glob.removeprefix("!")):
-            key_at = re.search(rf"""(?m)^\s*["']?{re.escape(key.rpartition(".")[2])}["']?\s*=""", source.text)
-            start = source.text.find(glob, key_at.start() if key_at else 0)
-            span = source.span(start, start + len(glob)) if start >= 0 else None
             hint = "; separate folders with `/`" if "\\" in glob else ""
-            yield run.finding(source, span, f"`{glob}` in `{key}` matches nothing{hint}", "Correct it, or remove it.")
+            message = f"`{glob}` in `{key}` matches nothing{hint}"
+            yield run.finding(source, _place(source, key, glob), message, "Correct it, or remove it.")
+    if not run.config.facts:
+        return
+    for fact in run.examine(run.facts.declared(run.corpus)):
+        if fact.value and not fact.is_mentioned:
+            message = f'no live document says "{fact.says}", so this `[[fact]]` holds nothing'
+            yield run.finding(source, fact.span, message, "Correct `says`, or remove the fact.")
+
+
+def _place(source: Source, key: str, glob: str) -> Span | None:
+    key_at = re.search(rf"""(?m)^\s*["']?{re.escape(key.rpartition(".")[2])}["']?\s*=""", source.text)
+    start = source.text.find(glob, key_at.start() if key_at else 0)
+    return source.span(start, start + len(glob)) if start >= 0 else None
 
 
 def _configured_globs(run: Run) -> Iterator[tuple[str, str]]:
@@ -32,6 +43,7 @@ def _configured_globs(run: Run) -> Iterator[tuple[str, str]]:
     lists = [(key, getattr(config, key)) for key in ("include", "exclude", "registered", "history")]
     lists += [("index.covers", index.covers) for index in config.indexes]
     lists += [("summary.sources", config.summary.sources)] if config.summary else []
+    lists += [("fact.count", fact.files) for fact in config.facts if fact.files]
     if config.graph:
         lists += [(f"graph.standalone.{reason}", globs) for reason, globs in config.graph.standalone.items()]
         lists += [("graph.public.show", config.graph.show), ("graph.public.must-alias", config.graph.must_alias)]

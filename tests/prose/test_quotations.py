@@ -60,6 +60,7 @@ def test_ways_to_quote(form):
         'a.md should say "{}".',
         'Add "{}" to a.md.',
         'Remove "{}" from a.md.',
+        '§ "{}" (a.md)',
         'Update a.md: "{}"',
         'a.md is long. Bob says "{}".',
         '"{}" (a.md has more)',

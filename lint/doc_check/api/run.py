@@ -16,6 +16,7 @@ from doc_check.project.project import Project
 from doc_check.project.suppressions import Suppression
 
 if TYPE_CHECKING:
+    from doc_check.api.facts import FactsView
     from doc_check.api.graph import GraphView
     from doc_check.api.summary import SummaryView
 
@@ -39,6 +40,12 @@ class Run:
         self.references = ReferencesView(project)
         self.loading = LoadingView(project)
         self.code = CodeView(project)
+
+    @cached_property
+    def facts(self) -> "FactsView":
+        from doc_check.api.facts import FactsView
+
+        return FactsView(self.project)
 
     @cached_property
     def graph(self) -> "GraphView":

@@ -98,6 +98,8 @@ def _before_name(block: Block, start: int, end: int) -> list[Quotation]:
         match = patterns.before_bracket.search(text, reach, start)
     if not match or text.count('"', 0, match.start("quoted")) % 2 == 1:
         return []
+    if text[: match.start()].rstrip().endswith("§"):  # a title
+        return []
     quotation = _quotation(block, match)
     return [quotation] if _length(quotation) >= FEWEST_WORDS_WITHOUT_VERB else []
 

@@ -1,0 +1,1 @@
+"""Facts that documents state twice, and facts that the repository contradicts."""

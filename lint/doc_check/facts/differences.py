@@ -1,0 +1,179 @@
+"""How two wordings of one statement differ, when they differ in a value and in nothing else."""
+
+import re
+from difflib import SequenceMatcher
+from typing import Literal, NamedTuple
+
+from doc_check.core import words
+from doc_check.facts.counts import NUMBER_WORDS
+from doc_check.facts.model import Excerpt
+from doc_check.facts.statements import TOKEN, without_link_targets
+from doc_check.prose.dates import dates
+
+MOST_CHANGES = 2  # as in "three accounts: a, b, c", where the count and the list change together
+MOST_WORDS_IN_A_VALUE = 2
+FEWEST_WORDS_BEFORE_A_VALUE = 3  # an earlier word is the subject, and then the statements are about different things
+_SEPARATOR = re.compile(r"[`*_\"'\s]*(?:[,、，/|·]|\b(?:and|or)\b|&)")
+_PAST_THE_SUBJECT = re.compile(r"(?i)\b(?:uses?|prefer|with|via|using|from|to)\W+\Z|[은는]\s|は")
+_CONJUNCTIONS = ("and", "or", "nor")
+SAME_WORD_RATIO = 0.75  # "test" and "tests", or "colour" and "color", are at least this alike
+
+Kind = Literal["number", "items", "name", "word"]
+
+
+class Token(NamedTuple):
+    text: str  # in lower case
+    start: int
+    end: int
+    is_code: bool
+
+
+class Difference(NamedTuple):
+    kind: Kind
+    one: Excerpt
+    other: Excerpt
+    shared: list[str]  # the words that both have
+    is_assigned: bool  # a label or "is" gives the value, so only one can be true
+
+
+def difference(one: Excerpt, other: Excerpt) -> Difference | None:
+    ours, theirs = _tokens(one), _tokens(other)
+    matcher = SequenceMatcher(None, [each.text for each in ours], [each.text for each in theirs], autojunk=False)
+    changes = [change for change in matcher.get_opcodes() if change[0] != "equal"]
+    if not 0 < len(changes) <= MOST_CHANGES:
+        return None
+    found = []
+    for _, start, stop, other_start, other_stop in changes:
+        sides = _Side(one, ours, start, stop), _Side(other, theirs, other_start, other_stop)
+        kind = _kind(*sides)
+        if not kind:
+            return None
+        found.append((kind, sides))
+    kinds = {kind for kind, _ in found}
+    if len(found) > 1 and kinds != {"number", "items"} and kinds != {"number"}:
+        return None
+    kind, sides = min(found, key=lambda each: each[0] != "items")
+    shared = [each.text for block in matcher.get_matching_blocks() for each in ours[block.a : block.a + block.size]]
+    values = [side.whole_list() if kind == "items" else side.excerpt() for side in sides]
+    return Difference(kind, values[0], values[1], shared, sides[0].is_assigned)
+
+
+class _Side(NamedTuple):
+    """The tokens from `start` to `stop` are those that the other wording lacks."""
+
+    statement: Excerpt
+    tokens: list[Token]
+    start: int
+    stop: int
+
+    @property
+    def changed(self) -> list[Token]:
+        return self.tokens[self.start : self.stop]
+
+    @property
+    def before(self) -> str:
+        return self.statement.source.text[self.statement.start : self.tokens[self.start].start]
+
+    @property
+    def is_assigned(self) -> bool:
+        return self.start < self.stop and words.pattern("facts.gives-a-value").search(self.before) is not None
+
+    def excerpt(self) -> Excerpt:
+        return Excerpt(self.statement.source, self.changed[0].start, self.changed[-1].end)
+
+    def is_parted(self, index: int) -> bool:
+        """Whether a comma or "and" stands before the token."""
+        if not 0 < index < len(self.tokens):
+            return False
+        return (
+            _SEPARATOR.match(self.statement.source.text, self.tokens[index - 1].end, self.tokens[index].start)
+            is not None
+        )
+
+    def list_range(self) -> range:
+        """The one-word items of the list at the change."""
+        first = min(self.start, len(self.tokens) - 1)
+        if self.start == self.stop and not self.is_parted(first) and self.is_parted(first - 1):
+            first -= 1
+        last = first
+        while self.is_parted(first):
+            first -= 1
+        while self.is_parted(last + 1):
+            last += 1
+        return range(first, last + 1)
+
+    def whole_list(self) -> Excerpt:
+        items = self.list_range()
+        return Excerpt(self.statement.source, self.tokens[items[0]].start, self.tokens[items[-1]].end)
+
+    def items(self) -> set[str]:
+        """Empty unless all that changed is in one list."""
+        items = self.list_range()
+        is_inside = all(index in items for index in range(self.start, self.stop))
+        return {self.tokens[index].text for index in items} if is_inside else set()
+
+
+def _kind(one: _Side, other: _Side) -> Kind | None:
+    changed = [*one.changed, *other.changed]
+    if any(words.pattern("facts.agent-name").search(token.text) for token in changed):
+        return None
+    is_replaced = one.changed and other.changed
+    if is_replaced and all(_is_number(token.text) for token in changed):
+        return None if _is_no_quantity(one) or _is_same_number(one, other) else "number"
+    if len(one.items() & other.items()) >= 2 and one.items() != other.items():
+        return "items"
+    if not is_replaced or max(len(_spaced(one)), len(_spaced(other))) > MOST_WORDS_IN_A_VALUE:
+        return None
+    if one.start < FEWEST_WORDS_BEFORE_A_VALUE and not one.is_assigned and not _PAST_THE_SUBJECT.search(one.before):
+        return None
+    if all(token.is_code or re.search(r"[\d./_@:]", token.text) for token in changed):
+        ours, theirs = one.excerpt().text, other.excerpt().text
+        return None if ours.endswith(f"/{theirs}") or theirs.endswith(f"/{ours}") else "name"
+    if len(_spaced(one)) != 1 or len(_spaced(other)) != 1 or _is_rewording(one.excerpt().text, other.excerpt().text):
+        return None
+    return "word"
+
+
+def _spaced(side: _Side) -> list[str]:
+    return side.excerpt().text.split()
+
+
+def _is_number(text: str) -> bool:
+    return text in NUMBER_WORDS or re.fullmatch(r"v?\d[\d.,:-]*[a-z]{0,3}", text) is not None
+
+
+def _is_same_number(one: _Side, other: _Side) -> bool:
+    def value(side: _Side) -> str:
+        text = side.excerpt().text.lower().replace(",", "").removeprefix("v")
+        return str(NUMBER_WORDS.index(text) + 2) if text in NUMBER_WORDS else text
+
+    ours, theirs = sorted([value(one), value(other)])
+    return theirs == ours or theirs.startswith(f"{ours}.")
+
+
+def _is_no_quantity(side: _Side) -> bool:
+    """The number of a step or an issue tells which one is meant, and so does a date."""
+    at = side.changed[0].start - side.statement.start
+    if any(date.start <= at < date.end for date in dates(side.statement.text)):
+        return True
+    return not side.before.strip("*_#/ ") or words.pattern("facts.numbered").search(side.before) is not None
+
+
+def _is_rewording(one: str, other: str) -> bool:
+    small = words.pattern("facts.small-word")
+    if small.fullmatch(one) or small.fullmatch(other):
+        return True
+    return SequenceMatcher(None, one.lower(), other.lower()).ratio() >= SAME_WORD_RATIO
+
+
+def _tokens(statement: Excerpt) -> list[Token]:
+    text = without_link_targets(statement.text)
+    spans = [match.span() for match in re.finditer(r"`[^`]+`", text)]
+    tokens = []
+    for match in TOKEN.finditer(text):
+        if match[0].lower() not in _CONJUNCTIONS:
+            is_code = any(start < match.start() < end for start, end in spans)
+            tokens.append(
+                Token(match[0].lower(), statement.start + match.start(), statement.start + match.end(), is_code)
+            )
+    return tokens

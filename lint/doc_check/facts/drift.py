@@ -1,0 +1,108 @@
+"""One statement in two places, with different values."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from doc_check.facts.audience import Audience
+from doc_check.facts.copies import Copies, are_near_copies
+from doc_check.facts.lists import list_differences
+from doc_check.facts.model import Drift, Excerpt
+from doc_check.facts.stance import speaks_of_the_project
+from doc_check.facts.totals import rival_totals
+from doc_check.history.past import UNCOMMITTED
+from doc_check.history.phrases import Phrase
+from doc_check.markdown.document import Document
+from doc_check.project.project import Project
+from doc_check.store import by_content
+
+_OPENING = re.compile(r"(?m)^[-*>\d. ]*+([^\W\d][^\n]{19})")  # long enough to be more than a common phrase
+_CONTEXT = 30  # characters on each side of a value that go with it when git is asked for its age
+
+
+def drifts(project: Project, documents: Sequence[Document]) -> list[Drift]:
+    """At most one for each line, and for each pair of values in a file."""
+    audience = Audience(project)
+    found = []
+    for drift in _unordered(project, audience, documents):
+        if audience.order(drift.later) < audience.order(drift.earlier):
+            drift = Drift(drift.later, drift.earlier, drift.later_says, drift.earlier_says)
+        found.append(drift)
+    lines, values, kept = set(), set(), []
+    for drift in sorted(found, key=lambda each: (audience.order(each.earlier), audience.order(each.later))):
+        pair = drift.later.source.path, drift.earlier_says, drift.later_says
+        if drift.later.address not in lines and pair not in values:
+            kept.append(drift)
+        lines.add(drift.later.address)
+        values.add(pair)
+    return kept
+
+
+def _unordered(project: Project, audience: Audience, documents: Sequence[Document]) -> Iterator[Drift]:
+    own = [each for each in documents if speaks_of_the_project(project, each.path)]
+    for each in Copies(project, audience, [*own, *_reusable_copies(project, audience, documents)]).differences():
+        yield Drift(each.one, each.other, _quoted(each.one.text), _quoted(each.other.text))
+    for one, other in rival_totals(audience, own):
+        yield Drift(one, other, _quoted(one.text), _quoted(other.text))
+    for lists in list_differences(audience, own):
+        yield Drift(lists.one, lists.other, _listed(lists.only_in_one), _listed(lists.only_in_other))
+
+
+def _listed(own_items: list[str]) -> str:
+    return f"a list with {', '.join(map(_quoted, own_items))}" if own_items else "the shorter list"
+
+
+def _reusable_copies(project: Project, audience: Audience, documents: Sequence[Document]) -> Iterator[Document]:
+    """The skills and commands with a near copy, or a line that opens as an instruction does."""
+    openings: set[str] = set()
+    reusable, twins = [], defaultdict(list)
+    for document in documents:
+        kind = project.kind(document.path)
+        if kind.is_history or kind.is_template:
+            continue
+        if kind.is_reusable:
+            reusable.append(document)
+            twins[audience.twin_name(document.path) or document.path].append(document)
+        elif kind.is_entry_point:
+            openings |= _openings(document)
+    for document in reusable:
+        others = twins[audience.twin_name(document.path) or document.path]
+        if any(are_near_copies(document, other) for other in others) or not openings.isdisjoint(_openings(document)):
+            yield document
+
+
+@by_content
+def _openings(document: Document) -> set[str]:
+    return set(_OPENING.findall(document.text))
+
+
+def _quoted(text: str) -> str:
+    return '"' + " ".join(text.replace("`", "").replace("**", "").split()) + '"'
+
+
+def dated(project: Project, found: Sequence[Drift]) -> list[Drift]:
+    """The same, with git's word on which copy is newer."""
+    history = project.repo.history
+    phrases = {excerpt: _phrase(excerpt) for each in found for excerpt in (each.earlier, each.later)}
+    commits = history.written(phrases.values()) if project.repo.git else {}
+    result = []
+    for drift in found:
+        earlier, later = (commits.get(phrases[each], UNCOMMITTED) for each in (drift.earlier, drift.later))
+        if history.precedes(earlier, later):
+            drift = drift._replace(newer="later")
+        elif history.precedes(later, earlier):
+            drift = drift._replace(newer="earlier")
+        result.append(drift)
+    return result
+
+
+def _phrase(excerpt: Excerpt) -> Phrase:
+    """The value with the words beside it, since a bare "3" has stood somewhere in the file for ever."""
+    text = excerpt.source.text
+    before = text[max(0, excerpt.start - _CONTEXT) : excerpt.start].rpartition("\n")[2]
+    after = text[excerpt.end : excerpt.end + _CONTEXT].partition("\n")[0]
+    if len(before) == _CONTEXT:
+        before = before.partition(" ")[2]
+    if len(after) == _CONTEXT:
+        after = after.rpartition(" ")[0]
+    return Phrase(excerpt.source.path, before + excerpt.text + after)

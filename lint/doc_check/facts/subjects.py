@@ -1,0 +1,47 @@
+"""What a place in a document is about. Two like statements about different things are not one statement."""
+
+import re
+from collections.abc import Iterable
+
+from doc_check.core import paths, words
+from doc_check.facts.stance import block_at
+from doc_check.kinds import FileRole, classify
+from doc_check.markdown.document import Document
+from doc_check.prose.wording import words_of
+from doc_check.refs.index import ReferenceIndex
+
+_LONGEST_LEAD_IN = 80  # characters; a longer paragraph is not the title of what follows
+
+
+def particular_words(text: str) -> set[str]:
+    """Those that could tell one part of a project from another: "mail" does, and "overview" does not."""
+    return _stems(words.pattern("facts.general").sub(" ", re.sub(r"[-_]", " ", text)))
+
+
+def subject(document: Document, offset: int, shared: Iterable[str] = ()) -> set[str]:
+    """The particular words of the headings and lead-ins above a place, but for those that the statement has itself."""
+    titles = []
+    for section in document.sections_over(offset):
+        if section.level > 1 or len(document.top_sections) > 1:
+            titles.append(re.sub(r"^\W*\d+[.)] |[(（][^)）]*\d[^)）]*[)）]", "", section.title))
+    if block := block_at(document, offset):
+        for lead in ReferenceIndex.introducers(document, block):
+            if lead is not block and lead.kind in ("paragraph", "cell") and len(lead.text) <= _LONGEST_LEAD_IN:
+                titles.append(lead.text)
+    return particular_words(" ".join(titles)) - particular_words(" ".join(shared))
+
+
+def file_subject(path: str, shared: Iterable[str] = ()) -> set[str]:
+    """The words of a note's name, but for those that the statement has itself."""
+    if classify(path).role in (FileRole.INSTRUCTIONS, FileRole.MEMORY_INDEX):
+        return set()
+    name = words.pattern("facts.general-name").sub(" ", re.sub(r"[-_]", " ", paths.bare_name(path)))
+    return _stems(name) - _stems(" ".join(shared))
+
+
+def are_alike(one: set[str], other: set[str]) -> bool:
+    return one <= other or other <= one
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in words_of(text)}
