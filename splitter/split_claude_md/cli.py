@@ -5,64 +5,79 @@ import os
 import sys
 
 from doc_check import __version__
-from doc_check.cli.boundary import guarded
+from doc_check.cli.boundary import complain, guarded
 from doc_check.core.errors import DocCheckError
 from doc_check.core.text import plural, printable
-from doc_check.loading.loader import CLAUDE_FILES
 from doc_check.project.project import Project
-from doc_check.repo.location import Location, locate
-from doc_check.repo.writer import write_atomically
+from doc_check.repo.location import locate
 from doc_check.report.terminal import show
-from split_claude_md import report, undo
+from doc_check.writer.files import write_atomically
+from doc_check.writer.recovery import interrupted, recover
+from doc_check.writer.undo import SPLITS
+from split_claude_md import report
+from split_claude_md.choice import file_behind, nearest_file
+from split_claude_md.original import OriginalFile
+from split_claude_md.plan import Route
 from split_claude_md.plan_file import PlanFile, plan_text
-from split_claude_md.source import Source
-from split_claude_md.split import Split, planned_split, split_by
+from split_claude_md.split import Split, lean_preview, lean_split, planned_split, split_by
 
+_PROGRAM = "split-claude-md"
 _FEWEST_LINES = 10
 
 
 def main() -> int:
-    return guarded("split-claude-md", lambda: run(sys.argv[1:]))
+    return guarded(_PROGRAM, lambda: run(sys.argv[1:]))
 
 
 def run(arguments: list[str]) -> int:
     options = _parse(arguments)
     location = locate()
     if options.undo:
-        path = options.file and location.relative(os.path.realpath(options.file))
-        record = undo.undo(location, path)
-        print(printable(f"The split of {record.source} is undone: {plural(len(record.before), 'file')} as before."))
+        path = options.file and file_behind(Project.open(location), location.relative(os.path.realpath(options.file)))
+        print(printable(SPLITS.undo(location, path)))
         return 0
-    undo.ensure_none_unfinished(location)
-    if not (split := _split(Project.open(location), options)):
+    if options.write and (recovery := recover(location)):
+        complain(_PROGRAM, str(recovery))
+    elif warning := interrupted(location):
+        raise DocCheckError(warning)
+    project = Project.open(location)
+    split = _by_saved_plan(project, options) if options.plan else _by_own_plan(project, options)
+    if not split:
         return 0
-    changes, repo = split.result.changes, split.source.project.repo
-    before = {path: repo.read_if_present(path) for path in changes} | {split.source.path: split.source.document.data}
     if options.save_plan:
         _save_plan(split, options.save_plan)
     split.ensure_proven()
-    described = list(report.describe(split))
+    lean = None if split.plan.is_lean or options.plan else lean_preview(split.original)
+    described = list(report.describe(split, lean))
     if options.write:
-        undo.write_split(repo, split.source.path, before, changes)
+        SPLITS.write(project.repo, split.original.path, split.result.changes)
     show([*described, report.outcome(split, options.write)])
     return 0
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        prog="split-claude-md",
-        description="Split an oversized CLAUDE.md by topic, and prove that nothing is lost. Shows the plan by default.",
+        prog=_PROGRAM,
+        description="Split a long CLAUDE.md or AGENTS.md, and prove that nothing is lost. Shows the plan by default.",
         epilog="exit status: 0 done, or nothing to do; 2 refused, with the cause on standard error",
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("file", nargs="?", metavar="FILE", help="a file that Claude Code loads (default: the nearest CLAUDE.md)")
+    add(
+        "file",
+        nargs="?",
+        metavar="FILE",
+        help="a file that an agent loads (default: the nearest CLAUDE.md or AGENTS.md)",
+    )
+    add("--lean", action="store_true", help="load less at launch: keep the rules, and move the rest out of sight")
     action = parser.add_mutually_exclusive_group().add_argument
     action("--write", action="store_true", help="apply the split")
     action("--undo", action="store_true", help="take back the last split")
     action("--save-plan", metavar="FILE", help="write the plan as TOML, to edit")
     add("--plan", metavar="FILE", help="follow this plan")
-    add("--layout", choices=["imports", "rules"], help="@import files (default), or files in .claude/rules/")
+    add(
+        "--layout", choices=["imports", "rules"], help="what stays loaded goes to @imports (default), or .claude/rules/"
+    )
     add("--max-lines", type=int, metavar="N", help="the limit for each file (default: limits.lines, or 200)")
     add("--version", action="version", version=f"split-claude-md {__version__}")
     options = parser.parse_args(arguments)
@@ -73,36 +88,35 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     return options
 
 
-def _split(project: Project, options: argparse.Namespace) -> Split | None:
+def _by_saved_plan(project: Project, options: argparse.Namespace) -> Split:
     location = project.repo.location
-    if options.plan:
-        saved = PlanFile(*location.read_argument(options.plan))
-        source = Source(project, saved.source, options.max_lines or saved.limit)
-        if options.file and project.repo.real(location.relative(options.file)) != source.path:
-            raise DocCheckError(f"{options.plan} is a plan for {source.path}, not for {options.file}")
-        return split_by(source, saved.plan(source))
-    path = location.relative(options.file or _default_file(location))
-    source = Source(project, path, options.max_lines or project.config.lines)
-    if (size := len(source.document.lines)) <= source.limit:
-        print(printable(f"{source.path}: {plural(size, 'line')}, within the limit of {source.limit}; nothing to do."))
-        return None
-    return planned_split(source, options.layout == "rules")
+    saved = PlanFile(*location.read_argument(options.plan))
+    original = OriginalFile(project, saved.source, options.max_lines or saved.limit)
+    named = options.file and location.relative(options.file)
+    if named and original.path not in (project.repo.real(named), file_behind(project, named)):
+        raise DocCheckError(f"{options.plan} is a plan for {original.path}, not for {options.file}")
+    return split_by(original, saved.plan(original))
 
 
-def _default_file(location: Location) -> str:
-    folder = os.path.realpath(".")
-    while location.inside(folder) is not None:
-        for name in CLAUDE_FILES[:2]:
-            if os.path.lexists(path := os.path.join(folder, name)):
-                return path
-        if folder == location.root:
-            break
-        folder = os.path.dirname(folder)
-    raise DocCheckError(f"there is no CLAUDE.md here or above, up to {location.root}; name the file to split")
+def _by_own_plan(project: Project, options: argparse.Namespace) -> Split | None:
+    location = project.repo.location
+    path = file_behind(project, location.relative(options.file or nearest_file(location)))
+    original = OriginalFile(project, path, options.max_lines or project.config.lines)
+    route = Route.RULE if options.layout == "rules" else Route.IMPORT
+    lines = len(original.document.lines)
+    if not options.lean and lines > original.limit:
+        return planned_split(original, route)
+    if options.lean and (split := lean_split(original, route)):
+        return split
+    why = "with too little that could leave" if options.lean else f"within the limit of {original.limit}"
+    print(printable(f"{original.path}: {plural(lines, 'line')}, {why}; nothing to do."))
+    for advice in report.other_large_files(original) if original.loaded_by_claude else ():
+        print(printable(advice))
+    return None
 
 
 def _save_plan(split: Split, file: str) -> None:
     if os.path.lexists(file):
         raise DocCheckError(f"{file} exists, and may hold your edits; remove it, or name another file")
-    write_atomically(file, plan_text(split.source, split.plan).encode("utf-8", "replace"))
+    write_atomically(file, plan_text(split.original, split.plan).encode("utf-8", "replace"))
     print(printable(f"Saved the plan as {file}. After editing it, run `split-claude-md --plan {file}`."), end="\n\n")

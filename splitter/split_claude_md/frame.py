@@ -1,84 +1,86 @@
 """The lines of each file: its sections, the headings that they stood under, and its title."""
 
 import json
-from bisect import bisect_right
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from doc_check.core import paths
 from doc_check.edit.companions import Companion, Copy, definitions
 from doc_check.edit.names import slug
-from split_claude_md.outline import Node
-from split_claude_md.plan import NewFile
-from split_claude_md.source import Source
+from split_claude_md.original import OriginalFile
+from split_claude_md.outline import Part
+from split_claude_md.plan import Destination, Route, Stretch, lines_of
 from split_claude_md.suppressions import file_suppressions
 
-Item = int | Copy | str
+Line = int | Copy | str
 _TITLE_LINES = 2
+_FILE_NAME = re.compile(r"\w\.md\b", re.I)
 
 
 class Frame:
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._outline = source.outline
-        defined = definitions(source.document)
-        self.companions = [*defined, *file_suppressions(source)]
+    def __init__(self, original: OriginalFile) -> None:
+        self._original = original
+        self._outline = original.outline
+        defined = definitions(original.document)
+        self.companions = [*defined, *file_suppressions(original)]
         self._floating = {line for each in defined for line in each.lines}  # they follow their users
-        self.silenced: dict[int, str] = {}  # the rule to ignore at each of these lines
         self._needs: dict[int, list[Companion]] = defaultdict(list)
         for companion in self.companions:
             for line in companion.users:
                 self._needs[line].append(companion)
 
-    def new_file(self, file: NewFile) -> list[Item]:
-        body = self.body([section.lines for section in file.sections])
-        return [*_frontmatter(file.scope), *self._title(file.path, body), *body]
+    def file(self, destination: Destination) -> list[Line]:
+        """What a destination receives. One that exists has its frontmatter and title already."""
+        body = self.body([stretch.lines for stretch in destination.stretches])
+        if self._original.project.repo.is_file(destination.path):
+            return body
+        return [*_frontmatter(destination.scope), *self._title(destination, body), *body]
 
     def size(self, runs: Sequence[range]) -> int:
         """No fewer than the lines of a new file that holds these."""
         needed = {each for run in runs for line in run for each in self._needs.get(line, ())}
-        extra = len(_frontmatter(self._source.scope)) + _TITLE_LINES + sum(len(each.lines) + 1 for each in needed)
+        extra = len(_frontmatter(self._original.scope)) + _TITLE_LINES + sum(len(each.lines) + 1 for each in needed)
         return len(self.body(runs)) + extra
 
-    def body(self, runs: Sequence[range], in_root: bool = False) -> list[Item]:
-        items: list[Item] = []
-        shown: list[Node] = []
-        previous = None
+    def root(self, stretches: Sequence[Stretch]) -> list[Line]:
+        repeated = set(lines_of(stretch for stretch in stretches if stretch.is_repeat))
+        body = self.body([stretch.lines for stretch in stretches], in_root=True)
+        return [Copy(item) if isinstance(item, int) and item in repeated else item for item in body]
+
+    def body(self, runs: Sequence[range], in_root: bool = False) -> list[Line]:
+        items: list[Line] = []
+        shown: list[Part] = []
+        last = 0
         for run in runs:
-            if previous != run.start:
+            if not last or not (last + 1 == run.start or self._is_one_block(last, run.start)):
                 wanted = [] if run.start in self._outline.fixed else self._heads_over(run.start, in_root)
-                items += [""] * self._ends_in_text(items)
+                items.append("")
                 for node in self._missing(shown, wanted, run.start):
                     items += [*map(Copy, node.head), ""]
-            comments = self._ignore_comments(run)
-            for line in run:
-                items += comments.get(line, [])
-                items += [] if line in self._floating else [line]
-            shown, previous = self._heads_over(run[-1], in_root, inclusive=True), run.stop
-        return items
+            items += [line for line in run if line not in self._floating]
+            shown, last = self._heads_over(run[-1] + 1, in_root, holding=run[-1]), run[-1]
+        return self._without_double_blanks(items)
 
-    def _ignore_comments(self, run: range) -> dict[int, list[str]]:
-        """By the line that each stands before: the first of a block, so that no list or table is broken."""
-        comments: dict[int, list[str]] = {}
-        blocks = self._source.document.top_blocks
-        for line, rule in self.silenced.items():
-            if line in run:
-                block = blocks[bisect_right(blocks, line, key=lambda each: each.line) - 1]
-                reach = "ignore" if rule == "broken-reference" else "ignore-file"
-                comment = f"<!-- doc-check: {reach}[{rule}] -->"
-                lines = comments.setdefault(max(block.line, run.start), [""])
-                lines += [comment] if comment not in lines else []
-        return comments
+    def _is_one_block(self, last: int, following: int) -> bool:
+        """Whether two lines belong to one fence, table or list, so that nothing may come between them."""
+        before, after = self._outline.path_to(last), self._outline.path_to(following)
+        if before[-1] is after[-1]:
+            return not before[-1].children
+        list_part = before[-2]
+        return list_part is after[-2] and not list_part.level and list_part is not self._outline.top
 
-    def _heads_over(self, line: int, in_root: bool, inclusive: bool = False) -> list[Node]:
+    def _heads_over(self, line: int, in_root: bool, holding: int | None = None) -> list[Part]:
+        """The headings and lead-ins that end before `line`, and whose parts hold it, or the line `holding`."""
         outline = self._outline
         # Among several H1s the first may be a subject like the others, so what it held stays under it.
-        has_peers = sum(bool(node.level) for node in outline.top.children[-2:]) > 1
-        title = outline.title if in_root or not has_peers else None
-        nodes = (node for node in outline.path_to(line) if node.head and node is not title)
-        return [node for node in nodes if node.head.stop <= line + inclusive]
+        has_peers = len([node for node in outline.top.children[-2:] if node.level]) > 1
+        is_subject = has_peers and outline.title and not _FILE_NAME.search(outline.title.title)
+        title = None if is_subject and not in_root else outline.title
+        nodes = (node for node in outline.path_to(holding or line) if node.head and node is not title)
+        return [node for node in nodes if node.head.stop <= line]
 
-    def _missing(self, shown: list[Node], wanted: list[Node], start: int) -> list[Node]:
+    def _missing(self, shown: list[Part], wanted: list[Part], start: int) -> list[Part]:
         common = 0
         while common < min(len(shown), len(wanted)) and shown[common] is wanted[common]:
             common += 1
@@ -88,18 +90,37 @@ class Frame:
             common = max((index for index, node in enumerate(wanted[:common]) if node.level), default=0)
         return wanted[common:]
 
-    def _ends_in_text(self, items: list[Item]) -> bool:
-        return bool(items) and isinstance(items[-1], int) and bool(self._source.document.line_text(items[-1]).strip())
+    def _without_double_blanks(self, items: list[Line]) -> list[Line]:
+        kept: list[Line] = []
+        for item in items:
+            if item != "" or (kept and self._text(kept[-1]).strip()):
+                kept.append(item)
+        return kept
 
-    def _title(self, path: str, body: list[Item]) -> Iterator[str]:
-        """From the file's name, unless it has an H1 or a heading of that name."""
-        lines = [item.line if isinstance(item, Copy) else item for item in body if not isinstance(item, str)]
+    def _text(self, item: Line) -> str:
+        return item if isinstance(item, str) else self._original.document.line_text(source_line(item))
+
+    def _title(self, destination: Destination, body: list[Line]) -> list[str]:
+        """From the file's name, unless it opens with an H1, with a heading of that name, or with its only subject."""
+        lines = [source_line(item) for item in body if not isinstance(item, str)]
         nodes = ((line, self._outline.leaf_at(line)) for line in lines)
-        headings = [(line, node) for line, node in nodes if node.level and node.head.start == line]
-        title = paths.name(path).removesuffix(".md").replace("-", " ").replace("_", " ").capitalize()
-        titled = headings and headings[0][0] == lines[0]
-        if not titled or all(node.level > 1 and slug(node.title) != slug(title) for _, node in headings):
-            yield from (f"# {title}", "")
+        headings = [node for line, node in nodes if node.level and node.head.start == line]
+        title = title_of(destination)
+        if headings and headings[0].head.start == lines[0]:
+            is_only_subject = all(node.level > headings[0].level for node in headings[1:])
+            if is_only_subject or any(node.level == 1 or slug(node.title) == slug(title) for node in headings):
+                return []
+        return [f"# {title}", ""]
+
+
+def title_of(destination: Destination) -> str:
+    """What a file is called in its title and in the root's link. A folder's file goes by the folder."""
+    path = paths.parent(destination.path) if destination.route is Route.FOLDER else destination.path
+    return " ".join(re.findall(r"[^\W_]+", paths.name(path).removesuffix(".md"))).capitalize()
+
+
+def source_line(item: int | Copy) -> int:
+    return item if isinstance(item, int) else item.line
 
 
 def _frontmatter(scope: tuple[str, ...]) -> list[str]:

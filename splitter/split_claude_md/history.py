@@ -5,43 +5,45 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from doc_check.core import words
-from doc_check.summary.digest import Digest, Entry, date_in
-from split_claude_md.outline import Node
-from split_claude_md.plan import Offer, Section
-from split_claude_md.source import Source
+from doc_check.prose.dates import day_in
+from doc_check.prose.orders import Force, strongest_order
+from doc_check.summary.digest import Digest, Entry
+from split_claude_md.original import OriginalFile
+from split_claude_md.outline import Part
+from split_claude_md.plan import Offer, Stretch
 
 _FEWEST_ENTRIES = 3  # that make a list of dates worth a thought
 
 
-class History(NamedTuple):
+class PastSessions(NamedTuple):
     entries: list[Entry]
     lines: set[int]
-    homes: list[Node]  # the sections that held them
+    homes: list[Part]  # the sections that held them
     offers: list[Offer]
 
 
-def find_history(source: Source, pinned: set[int]) -> History:
-    finder = _Finder(source, pinned)
-    finder.visit(source.outline.top)
+def find_history(original: OriginalFile, pinned: set[int]) -> PastSessions:
+    finder = _Finder(original, pinned)
+    finder.visit(original.outline.top)
     return finder.found
 
 
 class _Finder:
-    def __init__(self, source: Source, pinned: set[int]) -> None:
-        self._source = source
+    def __init__(self, original: OriginalFile, pinned: set[int]) -> None:
+        self._original = original
         self._pinned = pinned
-        self._digest = Digest(source.project, source.document)
+        self._digest = Digest(original.project, original.document)
         self._imports = {
-            source.document.line_at(each.word.start) for each in source.project.loader.imports(source.document)
+            original.document.line_at(each.word.start) for each in original.project.loader.imports(original.document)
         }
-        self.found = History([], set(), [], [])
+        self.found = PastSessions([], set(), [], [])
 
-    def visit(self, parent: Node) -> None:
+    def visit(self, parent: Part) -> None:
         sections = [node for node in parent.children if node.level]
-        dated = {node for node in sections if date_in(node.title)}
+        dated = {node for node in sections if day_in(node.title)}
         for node in sections:
             body = range(node.head.stop, node.lines.stop)
-            if node is self._source.outline.title:
+            if node is self._original.outline.title:
                 self.visit(node)
             elif _names_a_session(node.title):
                 self._take(self._digest.entries(range(node.head.start, body.stop)))
@@ -49,12 +51,12 @@ class _Finder:
                 self._take_digest(node, entries)
             elif node in dated and len(dated) >= _FEWEST_ENTRIES:
                 self._offer(node.lines, node.title, "it is dated, but may hold rules")
-            elif _may_be_digest(node, entries, any(date_in(self._source.document.line_text(line)) for line in body)):
+            elif _may_be_digest(node, entries, any(day_in(self._original.document.line_text(line)) for line in body)):
                 self._offer(node.lines, node.title, "it reads like a record, but may hold rules")
             else:
                 self.visit(node)
 
-    def _is_digest(self, node: Node, entries: list[Entry]) -> bool:
+    def _is_digest(self, node: Part, entries: list[Entry]) -> bool:
         if _is_about_rules(node.title) or any(_is_digest_title(each.title) for each in node.children):
             return False
         logged = [entry for entry in entries if any(map(self._is_log, entry.named))]
@@ -62,9 +64,9 @@ class _Finder:
         return _is_digest_title(node.title) or (len(logged) >= _FEWEST_ENTRIES and covered)
 
     def _is_log(self, path: str) -> bool:
-        return self._source.project.repo.is_file(path) and self._source.project.is_history(path)
+        return self._original.project.repo.is_file(path) and self._original.project.is_history(path)
 
-    def _take_digest(self, node: Node, entries: list[Entry]) -> None:
+    def _take_digest(self, node: Part, entries: list[Entry]) -> None:
         self.found.homes.append(node)
         self._take([*entries[:-1], self._without_footer(entries)])
         lines = self.found.lines
@@ -79,7 +81,7 @@ class _Finder:
 
     def _without_footer(self, entries: list[Entry]) -> Entry:
         """Where every other entry is one block, what follows the last one's block is no part of it."""
-        document = self._source.document
+        document = self._original.document
 
         def second_block(entry: Entry) -> int | None:
             blank = (line for line in entry.lines[:-1] if not document.line_text(line).strip())
@@ -93,7 +95,7 @@ class _Finder:
         for entry in entries:
             stop = next((line for line in entry.lines if line in self._pinned), entry.lines.stop)
             lines = range(entry.lines.start, stop)
-            if not lines or not all(map(self._source.outline.can_cut, (lines.start, lines.stop))):
+            if not lines or not all(map(self._original.outline.can_cut, (lines.start, lines.stop))):
                 continue
             if not self._imports.isdisjoint(lines):
                 self._offer(lines, entry.title, "it imports a file")
@@ -104,19 +106,16 @@ class _Finder:
                 self.found.lines.update(lines)
 
     def _orders(self, lines: range) -> Iterator[str]:
-        text = "\n".join(map(self._source.document.line_text, lines))
-        text = re.sub(r"(?ms)^ *(`{3,}|~{3,}).*?^ *\1|`[^`\n]*`", " ", text)
-        for name in "instructions.directive", "topics.standing-rule":
-            yield from (match[0] for match in words.pattern(name).finditer(text))
-        opening = rf"(?m)(?:^[-*+>\d. ]*|[.:;—] )[*_]*({words.source('topics.order')})"
-        yield from (match[1] for match in re.finditer(opening + r"(?![*_]*[:-])", text))
+        text = self._original.text(lines)
+        if order := strongest_order(text, Force.ADVICE):
+            yield order.words
         yield from re.findall(r"(?m)^\s*[-*+] (\[ \])", text)
         labels = re.findall(r"\n(?:#+ |[-*+ ]*\*\*)([^*\n]+)", text)
         yield from (label for label in labels if words.pattern("topics.conventions").search(label))
 
     def _offer(self, lines: range, title: str, doubt: str) -> None:
         if self._pinned.isdisjoint(lines):
-            self.found.offers.append(Offer(Section(lines, title), doubt))
+            self.found.offers.append(Offer(Stretch(lines, title), doubt))
 
 
 def _is_about_rules(title: str) -> bool:
@@ -124,12 +123,12 @@ def _is_about_rules(title: str) -> bool:
 
 
 def _is_digest_title(title: str) -> bool:
-    return bool(words.pattern("topics.history").search(title)) and not date_in(title)
+    return bool(words.pattern("topics.history").search(title)) and not day_in(title)
 
 
 def _names_a_session(title: str) -> bool:
     """As in "2026-04-02 session: the cache", and not as in "Session handling (2026-04-02)"."""
-    date = date_in(title)
+    date = day_in(title)
     if not date:
         return False
     session, aside = words.source("topics.session"), r"\s*(?:$|[:：(（—–,|-])"
@@ -139,7 +138,7 @@ def _names_a_session(title: str) -> bool:
     return bool(leading or trailing) and not _is_about_rules(title)
 
 
-def _may_be_digest(node: Node, entries: list[Entry], is_dated: bool) -> bool:
+def _may_be_digest(node: Part, entries: list[Entry], is_dated: bool) -> bool:
     if any(_is_digest_title(each.title) or _names_a_session(each.title) for each in node.walk() if each is not node):
         return False
     mostly_entries = len(entries) >= _FEWEST_ENTRIES and sum(len(each.lines) for each in entries) * 2 > len(node.lines)

@@ -1,85 +1,152 @@
 """The root's new text: a line on each file, and where the history went."""
 
 import re
-import tomllib
 from collections.abc import Iterator
-from functools import cache, lru_cache
 from itertools import pairwise
-from pathlib import Path
 
 from doc_check.config.model import SummarySettings
 from doc_check.core import paths, words
-from doc_check.edit.rebase import as_import
+from doc_check.edit.names import slug
+from doc_check.edit.rebase import as_destination, as_import
 from doc_check.markdown.blocks import Block
 from doc_check.summary.markers import CLOSE, OPEN
-from split_claude_md.plan import NewFile
-from split_claude_md.source import Source
+from split_claude_md.frame import title_of
+from split_claude_md.original import OriginalFile
+from split_claude_md.phrases import in_any_language
+from split_claude_md.plan import Destination, Plan, Route
 
-_SCRIPTS = {"ko": "[\uac00-\ud7a3]", "ja": "[\u3041-\u30fa]", "zh": "[\u4e00-\u9fff]"}
 _DESCRIPTION_CHARACTERS = 100
+_LIST_FRAME = 4  # the lines around a list: its lead-in, and three blank ones
+MANY_FILES = 10  # with so many notes and logs, a search is quicker than the list
 
 
-def file_list(source: Source, files: list[NewFile], room: int) -> list[str]:
-    """At most `room` lines, if that can be done by naming several files on each."""
-    if not files:
-        return []
-    names = [_name(source, file) for file in files]
-    lines = [f"- {name}{_description(source, file)}" for name, file in zip(names, files, strict=True)]
-    if len(lines) > (rows := room - 4) > 0:
+def loaded_list(original: OriginalFile, plan: Plan, room: int) -> list[str]:
+    """The files that load with the root, in at most `room` lines if naming several on each can do that."""
+    known = earlier_files(original)
+    files = [file for file in plan.files if not file.trigger(original.scope) and file.path not in known]
+    names = [_name(original, file) for file in files]
+    lines = []
+    for name, file in zip(names, files, strict=True):
+        description = _description(original, [stretch.title for stretch in file.stretches])
+        lines.append(f"- {name} — {description}" if description else f"- {name}")
+    if len(lines) > (rows := max(room - _LIST_FRAME, 0)) > 0:
         width = -(-len(names) // rows)
         lines = ["- " + " ".join(names[at : at + width]) for at in range(0, len(names), width)]
-    return [*lines, ""] if earlier_list(source) else ["", _phrases(source)["files"], "", *lines, ""]
+    return _led(original, "files", lines)
 
 
-def history_pointer(source: Source, settings: SummarySettings) -> list[str]:
-    logs = settings.sources.patterns[0].lstrip("/").replace("**/", "").replace("*", "<date>-<topic>")
-    values = {"output": settings.output, "logs": logs, "open": OPEN, "close": CLOSE}
-    return ["", *(_phrases(source)[key].format(**values) for key in ("history", "logs")), ""]
+def pointer_list(original: OriginalFile, plan: Plan, logs: int) -> list[str]:
+    """A line on when to read each file that does not load with the root."""
+    known, phrases = earlier_files(original), original.phrases
+    files = [file for file in plan.files if file.trigger(original.scope) and file.path not in known]
+    lines = [f"- {_pointer(original, file)}" for file in files]
+    if plan.is_lean and plan.summary and plan.summary.output not in known:
+        output = link(original, Destination(Route.NOTE, plan.summary.output, []))
+        pointer = phrases["pointer"].format(when=phrases["when-history"], link=output)
+        lines.append(f"- {pointer}. {_how_to_log(original, plan.summary)}")
+    # Only a project that has set doc-check up can be expected to have the command.
+    if lines and len(files) + logs >= MANY_FILES and original.project.config.source:
+        lines += [] if phrases["search"] in original.document.text else [f"- {phrases['search']}"]
+    return _led(original, "notes", lines)
 
 
-def earlier_list(source: Source) -> Block | None:
-    """The list of files that an earlier split wrote."""
-    leads = {table["files"] for table in _all_phrases().values()}
-    pairs = pairwise(source.document.top_blocks)
-    return next((block for lead, block in pairs if lead.text in leads and block.kind == "list"), None)
+def heading(original: OriginalFile) -> list[str]:
+    """Over the lists at the end of a lean root, so that they are no part of its last section."""
+    if earlier_list(original, "notes"):
+        return []
+    levels = [node.level for node in original.outline.top_parts() if node.level]
+    return ["", f"{'#' * min(levels, default=2)} {original.phrases['heading']}", ""]
 
 
-def earlier_lines(source: Source) -> Iterator[int]:
+def history_pointer(original: OriginalFile, settings: SummarySettings) -> list[str]:
+    """Nothing, if an earlier split wrote it."""
+    lines = [original.phrases["history"].format(output=settings.output), _how_to_log(original, settings)]
+    return [] if any(line in original.document.lines for line in lines) else ["", *lines, ""]
+
+
+def link(original: OriginalFile, file: Destination) -> str:
+    return f"[{title_of(file)}]({as_destination(paths.relative(file.path, paths.parent(original.path)))})"
+
+
+def earlier_list(original: OriginalFile, lead: str) -> Block | None:
+    """The list that an earlier split wrote after the phrase of that key."""
+    leads = in_any_language(lead)
+    pairs = pairwise(original.document.top_blocks)
+    return next((block for before, block in pairs if block.kind == "list" and before.text in leads), None)
+
+
+def earlier_lines(original: OriginalFile) -> Iterator[int]:
     """The text of an earlier split, which stays where it is."""
-    pointers = tuple(table["history"].partition("{")[0] for table in _all_phrases().values())
-    yield from (block.line for block in source.document.top_blocks if block.text.startswith(pointers))
-    if listing := earlier_list(source):
+    pointers = tuple(phrase.partition("{")[0] for phrase in in_any_language("history"))
+    yield from (block.line for block in original.document.top_blocks if block.text.startswith(pointers))
+    for listing in filter(None, (earlier_list(original, "files"), earlier_list(original, "notes"))):
         yield from (item.line for item in listing.children)
 
 
-def _name(source: Source, file: NewFile) -> str:
-    if file.is_imported:
-        return "@" + as_import(paths.relative(file.path, paths.parent(source.path)))
+def earlier_files(original: OriginalFile) -> set[str]:
+    """The files that an earlier split listed."""
+    project, lines = original.project, set(earlier_lines(original))
+    references = project.references.of(original.document) if lines else []
+    targets = (project.resolver.target(each) for each in references if each.span.line in lines)
+    return {target for target in targets if target}
+
+
+def plain_words(title: str) -> str:
+    """A heading as words alone: markup, paths and claims would be read anew in the root."""
+    bare = re.sub(r"\([^()]*\)|（[^（）]*）|^[\W_]*\d+[.)]\s", "", title)
+    text = " ".join(re.findall(r"(?:[^\W_]|(?<=\w)['’+#-])+|&(?= )", bare))
+    return "" if words.pattern("claims.time-bound").search(text) else text
+
+
+def _led(original: OriginalFile, lead: str, lines: list[str]) -> list[str]:
+    if not lines:
+        return []
+    return [*lines, ""] if earlier_list(original, lead) else ["", original.phrases[lead], "", *lines, ""]
+
+
+def _name(original: OriginalFile, file: Destination) -> str:
+    if file.route is Route.IMPORT:
+        return "@" + as_import(paths.relative(file.path, paths.parent(original.path)))
     return f"`{file.path}`"
 
 
-def _description(source: Source, file: NewFile) -> str:
-    """Its headings, as words alone: markup, paths and claims would be read anew in the root."""
-    titles = (re.sub(r"\([^()]*\)", "", section.title) for section in file.sections)
-    plain = (" ".join(re.findall(r"(?:[^\W_]|(?<=\w)['’+#-])+|&(?= )", title)) for title in titles)
-    kept = [title for title in dict.fromkeys(plain) if title and not words.pattern("claims.time-bound").search(title)]
+def _pointer(original: OriginalFile, file: Destination) -> str:
+    phrases = original.phrases
+    pointer = phrases["pointer"].format(when=file.when or _default_when(original, file), link=link(original, file))
+    titles = []
+    for stretch in file.stretches:
+        titles += _subject_titles(original, file, stretch.lines.start)
+    description = _description(original, titles)
+    return f"{pointer}: {description}." if description else f"{pointer}."
+
+
+def _subject_titles(original: OriginalFile, file: Destination, line: int) -> list[str]:
+    """The outermost heading over the line that says more than the file's name does."""
+    for section in original.outline.sections_over(line):
+        is_shared = not any(section.lines.start in stretch.lines for stretch in file.stretches)
+        is_within = any(child.level and line in child.lines for child in section.children)
+        if slug(section.title) != slug(title_of(file)) and not (is_shared and is_within):
+            return [section.title]
+    return []
+
+
+def _default_when(original: OriginalFile, file: Destination) -> str:
+    trigger = file.trigger(original.scope)
+    if not trigger or not trigger.globs:
+        return original.phrases["when-reference"]
+    shown = [f"`{glob.removesuffix('**')}`" for glob in trigger.globs]
+    return original.phrases["when-paths"].format(paths=", ".join(shown))
+
+
+def _how_to_log(original: OriginalFile, settings: SummarySettings) -> str:
+    logs = settings.sources.patterns[0].lstrip("/").replace("**/", "").replace("*", "<date>-<topic>")
+    return original.phrases["index" if settings.is_index else "logs"].format(logs=logs, open=OPEN, close=CLOSE)
+
+
+def _description(original: OriginalFile, titles: list[str]) -> str:
     text = ""
-    for title in kept:
+    for title in filter(None, dict.fromkeys(map(plain_words, titles))):
         if text and len(text) + len(title) > _DESCRIPTION_CHARACTERS:
-            text += ", and more" if _phrases(source) is _all_phrases()["en"] else " …"
-            break
-        text += f", {title}" if text else f" — {title[:_DESCRIPTION_CHARACTERS]}"
+            return text + original.phrases["more"]
+        text += f", {title}" if text else title[:_DESCRIPTION_CHARACTERS]
     return text
-
-
-@lru_cache(maxsize=1)
-def _phrases(source: Source) -> dict[str, str]:
-    """Code and names are in Latin letters in any language, so a modest share of another script decides."""
-    text = source.document.text
-    language = next((key for key, script in _SCRIPTS.items() if len(re.findall(script, text)) * 20 > len(text)), "en")
-    return _all_phrases()[language]
-
-
-@cache
-def _all_phrases() -> dict[str, dict[str, str]]:
-    return tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from doc_check.edit.elements import lines_inside_elements
+from doc_check.edit.tool_blocks import tool_blocks
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
-from split_claude_md.generated import comment_pairs
 
 _LONGEST_LEAD_IN = 3
 _LONGEST_INTRODUCTION = 30  # of a first H1 among several, if it is to count as the title
@@ -16,21 +16,24 @@ _LABEL = re.compile(r"(?:<!--.*?-->|<a\s[^<>]*>|</a>|\s)+", re.S)
 
 
 @dataclass(eq=False)
-class Node:
+class Part:
     """A part with no children is never cut."""
 
     lines: range
     head: range = range(0)  # its heading or lead-in, which is repeated over any part that leaves it
     title: str = ""
     level: int = 0
-    children: list["Node"] = field(default_factory=list)
+    children: list["Part"] = field(default_factory=list)
 
-    def opened(self) -> list["Node"]:
+    def opened(self) -> list["Part"]:
         """The children, of which the first takes the head along."""
         first, *rest = self.children
         return [replace(first, lines=range(self.lines.start, first.lines.stop)), *rest]
 
-    def walk(self) -> Iterator["Node"]:
+    def leaves(self) -> list["Part"]:
+        return [node for node in self.walk() if not node.children and not node.level]
+
+    def walk(self) -> Iterator["Part"]:
         yield self
         for child in self.children:
             yield from child.walk()
@@ -41,7 +44,7 @@ class Outline:
         self.document = document
         self._limit = limit
         self._titles = {heading.block: heading.title for heading in document.headings}
-        pairs = comment_pairs(document)
+        pairs = tool_blocks(document)
         self._uncuttable = lines_inside_elements(document)
         self._uncuttable.update(line for pair in pairs if not pair.is_hand_written for line in pair.lines[1:])
         # Other tools look for their markers in this very file.
@@ -52,20 +55,34 @@ class Outline:
         whole = range(1, len(document.lines) + 1)
         first = document.frontmatter.end_line + 1 if document.frontmatter else 1
         body = self._nodes(document.top_blocks, range(first, whole.stop))
-        self.top = Node(whole, children=[Node(range(1, first))] * (first > 1) + _nested(body))
+        self.top = Part(whole, children=_nested(document, body))
+        anchored = set(self._markers)
+        if document.frontmatter:
+            self.top.children.insert(0, Part(range(1, first)))
+            anchored.add(1)
         self.title = self._title_node()
-        leaves = [self.leaf_at(line) for line in [*self._markers, *[1] * (first > 1)]]
-        self.fixed = {line for leaf in leaves for line in leaf.lines}  # never leaves the root
+        self.fixed = {line for each in anchored for line in self.leaf_at(each).lines}  # never leaves the root
 
-    def path_to(self, line: int) -> list[Node]:
+    def path_to(self, line: int) -> list[Part]:
         """The nodes that hold a line, outermost first."""
         nodes = [self.top]
         while index := bisect_right(nodes[-1].children, line, key=lambda child: child.lines.start):
             nodes.append(nodes[-1].children[index - 1])
         return nodes
 
-    def leaf_at(self, line: int) -> Node:
+    def leaf_at(self, line: int) -> Part:
         return self.path_to(line)[-1]
+
+    def sections_over(self, line: int) -> list[Part]:
+        """Outermost first, and without the document's title."""
+        return [node for node in self.path_to(line) if node.level and node is not self.title]
+
+    def top_parts(self) -> list[Part]:
+        """What stands directly under the title, or beside it."""
+        parts: list[Part] = []
+        for node in self.top.children:
+            parts += node.children if node is self.title else [node]
+        return parts
 
     def can_cut(self, line: int) -> bool:
         """Whether the text may be cut before a line."""
@@ -80,7 +97,7 @@ class Outline:
         titled = [node for node in self.path_to(line) if node.title]
         return titled[-1].title if titled else ""
 
-    def _title_node(self) -> Node | None:
+    def _title_node(self) -> Part | None:
         sections = [node for node in self.top.children if node.level]
         if len(sections) == 1:
             return sections[0]
@@ -89,7 +106,7 @@ class Outline:
             return sections[0] if own <= _LONGEST_INTRODUCTION else None
         return None
 
-    def _nodes(self, blocks: list[Block], lines: range) -> list[Node]:
+    def _nodes(self, blocks: list[Block], lines: range) -> list[Part]:
         """Nodes that cover `lines`, with sections still flat."""
         starts: list[tuple[int, Block]] = []
         for block in blocks:
@@ -101,25 +118,27 @@ class Outline:
             elif not starts or block.kind != "rule":  # a file that starts with `---` would have frontmatter
                 starts.append((block.line if starts else lines.start, block))
         stops = [*(start for start, _ in starts[1:]), lines.stop]
-        nodes: list[Node] = []
+        nodes: list[Part] = []
         for (start, block), stop in zip(reversed(starts), reversed(stops), strict=False):
             node = self._node(block, range(start, stop))
             if nodes and not nodes[-1].level and not nodes[-1].head and self._leads_in(block, nodes[-1]):
                 led = nodes.pop()
-                node = Node(range(start, led.lines.stop), _own_lines(block), children=led.children or [led])
+                node = Part(range(start, led.lines.stop), _own_lines(block), children=led.children or [led])
             nodes.append(node)
-        return nodes[::-1] or [Node(lines)] * bool(lines)
+        if lines and not nodes:
+            return [Part(lines)]
+        return nodes[::-1]
 
-    def _node(self, block: Block, lines: range) -> Node:
+    def _node(self, block: Block, lines: range) -> Part:
         if block.kind == "heading" and block.end_line + 1 not in self._uncuttable and not block.parent:
-            return Node(lines, _own_lines(block), self._titles[block], block.level)
+            return Part(lines, _own_lines(block), self._titles[block], block.level)
         if block.kind == "list" or (block.kind == "quote" and len(lines) > self._limit // 2):
-            return Node(lines, children=self._nodes(block.children, lines))
+            return Part(lines, children=self._nodes(block.children, lines))
         if block.kind == "item" and len(lines) > self._limit // 2 and len(block.children) > 1:
             lead, *rest = block.children
             if lead.kind == "paragraph" and rest[0].line not in self._uncuttable:
-                return Node(lines, _own_lines(lead), children=self._nodes(rest, range(rest[0].line, lines.stop)))
-        return Node(lines)
+                return Part(lines, _own_lines(lead), children=self._nodes(rest, range(rest[0].line, lines.stop)))
+        return Part(lines)
 
     def _is_label(self, block: Block) -> bool:
         """A comment or a bare anchor is about the block after it."""
@@ -129,7 +148,7 @@ class Outline:
             block.kind in ("html", "paragraph") and not (about_the_file or opens) and bool(_LABEL.fullmatch(block.text))
         )
 
-    def _leads_in(self, block: Block, following: Node) -> bool:
+    def _leads_in(self, block: Block, following: Part) -> bool:
         short = block.kind == "paragraph" and len(_own_lines(block)) <= _LONGEST_LEAD_IN
         adjacent = following.lines.start <= block.end_line + 2 and block.end_line + 1 not in self._uncuttable
         return short and adjacent and block.text.rstrip("*_ ").endswith((":", "："))
@@ -139,15 +158,17 @@ def _own_lines(block: Block) -> range:
     return range(block.line, block.end_line + 1)
 
 
-def _nested(nodes: list[Node]) -> list[Node]:
-    """Put each node under the heading before it."""
-    top = Node(range(0))
+def _nested(document: Document, nodes: list[Part]) -> list[Part]:
+    """Put each part in its section. A section whose heading lies in an uncuttable block has no part of its own."""
+    top = Part(range(0))
     path = [top]
     for node in nodes:
-        while node.level and path[-1].level >= node.level:
-            path.pop()
+        if node.level:
+            over = {section.lines.start for section in document.sections_over(document.offset(node.head.stop) - 1)}
+            path = [top, *(outer for outer in path[1:] if outer.head.start in over)]
         path[-1].children.append(node)
         for outer in path[1:]:
             outer.lines = range(outer.lines.start, node.lines.stop)
-        path += [node] if node.level else []
+        if node.level:
+            path.append(node)
     return top.children

@@ -1,19 +1,21 @@
-"""Fit pieces into as few well-named files as the limit allows."""
+"""Fit portions into as few well-named files as the limit allows."""
 
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
+from doc_check.edit.lines import runs
 from doc_check.edit.names import slug
-from doc_check.summary.takeover import runs
 from split_claude_md.frame import Frame
-from split_claude_md.outline import Node
+from split_claude_md.original import OriginalFile
+from split_claude_md.outline import Part
 from split_claude_md.topics import FAMILIES
 
 
-class Piece(NamedTuple):
-    node: Node
+class Portion(NamedTuple):
+    node: Part
     lines: list[int]  # those of the node that move
     topic: str = ""
 
@@ -22,42 +24,43 @@ class Group(NamedTuple):
     """One file."""
 
     stems: list[str]  # names for it, the best first
-    pieces: list[Piece]
+    portions: list[Portion]
 
 
-def weight(pieces: list[Piece]) -> int:
-    return sum(len(piece.lines) for piece in pieces)
+def weight(portions: list[Portion]) -> int:
+    return sum(len(portion.lines) for portion in portions)
 
 
-def own_name(pieces: list[Piece]) -> str:
+def own_name(portions: list[Portion]) -> str:
     """From the section that makes up most of them, if one does."""
-    largest = max(pieces, key=lambda piece: len(piece.lines))
-    return slug(largest.node.title) if len(largest.lines) * 4 >= weight(pieces) * 3 else ""
+    largest = max(portions, key=lambda portion: len(portion.lines))
+    return slug(largest.node.title) if len(largest.lines) * 4 >= weight(portions) * 3 else ""
 
 
-def opened(piece: Piece) -> list[Piece]:
-    """The parts of a piece. One that cannot be cut is its own only part."""
-    while len(piece.node.children) == 1:
-        [only] = piece.node.opened()
-        piece = piece._replace(node=only)
+def opened(portion: Portion) -> list[Portion]:
+    """The parts of a portion. One that cannot be cut is its own only part."""
+    while len(portion.node.children) == 1:
+        [only] = portion.node.opened()
+        portion = portion._replace(node=only)
     parts = []
-    for child in piece.node.opened() if piece.node.children else [piece.node]:
-        first, last = (bisect_left(piece.lines, line) for line in (child.lines.start, child.lines.stop))
-        parts += [Piece(child, piece.lines[first:last], piece.topic)] if last > first else []
+    for child in portion.node.opened() if portion.node.children else [portion.node]:
+        first, last = (bisect_left(portion.lines, line) for line in (child.lines.start, child.lines.stop))
+        parts += [Portion(child, portion.lines[first:last], portion.topic)] if last > first else []
     return parts
 
 
 class Packer:
-    def __init__(self, frame: Frame, limit: int) -> None:
+    def __init__(self, original: OriginalFile, frame: Frame) -> None:
+        self._document = original.document
         self._frame = frame
-        self._limit = limit
+        self._limit = original.limit
 
-    def size(self, pieces: list[Piece]) -> int:
-        return self._frame.size(runs([line for piece in pieces for line in piece.lines]))
+    def size(self, portions: list[Portion]) -> int:
+        return self._frame.size(runs([line for portion in portions for line in portion.lines]))
 
-    def by_topic(self, pieces: list[Piece]) -> Iterator[Group]:
-        for family in dict.fromkeys(FAMILIES[piece.topic] for piece in pieces):
-            members = [piece for piece in pieces if FAMILIES[piece.topic] == family]
+    def by_topic(self, portions: list[Portion]) -> Iterator[Group]:
+        for family in dict.fromkeys(FAMILIES[portion.topic] for portion in portions):
+            members = [portion for portion in portions if FAMILIES[portion.topic] == family]
             yield from self._without_scraps(list(self._thinned(family, members)))
 
     def _without_scraps(self, groups: list[Group]) -> list[Group]:
@@ -65,31 +68,31 @@ class Packer:
         *others, main = groups
         kept = []
         for group in others:
-            joined = sorted([*main.pieces, *group.pieces], key=lambda piece: piece.lines[0])
-            if weight(group.pieces) < self._limit // 10 and self.size(joined) <= self._limit:
-                main = main._replace(pieces=joined)
+            joined = sorted([*main.portions, *group.portions], key=lambda portion: portion.lines[0])
+            if weight(group.portions) < self._limit // 10 and self.size(joined) <= self._limit:
+                main = main._replace(portions=joined)
             else:
                 kept.append(group)
         return [*kept, main]
 
-    def _thinned(self, stem: str, pieces: list[Piece]) -> Iterator[Group]:
+    def _thinned(self, stem: str, portions: list[Portion]) -> Iterator[Group]:
         """Give the largest topics, or sections, files of their own until the rest fits in one."""
-        subjects: dict[object, list[Piece]] = defaultdict(list)
-        for piece in pieces:
-            subjects[piece.node if piece.topic == stem else piece.topic].append(piece)
+        subjects: dict[object, list[Portion]] = defaultdict(list)
+        for portion in portions:
+            subjects[portion.node if portion.topic == stem else portion.topic].append(portion)
         # A narrower topic leaves before a section of about its size that belongs here.
-        candidates = sorted(subjects.values(), key=lambda each: weight(each) * (1 + (each[0].topic != stem)))
-        remaining, gone = weight(pieces), set[Node]()
+        candidates = sorted(subjects.values(), key=lambda each: weight(each) * (1 if each[0].topic == stem else 2))
+        remaining, gone = weight(portions), set[Part]()
 
-        def rest() -> list[Piece]:
-            return [piece for piece in pieces if piece.node not in gone]
+        def rest() -> list[Portion]:
+            return [portion for portion in portions if portion.node not in gone]
 
         while len(candidates) > 1 and (remaining > self._limit or self.size(rest()) > self._limit):
             subject = candidates.pop()
             if weight(subject) < self._limit // 5 or (len(subject) == 1 and not slug(subject[0].node.title)):
                 continue
             remaining -= weight(subject)
-            gone.update(piece.node for piece in subject)
+            gone.update(portion.node for portion in subject)
             if len(subject) == 1:
                 yield from self.series(slug(subject[0].node.title), subject)
             else:
@@ -99,10 +102,9 @@ class Packer:
         is_lone = len(left) == 1 and (stem not in FAMILIES.values() or self.size(left) > self._limit)
         yield from self.series((is_lone and slug(left[0].node.title)) or stem, left)
 
-    def series(self, stem: str, pieces: list[Piece]) -> Iterator[Group]:
-        """Consecutive files. Each is named after the section that fills it, if one does, and else numbered."""
-        parts = self.parts(pieces)
-        numbered = 0
+    def series(self, stem: str, portions: list[Portion]) -> Iterator[Group]:
+        """Consecutive files. Each is named after the section that fills it, or else after what it starts with."""
+        parts = self.parts(portions)
         for part in parts:
             own = own_name(part)
             if len(parts) == 1:
@@ -110,30 +112,37 @@ class Packer:
             elif own and len(own) > len(stem) // 2:
                 yield Group([own, f"{stem}-{own}"], part)
             else:
-                numbered += 1
-                yield Group([stem if numbered == 1 else f"{stem}-{numbered}"], part)
+                yield Group([stem, f"{stem}-{self.opening_name(part)}".rstrip("-")], part)
 
-    def parts(self, pieces: list[Piece]) -> list[list[Piece]]:
+    def opening_name(self, portions: list[Portion]) -> str:
+        """From their first heading or, if they have none, from their first words."""
+        titles = (slug(portion.node.title) for portion in portions)
+        openings = (slug(self._document.line_text(line)) for line in portions[0].lines)
+        return next(filter(None, chain(titles, openings)), "")
+
+    def parts(self, portions: list[Portion]) -> list[list[Portion]]:
         """In order, of about equal length, and cut at the largest boundaries that will do."""
-        small = list(self._small(pieces))
+        small = list(self._small(portions))
         fewest = self._filled(small, self._limit)
         even = self._filled(small, min(self._limit, sum(map(self.size, fewest)) * 6 // (5 * len(fewest))))
         return even if len(even) == len(fewest) else fewest
 
-    def _small(self, pieces: list[Piece]) -> Iterator[Piece]:
-        for piece in pieces:
-            if piece.node.children and self.size([piece]) > self._limit:
-                yield from self._small(opened(piece))
+    def _small(self, portions: list[Portion]) -> Iterator[Portion]:
+        for portion in portions:
+            if portion.node.children and self.size([portion]) > self._limit:
+                yield from self._small(opened(portion))
             else:
-                yield piece
+                yield portion
 
-    def _filled(self, pieces: list[Piece], room: int) -> list[list[Piece]]:
+    def _filled(self, portions: list[Portion], room: int) -> list[list[Portion]]:
         parts, start = [], 0
-        while start < len(pieces):
+        while start < len(portions):
             count, step = 1, 1
-            while step:  # the most pieces that fit, by doubling and halving
-                fits = start + count + step <= len(pieces) and self.size(pieces[start : start + count + step]) <= room
+            while step:  # the most portions that fit, by doubling and halving
+                fits = (
+                    start + count + step <= len(portions) and self.size(portions[start : start + count + step]) <= room
+                )
                 count, step = (count + step, step * 2) if fits else (count, step // 2)
-            parts.append(pieces[start : start + count])
+            parts.append(portions[start : start + count])
             start += count
         return parts

@@ -1,43 +1,88 @@
 """Which lines go where."""
 
+from collections.abc import Iterable
+from enum import StrEnum
 from typing import NamedTuple
 
 from doc_check.config.model import SummarySettings
-from doc_check.loading.scope import rule_owner
+from doc_check.core import paths
+from doc_check.edit.lines import runs
+from split_claude_md.triggers import BY_POINTER, Trigger, folder_trigger, rule_trigger
 
 
-class Section(NamedTuple):
+class Stretch(NamedTuple):
+    """Lines that follow each other."""
+
     lines: range
     title: str
-
-    def __str__(self) -> str:
-        return f"{self.lines.start}-{self.lines[-1]} {self.title}".rstrip()
-
-
-class NewFile(NamedTuple):
-    path: str
-    sections: list[Section]
-    scope: tuple[str, ...] = ()  # a rule's `paths:`
+    reason: str = ""
+    is_repeat: bool = False  # in the root: a copy of lines that have their home in another file
 
     @property
-    def is_imported(self) -> bool:
-        return rule_owner(self.path) is None
+    def numbers(self) -> str:
+        return f"{self.lines.start}-{self.lines[-1]}"
+
+    def __str__(self) -> str:
+        return f"{self.numbers} {self.title}".rstrip()
+
+
+class Route(StrEnum):
+    """How the text of a file reaches the agent."""
+
+    IMPORT = "import"  # with the root, which imports it
+    RULE = "rule"  # from .claude/rules/: always, or on reading a file that its `paths:` match
+    FOLDER = "folder"  # as a folder's own CLAUDE.md or AGENTS.md, on reading a file there
+    NOTE = "note"  # only when the agent follows the root's pointer
+
+
+class Destination(NamedTuple):
+    route: Route
+    path: str
+    stretches: list[Stretch]
+    scope: tuple[str, ...] = ()  # a rule's `paths:`
+    when: str = ""  # how the root's pointer starts, such as "Before a release"
+
+    def trigger(self, root_scope: tuple[str, ...]) -> Trigger | None:
+        """None if it loads together with the root."""
+        if self.route is Route.NOTE:
+            return BY_POINTER
+        if self.route is Route.FOLDER:
+            return folder_trigger(paths.parent(self.path))
+        if self.route is Route.RULE and self.scope != root_scope:
+            return rule_trigger(self.path, self.scope)
+        return None
 
 
 class Offer(NamedTuple):
     """Text that may be history, and stays loaded unless the user says so."""
 
-    section: Section
+    stretch: Stretch
     doubt: str
 
 
 class Plan(NamedTuple):
-    root: list[Section]
-    files: list[NewFile]
-    history: list[Section]
+    root: list[Stretch]  # in the order in which they are written
+    files: list[Destination]
+    history: list[Stretch]
     summary: SummarySettings | None  # where the history goes
     offers: list[Offer]
+    is_lean: bool = False
+
+    def triggers(self, root_scope: tuple[str, ...]) -> dict[int, Trigger]:
+        """For each line that stops loading with the root, what brings it to the agent from now on."""
+        found = dict.fromkeys(lines_of(self.history), BY_POINTER)
+        for file in self.files:
+            if trigger := file.trigger(root_scope):
+                found |= dict.fromkeys(lines_of(file.stretches), trigger)
+        return found
 
 
-def lines_of(sections: list[Section]) -> list[int]:
-    return [line for section in sections for line in section.lines]
+def lines_of(stretches: Iterable[Stretch]) -> list[int]:
+    return [line for stretch in stretches for line in stretch.lines]
+
+
+def without(stretches: Iterable[Stretch], lines: set[int]) -> list[Stretch]:
+    kept = []
+    for stretch in stretches:
+        kept += [stretch._replace(lines=run) for run in runs(line for line in stretch.lines if line not in lines)]
+    return kept

@@ -4,91 +4,138 @@ from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from doc_check.core.errors import DocCheckError
+from doc_check.edit.configuration import config_path
 from doc_check.project.project import Project
-from doc_check.summary.configure import config_path
 from split_claude_md.destinations import Namer, ensure_writable
 from split_claude_md.frame import Frame
-from split_claude_md.plan import Plan, lines_of
+from split_claude_md.lean.planner import LeanPlanner
+from split_claude_md.original import OriginalFile
+from split_claude_md.plan import Plan, Route, lines_of
 from split_claude_md.planner import make_plan
 from split_claude_md.rewrite import Rewritten, rewrite
-from split_claude_md.source import Source
-from split_claude_md.verify import Claim, Problem, verify
+from split_claude_md.verify import Problem, Promise, verify
 
 _ATTEMPTS = 5
 _SHOWN_PROBLEMS = 10
 
 
 class Split(NamedTuple):
-    source: Source
+    original: OriginalFile
     plan: Plan
     result: Rewritten
     after: Project
     problems: list[Problem]
+    old_faults: list[Problem]  # new warnings about what was wrong all along
 
     def ensure_proven(self) -> None:
         if texts := list(dict.fromkeys(problem.text[:300] for problem in self.problems)):
             more = [f"and {len(texts) - _SHOWN_PROBLEMS} more"] if len(texts) > _SHOWN_PROBLEMS else []
-            lead = f"the split of {self.source.path} is not safe, so nothing was written:"
+            lead = f"the split of {self.original.path} is not safe, so nothing was written:"
             advice = "Mend the cause, or place that text elsewhere: use --save-plan, then --plan."
             raise DocCheckError("\n  ".join([lead, *texts[:_SHOWN_PROBLEMS], *more]) + f"\n{advice}")
 
 
-def planned_split(source: Source, as_rules: bool) -> Split:
-    source.ensure_splittable(by_imports=not as_rules)
-    namer = Namer(source, as_rules)
-    split = _settled(source, lambda frame, kept: make_plan(source, frame, namer, kept))
-    split.result.notes.extend([namer.note] if namer.note and split.plan.files else [])
+def planned_split(original: OriginalFile, route: Route) -> Split:
+    """The plain split, into files that all load with the root."""
+    original.ensure_open(route)
+    original.ensure_splittable()
+    namer = Namer(original, Route.RULE if original.is_rule else route)
+    namer.ensure_usable()
+    frame = Frame(original)
+    split = _settled(original, frame, lambda kept: make_plan(original, frame, namer, kept))
+    if namer.note and split.plan.files:
+        split.result.notes.append(namer.note)
     return split
 
 
-def split_by(source: Source, plan: Plan) -> Split:
-    source.ensure_splittable(by_imports=any(file.is_imported for file in plan.files))
-    return _settled(source, lambda frame, kept: plan)
+def lean_split(original: OriginalFile, overflow: Route) -> Split | None:
+    """None if nothing can leave. `overflow` is the way for what has to stay loaded, and does not fit in the root."""
+    original.ensure_splittable()
+    frame = Frame(original)
+    planner = LeanPlanner(original, frame, overflow)
+    split = _settled(original, frame, planner.plan)
+    split.result.notes.extend(planner.remarks)
+    return split if split.plan.files or split.plan.history else None
 
 
-def _settled(source: Source, planner: Callable[[Frame, Collection[int]], Plan]) -> Split:
-    """Some text earns a finding only in its new place. Try again with that text treated differently.
+def lean_preview(original: OriginalFile) -> Project | None:
+    """The project as a lean split would leave it, unproven. None if there is no such split."""
+    frame = Frame(original)
+    try:
+        plan = LeanPlanner(original, frame, Route.IMPORT).plan(())
+        changes = rewrite(original, frame, plan).changes if plan.files or plan.history else None
+    except DocCheckError:
+        return None  # `--lean` itself will say why
+    return original.project.with_changes(changes) if changes else None
 
-    Warnings about dead paths weigh the rest of their file, so a cut can wake one: that gets an ignore comment.
-    Other such text, like `../notes.txt`, stays in the root.
-    """
-    frame, troubled = Frame(source), dict[int, Problem]()
+
+def split_by(original: OriginalFile, plan: Plan) -> Split:
+    for file in plan.files:
+        original.ensure_open(file.route)
+    original.ensure_splittable()
+    return _verified(original, Frame(original), plan)
+
+
+def _settled(original: OriginalFile, frame: Frame, planner: Callable[[Collection[int]], Plan]) -> Split:
+    """Some text, like `../notes.txt`, earns a finding only in its new place. Try again with that text in the root."""
+    troubled: dict[int, Problem] = {}
+    attempts = []
     for _ in range(_ATTEMPTS):
-        frame.silenced = {line: why.latent_rule for line, why in troubled.items() if why.latent_rule}
-        split = _verified(source, frame, planner(frame, troubled.keys() - frame.silenced.keys()))
-        problems = {(problem.path, problem.line): problem for problem in split.problems}
-        places = split.result.moved.places.items()
-        more = {line: problems[place[:2]] for line, place in places if place[:2] in problems}
+        split = _verified(original, frame, planner(troubled.keys()))
+        for line, why in sorted(troubled.items()):
+            split.result.notes.append(f"Line {line} stays in the root, or else {why.text}")
+        attempts.append(split)
+        more = _causes(split)
         if more.keys() <= troubled.keys():
             break
         troubled |= more
-    for line, why in sorted(troubled.items()):
-        remedy = "gets an ignore comment" if why.latent_rule else "stays in the root"
-        split.result.notes.append(f"Line {line} {remedy}, or else {why.text}")
-    return split
+    sound = [each for each in attempts if not each.problems]
+    return min(sound, key=lambda each: bool(_avoidable(each))) if sound else attempts[-1]
 
 
-def _verified(source: Source, frame: Frame, plan: Plan) -> Split:
-    project, result = source.project, rewrite(source, frame, plan)
-    ensure_writable(source, [path for path in result.changes if not project.repo.is_file(path)])
+def _avoidable(split: Split) -> list[Problem]:
+    """A whole file should not be condemned for the old faults that were gathered in it."""
+    return [*split.problems, *(fault for fault in split.old_faults if fault.is_about_file)]
+
+
+def _causes(split: Split) -> dict[int, Problem]:
+    """By line of the original. A repeated line causes the problems of its copy in the root too."""
+    problems = {(problem.path, problem.line): problem for problem in _avoidable(split)}
+    places = split.result.moved.places.items()
+    causes = {line: problems[place[:2]] for line, place in places if place[:2] in problems}
+    root = split.after.library.open(split.original.path)
+    in_root = {root.line_text(problem.line): problem for problem in split.problems if problem.path == root.path}
+    for line in lines_of(stretch for stretch in split.plan.root if stretch.is_repeat):
+        if problem := in_root.get(split.original.document.line_text(line)):
+            causes[line] = problem
+    return causes
+
+
+def _verified(original: OriginalFile, frame: Frame, plan: Plan) -> Split:
+    project = original.project
+    if not plan.files and not plan.history:
+        return Split(original, plan, Rewritten.unchanged(), project, [], [])
+    result = rewrite(original, frame, plan)
+    ensure_writable(original, [path for path in result.changes if not project.repo.is_file(path)])
     after = project.with_changes(result.changes)
     summary = plan.summary or project.config.summary
     generated = {config_path(project), project.repo.real(summary.output) if summary else None}
-    rescoped = [section for file in plan.files if file.scope != source.scope for section in file.sections]
-    claim = Claim(
-        source.path,
-        source.start,
+    promise = Promise(
+        original.path,
+        original.start,
         written=result.changes.keys() - generated,
-        unloaded=set(lines_of([*plan.history, *rescoped])),
+        triggers=plan.triggers(original.scope),
         at_risk=[(note.path, note.line) for note in result.moved.left if note.at_risk],
     )
-    return Split(source, plan, result, after, [*verify(project, after, claim), *_oversized(source, plan, after)])
+    found = [*verify(project, after, promise), *_oversized(original, plan, after)]
+    problems = [problem for problem in found if not problem.is_old_fault]
+    return Split(original, plan, result, after, problems, [problem for problem in found if problem.is_old_fault])
 
 
-def _oversized(source: Source, plan: Plan, after: Project) -> Iterator[Problem]:
-    """Only a single block that cannot be cut may take a new file over the limit."""
+def _oversized(original: OriginalFile, plan: Plan, after: Project) -> Iterator[Problem]:
+    """Only a single block that cannot be cut may take a file that loads over the limit."""
     for file in plan.files:
-        if (size := len(after.library.open(file.path).lines)) > source.limit:
-            leaves = (source.outline.leaf_at(line) for line in lines_of(file.sections))
+        if file.route is not Route.NOTE and (size := len(after.library.open(file.path).lines)) > original.limit:
+            leaves = (original.outline.leaf_at(line) for line in lines_of(file.stretches))
             if len({leaf for leaf in leaves if not leaf.children}) > 1:
-                yield Problem(f"{file.path} would have {size:,} lines, over the limit of {source.limit}")
+                yield Problem(f"{file.path} would have {size:,} lines, over the limit of {original.limit}")

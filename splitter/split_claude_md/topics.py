@@ -5,7 +5,8 @@ from collections import Counter
 
 from doc_check.core import words
 from doc_check.markdown.document import Document
-from split_claude_md.outline import Node
+from doc_check.prose.orders import strongest_order
+from split_claude_md.outline import Part
 
 CONVENTIONS, CONTEXT, TODOS = "conventions", "project-context", "todos"
 # Each topic, and the file that it shares while there is room. The first to match a heading wins.
@@ -22,6 +23,7 @@ FAMILIES = {
     "architecture": CONTEXT,
     CONTEXT: CONTEXT,
 }
+_SHARE_OF_ORDERS = 1 / 8  # most lines of a section of rules go on with an order, or explain it
 _CHECKBOX = re.compile(r"^\s*[-*+] \[ \]", re.M)
 
 
@@ -30,7 +32,7 @@ def titled_topic(title: str) -> str | None:
     return next((topic for topic in FAMILIES if words.pattern(f"topics.{topic}").search(bare)), None)
 
 
-def topic_of(document: Document, node: Node) -> str:
+def topic_of(document: Document, node: Part) -> str:
     """By its heading; else by most of its subheadings; else by whether its text lists tasks or gives orders."""
     if topic := titled_topic(node.title):
         return topic
@@ -44,5 +46,5 @@ def topic_of(document: Document, node: Node) -> str:
     prose = [line for line in re.sub(r"(?ms)^ *(`{3,}|~{3,}).*?^ *\1", "", text).split("\n") if line.strip()]
     if len(_CHECKBOX.findall(text)) * 2 > len(prose):
         return TODOS
-    order = re.compile(rf"{words.source('instructions.directive')}|^[\W\d]*{words.source('instructions.imperative')}")
-    return CONVENTIONS if sum(bool(order.search(line)) for line in prose) * 8 > len(prose) else CONTEXT
+    orders = [line for line in prose if strongest_order(line)]
+    return CONVENTIONS if len(orders) > len(prose) * _SHARE_OF_ORDERS else CONTEXT

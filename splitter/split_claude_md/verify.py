@@ -3,12 +3,13 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from doc_check.core import paths
 from doc_check.core.findings import FILE_START, Finding
-from doc_check.engine.check import check
+from doc_check.engine.checker import Checker
+from doc_check.engine.registry import rules_with
 from doc_check.engine.selection import Selection
 from doc_check.loading.loader import Context
 from doc_check.loading.scope import rule_owner, scope_of
@@ -17,24 +18,25 @@ from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.refs.model import Reference
 from doc_check.refs.resolve.sections import cited_blocks
+from split_claude_md.triggers import AT_LAUNCH, BY_POINTER, Trigger, folder_trigger, rule_trigger
 
 # What a split may change within a line. Where each of these leads is compared separately.
 _TARGETS = re.compile(
     r"""(?<=\]\()(?:<[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))*) | (?<=\]:)\s*(?:<[^<>\n]*>|\S+)
-      | \b(?:src|href)\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+) | @(?:\\\ |[^\s\]])+
+      | \b(?:src|srcset|poster|data|href)\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+) | @(?:\\\ |[^\s\]])+
       | (?<![\w./%@+-])[\w./%@+-]+\.(?:md|mdc|markdown)(?![a-z])(?:\#[\w%-]+)?""",
     re.X | re.I,
 )
-_ABOUT_SIZE = ("line-limit", "context-budget")  # the report gives sizes before and after
+_DEFINITION = re.compile(r" *\[[^\]]+\]:")
 
 
-class Claim(NamedTuple):
+class Promise(NamedTuple):
     """What the user is told that the split does."""
 
     source: str
     folder: str  # where an agent starts that loads it
     written: Collection[str]  # the files that change, generated ones aside
-    unloaded: Collection[int]  # the source's lines that stop loading as they did
+    triggers: Mapping[int, Trigger]  # for the source's lines that stop loading as they did
     at_risk: Collection[tuple[str, int]]  # the citations that are listed as left alone
 
 
@@ -42,12 +44,13 @@ class Problem(NamedTuple):
     text: str
     path: str = ""
     line: int = 0  # the one in `path` that causes it
-    latent_rule: str = ""  # the rule, if it warns of paths that were just as dead before the split
+    is_old_fault: bool = False  # the warning is new, but what it warns of was just as wrong before the split
+    is_about_file: bool = False
 
 
-def verify(before: Project, after: Project, claim: Claim) -> list[Problem]:
-    problems = [*_lost_text(before, after, claim), *_changed_loading(before, after, claim)]
-    return problems or [*_changed_links(before, after, claim), *_new_findings(before, after, claim)]
+def verify(before: Project, after: Project, promise: Promise) -> list[Problem]:
+    problems = [*_lost_text(before, after, promise), *_changed_triggers(before, after, promise)]
+    return problems or [*_changed_links(before, after, promise), *_new_findings(before, after, promise)]
 
 
 def _wording(line: str) -> str:
@@ -58,14 +61,14 @@ def _documents(project: Project, files: Iterable[str]) -> list[Document]:
     return [project.library.open(path) for path in files if paths.is_markdown(path) and project.repo.is_file(path)]
 
 
-def _lost_text(before: Project, after: Project, claim: Claim) -> Iterator[Problem]:
+def _lost_text(before: Project, after: Project, promise: Promise) -> Iterator[Problem]:
     def lines(project: Project) -> Counter[str]:
-        texts = (project.repo.text(path) or "" for path in claim.written)
+        texts = (project.repo.text(path) or "" for path in promise.written)
         return Counter(_wording(line) for text in texts for line in text.split("\n") if line.strip())
 
     def blocks(project: Project) -> Counter[tuple[str, int, str]]:
         """A line can survive and yet mean something else: outside its fence or its table, or swallowed by one."""
-        found = (block for document in _documents(project, claim.written) for block in document.blocks)
+        found = (block for document in _documents(project, promise.written) for block in document.blocks)
         leaves = (block for block in found if block.text and block.kind not in ("row", "cell"))
         return Counter((block.kind, len(list(block.ancestors())), _wording(block.text)) for block in leaves)
 
@@ -75,35 +78,75 @@ def _lost_text(before: Project, after: Project, claim: Claim) -> Iterator[Proble
         yield Problem(f"this {kind} would not stay as it is: {text.strip().splitlines()[0] if text.strip() else ''}")
 
 
-def _changed_loading(before: Project, after: Project, claim: Claim) -> Iterator[Problem]:
-    def instructions(context: Context) -> Counter[tuple[object, str]]:
-        found: Counter[tuple[object, str]] = Counter()
-        for file in context.files:
-            is_rule = rule_owner(file.path) is not None and file.moment != "launch"
-            scope = scope_of(file.document)
-            when = file.moment, tuple(glob.text for glob in scope.globs if is_rule and scope.is_limited)
-            found.update((when, _wording(text)) for _, text in visible_lines(file.document) if text.strip())
-        return found
-
-    source = before.library.open(claim.source)
-    excused = Counter(_wording(text) for line, text in visible_lines(source) if line in claim.unloaded)
-    sessions = [(project.loader.everything, project.loader.context(claim.folder)) for project in (before, after)]
+def _changed_triggers(before: Project, after: Project, promise: Promise) -> Iterator[Problem]:
+    """Each line must have the trigger that the promise names for it, or else the one that it had."""
+    sessions = [(project.loader.everything, project.loader.context(promise.folder)) for project in (before, after)]
     for old, new in zip(*sessions, strict=True):
-        missing = Counter[str]()
-        for (_, text), count in (instructions(old) - instructions(new)).items():
-            missing[text] += count
-        # A link definition follows its link, wherever that goes.
-        lost = (text for text in missing - excused if not (excused and re.match(r" *\[[^\]]+\]:", text)))
-        yield from (Problem(f"this line would stop loading: {text}") for text in lost)
-        old_files, new_files = ({file.document.path for file in context.files} for context in (old, new))
-        extra = (path for path in new_files - old_files if before.repo.is_file(path))
-        yield from (Problem(f"{path} would start loading") for path in sorted(extra))
+        is_whole = old is before.loader.everything
+        old_files, new_files = _triggered(before, old, promise), _triggered(after, new, promise)
+        expected: Counter[tuple[Trigger, str]] = Counter()
+        for document, trigger in old_files.items():
+            promised = promise.triggers if document.path == promise.source else {}
+            for line, text in _instructions(document):
+                if is_whole or line not in promised:
+                    expected[promised.get(line, trigger), text] += 1
+        actual: Counter[tuple[Trigger, str]] = Counter()
+        for document, trigger in (_pointed_to(after, list(new_files), promise) | new_files).items():
+            actual.update((trigger, text) for _, text in _instructions(document))
+        for trigger, text in expected - actual:
+            fate = (
+                "no pointer would lead to this line" if trigger == BY_POINTER else f"this line would not load {trigger}"
+            )
+            yield Problem(f"{fate}: {text}")
+        started = {document.path for document in new_files} - {document.path for document in old_files}
+        yield from (Problem(f"{path} would start loading") for path in sorted(started) if before.repo.is_file(path))
 
 
-def _changed_links(before: Project, after: Project, claim: Claim) -> Iterator[Problem]:
+def _instructions(document: Document) -> Iterator[tuple[int, str]]:
+    """A link definition is none: it follows its link, wherever that goes."""
+    for line, text in visible_lines(document):
+        if text.strip() and not _DEFINITION.match(text):
+            yield line, _wording(text)
+
+
+def _triggered(project: Project, context: Context, promise: Promise) -> dict[Document, Trigger]:
+    by_path: dict[str, Trigger] = {}
+    for file in context.files:
+        scope, owner = scope_of(file.document), rule_owner(file.path)
+        if file.moment == "launch":
+            by_path[file.path] = AT_LAUNCH
+        elif file.imported_by in by_path:
+            by_path[file.path] = by_path[file.imported_by]
+        elif owner is not None:
+            by_path[file.path] = rule_trigger(file.path, [glob.text for glob in scope.globs if scope.is_limited])
+        else:
+            by_path[file.path] = folder_trigger(paths.parent(file.path).removesuffix("/.claude"))
+    found = {file.document: by_path[file.path] for file in context.files}
+    # Other agents load an AGENTS.md that Claude Code never sees.
+    if promise.source not in project.loader.everything.seen:
+        found[project.library.open(promise.source)] = folder_trigger(promise.folder)
+    return found
+
+
+def _pointed_to(project: Project, loaded: list[Document], promise: Promise) -> dict[Document, Trigger]:
+    """The written files to which the split file leads, directly or through the summary."""
+    summary = project.config.summary.output if project.config.summary else None
+    found: dict[Document, Trigger] = {}
+    pointing = [document for document in loaded if document.path == promise.source]
+    for document in pointing:
+        for reference in project.references.of(document):
+            path = project.resolver.target(reference)
+            target = project.library.get(path) if path and (path in promise.written or path == summary) else None
+            if target and target not in found:
+                found[target] = BY_POINTER
+                pointing += [target] if path == summary else []
+    return found
+
+
+def _changed_links(before: Project, after: Project, promise: Promise) -> Iterator[Problem]:
     def destinations(project: Project) -> Counter[tuple[str, str]]:
         found: Counter[tuple[str, str]] = Counter()
-        for document in _documents(project, claim.written):
+        for document in _documents(project, promise.written):
             found.update(("label", each.label) for block in document.blocks for each in block.inlines if each.label)
             for link in project.references.of(document):
                 if link.kind in ("link", "image"):
@@ -115,7 +158,7 @@ def _changed_links(before: Project, after: Project, claim: Claim) -> Iterator[Pr
     def place(project: Project, path: str, link: Reference) -> tuple[str, str]:
         """A heading is the same place in whichever of the written files it stands."""
         anchor = link.fragment.text if link.fragment else ""
-        document = project.library.get(path) if anchor and path in claim.written else None
+        document = project.library.get(path) if anchor and path in promise.written else None
         blocks = cited_blocks(document, link, project.resolver.uses_mkdocs) if document else []
         return ("the section", _wording(blocks[0].text)) if blocks else (path, anchor)
 
@@ -123,42 +166,58 @@ def _changed_links(before: Project, after: Project, claim: Claim) -> Iterator[Pr
         yield Problem(f"a link would no longer lead to {path} {part}".rstrip())
 
 
-def _new_findings(before: Project, after: Project, claim: Claim) -> Iterator[Problem]:
+def _new_findings(before: Project, after: Project, promise: Promise) -> Iterator[Problem]:
     """A finding that only moves to another file is not new."""
-    files = {*after.corpus, *filter(paths.is_markdown, claim.written)}
-    old, new = (
-        check(project, Selection(["", *sorted(filter(project.repo.is_file, files))])).findings
-        for project in (before, after)
-    )
-    known = Counter(_identity(finding, claim) for finding in old)
-    listed = {_wording((before.repo.text(path) or "").split("\n")[line - 1]) for path, line in claim.at_risk}
-    references = before.references.of(before.library.open(claim.source))
+    files = {*after.corpus, *filter(paths.is_markdown, promise.written)}
+    old, new = (_findings(project, files) for project in (before, after))
+    known = Counter(_identity(finding, promise) for finding in old)
+    listed = {_wording((before.repo.text(path) or "").split("\n")[line - 1]) for path, line in promise.at_risk}
+    references = before.references.of(before.library.open(promise.source))
     dead = {each.written for each in references if before.resolver.readings(each) and not before.resolver.targets(each)}
+    about_size = set(rules_with("whole-file")) - set(rules_with("generated"))  # the report gives the sizes
     for finding in new:
-        is_listed = finding.rule in ("broken-section", "broken-line") and _wording(finding.source_line) in listed
-        if known[_identity(finding, claim)] > 0:
-            # A repeated heading or link definition repeats its finding; a finding about a whole file counts once.
-            known[_identity(finding, claim)] -= finding.span == FILE_START
-        elif not is_listed and finding.rule not in _ABOUT_SIZE:
-            yield _as_problem(finding, new, dead)
+        identity = _identity(finding, promise)
+        is_listed = finding.rule in rules_with("claim") and _wording(finding.source_line) in listed
+        if known[identity] > 0:
+            # A heading or link definition may stand in several files, and takes its finding to each.
+            if not (finding.source_line.startswith("#") or _DEFINITION.match(finding.source_line)):
+                known[identity] -= 1
+        elif not is_listed and finding.rule not in about_size:
+            yield from _as_problems(finding, new, _is_old_fault(finding, after, promise, dead))
 
 
-def _identity(finding: Finding, claim: Claim) -> tuple[str, ...]:
-    place = "" if finding.path in claim.written else finding.path
+def _findings(project: Project, files: Iterable[str]) -> list[Finding]:
+    selection = Selection(["", *sorted(filter(project.repo.is_file, files))])
+    return Checker.of(project).full_report(selection).findings
+
+
+def _identity(finding: Finding, promise: Promise) -> tuple[str, ...]:
+    place = "" if finding.path in promise.written else finding.path
     if finding.path.endswith(".toml"):
         return place, finding.rule, finding.message
-    if finding.span == FILE_START or finding.rule == "stale-summary":
+    if finding.span == FILE_START or finding.rule in rules_with("whole-file"):
         return place, finding.rule, finding.severity
     # Of a path, only the last name survives a move.
     return place, finding.rule, finding.severity, _wording(finding.source_line), paths.name(finding.subject.rstrip("/"))
 
 
-def _as_problem(finding: Finding, all_findings: list[Finding], dead_before: set[str]) -> Problem:
+def _as_problems(finding: Finding, all_findings: list[Finding], is_old_fault: bool) -> Iterator[Problem]:
+    """A finding about a whole file may sum up the others in it, so each of those is a cause."""
     text = f"{finding.path}:{finding.span.line} would get {finding.rule}: {finding.message}"
-    cause = finding
-    if finding.rule == "obsolete-document":  # it sums up the dead references in its file
-        causes = (each for each in all_findings if (each.path, each.rule) == (finding.path, "broken-reference"))
-        cause = next(causes, finding)
-    is_latent = finding.severity == "warning" and cause.rule == "broken-reference"
-    is_latent = is_latent and (cause is not finding or finding.subject in dead_before)
-    return Problem(text, finding.path, 0 if cause.span == FILE_START else cause.span.line, finding.rule * is_latent)
+    is_about_file = finding.span == FILE_START
+    causes = [each for each in all_findings if each.path == finding.path] if is_about_file else [finding]
+    for cause in causes:
+        line = 0 if cause.span == FILE_START else cause.span.line
+        yield Problem(text, finding.path, line, is_old_fault, is_about_file)
+
+
+def _is_old_fault(finding: Finding, after: Project, promise: Promise, dead_before: set[str]) -> bool:
+    """A warning about a dead path weighs the rest of its file, and statements are compared only between files."""
+    if finding.severity != "warning" or finding.path not in promise.written:
+        return False
+    if finding.span == FILE_START:
+        references = after.references.of(after.library.open(finding.path))
+        return any(each.written in dead_before for each in references)
+    others = [each for each in finding.related if each.path in promise.written]
+    texts = {_wording(after.library.open(each.path).line_text(each.span.line)) for each in others}
+    return finding.subject in dead_before or bool(texts - {_wording(finding.source_line)})

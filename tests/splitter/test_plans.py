@@ -28,8 +28,8 @@ def test_an_unedited_plan_gives_the_same_split(sandbox, split, edit):
 
 
 def test_a_plan_may_scope_a_rule(sandbox, split, edit):
-    edit('".claude/conventions.md"', '".claude/rules/style.md"\npaths = ["src/**"]')
-    assert "style.md waits until the agent reads a file that matches src/**" in split("--plan", "plan.toml", "--write")
+    edit('"import"\npath = ".claude/conventions.md"', '"rule"\npath = ".claude/rules/style.md"\npaths = ["src/**"]')
+    assert "loads on reading src/**" in split("--plan", "plan.toml", "--write")
     assert "Code style point" not in split.launch_text()
     assert ".claude/rules/style.md" in [file.path for file in sandbox.project().loader.context("", "src/a.py").files]
 
@@ -44,8 +44,8 @@ def test_an_offer_can_be_taken(sandbox, split, edit):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('    "5-124 Code style",\n', "", 'drops "5-124 Code style"'),
-        ('"5-124 Code style"', '"5-124", "7-8"', "listed twice"),
+        ('    "5-124 Code style (120 lines)",\n', "", 'drops "5-124 Code style"'),
+        ('"5-124 Code style (120 lines)"', '"5-124", "7-8"', "listed twice"),
         ("5-124", "5-999", "range of lines"),
         (".claude/conventions.md", "../outside.md", "inside the project"),
         (".claude/conventions.md", "/tmp/outside.md", "inside the project"),
@@ -53,11 +53,19 @@ def test_an_offer_can_be_taken(sandbox, split, edit):
         (".claude/conventions.md", "src/CLAUDE.md", "meaning of its own"),
         (".claude/conventions.md", "src/a.py/x.md", "a file is in the place"),
         (".claude/conventions.md", ".claude/project-context.md", "same path"),
-        (".claude/conventions.md", "src/.claude/rules/x.md", "would stop loading"),
+        (
+            'import"\npath = ".claude/conventions.md',
+            'rule"\npath = "src/.claude/rules/x.md',
+            "would not load at launch",
+        ),
         ('conventions.md"', 'conventions.md"\npaths = ["src/**"]', "only under .claude/rules/"),
-        ('.claude/conventions.md"', '.claude/rules/x.md"\npaths = ["gone/**"]', "rule-scope"),
+        (
+            'import"\npath = ".claude/conventions.md"',
+            'rule"\npath = ".claude/rules/x.md"\npaths = ["gone/**"]',
+            "rule-scope",
+        ),
         ("max-lines = 200", "max-lines = 100", "over the limit"),
-        ("version = 1", "version = 2\nnovelty = 1", "newer doc-check"),
+        ("version = 2", "version = 3\nnovelty = 1", "newer doc-check"),
         ("[root]", "[roots]", "the nearest is `root`"),
         ("[root]", "[root", "not a plan in TOML"),
     ],

@@ -8,8 +8,9 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from split_claude_md import undo
-from split_claude_md.source import Source
+from doc_check.writer.undo import SPLITS
+from split_claude_md.original import OriginalFile
+from split_claude_md.plan import Route
 from split_claude_md.split import planned_split
 from support import Sandbox
 
@@ -43,7 +44,7 @@ def numbered(text):
 def words_with_titles(documents):
     """Each word, and the titles that it stands under."""
     return {
-        word[0]: [heading.title for heading in document.headings_over(word.start()) if heading.block.level < 6]
+        word[0]: [section.title for section in document.sections_over(word.start()) if section.level < 6]
         for document in documents
         for word in re.finditer(r"w\d+w", document.text)
     }
@@ -55,17 +56,16 @@ def words_with_titles(documents):
     start=st.sampled_from(["", "\ufeff", "---\nowner: me\n---\n"]),
     newline=st.sampled_from(["\n", "\r\n"]),
     end=st.sampled_from(["", "\n"]),
-    as_rules=st.booleans(),
+    route=st.sampled_from([Route.IMPORT, Route.RULE]),
 )
-def test_nothing_is_lost_and_undo_restores_the_bytes(blocks, start, newline, end, as_rules):
+def test_nothing_is_lost_and_undo_restores_the_bytes(blocks, start, newline, end, route):
     text = numbered(start + "\n\n".join(["# Shop", *blocks]) + end).replace("\n", newline)
     with tempfile.TemporaryDirectory() as folder:
         sandbox = Sandbox(Path(folder), git=False).write({"CLAUDE.md": text, "a.md": "A\n", "m.png": ""})
         project, original = sandbox.project(), sandbox.snapshot()
-        split = planned_split(Source(project, "CLAUDE.md", LIMIT), as_rules)
+        split = planned_split(OriginalFile(project, "CLAUDE.md", LIMIT), route)
         split.ensure_proven()
-        changes = split.result.changes
-        undo.write_split(project.repo, "CLAUDE.md", {path: original.get(path) for path in changes}, changes)
+        SPLITS.write(project.repo, "CLAUDE.md", split.result.changes)
 
         loaded = [file.document for file in sandbox.project().loader.context().files]
         before, after = words_with_titles([project.library.open("CLAUDE.md")]), words_with_titles(loaded)
@@ -75,5 +75,5 @@ def test_nothing_is_lost_and_undo_restores_the_bytes(blocks, start, newline, end
             assert after[word][: len(own)] == own
         assert max(len(document.lines) for document in loaded) <= LIMIT
 
-        undo.undo(project.repo.location, "CLAUDE.md")
+        SPLITS.undo(project.repo.location, "CLAUDE.md")
         assert sandbox.snapshot() == original

@@ -76,21 +76,22 @@ def test_text_that_would_earn_a_finding_elsewhere_stays(sandbox, split):
     assert sandbox.findings() == []
 
 
-def test_a_path_that_was_dead_and_unreported_stays_unreported(sandbox, split):
+def test_a_path_that_was_dead_all_along_is_listed_and_not_silenced(sandbox, split):
     strangers = "".join(f"- `lib/part_{n}.py`\n" for n in range(6))
     text = split.big("The rules are in `src/rules_engine.py`.\n\n") + strangers
     sandbox.commit({"CLAUDE.md": text, "src/a.py": ""})
     assert sandbox.findings("broken-reference") == []
-    assert "gets an ignore comment" in split("--write")
-    assert sandbox.findings() == []
+    listed = split("--write").partition("New warnings about what was wrong all along")[2]
+    assert "src/rules_engine.py" in listed
+    assert [finding.severity for finding in sandbox.findings()] == ["warning"]
+    assert not any(b"doc-check: ignore" in data for data in sandbox.snapshot().values())
 
 
-def test_a_part_that_gets_all_the_dead_paths_is_not_called_obsolete(sandbox, split):
+def test_a_part_that_gets_all_the_dead_paths_is_listed_if_that_cannot_be_avoided(sandbox, split):
     old, live = ({f"src/{kind}_{n}.py": f"{kind} = {n}\n" for n in range(7)} for kind in ("old", "live"))
     named = ["".join(f"- `{path}`\n" for path in files) + "\n" for files in (old, live)]
     sandbox.commit({"CLAUDE.md": split.big(named[0]) + named[1], **old, **live}).commit(dict.fromkeys(old))
-    assert "obsolete-document" in split("--write")
-    assert [finding.rule for finding in sandbox.findings()] == ["broken-reference"] * 7
+    assert "obsolete-document" in split("--write").partition("wrong all along")[2]
 
 
 def test_suppressions_follow_what_they_silence(sandbox, split):

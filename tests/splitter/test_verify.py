@@ -2,7 +2,7 @@
 
 import pytest
 
-from split_claude_md.verify import Claim, verify
+from split_claude_md.verify import Promise, verify
 
 BODY = "## Style\n\nTabs. See [a](a.md) and [r].\n\n[r]: a.md\n\n@b.md\n\n```\n# keep\n```\n"
 GOOD = BODY.replace("a.md", "../a.md").replace("@b.md", "@../b.md")
@@ -14,7 +14,7 @@ def problems(sandbox, root, moved):
     before = sandbox.write({"CLAUDE.md": f"# Shop\n\n{BODY}", **files}).project()
     changes = {"CLAUDE.md": root.encode(), "x/style.md": moved.encode()}
     return " ".join(
-        each.text for each in verify(before, before.with_changes(changes), Claim("CLAUDE.md", "", changes, (), ()))
+        each.text for each in verify(before, before.with_changes(changes), Promise("CLAUDE.md", "", changes, {}, ()))
     )
 
 
@@ -27,8 +27,8 @@ def test_a_sound_split_passes(sandbox):
     [
         (ROOT, GOOD.replace("Tabs", "Spaces"), "would be lost: Tabs"),
         (ROOT + "\n```\n", GOOD.removesuffix("```\n"), "code would not stay"),
-        ("# Shop\n", GOOD, "would stop loading: ## Style"),
-        (ROOT, GOOD.replace("@../b.md", "@b.md"), "would stop loading: B"),
+        ("# Shop\n", GOOD, "would not load at launch: ## Style"),
+        (ROOT, GOOD.replace("@../b.md", "@b.md"), "would not load at launch: B"),
         (ROOT + "\n@c.md\n", GOOD, "c.md would start loading"),
         (ROOT, GOOD.replace("(../a.md)", "(a.md)"), "no longer lead to a.md"),
         (ROOT + "\n[r]: a.md\n", GOOD.replace("[r]: ../a.md\n", ""), "no longer lead to label"),

@@ -8,6 +8,7 @@ from doc_check.config.load import OWN_FILE, PYPROJECT
 from doc_check.config.model import SummarySettings
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Edit
+from doc_check.core.globs import Globs
 from doc_check.project.project import Project
 from doc_check.writer.splice import edited
 
@@ -17,25 +18,30 @@ def config_path(project: Project) -> str:
     return project.repo.real(path) or path
 
 
-def configured(project: Project, registered: Sequence[str], summary: SummarySettings | None) -> dict[str, bytes]:
-    """The configuration with these files registered, and with `[summary]` if it has none. Empty if none changes."""
+def configured(
+    project: Project, registered: Sequence[str], summary: SummarySettings | None, include: Sequence[str] = ()
+) -> dict[str, bytes]:
+    """The configuration with these files registered and included, and with `[summary]` if it has none.
+
+    Empty if nothing changes.
+    """
     import tomlkit
 
     config = project.config
-    # A glob with no slash would claim that name in every folder.
-    globs = [path if "/" in path else f"/{path}" for path in registered if not config.registered.match(path)]
+    lists = {"include": _missing(include, config.include), "registered": _missing(registered, config.registered)}
     summary = None if config.summary else summary
-    if not globs and not summary:
+    if not any(lists.values()) and not summary:
         return {}
     document: Any = tomlkit.parse(config.source.text if config.source else "")
     in_pyproject = config.source and config.source.path == PYPROJECT
     table = document["tool"]["doc-check"] if in_pyproject else document
-    if globs and "registered" in table:
-        table["registered"].extend(globs)
-    elif globs:
-        array = tomlkit.array()
-        array.extend(globs)
-        table["registered"] = array.multiline(True)
+    for key, globs in lists.items():
+        if globs and key in table:
+            table[key].extend(globs)
+        elif globs:
+            array = tomlkit.array()
+            array.extend(globs)
+            table[key] = array.multiline(True)
     if summary:
         values = {"sources": list(summary.sources.patterns), "output": summary.output}
         table["summary"] = {**values, "index": True} if summary.is_index else values
@@ -44,3 +50,8 @@ def configured(project: Project, registered: Sequence[str], summary: SummarySett
     if tomllib.loads(text) != document.unwrap():
         raise DocCheckError(f"{config_path(project)}: cannot add to it; give our settings a `[tool.doc-check]` header")
     return edited(project.repo, [Edit(config_path(project), None, text)])
+
+
+def _missing(wanted: Sequence[str], present: Globs) -> list[str]:
+    # A glob with no slash would claim that name in every folder.
+    return [path if "/" in path else f"/{path}" for path in wanted if not present.match(path)]

@@ -1,0 +1,42 @@
+"""Which file the user means."""
+
+import os
+
+from doc_check.core import paths
+from doc_check.core.errors import DocCheckError
+from doc_check.loading.visible import visible_lines
+from doc_check.project.project import Project
+from doc_check.repo.location import Location
+from split_claude_md.phrases import in_any_language
+
+_NAMES = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")
+MOST_OWN_LINES = 10  # of a file that only passes the agent on to another
+
+
+def nearest_file(location: Location) -> str:
+    folder = os.path.realpath(".")
+    while location.inside(folder) is not None:
+        for name in _NAMES:
+            if os.path.lexists(path := os.path.join(folder, name)):
+                return path
+        if folder == location.root:
+            break
+        folder = os.path.dirname(folder)
+    raise DocCheckError(
+        f"there is no CLAUDE.md or AGENTS.md here or above, up to {location.root}; name the file to split"
+    )
+
+
+def file_behind(project: Project, path: str) -> str:
+    """The real file behind a symlink, or behind a few lines that import one larger document."""
+    document = project.library.get(path) if project.repo.is_file(path) else None
+    if not document:
+        return path
+    targets = {each.target for each in project.loader.imports(document)}
+    own_lines = [text for _, text in visible_lines(document) if text.strip()]
+    was_split = any(phrase in own_lines for phrase in (*in_any_language("files"), *in_any_language("notes")))
+    if len(targets) != 1 or len(own_lines) > MOST_OWN_LINES or was_split:
+        return document.path
+    target = targets.pop()
+    imported = project.library.get(target) if paths.is_markdown(target) else None
+    return imported.path if imported and len(imported.text) > len(document.text) else document.path

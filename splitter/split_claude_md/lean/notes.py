@@ -1,0 +1,75 @@
+"""Which note takes the text that leaves, what it is called, and when the root says to read it."""
+
+from typing import NamedTuple
+
+from doc_check.edit.names import slug
+from split_claude_md.index import plain_words
+from split_claude_md.lean.roles import Role, own_subject, procedure_of
+from split_claude_md.lean.sorting import Sorted, Use
+from split_claude_md.original import OriginalFile
+from split_claude_md.outline import Part
+from split_claude_md.topics import titled_topic
+
+# In bytes.
+OWN_NOTE = 2000  # a section on a subject of its own is worth a pointer of its own from this size on
+SMALLEST_NOTE = 500  # a pointer takes about 150, so less is gathered in one note
+_TOPICS = ("architecture", "configuration", "commands", "testing", "git-workflow")
+_REST = "reference"
+
+
+class Subject(NamedTuple):
+    stem: str
+    when: str
+
+
+def by_subject(original: OriginalFile, found: Sorted, leaves: list[Part]) -> dict[Subject, list[Part]]:
+    sections: dict[Part, list[Part]] = {}
+    for leaf in leaves:
+        sections.setdefault(_deciding_section(original, found, leaf), []).append(leaf)
+    subjects: dict[Subject, list[Part]] = {}
+    for section, held in sections.items():
+        subjects.setdefault(_subject(original, found, section, held), []).extend(held)
+    rest = _topic(original, _REST)
+    for subject, held in list(subjects.items()):
+        if subject != rest and size_of(original, held) < SMALLEST_NOTE and len(subjects) > 1:
+            subjects.setdefault(rest, []).extend(subjects.pop(subject))
+    return subjects
+
+
+def size_of(original: OriginalFile, leaves: list[Part]) -> int:
+    return sum(original.size(leaf.lines) for leaf in leaves)
+
+
+def _deciding_section(original: OriginalFile, found: Sorted, leaf: Part) -> Part:
+    """A procedure, wherever it stands; else the outermost section that is a subject, and no mere container."""
+    sections = original.outline.sections_over(leaf.lines.start)
+    for section in sections:
+        if found.roles[section] is Role.PROCEDURE:
+            return section
+    for section in sections[:-1]:
+        is_container = (
+            len(section.lines) * 2 > len(original.document.lines) and found.roles[section] is not Role.REFERENCE
+        )
+        if not is_container:
+            return section
+    return sections[-1] if sections else original.outline.top
+
+
+def _subject(original: OriginalFile, found: Sorted, section: Part, leaves: list[Part]) -> Subject:
+    role = found.roles[section]
+    procedure = procedure_of(section.title) if role is Role.PROCEDURE else None
+    if procedure and procedure != "how-to":
+        return _topic(original, procedure)
+    name = plain_words(section.title)
+    if name and slug(name) and own_subject(section.title) and size_of(original, leaves) >= OWN_NOTE:
+        return Subject(slug(name), original.phrases["when-subject"].format(subject=name))
+    if procedure:
+        return _topic(original, procedure)
+    if (topic := titled_topic(section.title)) in _TOPICS:
+        return _topic(original, topic)
+    is_of_rules = role is Role.RULES or all(found.uses[leaf] is Use.EXAMPLE for leaf in leaves)
+    return _topic(original, "examples" if is_of_rules else _REST)
+
+
+def _topic(original: OriginalFile, name: str) -> Subject:
+    return Subject(name, original.phrases[f"when-{name}"])

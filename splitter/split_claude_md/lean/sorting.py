@@ -1,0 +1,286 @@
+"""Decide for each segment whether it must be seen at launch. Text leaves only on evidence; in doubt, it stays."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+from itertools import pairwise
+from typing import NamedTuple
+
+from doc_check.core import words
+from doc_check.prose.dates import date_in
+from doc_check.prose.orders import Force
+from split_claude_md.lean.roles import Role, is_entry_title, procedure_of, role_of
+from split_claude_md.lean.segments import Item, Segment, SegmentReader, Shape, text_of
+from split_claude_md.original import OriginalFile
+from split_claude_md.outline import Part
+from split_claude_md.phrases import is_understood
+
+# Sizes are in bytes, of which about four make a token.
+SHORT_EXAMPLE = 250  # an example this short is part of the rule that it shows
+LONGEST_PATTERN = 500  # so is one of this size, if the rule leads in to it: "Write it like this:"
+OVERVIEW_SIZE = 1500  # enough to say what the project is; the rest is detail
+COMMANDS_SIZE = 3000  # room for some forty commands with their comments
+SMALLEST_MOVE = 200  # less would hardly pay for the heading that is repeated over it
+FEWEST_ENTRIES = 3  # dated headings or items that make a log with no other sign
+
+
+class Use(Enum):
+    """Each value is the reason that the plan gives."""
+
+    RULE = "rules"
+    DAILY = "what the project is"
+    COMMAND = "everyday commands"
+    DOUBT = "no sign that it can be looked up"
+    SMALL = "too short to be worth moving"
+    BOUND = "it works only in this file"
+    LOCAL = "about one part of the tree"
+    REFERENCE = "reference"
+    EXAMPLE = "example"
+    PROCEDURE = "occasional procedure"
+    HISTORY = "history"
+
+    @property
+    def leaves(self) -> bool:
+        return self in (Use.REFERENCE, Use.EXAMPLE, Use.PROCEDURE, Use.HISTORY)
+
+
+@dataclass
+class Sorted:
+    uses: dict[Part, Use] = field(default_factory=dict)  # by leaf of the outline
+    items: dict[Part, Item] = field(default_factory=dict)
+    repeated: dict[Part, list[int]] = field(default_factory=dict)  # the orders in a leaf that leaves whole
+    ordering_leads: set[Part] = field(default_factory=set)  # lead-ins that stay, whatever becomes of their block
+    under_bans: set[Part] = field(default_factory=set)
+    roles: dict[Part, Role] = field(default_factory=dict)  # by section
+
+    def holds_rules(self, section: Part) -> bool:
+        return self.roles.get(section) is Role.RULES
+
+    def keep(self, leaves: list[Part], use: Use = Use.SMALL) -> None:
+        """They stay after all, so their orders need no repeating."""
+        for leaf in leaves:
+            self.uses[leaf] = Use.RULE if self.repeated.pop(leaf, None) and use is Use.SMALL else use
+
+    def lines_of_bans(self, leaf: Part) -> list[int]:
+        """All of it, if it stands under a lead-in such as "Never do these:"."""
+        return list(leaf.lines) if leaf in self.under_bans else self.items[leaf].lines_giving(Force.BAN)
+
+    def is_all_of(self, leaf: Part, lines: list[int]) -> bool:
+        return self.items[leaf].is_all_in(lines)
+
+
+class _Setting(NamedTuple):
+    role: Role
+    is_own: bool = True  # whether the section's own heading says so, and not one over it
+    is_among_rules: bool = False  # whether a heading over it is about rules
+
+
+def sort(original: OriginalFile, bound: set[int]) -> Sorted:
+    """`bound` are the lines that cannot leave."""
+    return _Sorter(original, bound).sorted()
+
+
+class _Sorter:
+    def __init__(self, original: OriginalFile, bound: set[int]) -> None:
+        self._document = original.document
+        self._outline = original.outline
+        self._bound = bound
+        self._reader = SegmentReader(original.document)
+        self._is_understood = is_understood(original.document)
+        self._found = Sorted()
+        self._overview_room = OVERVIEW_SIZE
+        self._commands: list[tuple[_Setting, list[Item]]] = []
+        self._sections: list[list[Item]] = []
+
+    def sorted(self) -> Sorted:
+        self._visit(self._outline.top, _Setting(Role.UNKNOWN, False))
+        self._keep_everyday_commands()
+        for items in self._sections:
+            self._keep_crumbs(items)
+        return self._found
+
+    def _visit(self, section: Part, setting: _Setting) -> None:
+        is_opening = section in (self._outline.top, self._outline.title)
+        segments = self._reader.segments(section)
+        items = [item for segment in segments for item in segment.items]
+        self._found.roles[section] = setting.role
+        self._found.items |= {item.node: item for item in items}
+        self._sections.append(items)
+        self._sort_segments(segments, _Setting(Role.OVERVIEW) if is_opening else _by_content(setting, items))
+        subsections = [node for node in section.children if node.level]
+        is_log = sum(1 for node in subsections if is_entry_title(node.title)) >= FEWEST_ENTRIES
+        for node in subsections:
+            own = Role.UNKNOWN if node is self._outline.title else self._own_role(node, is_log, setting.role)
+            self._visit(node, _within(setting, own))
+
+    def _own_role(self, section: Part, among_entries: bool, outer: Role) -> Role:
+        role = role_of(section.title)
+        if outer is Role.PROCEDURE and words.pattern("roles.part-of-procedure").search(section.title):
+            return Role.UNKNOWN
+        if role is Role.RULES:
+            return role
+        if is_entry_title(section.title) and outer is Role.RULES:
+            return Role.UNKNOWN  # a rule with the day on which it was made
+        if is_entry_title(section.title) and among_entries:
+            return Role.HISTORY
+        if role is Role.PROCEDURE and outer is Role.COMMANDS and procedure_of(section.title) == "setup":
+            return Role.UNKNOWN
+        # A "Changelog" may just as well say how to keep one.
+        may_be_log = any(words.pattern(f"topics.{name}").search(section.title) for name in ("history", "maybe-history"))
+        if may_be_log and role is not Role.PROCEDURE and _has_entries(text_of(self._document, section.lines)):
+            return Role.HISTORY
+        return role
+
+    def _sort_segments(self, segments: list[Segment], setting: _Setting) -> None:
+        uses = self._found.uses
+        for segment in segments:
+            labelled = role_of(segment.label) if segment.label else Role.UNKNOWN
+            own = _within(setting, labelled) if labelled in (Role.RULES, Role.HISTORY) else setting
+            for item, use in zip(segment.items, self._uses(segment, own), strict=True):
+                uses[item.node] = Use.BOUND if not self._bound.isdisjoint(item.node.lines) else use
+                if uses[item.node].leaves:
+                    self._rescue_orders(item, own.role)
+            if own.role in (Role.COMMANDS, Role.PRACTICE, Role.RULES, Role.OVERVIEW):
+                self._commands.append((own, segment.items))
+        for label, following in reversed(list(pairwise(segments))):
+            if label.is_bare_label and uses[label.items[0].node] is not Use.BOUND:
+                uses[label.items[0].node] = uses[following.items[0].node]
+
+    def _uses(self, segment: Segment, setting: _Setting) -> list[Use]:
+        role, items = setting.role, segment.items
+        if _leads_with_an_order(segment, role):
+            return list(self._ordered(segment))
+        if role in (Role.HISTORY, Role.PROCEDURE):
+            return [Use.HISTORY if role is Role.HISTORY else Use.PROCEDURE] * len(items)
+        if role is Role.RULES:
+            return [_use_among_rules(item, setting) for item in items]
+        if _is_mostly(items, lambda item: item.is_prose and item.gives(_weakest_order(item, role))):
+            return [Use.RULE] * len(items)
+        if len(items) >= FEWEST_ENTRIES and _is_mostly(items, lambda item: item.reports_work):
+            return [Use.HISTORY] * len(items)
+        size = sum(item.size for item in items)
+        if role is Role.OVERVIEW and items[0].shape is not Shape.CODE and size <= self._overview_room:
+            self._overview_room -= size
+            return [Use.DAILY] * len(items)
+        return [Use.REFERENCE if self._is_reference(items, setting) else Use.DOUBT] * len(items)
+
+    def _ordered(self, segment: Segment) -> Iterator[Use]:
+        """What an order leads in to is part of it, unless that is a long example."""
+        self._found.ordering_leads.add(segment.node)
+        if segment.lead_order and segment.lead_order.force is Force.BAN:
+            self._found.under_bans.update(item.node for item in segment.items if item.is_prose)
+        for item in segment.items:
+            is_long_example = item.shape in (Shape.CODE, Shape.SHELL) and item.size > LONGEST_PATTERN
+            yield Use.EXAMPLE if is_long_example else Use.RULE
+
+    def _is_reference(self, items: list[Item], setting: _Setting) -> bool:
+        """For text that gives no order. The nearer its heading is to rules, the more its shape must show."""
+        if not items[0].is_prose:
+            return True
+        if not self._is_understood:
+            return False
+        if setting.is_among_rules or setting.role is Role.PRACTICE:
+            return _is_mostly(items, lambda item: item.shape is Shape.CATALOGUE)
+        return setting.role is not Role.UNKNOWN or _is_mostly(items, lambda item: item.shape is not Shape.PROSE)
+
+    def _rescue_orders(self, item: Item, role: Role) -> None:
+        """An order stays by itself. It is repeated where it would leave a gap in a table, fence, procedure or log."""
+        use = self._found.uses[item.node]
+        needed = item.lines_giving(_weakest_order(item, Role.HISTORY if use is Use.HISTORY else role))
+        if item.is_all_in(needed) and not item.is_step and use not in (Use.PROCEDURE, Use.HISTORY):
+            self._found.uses[item.node] = Use.RULE
+        elif needed:
+            self._found.repeated[item.node] = needed
+
+    def _keep_everyday_commands(self) -> None:
+        """As far as there is room: first those under a heading about commands, and then in the order of the file."""
+        room = COMMANDS_SIZE
+        for setting, items in sorted(self._commands, key=lambda each: each[0].role is not Role.COMMANDS):
+            leaving = [item for item in items if self._found.uses[item.node].leaves]
+            size = sum(item.size for item in leaving)
+            commands = sum(item.everyday_commands for item in leaving)
+            is_dense = size <= commands * SHORT_EXAMPLE
+            is_first = room == COMMANDS_SIZE and setting.role is Role.COMMANDS and setting.is_own
+            if commands and size <= room and (is_dense or is_first):
+                room -= size
+                self._found.keep([item.node for item in leaving], Use.COMMAND)
+
+    def _keep_crumbs(self, items: list[Item]) -> None:
+        """A section is not cut in two for a few lines."""
+        leaving = [item for item in items if self._found.uses[item.node].leaves]
+        saved = sum(item.size for item in leaving)
+        for item in leaving:
+            saved -= sum(
+                len(self._document.line_text(line).encode()) for line in self._found.repeated.get(item.node, ())
+            )
+        is_cut = len(leaving) < len(items) or any(item.node in self._found.repeated for item in leaving)
+        if is_cut and saved < SMALLEST_MOVE:
+            self._found.keep([item.node for item in leaving])
+
+
+# The roles that give way to that of the section over them: "Notes" under "Architecture" are reference.
+_YIELDING = {
+    Role.HISTORY: set(Role) - {Role.RULES},
+    Role.PROCEDURE: set(Role) - {Role.RULES, Role.HISTORY},
+    Role.RULES: {Role.UNKNOWN, Role.PRACTICE, Role.OVERVIEW},
+    Role.REFERENCE: {Role.UNKNOWN, Role.PRACTICE, Role.OVERVIEW},
+    Role.COMMANDS: {Role.UNKNOWN, Role.PRACTICE, Role.OVERVIEW},
+}
+
+
+def _within(outer: _Setting, own: Role) -> _Setting:
+    """The setting of a section, from its own heading and that of the section which holds it."""
+    yields = own in _YIELDING.get(outer.role, {Role.UNKNOWN})
+    return _Setting(outer.role if yields else own, not yields, outer.is_among_rules or outer.role is Role.RULES)
+
+
+def _by_content(setting: _Setting, items: list[Item]) -> _Setting:
+    """A section whose prose is mostly orders holds rules, whatever its heading."""
+    if setting.role in (Role.RULES, Role.PROCEDURE, Role.HISTORY):
+        return setting
+    prose = [item for item in items if item.is_prose]
+    is_rules = len(prose) > 2 and _is_mostly(prose, lambda item: item.gives(Force.ADVICE))
+    return setting._replace(role=Role.RULES, is_own=False) if is_rules else setting
+
+
+def _is_mostly(items: list[Item], holds: Callable[[Item], bool]) -> bool:
+    return len([item for item in items if holds(item)]) * 2 >= len(items)
+
+
+def _weakest_order(item: Item, role: Role) -> Force:
+    """How strong an order must be to count as a standing one. A bare verb may start a step, or describe an entry."""
+    if role is Role.PROCEDURE:
+        return Force.DEMAND
+    if role is Role.HISTORY or item.shape is Shape.CATALOGUE:
+        return Force.ADVICE
+    is_looked_up = role in (Role.REFERENCE, Role.COMMANDS, Role.OVERVIEW)
+    return (
+        Force.ADVICE
+        if is_looked_up and (item.is_step or item.everyday_commands or role is Role.COMMANDS)
+        else Force.STEP
+    )
+
+
+def _leads_with_an_order(segment: Segment, role: Role) -> bool:
+    """Before a fence, a bare verb only says what the fence is for: "Start the server:"."""
+    first = segment.items[0]
+    if role is Role.RULES and segment.lead and not segment.label:
+        return True
+    if role is Role.PROCEDURE and not first.is_prose:
+        return False
+    weakest = Force.STEP if first.is_prose and role not in (Role.HISTORY, Role.PROCEDURE) else Force.ADVICE
+    if role is Role.PROCEDURE:
+        weakest = Force.BAN
+    return segment.lead_order is not None and segment.lead_order.force >= weakest
+
+
+def _use_among_rules(item: Item, setting: _Setting) -> Use:
+    if item.is_prose or item.size <= SHORT_EXAMPLE or (item.shape is Shape.TABLE and setting.is_own):
+        return Use.RULE
+    return Use.REFERENCE if item.shape is Shape.TABLE else Use.EXAMPLE
+
+
+def _has_entries(text: str) -> bool:
+    versions = re.findall(r"(?m)^\W*(?:[Vv]ersion |v)?\d+\.\d+\.\d", text)
+    return bool(versions) or date_in(text) is not None
