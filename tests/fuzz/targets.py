@@ -24,8 +24,9 @@ from doc_check.refs.extract.shell import commands
 from doc_check.refs.tasks.invocation import invocation
 from doc_check.repo.location import Location
 from doc_check.summary.markers import marked
+from split_claude_md.original import OriginalFile
+from split_claude_md.plan import Route
 from split_claude_md.plan_file import PlanFile, plan_text
-from split_claude_md.source import Source as SplitSource
 from split_claude_md.split import planned_split
 
 SEPARATOR = b"\n=====\n"
@@ -75,9 +76,9 @@ def split(data):
     """The outline, digest entries, the rewriting of links, the proof, and a plan file."""
     text, _, plan = data.partition(SEPARATOR)
     with suppress(DocCheckError):
-        source = SplitSource(open_project({"CLAUDE.md": text, "docs/a.md": b"# Top\n"}), "CLAUDE.md", 12)
+        source = OriginalFile(open_project({"CLAUDE.md": text, "docs/a.md": b"# Top\n"}), "CLAUDE.md", 12)
         if len(source.document.lines) > source.limit:
-            planned = planned_split(source, as_rules=False)
+            planned = planned_split(source, Route.IMPORT)
             PlanFile("plan.toml", plan or plan_text(source, planned.plan).encode()).plan(source)
 
 
