@@ -39,9 +39,6 @@ class Note(NamedTuple):
     at_risk: bool = False  # it may no longer hold
 
 
-Place = MovedLine  # the old name
-
-
 class Repointer:
     def __init__(self, project: Project, source: Document, places: Mapping[int, MovedLine]) -> None:
         self._project = project

@@ -14,8 +14,6 @@ from doc_check.prose.dates import day_in
 
 _LEAD_CHARACTERS = 80  # of a plain paragraph, which stand for its title
 
-date_in = day_in  # the old name
-
 
 class Entry(NamedTuple):
     lines: range
