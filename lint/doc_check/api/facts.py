@@ -26,9 +26,7 @@ class FactsView:
 
     def drifts(self, documents: Sequence[Document], among: Sequence[Document]) -> list[Drift]:
         """The statements of `documents` that have an earlier copy in `among` with another value."""
-        named = {document.path for document in documents}
-        found = [each for each in drifts(self._project, among) if each.later.source.path in named]
-        return dated(self._project, found)
+        return dated(self._project, drifts(self._project, documents, among))
 
     def stated(self, documents: Sequence[Document]) -> list[StatedFact]:
         """The versions, package managers, counts and declared facts in the documents, true and stale alike."""

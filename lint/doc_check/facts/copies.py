@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -49,14 +50,20 @@ def _ends(document: Document) -> dict[str, list[int]]:
     """The positions of the statements, by their first words and by their last."""
     found = defaultdict(list)
     for position, statement in enumerate(statements(document)):
-        tokens = statement.key.split()
-        if 2 <= len(tokens) <= LONGEST_STATEMENT:
-            width = max(1, min(END_WORDS, (len(tokens) - 1) // 2))
-            found[f"{' '.join(tokens[:width])} …"].append(position)
-            found[f"… {' '.join(tokens[-width:])}"].append(position)
-            if width < END_WORDS and len(tokens) > END_WORDS:
-                found[f"{' '.join(tokens[:END_WORDS])} …"].append(position)
+        for end in _ends_of(statement.key):
+            found[end].append(position)
     return dict(found)
+
+
+def _ends_of(key: str) -> list[str]:
+    tokens = key.split()
+    if not 2 <= len(tokens) <= LONGEST_STATEMENT:
+        return []
+    width = max(1, min(END_WORDS, (len(tokens) - 1) // 2))
+    ends = [f"{' '.join(tokens[:width])} …", f"… {' '.join(tokens[-width:])}"]
+    if width < END_WORDS < len(tokens):  # its copy may have grown by an item, and have the full width
+        ends.append(f"{' '.join(tokens[:END_WORDS])} …")
+    return ends
 
 
 class Copies:
@@ -66,55 +73,69 @@ class Copies:
         self._documents = documents
         self._keys: dict[Document, set[str]] = {}
 
-    def differences(self) -> Iterator[Difference]:
-        variants = defaultdict(set)
-        found = []
-        for ours, theirs in self._near_wordings():
-            if difference(ours[0].excerpt, theirs[0].excerpt):
-                variants[ours[0].statement.key].add(theirs[0].statement.key)
-                variants[theirs[0].statement.key].add(ours[0].statement.key)
-                found.append((ours, theirs))
-        for ours, theirs in found:
-            # Three values are a series, such as one line for each service.
-            if len(variants[ours[0].statement.key]) == len(variants[theirs[0].statement.key]) == 1:
-                for one, other in product(ours, theirs):
-                    each = difference(one.excerpt, other.excerpt)
-                    if each and self._are_one(one, other, each):
-                        yield each
-
-    def _near_wordings(self) -> Iterator[tuple[list[_Place], list[_Place]]]:
-        """Pairs of wordings that start or end alike and share most words, each as the places that have it."""
-        by_end: dict[str, list[Document]] = defaultdict(list)
-        for document in self._documents:
-            for end in _ends(document):
-                by_end[end].append(document)
+    def differences(self, named: Sequence[Document]) -> Iterator[Difference]:
+        """Those that have a copy in one of the named documents."""
         seen = set()
-        for end, documents in by_end.items():
-            if len(documents) == 1 and len(_ends(documents[0])[end]) == 1:
-                continue
-            wordings = self._wordings(end, documents)
+        for end in dict.fromkeys(end for document in named for end in _ends(document)):
+            wordings = self._wordings(end)
             for pair in combinations(sorted(wordings), 2):
                 if pair not in seen and _share_most_words(*pair):
                     seen.add(pair)
-                    yield wordings[pair[0]], wordings[pair[1]]
+                    yield from self._between(wordings[pair[0]], wordings[pair[1]])
 
-    def _wordings(self, end: str, documents: list[Document]) -> dict[str, list[_Place]]:
+    def _between(self, ours: list[_Place], theirs: list[_Place]) -> Iterator[Difference]:
+        for one, other in product(ours, theirs):
+            found = difference(one.excerpt, other.excerpt) if self._may_be_one(one, other) else None
+            if found and self._are_one(one, other, found) and not self._is_in_a_series(one, other):
+                yield found
+
+    def _is_in_a_series(self, one: _Place, other: _Place) -> bool:
+        """A statement with three values is a form that was filled in, as for each of three services."""
+        for place in one, other:
+            for end in _ends_of(place.statement.key):
+                for key, places in self._wordings(end).items():
+                    is_third = key not in (one.statement.key, other.statement.key)
+                    if is_third and difference(place.excerpt, places[0].excerpt):
+                        return True
+        return False
+
+    @cached_property
+    def _by_end(self) -> dict[str, list[Document]]:
+        by_end = defaultdict(list)
+        for document in self._documents:
+            for end in _ends(document):
+                by_end[end].append(document)
+        return by_end
+
+    def _wordings(self, end: str) -> dict[str, list[_Place]]:
+        """The statements that start or end alike, each with the places that have it."""
+        documents = self._by_end.get(end, [])
+        if len(documents) == 1 and len(_ends(documents[0])[end]) == 1:
+            return {}
         wordings = defaultdict(list)
         for document in documents:
             for position in _ends(document)[end]:
                 wordings[statements(document)[position].key].append(_Place(document, position))
-            if len(wordings) > MOST_WORDINGS:
+            if len(wordings) > MOST_WORDINGS or len(documents) > MOST_WORDINGS * MOST_PLACES:
                 return {}
         return {key: places for key, places in wordings.items() if len(places) <= MOST_PLACES}
 
+    def _may_be_one(self, one: _Place, other: _Place) -> bool:
+        """What can be told without comparing the words."""
+        if all(self._project.kind(each.document.path).is_reusable for each in (one, other)):
+            is_twin = self._audience.are_twins(one.document, other.document)
+            return is_twin and are_near_copies(one.document, other.document) and not self._is_in_both(one, other)
+        if "code" in (one.statement.kind, other.statement.kind) and not _has_same_neighbour(one, other):
+            return False
+        return _are_apart(one, other) if one.document is other.document else not self._is_in_both(one, other)
+
     def _are_one(self, one: _Place, other: _Place, found: Difference) -> bool:
-        kinds = [self._project.kind(each.document.path) for each in (one, other)]
-        if all(kind.is_reusable for kind in kinds) and not are_near_copies(one.document, other.document):
+        if found.is_doubtful and not (
+            self._audience.are_twins(one.document, other.document) and are_near_copies(one.document, other.document)
+        ):
             return False
         if one.document is other.document:
-            return _are_apart(one, other) and _is_restated(one, other, found)
-        if self._holds(one.document, other) or self._holds(other.document, one):
-            return False
+            return _is_restated(one, other, found)
         if self._audience.are_twins(one.document, other.document):
             if _has_same_neighbour(one, other):
                 return _have_one_subject(one, other, found)
@@ -122,9 +143,8 @@ class Copies:
         scopes = {self._audience.scope(each.document) for each in (one, other)}
         if len(scopes) > 1:  # a narrower file may override a figure, but not shorten a list of things that are banned
             return ("",) in scopes and found.kind == "items" and _is_copied_rule(one, other, found, Force.BAN)
-        if all(kind.is_reusable for kind in kinds):
-            return False
-        if not any(kind.is_reusable for kind in kinds) and self._cover_one_topic(one, other, found):
+        is_reusable = any(self._project.kind(each.document.path).is_reusable for each in (one, other))
+        if not is_reusable and self._cover_one_topic(one, other, found):
             is_copied = _has_same_neighbour(one, other) and _is_asserted(one) and _is_asserted(other)
             return (is_copied and _have_one_subject(one, other, found)) or _is_restated(one, other, found)
         return _is_copied_rule(one, other, found, Force.DEMAND)
@@ -134,6 +154,10 @@ class Copies:
         ours, theirs = (file_subject(each.document.path, found.shared) for each in (one, other))
         return ours == theirs or (len(found.shared) > 1 and not (ours and theirs))
 
+    def _is_in_both(self, one: _Place, other: _Place) -> bool:
+        """A file that has both wordings shows them to be two statements."""
+        return self._holds(one.document, other) or self._holds(other.document, one)
+
     def _holds(self, document: Document, place: _Place) -> bool:
         if document not in self._keys:
             self._keys[document] = {each.key for each in statements(document)}
@@ -141,7 +165,7 @@ class Copies:
 
 
 def are_near_copies(one: Document, other: Document) -> bool:
-    """Twin skills that differ in many lines were adapted to their agents, so no one difference is a slip."""
+    """Twins that differ in many lines were adapted to their agents, so no one difference is a slip."""
     return 0 < len(set(one.lines) ^ set(other.lines)) <= MOST_LINES_APART
 
 

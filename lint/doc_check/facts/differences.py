@@ -14,7 +14,8 @@ MOST_CHANGES = 2  # as in "three accounts: a, b, c", where the count and the lis
 MOST_WORDS_IN_A_VALUE = 2
 FEWEST_WORDS_BEFORE_A_VALUE = 3  # an earlier word is the subject, and then the statements are about different things
 _SEPARATOR = re.compile(r"[`*_\"'\s]*(?:[,、，/|·]|\b(?:and|or)\b|&)")
-_PAST_THE_SUBJECT = re.compile(r"(?i)\b(?:uses?|prefer|with|via|using|from|to)\W+\Z|[은는]\s|は")
+_CHOSEN = re.compile(r"(?i)\b(?:uses?|prefer|with|via|using)\W+\Z")
+_PAST_THE_SUBJECT = re.compile(rf"{_CHOSEN.pattern}|\b(?:from|to|on)\W+\Z|[은는]\s|は")
 _CONJUNCTIONS = ("and", "or", "nor")
 SAME_WORD_RATIO = 0.75  # "test" and "tests", or "colour" and "color", are at least this alike
 
@@ -33,6 +34,7 @@ class Difference(NamedTuple):
     one: Excerpt
     other: Excerpt
     shared: list[str]  # the words that both have
+    is_doubtful: bool  # a plain word, which may be a synonym of the other
     is_assigned: bool  # a label or "is" gives the value, so only one can be true
 
 
@@ -55,7 +57,8 @@ def difference(one: Excerpt, other: Excerpt) -> Difference | None:
     kind, sides = min(found, key=lambda each: each[0] != "items")
     shared = [each.text for block in matcher.get_matching_blocks() for each in ours[block.a : block.a + block.size]]
     values = [side.whole_list() if kind == "items" else side.excerpt() for side in sides]
-    return Difference(kind, values[0], values[1], shared, sides[0].is_assigned)
+    is_doubtful = kind == "word" and not all(map(_names_something, sides))
+    return Difference(kind, values[0], values[1], shared, is_doubtful, sides[0].is_assigned)
 
 
 class _Side(NamedTuple):
@@ -124,14 +127,27 @@ def _kind(one: _Side, other: _Side) -> Kind | None:
         return "items"
     if not is_replaced or max(len(_spaced(one)), len(_spaced(other))) > MOST_WORDS_IN_A_VALUE:
         return None
+    if {token.text for token in changed} == {"always", "never"}:
+        return "word"
     if one.start < FEWEST_WORDS_BEFORE_A_VALUE and not one.is_assigned and not _PAST_THE_SUBJECT.search(one.before):
         return None
-    if all(token.is_code or re.search(r"[\d./_@:]", token.text) for token in changed):
+    if all(token.is_code or re.search(r"[\d./_@:-]", token.text) for token in changed):
         ours, theirs = one.excerpt().text, other.excerpt().text
         return None if ours.endswith(f"/{theirs}") or theirs.endswith(f"/{ours}") else "name"
     if len(_spaced(one)) != 1 or len(_spaced(other)) != 1 or _is_rewording(one.excerpt().text, other.excerpt().text):
         return None
     return "word"
+
+
+def _names_something(side: _Side) -> bool:
+    word, before = side.excerpt(), side.before
+    after = word.source.text[word.end : side.statement.end].lstrip("*_`\"' ")
+    if words.pattern("facts.kind-of-name").match(after) or _CHOSEN.search(before):
+        return True
+    if side.is_assigned:
+        return not after[:1].isalnum() or not after.isascii()
+    is_proper_name = word.text[0].isupper() and re.search(r"[a-z] \W*\Z", before)
+    return bool(is_proper_name or words.pattern("facts.value").fullmatch(word.text))
 
 
 def _spaced(side: _Side) -> list[str]:
@@ -160,7 +176,9 @@ def _is_no_quantity(side: _Side) -> bool:
 
 
 def _is_rewording(one: str, other: str) -> bool:
-    small = words.pattern("facts.small-word")
+    small, value = words.pattern("facts.small-word"), words.pattern("facts.value")
+    if value.fullmatch(one) and value.fullmatch(other):
+        return one.lower().startswith(other.lower()) or other.lower().startswith(one.lower())
     if small.fullmatch(one) or small.fullmatch(other):
         return True
     return SequenceMatcher(None, one.lower(), other.lower()).ratio() >= SAME_WORD_RATIO

@@ -14,20 +14,22 @@ from doc_check.history.past import UNCOMMITTED
 from doc_check.history.phrases import Phrase
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
+from doc_check.prose.orders import Force, strongest_order
 from doc_check.store import by_content
 
 _OPENING = re.compile(r"(?m)^[-*>\d. ]*+([^\W\d][^\n]{19})")  # long enough to be more than a common phrase
 _CONTEXT = 30  # characters on each side of a value that go with it when git is asked for its age
 
 
-def drifts(project: Project, documents: Sequence[Document]) -> list[Drift]:
-    """At most one for each line, and for each pair of values in a file."""
+def drifts(project: Project, named: Sequence[Document], documents: Sequence[Document]) -> list[Drift]:
+    """Those whose later copy is in a named document: one for each line, and for each pair of values in a file."""
     audience = Audience(project)
-    found = []
-    for drift in _unordered(project, audience, documents):
+    found, wanted = [], {document.path for document in named}
+    for drift in _unordered(project, audience, wanted, documents):
         if audience.order(drift.later) < audience.order(drift.earlier):
             drift = Drift(drift.later, drift.earlier, drift.later_says, drift.earlier_says)
-        found.append(drift)
+        if drift.later.source.path in wanted:
+            found.append(drift)
     lines, values, kept = set(), set(), []
     for drift in sorted(found, key=lambda each: (audience.order(each.earlier), audience.order(each.later))):
         pair = drift.later.source.path, drift.earlier_says, drift.later_says
@@ -38,9 +40,12 @@ def drifts(project: Project, documents: Sequence[Document]) -> list[Drift]:
     return kept
 
 
-def _unordered(project: Project, audience: Audience, documents: Sequence[Document]) -> Iterator[Drift]:
+def _unordered(
+    project: Project, audience: Audience, wanted: set[str], documents: Sequence[Document]
+) -> Iterator[Drift]:
     own = [each for each in documents if speaks_of_the_project(project, each.path)]
-    for each in Copies(project, audience, [*own, *_reusable_copies(project, audience, documents)]).differences():
+    compared = [*own, *_reusable_copies(project, audience, documents)]
+    for each in Copies(project, audience, compared).differences([each for each in compared if each.path in wanted]):
         yield Drift(each.one, each.other, _quoted(each.one.text), _quoted(each.other.text))
     for one, other in rival_totals(audience, own):
         yield Drift(one, other, _quoted(one.text), _quoted(other.text))
@@ -53,9 +58,8 @@ def _listed(own_items: list[str]) -> str:
 
 
 def _reusable_copies(project: Project, audience: Audience, documents: Sequence[Document]) -> Iterator[Document]:
-    """The skills and commands with a near copy, or a line that opens as an instruction does."""
-    openings: set[str] = set()
-    reusable, twins = [], defaultdict(list)
+    """The skills and commands with a near copy, or a line that opens as a hard rule does."""
+    reusable, instructions, twins = [], [], defaultdict(list)
     for document in documents:
         kind = project.kind(document.path)
         if kind.is_history or kind.is_template:
@@ -64,16 +68,29 @@ def _reusable_copies(project: Project, audience: Audience, documents: Sequence[D
             reusable.append(document)
             twins[audience.twin_name(document.path) or document.path].append(document)
         elif kind.is_entry_point:
-            openings |= _openings(document)
+            instructions.append(document)
+    openings = set().union(*map(_openings_of_rules, instructions)) if reusable else set()
     for document in reusable:
         others = twins[audience.twin_name(document.path) or document.path]
-        if any(are_near_copies(document, other) for other in others) or not openings.isdisjoint(_openings(document)):
+        has_near_copy = any(other is not document and are_near_copies(document, other) for other in others)
+        if has_near_copy or (openings and not openings.isdisjoint(_openings(document))):
             yield document
 
 
 @by_content
 def _openings(document: Document) -> set[str]:
     return set(_OPENING.findall(document.text))
+
+
+@by_content
+def _openings_of_rules(document: Document) -> set[str]:
+    """Of the lines that give a hard rule with a number or a list in it."""
+    found = set()
+    for line in document.lines:
+        opening = _OPENING.match(line)
+        if opening and re.search(r"\d|[,、].*[,、]", line[opening.start(1) :]) and strongest_order(line, Force.DEMAND):
+            found.add(opening[1])
+    return found
 
 
 def _quoted(text: str) -> str:

@@ -15,7 +15,7 @@ from doc_check.history.phrases import Phrase
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.refs.model import Reference
-from doc_check.store import Key, Table
+from doc_check.store import Key, StoreTable
 
 WIDEST_RATIO = 10  # between a count and its folder today; past that it counts something else, and git is not asked
 _HOUSEKEEPING = re.compile(
@@ -23,7 +23,7 @@ _HOUSEKEEPING = re.compile(
 )
 
 _Tally = dict[str, int]  # the count by each way of counting, the plainest first
-_TALLIES = Table[tuple[Key, tuple[str, str]], _Tally]("folder tally")
+_TALLIES = StoreTable[tuple[Key, tuple[str, str]], _Tally]("folder tally")
 
 
 class _FolderCount(NamedTuple):

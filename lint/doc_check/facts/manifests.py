@@ -70,10 +70,17 @@ def _package_json(text: str) -> Iterator[Declared]:
     for key in "dependencies", "devDependencies", "optionalDependencies", "peerDependencies", "volta":
         for name, version in _ranges(_table(data, key)):
             if not version.startswith("catalog:"):
-                yield Declared(name, version, is_minimum=key == "peerDependencies")
+                for each in _spoken_names(name):
+                    yield Declared(each, version, is_minimum=key == "peerDependencies")
     if isinstance(manager := data.get("packageManager"), str):
         name, _, version = manager.partition("@")
         yield Declared(name, version.partition("+")[0])
+
+
+def _spoken_names(package: str) -> list[str]:
+    """People call `@auth0/auth0-vue` "Auth0 Vue", which must not be taken for Vue."""
+    scope, _, name = package.removeprefix("@").partition("/")
+    return [package, name if name.startswith(f"{scope}-") else f"{scope}-{name}"] if name else [package]
 
 
 def _pnpm_workspace(text: str) -> Iterator[Declared]:

@@ -32,10 +32,13 @@ def subject(document: Document, offset: int, shared: Iterable[str] = ()) -> set[
 
 
 def file_subject(path: str, shared: Iterable[str] = ()) -> set[str]:
-    """The words of a note's name, but for those that the statement has itself."""
+    """The words of a note's name and folders, but for those that the statement has itself."""
     if classify(path).role in (FileRole.INSTRUCTIONS, FileRole.MEMORY_INDEX):
         return set()
-    name = words.pattern("facts.general-name").sub(" ", re.sub(r"[-_]", " ", paths.bare_name(path)))
+    folders = [name for name in paths.parent(path).split("/") if not name.startswith(".")]
+    name = words.pattern("facts.general-name").sub(
+        " ", re.sub(r"[-_]", " ", " ".join([*folders, paths.bare_name(path)]))
+    )
     return _stems(name) - _stems(" ".join(shared))
 
 

@@ -15,13 +15,16 @@ from doc_check.facts.stance import block_at, is_of_today, sentence_around
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
+from doc_check.refs.extract.shapes import SOURCE_EXTENSIONS
 from doc_check.store import by_content
 
 _NAME_REACH = 80  # characters before a version that can hold its name
+_CUE_REACH = 24  # characters before a name in which a word such as "requires" is about it
+MOST_RELEASES = 2  # of one language in one file; more make it a guide to what each release brought
 _LANGUAGES = ("node", "python", "go", "rust", RUST_EDITION)
 _EDITIONS = ("2015", "2018", "2021", "2024")
 _NUMBER = re.compile(r"(?<![0-9.,#-])\d{1,4}(?:\.\d{1,4}){0,2}(?:\.[x*])*(?![A-Za-z0-9%_]|[.,:]\d|-[a-z])")
-_COUNTED = re.compile(r" (?:[a-z]+ )?(?!is|as)[a-z]+s\b")
+_COUNTED = re.compile(r" (?!(?:or|and|is|as|for|with|in|on)\b)(?:[a-z]+ )?[a-z]{3,}s\b")
 # Samples pin what they like, and say nothing of the project.
 _SAMPLE = re.compile(r"(?i)(?:^|/)(?:examples?|samples?|demos?|tests?|specs?|e2e|vendor|third[_-]party|node_modules)/")
 
@@ -132,11 +135,30 @@ class Versions:
             return StatedFact("version", stated, is_stale=False)
         if not _is_its_own(document, block, before, after):
             return None
+        if pins[0].declared.name in _LANGUAGES and self._is_about_a_feature(document, block, mention, before):
+            return None
         if not is_of_today(document, block, mention.start, mention.end):
             return None
         manifest, declared = pins[0]
         evidence = place_of(declared.range, declared.name, manifest)
         return StatedFact("version", stated, True, declared.range, manifest.path, evidence)
+
+    def _is_about_a_feature(self, document: Document, block: Block, mention: VersionMention, before: str) -> bool:
+        """A language's version also tells since when a feature exists, or what the script beside a README needs."""
+        if not self._project.kind(document.path).is_entry_point and self._lies_beside_code(document.path):
+            return True
+        if words.pattern("facts.stack").search(re.sub(r"`[^`]*`", "", before)[-_CUE_REACH:]):
+            return False
+        releases = {each.version for each in version_mentions(document) if each.names[-1] == mention.names[-1]}
+        is_of_plural = _COUNTED.match(document.text, mention.end) is not None  # "the Go 1.24 analyzers"
+        is_an_aside = re.search(r"[(（][^()（）]*\Z", before) is not None
+        return is_an_aside or block.kind == "heading" or len(releases) > MOST_RELEASES or is_of_plural
+
+    def _lies_beside_code(self, path: str) -> bool:
+        folder = paths.parent(path)
+        if folder in self._manifests:
+            return False
+        return any((folder, extension) in self._project.repo.kinds_of_file for extension in SOURCE_EXTENSIONS)
 
     def _pins_of(self, name: str, home: str) -> list[_Pin]:
         """All that is declared in and below the document's package, or else in the nearest folder above."""
@@ -154,7 +176,7 @@ class Versions:
         for folder in folders:
             for path in self._manifests.get(folder, ()):
                 source, plain = self._source(path)
-                if name in _LANGUAGES or name in plain:
+                if name in _LANGUAGES or name.rpartition("-")[2] in plain:
                     pins += [_Pin(source, each) for each in self._declarations(source).get(name, ())]
         return pins
 
@@ -200,6 +222,6 @@ def _is_its_own(document: Document, block: Block, before: str, after: str) -> bo
         return False
     if block.kind == "heading" and after.startswith(")"):  # the project's own release, as in "The cache (v0.4)"
         return False
-    if block.kind == "code":
-        return re.search(r"#|//|[├└│]", before) is not None
+    if block.kind == "code" and not re.search(r"#|//|[├└│]", before):
+        return False
     return not words.pattern("facts.about-a-release").match(after.lstrip("`*_) \n"))
