@@ -62,6 +62,11 @@ def test_a_removal_on_a_branch_is_credited_to_its_own_commit(sandbox):
     assert fate(sandbox.commit(), "a.py").commit == on_side
 
 
+def test_a_folder_that_was_emptied_bit_by_bit(sandbox):
+    first = head(sandbox.commit({"d/a": "a", "d/b": "b", "x": "x"}).commit({"d/a": None}))
+    assert sandbox.write({"d/b": None}).project().repo.history.removed_under("d") == {"d/b": "", "d/a": first}
+
+
 def test_a_file_that_a_merge_kept_has_no_fate(sandbox):
     merging(sandbox.commit({"x": "x"}), {"a.py": CODE})
     assert fate(sandbox.commit(), "a.py") is None
