@@ -1,6 +1,7 @@
 """The names that the code holds today."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
@@ -15,11 +16,12 @@ from doc_check.repo.tree import Repo
 from doc_check.store import StoreTable
 
 LARGEST_HANDWRITTEN = 512 * 1024  # bytes; a larger source file is generated or bundled
-FEW_NAMES = 12  # past this, it pays to split a file into words before searching it
+FEW_NAMES = 25  # past this, it pays to split a file into words before searching it
 MOST_USERS = 5  # files; an everyday word that more of them use means several things
 MOST_DEFINERS = 3  # files; so does any name that more of them define
 _LONGEST_PREFIX = 2  # words that a library may put before a field's name to make a variable's
 _ONLY_WORDS = bytes(byte if bytes([byte]).isalnum() or byte in b"_-" else 32 for byte in range(256))
+_ONLY_UNDASHED_WORDS = _ONLY_WORDS.replace(b"-", b" ")
 _VARIABLE_BINDERS = ("BaseSettings", "AutomaticEnv", "envconfig", "envy", "Figment", "auto_envvar_prefix")
 _COMMENT_LINE = rb"[ \t]*+(?:#(?: |#)|//|/\*|\* |-- )"
 _LOOK_BACK = 200  # bytes; enough to see how a line starts, in a file that is all one line too
@@ -124,18 +126,23 @@ class Code:
 
     def _first_users(self, files: list[str], names: list[str]) -> dict[str, dict[str, None]]:
         """The project's own files come first, since most names are found there."""
-        left, found = {name: stems(name) for name in names}, {}
+        found: dict[str, dict[str, None]] = {}
+        by_word = defaultdict(set)
+        for name in names:
+            for stem in stems(name):
+                by_word[max(_undashed_words(stem), key=len, default=stem)].add(name)
         for path in [*filter(is_ours, files), *(path for path in files if role(path) == "aside")]:
-            if not left:
+            if len(found) == len(names):
                 break
             code = self.content(path)
-            held: Collection[bytes] | bytes = code
-            if len(left) > FEW_NAMES:
-                held = _words_and_their_parts(code)
-            for name in [name for name, spellings in left.items() if any(map(held.__contains__, spellings))]:
-                if has(path, code, name):
-                    found[name] = {path: None}
-                    del left[name]
+            if len(by_word) > FEW_NAMES:
+                held = by_word.keys() & _undashed_words(code)
+            else:
+                held = {word for word in by_word if word in code}
+            for word in held:
+                found |= {name: {path: None} for name in by_word[word] if name not in found and has(path, code, name)}
+                if all(name in found for name in by_word[word]):
+                    del by_word[word]
         return found
 
     @cached_property
@@ -148,10 +155,9 @@ class Code:
         return any(map(is_ours, self._repo.listing.sparse))
 
 
-def _words_and_their_parts(code: bytes) -> set[bytes]:
+def _undashed_words(code: bytes) -> list[bytes]:
     """A dash ends any name that has none, so `a-b` holds `a` too."""
-    found = set(words(code))
-    return found.union(b" ".join(found).replace(b"-", b" ").split())
+    return code.translate(_ONLY_UNDASHED_WORDS).split()
 
 
 def _blob_ids(data: bytes, like: str) -> tuple[str, ...]:

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Literal, NamedTuple
+from itertools import chain
+from typing import NamedTuple
 
 from doc_check.code.bare_flags import stems
 from doc_check.code.code import LARGEST_HANDWRITTEN, Code, has, is_text, words
@@ -20,12 +21,13 @@ class LostName(NamedTuple):
     kind: Kind
 
 
-_Outcome = Kind | Literal["still used", "only used"]
+_NameInBlob = tuple[str, str, str]  # a name, a path and a blob
 _FileKey = tuple[str, str, tuple[str, ...]]  # a path, its blob at HEAD, and its old blobs, newest first
 
 _AT_COMMIT = StoreTable[Key, dict[str, LostName | None]]("names lost by a commit", revision=len)
 _LOST_WORDS = StoreTable[tuple[Key, _FileKey], list[bytes]]("words that a file lost")
-_OUTCOMES = StoreTable[Key, _Outcome]("a name in an old version")
+_USED = StoreTable[_NameInBlob, bool]("a name at HEAD")
+_DEFINED_AS = StoreTable[tuple[Key, _NameInBlob], Kind | None]("a name in an old version")
 
 
 class LostNames:
@@ -72,42 +74,29 @@ class LostNames:
         for version, lost_words in self._lost_words():
             for name in _named(by_stem, lost_words.split()):
                 suspects[name].append(version)
-        # Most names are settled by what is remembered of their versions. The blobs for the rest are read in one call.
-        unsettled = [version for name, versions in suspects.items() for version in self._unexamined(name, versions)]
-        self._read((version.blob for version in unsettled), are_small=True)
-        self.blobs(self._tree[version.path] for version in unsettled if version.path in self._edited)
+        # Most names only left a line, and one look at HEAD shows that.
+        paths = {name: dict.fromkeys(version.path for version in versions) for name, versions in suspects.items()}
+        self.blobs(self._tree[path] for path in self._edited.intersection(chain.from_iterable(paths.values())))
+        gone = [name for name in suspects if not any(self._is_used_at_head(name, path) for path in paths[name])]
+        asked = [(name, version.path, version.blob) for name in gone for version in suspects[name]]
+        kinds = self._past.remember(_DEFINED_AS, asked, self._defined_as)
         found = {}
-        for name, versions in suspects.items():
-            for version in versions:
-                outcome = self._outcome(name, version)
-                if outcome == "still used":
-                    break
-                if outcome != "only used":
-                    found[name] = LostName(version, outcome)
+        for name in gone:
+            for version in suspects[name]:
+                if kind := kinds[name, version.path, version.blob]:
+                    found[name] = LostName(version, kind)
                     break
         return found
 
-    def _unexamined(self, name: str, versions: list[Version]) -> list[Version]:
-        unknown = []
-        for version in versions:
-            outcome = None if version.blob in self._blobs else self._past.store.get(_OUTCOMES, self._key(name, version))
-            if outcome is None:
-                unknown.append(version)
-            elif outcome != "only used":
-                break
-        return unknown
+    def _is_used_at_head(self, name: str, path: str) -> bool:
+        if not (blob := self._tree.get(path)):
+            return False
+        return self._past.store.one(_USED, (name, path, blob), lambda: has(path, self._at_head(path), name))
 
-    def _outcome(self, name: str, version: Version) -> _Outcome:
-        def examine() -> _Outcome:
-            if has(version.path, self._at_head(version.path), name):
-                return "still used"
-            declaration = defines(version.path, self.blobs([version.blob])[version.blob], name)
-            return declaration.kind if declaration else "only used"
-
-        return self._past.store.one(_OUTCOMES, self._key(name, version), examine)
-
-    def _key(self, name: str, version: Version) -> Key:
-        return self._past.extent, name, version.path, version.blob, self._tree.get(version.path)
+    def _defined_as(self, asked: list[_NameInBlob]) -> dict[_NameInBlob, Kind | None]:
+        content = self._read((blob for _, _, blob in asked), are_small=True)
+        declarations = {(name, path, blob): defines(path, content[blob], name) for name, path, blob in asked}
+        return {question: found.kind if found else None for question, found in declarations.items()}
 
     def _lost_words(self) -> list[tuple[Version, bytes]]:
         """Old versions, newest first, each with the words of the lines that no later one has."""
