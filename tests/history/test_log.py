@@ -8,8 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from doc_check.git import command
+from doc_check.history import diffs
+from doc_check.history.diffs import Diffs
 from doc_check.history.log import read_log
 from doc_check.repo.location import locate
+from doc_check.store import Store
 from support import Sandbox
 
 FILES = st.dictionaries(st.sampled_from(["a", "b", "d/c", "한 글"]), st.sampled_from(["1", "2"]))
@@ -35,8 +38,10 @@ def build(sandbox, commits):
 def test_from_any_commit_to_the_next(commits):
     with tempfile.TemporaryDirectory() as folder:
         heads, git, log = build(Sandbox(Path(folder)), commits), locate(folder).git, None
+        store = Store()
         for head, (files, _) in zip(heads, commits, strict=True):
-            log, fresh = read_log(git, head, log), read_log(git, head, None)
+            log = read_log(git, head, log, Diffs(git, store, None))
+            fresh = read_log(git, head, None, Diffs(git, Store(), None))
             assert log == fresh
             assert list(log.removals) == list(fresh.removals)
             assert log.tree.keys() == files.keys()
@@ -45,7 +50,9 @@ def test_from_any_commit_to_the_next(commits):
 def test_git_is_asked_only_about_new_commits(sandbox, monkeypatch):
     first, _, last = build(sandbox, [({"a": "1"}, [1]), ({"a": "2"}, [1]), ({"b": "1"}, [2])])
     git, run, asked = locate(str(sandbox.root)).git, command.run_git, []
-    known = read_log(git, sandbox.git("rev-parse", "b2").strip(), None)
+    store = Store()
+    monkeypatch.setattr(diffs, "COMMITS_IN_A_BATCH", 1)
+    known = read_log(git, sandbox.git("rev-parse", "b2").strip(), None, Diffs(git, store, None))
     monkeypatch.setattr(command, "run_git", lambda *args, **named: asked.append(named["stdin"]) or run(*args, **named))
-    assert read_log(git, last, known).ids == [first, last]
+    assert read_log(git, last, known, Diffs(git, store, None)).ids == [first, last]
     assert b"".join(asked).decode().split() == [last, first]

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from doc_check.code.bare_flags import stems
-from doc_check.code.code import LARGEST_HANDWRITTEN, Code, has, is_text, words
+from doc_check.code.code import FEW_NAMES, LARGEST_HANDWRITTEN, Code, has, is_text, words
 from doc_check.code.declarations import Kind, defines
 from doc_check.code.old_versions import old_versions
 from doc_check.git.command import Git
@@ -24,8 +24,15 @@ class LostName(NamedTuple):
 _NameInBlob = tuple[str, str, str]  # a name, a path and a blob
 _FileKey = tuple[str, str, tuple[str, ...]]  # a path, its blob at HEAD, and its old blobs, newest first
 
+
+class _LostWords(NamedTuple):
+    head: str | None
+    by_file: dict[_FileKey, list[bytes]]  # what the next commit can use again
+    by_version: list[tuple[Version, bytes]]
+
+
 _AT_COMMIT = StoreTable[Key, dict[str, LostName | None]]("names lost by a commit", revision=len)
-_LOST_WORDS = StoreTable[tuple[Key, _FileKey], list[bytes]]("words that a file lost")
+_LOST_WORDS = StoreTable[Key, _LostWords]("words that the code lost")
 _USED = StoreTable[_NameInBlob, bool]("a name at HEAD")
 _DEFINED_AS = StoreTable[tuple[Key, _NameInBlob], Kind | None]("a name in an old version")
 
@@ -35,7 +42,6 @@ class LostNames:
         self._past = past
         self._git = git
         self._code = code
-        self._tree = past.timeline.log.tree
         self._blobs: dict[str, bytes] = {"": b""}
 
     def among(self, names: set[str]) -> dict[str, LostName]:
@@ -71,9 +77,10 @@ class LostNames:
 
     def _committed(self, names: set[str]) -> dict[str, LostName]:
         by_stem, suspects = _by_stem(names), defaultdict(list)
-        for version, lost_words in self._lost_words():
-            for name in _named(by_stem, lost_words.split()):
-                suspects[name].append(version)
+        for version, lost_words in self.lost_words():
+            if len(by_stem) > FEW_NAMES or any(stem in lost_words for stem in by_stem):
+                for name in _named(by_stem, lost_words.split()):
+                    suspects[name].append(version)
         # Most names only left a line, and one look at HEAD shows that.
         paths = {name: dict.fromkeys(version.path for version in versions) for name, versions in suspects.items()}
         self.blobs(self._tree[path] for path in self._edited.intersection(chain.from_iterable(paths.values())))
@@ -98,18 +105,27 @@ class LostNames:
         declarations = {(name, path, blob): defines(path, content[blob], name) for name, path, blob in asked}
         return {question: found.kind if found else None for question, found in declarations.items()}
 
-    def _lost_words(self) -> list[tuple[Version, bytes]]:
+    def lost_words(self) -> list[tuple[Version, bytes]]:
         """Old versions, newest first, each with the words of the lines that no later one has."""
+        known = self._past.store.get(_LOST_WORDS, self._past.extent)
+        if known is None or known.head != self._git.head:
+            known = self._lost_words_now(known.by_file if known else {})
+            self._past.store.put(_LOST_WORDS, self._past.extent, known)
+        return known.by_version
+
+    def _lost_words_now(self, known: dict[_FileKey, list[bytes]]) -> _LostWords:
         by_path = defaultdict(list)
         for version in old_versions(self._past, self._git):
             by_path[version.path].append(version)
         keys: list[_FileKey] = []
         for path, versions in by_path.items():
             keys.append((path, self._tree.get(path, ""), tuple(version.blob for version in versions)))
-        found: list[tuple[Version, bytes]] = []
-        for (path, _, _), lost_words in self._past.remember(_LOST_WORDS, keys, self._read_lost_words).items():
-            found += zip(by_path[path], lost_words, strict=True)
-        return sorted(found, reverse=True)
+        by_file = {key: known[key] for key in keys if key in known}
+        by_file |= self._read_lost_words([key for key in keys if key not in known])
+        by_version: list[tuple[Version, bytes]] = []
+        for (path, _, _), lost_words in by_file.items():
+            by_version += zip(by_path[path], lost_words, strict=True)
+        return _LostWords(self._git.head, by_file, sorted(by_version, reverse=True))
 
     def _read_lost_words(self, files: list[_FileKey]) -> dict[_FileKey, list[bytes]]:
         content = self._read((blob for _, _, blobs in files for blob in blobs), are_small=True)
@@ -126,6 +142,10 @@ class LostNames:
         if blob and path not in self._edited:
             return _with_line_feeds(self._code.content(path))
         return self.blobs([blob])[blob]
+
+    @property
+    def _tree(self) -> dict[str, str]:
+        return self._past.timeline.log.tree
 
     @cached_property
     def _edited(self) -> set[str]:

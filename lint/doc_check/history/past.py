@@ -7,6 +7,7 @@ from typing import Protocol, TypeVar
 
 from doc_check.core.text import decode
 from doc_check.git.command import Git, blob_id
+from doc_check.history.diffs import Diffs
 from doc_check.history.log import CommitLog, read_log
 from doc_check.history.timeline import Timeline
 from doc_check.store import Key, Store, StoreTable
@@ -15,7 +16,7 @@ UNCOMMITTED = ""  # stands in for a commit's id
 
 _Key = TypeVar("_Key", bound=Key)
 _Answer = TypeVar("_Answer")
-_LOG = StoreTable[Key, CommitLog]("log")
+LOG = StoreTable[Key, CommitLog]("log")
 _TIMELINE = StoreTable[Key, Timeline]("timeline", is_kept_on_disk=False)
 
 
@@ -41,9 +42,7 @@ class Past:
     @cached_property
     def timeline(self) -> Timeline:
         git = self.git
-        if not git or not (head := git.head):
-            return Timeline(CommitLog())
-        return self.store.one(_TIMELINE, (self.extent, head), lambda: Timeline(self._log(git, head)))
+        return self.store.one(_TIMELINE, (self.extent, git and git.head), self._read_timeline)
 
     @cached_property
     def extent(self) -> Key:
@@ -91,9 +90,12 @@ class Past:
             return False
         return blob_id(data.replace(b"\r\n", b"\n"), like=blob) != blob  # git may check out other line endings
 
-    def _log(self, git: Git, head: str) -> CommitLog:
-        known = self.store.get(_LOG, self.extent)
-        log = read_log(git, head, known)
+    def _read_timeline(self) -> Timeline:
+        diffs = Diffs(self.git, self.store, self.extent)
+        if not self.git or not self.git.head:
+            return Timeline(CommitLog(), diffs)
+        known = self.store.get(LOG, self.extent)
+        log = read_log(self.git, self.git.head, known, diffs)
         if log is not known:
-            self.store.put(_LOG, self.extent, log)
-        return log
+            self.store.put(LOG, self.extent, log)
+        return Timeline(log, diffs)

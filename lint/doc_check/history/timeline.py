@@ -4,7 +4,8 @@ from bisect import bisect_right
 from functools import cached_property
 from typing import NamedTuple
 
-from doc_check.history.log import CommitLog, changes
+from doc_check.history.diffs import Diffs, entries, new_blob
+from doc_check.history.log import CommitLog
 
 
 class Version(NamedTuple):
@@ -16,8 +17,9 @@ class Version(NamedTuple):
 class Timeline:
     """Commits go by their numbers in the log here."""
 
-    def __init__(self, log: CommitLog) -> None:
+    def __init__(self, log: CommitLog, diffs: Diffs) -> None:
         self.log = log
+        self._diffs = diffs
         self.head = len(log.ids) - 1
         self._changes: dict[int, dict[str, str]] = {}
 
@@ -28,7 +30,8 @@ class Timeline:
     def changes(self, step: int) -> dict[str, str]:
         """The new blob of each path that the commit changed."""
         if step not in self._changes:
-            self._changes[step] = changes(self.log.diffs[step])
+            diff = self._diffs.of(self.log.ids, self.log.parents, [step])[step]
+            self._changes[step] = {path: new_blob(about) for about, path in entries(diff)}
         return self._changes[step]
 
     def steps(self, path: str, tip: int | None = None) -> list[int]:
@@ -42,7 +45,7 @@ class Timeline:
         return shared + [step for step in touched if step in branch] if branch else shared
 
     def version(self, path: str, step: int) -> Version:
-        return Version(step, path, self.changes(step)[path])
+        return Version(step, path, self.changes(step).get(path, ""))
 
     def versions(self, path: str, tip: int | None = None) -> list[Version]:
         return [self.version(path, step) for step in self.steps(path, tip)]
@@ -50,7 +53,7 @@ class Timeline:
     def blob(self, path: str, tip: int) -> str:
         """The file's blob as of a commit, or "" when there was no such file."""
         steps = self.steps(path, tip)
-        return self.changes(steps[-1])[path] if steps else ""
+        return self.version(path, steps[-1]).blob if steps else ""
 
     def reaches(self, commit: int, ancestor: int) -> bool:
         pending, seen = [commit], set()

@@ -4,6 +4,7 @@ import io
 import pickle
 import zlib
 from enum import Enum
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -28,13 +29,18 @@ _CHECKSUM_BYTES = 4
 
 class _DataUnpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
-        if (module, name) in _PLAIN_CLASSES:
-            return getattr(import_module(module), name)
-        if module.startswith("doc_check."):
-            found = getattr(import_module(module), name)
-            if isinstance(found, type) and found.__module__ == module and _is_data(found):
-                return found
-        raise pickle.UnpicklingError(f"{module}.{name} is not data")
+        return _data_class(module, name)
+
+
+@cache
+def _data_class(module: str, name: str) -> Any:
+    if (module, name) in _PLAIN_CLASSES:
+        return getattr(import_module(module), name)
+    if module.startswith("doc_check."):
+        found = getattr(import_module(module), name)
+        if isinstance(found, type) and found.__module__ == module and _is_data(found):
+            return found
+    raise pickle.UnpicklingError(f"{module}.{name} is not data")
 
 
 def _is_data(kind: type) -> bool:
