@@ -14,10 +14,16 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from doc_check.cli import check
-from support import CODE, SCRIPTS, Sandbox
+from doc_check.git import command
+from doc_check.markdown.document import Document
+from support import CHECKOUT, CODE, SCRIPTS, Sandbox
 
+GUIDE = """@docs/a.md
+
+`src/a.py:30` `src/b.py` [t](docs/a.md#top) `step_3()` `make x` [l](local/l.md#l) `old_name()` `conf/x.json`
+"""
 START = {
-    "CLAUDE.md": "@docs/a.md\n\n`src/a.py:30` `src/b.py` [t](docs/a.md#top) `step_3()` `make x` [l](local/l.md#l)\n",
+    "CLAUDE.md": GUIDE,
     "docs/a.md": "# Top\n",
     "src/a.py": CODE,
     "local/l.md": "# L\n",
@@ -29,6 +35,12 @@ EDITS = [
     ("docs/a.md", "# Top\n"),
     ("src/a.py", "# See docs/a.md § Gone\n"),
     ("src/b.py", CODE),
+    ("src/a.py", "import os\n" + CODE.replace("step_3", "stage_3")),
+    ("src/a.py", CODE),
+    ("src/b.py", "def old_name(): ...\n"),
+    ("tests/test_a.py", "step_3()\nopen('x.json')\n"),
+    ("CLAUDE.md", GUIDE + "\nCall `stage_3()` in `src/a.py`, and see `src/c.py`.\n"),
+    (".claude/b.md", "# Top\n\n" + GUIDE),
     ("local/l.md", "# M\n"),
     ("Makefile", "y:\n"),
     (".gitignore", "local/\nsrc/b.py\n"),
@@ -36,7 +48,7 @@ EDITS = [
     (".doc-check.toml", 'registered = ["b.py"]\n'),
     (".doc-check.toml", "[limits]\nlines = 1\n"),
 ]
-PATHS = st.sampled_from(["docs/a.md", "src/a.py", "src/b.py", "local/l.md", ".doc-check.toml"])
+PATHS = st.sampled_from(["docs/a.md", "src/a.py", "src/b.py", "tests/test_a.py", "local/l.md", ".doc-check.toml"])
 
 
 def output(sandbox, *arguments):
@@ -58,9 +70,11 @@ class Changes(RuleBasedStateMachine):
     def teardown(self):
         shutil.rmtree(self.box.root)
 
-    @rule(change=st.sampled_from(EDITS))
-    def edit(self, change):
-        self.box.write(dict([change]))
+    @rule(changes=st.lists(st.sampled_from(EDITS), min_size=1, max_size=3), committed=st.booleans())
+    def edit(self, changes, committed):
+        self.box.write(dict(changes))
+        if committed:
+            self.box.commit()
 
     @rule(path=PATHS)
     def delete(self, path):
@@ -77,6 +91,17 @@ class Changes(RuleBasedStateMachine):
     def commit(self):
         self.box.commit()
 
+    @rule()
+    def amend(self):
+        self.box.git("commit", "-qa", "--amend", "--allow-empty", "-m", "Again")
+
+    @rule(branch=st.sampled_from(["main", "other"]))
+    def merge(self, branch):
+        self.box.commit()
+        with contextlib.suppress(subprocess.CalledProcessError):  # conflicts stay in the files
+            self.box.git("merge", "-q", "--no-ff", "--allow-unrelated-histories", branch)
+        self.box.commit()
+
     @rule(branch=st.sampled_from(["main", "other"]))
     def switch(self, branch):
         self.box.git("checkout", "-qf", branch)
@@ -91,7 +116,7 @@ TestChanges.settings = settings(max_examples=8, stateful_step_count=10)
 
 
 def entries(sandbox):
-    return list((sandbox.root / ".git/doc-check/cache").iterdir())
+    return list((sandbox.root / ".git/doc-check/store").glob("*.sqlite"))
 
 
 def test_a_warm_run_does_not_check_again(sandbox, monkeypatch):
@@ -100,20 +125,37 @@ def test_a_warm_run_does_not_check_again(sandbox, monkeypatch):
     assert output(sandbox) == first
 
 
+def test_a_corrupt_store_is_ignored(sandbox):
+    first = warmed(sandbox.commit(START))
+    [file] = entries(sandbox)
+    file.write_bytes(file.read_bytes().replace(b"src/b", b"src/z"))
+    assert output(sandbox) == first
+
+
+@pytest.fixture
+def work(monkeypatch):
+    """The documents that are parsed, and git's commands."""
+    done, parse, run_git = [], Document.__init__, command.run_git
+    monkeypatch.setattr(Document, "__init__", lambda self, path, data: done.append(path) or parse(self, path, data))
+    monkeypatch.setattr(command, "run_git", lambda *args, **named: done.append(args[1]) or run_git(*args, **named))
+    return done
+
+
 @pytest.mark.parametrize(
-    "spoil",
+    ("edit", "expected"),
     [
-        lambda data: b"",
-        lambda data: data[:-9],
-        lambda data: b"\x80\x04.",
-        lambda data: data.replace(b"src/b", b"src/z"),
+        ({"docs/a.md": "# Top\n\nCall `brand_new()`.\n"}, ["docs/a.md"]),
+        ({"src/d.py": "x = 2\n"}, ["cat-file", "cat-file"]),
     ],
 )
-def test_a_corrupt_entry_is_ignored(sandbox, spoil):
-    first = warmed(sandbox.commit(START))
-    [entry] = entries(sandbox)
-    entry.write_bytes(spoil(entry.read_bytes()))
-    assert output(sandbox) == first
+def test_an_edit_costs_only_its_own_work(sandbox, work, edit, expected):
+    """This also fails when a rule keeps a fact on a document that the store cannot hold."""
+    manual = {f".claude/{file.name}": file.read_bytes() for file in (CHECKOUT / "docs").glob("*.md")}
+    sandbox.commit(START | {"src/b.py": "def old_name(): ...\n", "src/d.py": "x = 1\n"}).commit({"src/b.py": None})
+    warmed(sandbox.commit(manual))
+    work.clear()
+    warmed(sandbox.write(edit))
+    assert [each for each in work if each not in ("rev-parse", "ls-files")] == expected
 
 
 def test_a_cache_that_cannot_be_written_does_no_harm(sandbox):

@@ -28,6 +28,7 @@ _LOOK_BACK = 200  # bytes; enough to see how a line starts, in a file that is al
 
 _IN_ANY_FILE = StoreTable[str, FileFacts[None]]("a file that uses a name")
 _IN_OWN_FILE = StoreTable[str, FileFacts[None]]("an own file that uses a name")
+_CONTENT = StoreTable[bytes, dict[str, bytes]]("content of the code", is_kept_on_disk=False)
 _BLOBS = StoreTable[None, FileFacts[tuple[str, ...]]]("blobs of the own files")
 
 
@@ -68,7 +69,6 @@ def _is_used_in_json(code: bytes, start: int, end: int) -> bool:
 class Code:
     def __init__(self, repo: Repo) -> None:
         self._repo = repo
-        self._content: dict[str, bytes] = {}
 
     def content(self, path: str) -> bytes:
         """Empty for a binary, and for a file that is gone or cannot be read."""
@@ -144,6 +144,10 @@ class Code:
                 if all(name in found for name in by_word[word]):
                     del by_word[word]
         return found
+
+    @cached_property
+    def _content(self) -> dict[str, bytes]:
+        return self._repo.store.one(_CONTENT, self._repo.code_state.digest, dict)
 
     @cached_property
     def _own_files(self) -> list[str]:

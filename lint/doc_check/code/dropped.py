@@ -42,7 +42,7 @@ class Dropped(NamedTuple):
         return f"Write `{self.replacement}`, if it does the same job." if self.replacement else "Say what holds now."
 
 
-_VERDICTS = StoreTable[Key, dict[str, Dropped | None]]("dropped names", revision=len)
+VERDICTS = StoreTable[Key, dict[str, Dropped | None]]("dropped names", revision=len)
 
 
 def dropped_names(repo: Repo, names: set[str]) -> dict[str, Dropped]:
@@ -50,10 +50,17 @@ def dropped_names(repo: Repo, names: set[str]) -> dict[str, Dropped]:
     past, code = repo.history.past, Code(repo)
     if not past.git or not names or code.is_partial:
         return {}
-    known = repo.store.one(_VERDICTS, (past.extent, past.git.head, repo.code_state.digest), dict)
+    known = repo.store.one(VERDICTS, (past.extent, past.git.head, repo.code_state.digest), dict)
     if new := names - known.keys():
         known |= dict.fromkeys(new) | _Search(past, past.git, code).dropped(new)
     return {name: dropped for name in names if (dropped := known[name])}
+
+
+def prepare(repo: Repo) -> None:
+    """Do now the part of the search that needs no names."""
+    past, code = repo.history.past, Code(repo)
+    if past.git and not code.is_partial:
+        LostNames(past, past.git, code).lost_words()
 
 
 def dropped_in(code: Code, name: str, kind: Kind, hunks: list[Hunk], when: str) -> Dropped | None:

@@ -7,11 +7,13 @@ from typing import NamedTuple
 from doc_check.code.relocate import LineRange, StrippedLines, relocate
 from doc_check.core.findings import Edit, Span
 from doc_check.core.text import Source
-from doc_check.history.ages import Written
+from doc_check.history.ages import Age, Written
 from doc_check.history.past import UNCOMMITTED
+from doc_check.history.service import History
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.refs.model import Piece, Reference
+from doc_check.store import Key, StoreTable, digest
 
 _LINE_NUMBER = r"(?<![C\d])\d+"  # not the column in `L5C2`
 _IN_LINK_TEXT = r"(?:[:#]L?|\bL|\blines? )(\d+)(?:[-–]L?(\d+))?[`*)]*\]\(<?\Z"
@@ -61,6 +63,16 @@ class Move(NamedTuple):
     certain: bool
 
 
+class _Question(NamedTuple):
+    age: Age
+    path: str
+    content: bytes  # the digest of the file as it is now
+    place: LineRange
+
+
+_MOVES = StoreTable[tuple[Key, _Question], Move | None]("where cited lines went")
+
+
 def citations(project: Project, documents: Sequence[Document]) -> Iterator[LineCitation]:
     targets: dict[str, Source | None] = {}
     for document in documents:
@@ -75,22 +87,28 @@ def citations(project: Project, documents: Sequence[Document]) -> Iterator[LineC
 def moves(project: Project, cited: Sequence[LineCitation]) -> dict[LineCitation, Move]:
     """Where the code went, for each citation whose code is no longer at its lines."""
     history = project.repo.history
-    if not cited:
-        return {}
     written = {each: Written(each.reference.source, each.span.line, each.text) for each in cited}
-    known = history.ages(written.values())
-    dated = {each: known[written[each]] for each in cited if written[each] in known}
-    content = history.texts_at((commit, each.target.path) for each, age in dated.items() for commit in age)
-    content |= {(UNCOMMITTED, each.target.path): each.target.text for each in dated}
+    ages = history.ages(written.values())
+    targets = {each.target.path: each.target.text for each in cited}
+    digests = {path: digest(text) for path, text in targets.items()}
+    questions = {}
+    for each in cited:
+        if age := ages.get(written[each]):
+            questions[each] = _Question(age, each.target.path, digests[each.target.path], each.place)
+    found = history.past.remember(_MOVES, questions.values(), lambda new: _follow(history, new, targets))
+    return {each: move for each, question in questions.items() if (move := found[question])}
+
+
+def _follow(history: History, questions: list[_Question], targets: dict[str, str]) -> dict[_Question, Move | None]:
+    content = history.texts_at((commit, each.path) for each in questions for commit in each.age)
+    content |= {(UNCOMMITTED, each.path): targets[each.path] for each in questions}
     texts = {version: StrippedLines(text) for version, text in content.items()}
-    found = {}
-    for each, age in dated.items():
-        old, reworded, new = (texts.get((commit, each.target.path)) for commit in (*age, UNCOMMITTED))
-        place = each.place
-        if old and new and 0 < place.first <= place.last <= len(old.lines) and (now := relocate(old, new, place)):
+    found: dict[_Question, Move | None] = dict.fromkeys(questions)
+    for question in questions:
+        age, path, _, place = question
+        old, reworded, new = (texts.get((commit, path)) for commit in (*age, UNCOMMITTED))
+        now = relocate(old, new, place) if old and new and 0 < place.first <= place.last <= len(old.lines) else None
+        if old and now and now != place:
             # Whoever reworded the sentence may have meant the code that stood at those lines by then.
-            found[each] = Move(now, age.cited, certain=reworded is not None and reworded.at(place) == old.at(place))
-    return {each: move for each, move in found.items() if move.place != each.place}
-
-
-Citation = LineCitation
+            found[question] = Move(now, age.cited, certain=reworded is not None and reworded.at(place) == old.at(place))
+    return found

@@ -1,10 +1,11 @@
 """Documents in, findings out."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
-from doc_check.api.rule import Trait
+from doc_check.api.rule import Rule, Trait
 from doc_check.api.run import Run
+from doc_check.code.mentions import mentions
 from doc_check.core.errors import DocCheckError, UnreadableError
 from doc_check.core.findings import Finding, Report, RuleCount, Severity, by_place
 from doc_check.engine.limitations import git_failures, notices
@@ -13,6 +14,9 @@ from doc_check.engine.screen import Screen
 from doc_check.engine.selection import Selection
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
+
+if TYPE_CHECKING:
+    from doc_check.engine.second_process import SecondProcess
 
 # Wraps a long loop, to show how far it is. The second argument is a label.
 Progress = Callable[[Sequence[str], str], Iterable[str]]
@@ -23,17 +27,27 @@ def no_progress(steps: Sequence[str], label: str) -> Iterable[str]:
 
 
 def check(
-    project: Project, selection: Selection, progress: Progress = no_progress, only: Trait | None = None
+    project: Project,
+    selection: Selection,
+    progress: Progress = no_progress,
+    only: Trait | None = None,
+    second_process: "SecondProcess | None" = None,
 ) -> Report:
     """Run every rule that is on, or those of them that have the trait `only`."""
-    rules = {name: rule for name, rule in enabled_rules(project.config).items() if not only or only in rule.traits}
+    enabled = enabled_rules(project.config, project.repo.store)
+    rules = {name: rule for name, rule in enabled.items() if not only or only in rule.traits}
     documents, unread = _read(project, progress(selection.files(project), "Reading"))
     # Linking to a shared file elsewhere is sound practice. It fails the run only when that leaves nothing checked.
     outside = [unread.pop(path) for path in list(unread) if documents and project.repo.real(path) is None]
+    if second_process and any(map(_judges_names, rules.values())):
+        live = [document for document in documents if not project.is_history(document.path)]
+        second_process.search_for({mention.name for document in live for mention in mentions(document)})
     screen = Screen(project, documents, selection)
     findings: list[Finding] = []
     counts = []
-    for name in progress(sorted(rules, key=lambda name: "silencers" in rules[name].traits), "Checking"):
+    # The second process gets as long as can be for the names, and what judges suppressions must see all the rest.
+    order = sorted(rules, key=lambda name: ("silencers" in rules[name].traits, _judges_names(rules[name])))
+    for name in progress(order, "Checking"):
         run = Run(rules[name], project, documents, screen.suppressions)
         reported = screen.reported(run.rule, _findings(run))
         counts.append(RuleCount(name, run.examined, len(reported)))
@@ -45,6 +59,10 @@ def check(
         notices=[*notices(project), *outside],
         failures=[*git_failures(project), *unread.values()],
     )
+
+
+def _judges_names(rule: Rule) -> bool:
+    return "flags" in rule.traits or "symbols" in rule.traits
 
 
 def _read(project: Project, files: Iterable[str]) -> tuple[list[Document], dict[str, str]]:

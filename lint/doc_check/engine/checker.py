@@ -8,15 +8,17 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from doc_check.core.findings import Report
-from doc_check.engine.cache import Cache
+from doc_check.engine.report_cache import ReportCache
 from doc_check.engine.selection import Selection
 from doc_check.repo.location import Location
+from doc_check.store import Store
 
 if TYPE_CHECKING:
     from doc_check.api.rule import Trait
     from doc_check.engine.check import Progress
     from doc_check.engine.fix import Fixes
     from doc_check.project.project import Project
+    from doc_check.repo.tree import Repo
 
 
 class CheckOptions(NamedTuple):
@@ -34,43 +36,49 @@ class Checker:
     def __init__(self, location: Location, options: CheckOptions = _DEFAULTS) -> None:
         self.location = location
         self._options = options
-        # Made now, because a file that changes from here on must keep the report out of the cache.
+        self._store = location.open_store() if options.use_cache else Store()
         self._cache = None
         if location.git and options.use_cache and not location.memory:  # it watches the work tree alone
-            self._cache = Cache(location.git, location.state_folder)
+            self._cache = ReportCache(location.git, self._store)
 
     @staticmethod
     def of(project: "Project", baseline: str | None = None) -> "Checker":
         """For a snapshot that the caller holds, which may differ from the disk, so no whole report is cached."""
         checker = Checker(project.repo.location, CheckOptions(baseline=baseline, use_cache=False))
-        checker.project = project
+        checker.project, checker._repo = project, project.repo
         return checker
 
     @cached_property
     def project(self) -> "Project":
         from doc_check.project.project import Project
+
+        return Project.of(self._repo, self._options.config)
+
+    @cached_property
+    def _repo(self) -> "Repo":
         from doc_check.repo.tree import Repo
 
-        store = self.location.open_store() if self._options.use_cache else None
-        return Project.of(Repo(self.location, store=store), self._options.config)
+        return Repo(self.location, store=self._store)
 
     def report(self, selection: Selection, progress: "Progress | None" = None) -> Report:
         """What the user is to see: the findings that the baseline does not hold."""
         files = self._options.config, self._options.baseline
         request = selection, [file and os.path.realpath(file) for file in files]
         if self._cache and (report := self._cache.load(request)):
+            self._store.save()
             return report
 
-        from doc_check.engine.check import check, no_progress
-        from doc_check.engine.registry import code_files
+        from doc_check.engine.second_process import second_process
 
-        report = self._without_baseline(check(self.project, selection, progress or no_progress), selection)
-        self._remember(report)
+        with second_process(self._repo) as helper:  # it starts first, to work while the engine is imported
+            from doc_check.engine.check import check, no_progress
+            from doc_check.engine.registry import code_files
+
+            report = check(self.project, selection, progress or no_progress, second_process=helper)
+        report = self._without_baseline(report, selection)
         if self._cache and not report.failures:
-            repo = self.project.repo
-            # Rules search the whole work tree through git, so every file counts, not only those that were opened.
-            other_files = [*filter(None, files), *code_files()]
-            self._cache.store(request, report, repo.git_listing, repo.files | repo.disk.touched, other_files)
+            self._cache.keep(request, report, self.project.repo, [*filter(None, files), *code_files()])
+        self._remember(report)
         return report
 
     def full_report(self, selection: Selection, only: "Trait | None" = None) -> Report:

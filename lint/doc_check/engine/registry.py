@@ -2,9 +2,9 @@
 
 import re
 import sys
+import time
 from collections.abc import Collection, Mapping
-from functools import cache
-from importlib.metadata import entry_points
+from pkgutil import resolve_name
 from typing import get_args
 
 from doc_check.api.rule import Rule, Trait
@@ -14,27 +14,45 @@ from doc_check.config.table import unknown
 from doc_check.core import words
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Severity
+from doc_check.repo.stamps import stamp
+from doc_check.store import Key, Store, StoreTable
 
 GROUP = "doc_check.rules"
 
 # A suppression comment could not name any other rule.
 _NAME = re.compile(r"[^\s,\[\]](?:[^\n,\[\]]*[^\s,\[\]])?")
+_ENTRY_POINTS = StoreTable[Key, list[str]]("entry points")
+_installed: dict[str, Rule] = {}
 
 
-@cache
-def installed_rules() -> dict[str, Rule]:
-    """By name. An entry point gives one rule or a list of them."""
+def installed_rules(store: Store | None = None) -> dict[str, Rule]:
+    """By name. They are loaded once, and a store spares that first call the slow import of `importlib.metadata`."""
+    if not _installed:
+        # Installing or removing a package changes the folder that holds it.
+        folders = tuple((folder, stamp(folder or ".", time.time_ns()) or time.time_ns()) for folder in sys.path)
+        _installed.update(_load((store or Store()).one(_ENTRY_POINTS, folders, _entry_points)))
+    return _installed
+
+
+def _entry_points() -> list[str]:
+    from importlib.metadata import entry_points
+
+    return [entry.value.partition("[")[0].replace(" ", "") for entry in entry_points(group=GROUP)]
+
+
+def _load(entry_points: list[str]) -> dict[str, Rule]:
+    """An entry point gives one rule or a list of them."""
     rules: dict[str, Rule] = {}
-    for entry in entry_points(group=GROUP):
+    for entry_point in entry_points:
         try:
-            loaded = entry.load()
+            loaded = resolve_name(entry_point)
             for rule in [loaded] if isinstance(loaded, Rule) or callable(loaded) else loaded:
                 if fault := registration_fault(rule):
                     raise ValueError(fault)
                 if rules.setdefault(rule.name, rule) is not rule:
                     raise ValueError(f"the name `{rule.name}` is taken")
         except Exception as error:
-            raise DocCheckError(f"cannot load the rules of {entry.value}: {error}") from error
+            raise DocCheckError(f"cannot load the rules of {entry_point}: {error}") from error
     if not rules:
         raise DocCheckError("no rules are installed, so nothing can be checked; install doc-check again")
     return dict(sorted(rules.items()))
@@ -71,9 +89,9 @@ def _options_fault(rule: Rule) -> str | None:
     return None
 
 
-def enabled_rules(config: Config) -> dict[str, Rule]:
+def enabled_rules(config: Config, store: Store | None = None) -> dict[str, Rule]:
     """By name. Raises DocCheckError when the configuration names a rule or an option that does not exist."""
-    rules = installed_rules()
+    rules = installed_rules(store)
     file = config.source.path if config.source else ""
     for name in [*config.rules, *config.rule_options]:
         if name not in rules:

@@ -7,7 +7,6 @@ import os
 import sys
 import time
 from collections.abc import Iterable
-from hashlib import blake2b
 from typing import TYPE_CHECKING, NamedTuple
 
 from doc_check.core import paths
@@ -15,7 +14,7 @@ from doc_check.core.findings import Report
 from doc_check.git.command import Git
 from doc_check.repo.listing import ask_git
 from doc_check.repo.stamps import stamp
-from doc_check.store import Key, Store, StoreTable
+from doc_check.store import Key, Store, StoreTable, digest
 
 if TYPE_CHECKING:
     from doc_check.repo.tree import Repo
@@ -49,7 +48,7 @@ class ReportCache:
         for path, number in known.stamps.items():
             if stamp(path, self._started) != number:
                 return None
-        return known.report if _digest(ask_git(self._git)) == known.listing else None
+        return known.report if digest(ask_git(self._git)) == known.listing else None
 
     def keep(self, request: object, report: Report, repo: "Repo", other_files: Iterable[str]) -> None:
         """`other_files` are the code that ran and those that options named. Saving the store writes the report."""
@@ -61,12 +60,8 @@ class ReportCache:
             if (number := stamp(path, self._started)) is None:
                 return
             stamps[path] = number
-        stored = _StoredReport(self._git.head, stamps, _digest(repo.git_listing), report)
+        stored = _StoredReport(self._git.head, stamps, digest(repo.git_listing), report)
         self._store.put(_REPORTS, self._key(request), stored)
 
     def _key(self, request: object) -> Key:
         return ascii((sys.path, self._git.root, request))
-
-
-def _digest(listing: bytes) -> bytes:
-    return blake2b(listing).digest()

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from hashlib import blake2b
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from doc_check.core.text import Source
 from doc_check.history.origins import Origins
 from doc_check.history.past import UNCOMMITTED, Past
 from doc_check.history.timeline import Version
-from doc_check.store import Key, StoreTable
+from doc_check.store import Key, StoreTable, digest
 
 _DIGITS = str.maketrans("", "", "0123456789")
 
@@ -38,8 +37,7 @@ def ages(past: Past, citations: Iterable[Written]) -> dict[Written, Age]:
     citations = list(citations)
     reader, states = _CitationReader(past), {}
     for document in {each.document for each in citations}:
-        digest = blake2b(document.text.encode(errors="replace"), digest_size=16).digest()
-        states[document] = document.path, digest, past.last_change(document.path)
+        states[document] = document.path, digest(document.text), past.last_change(document.path)
     by_key: dict[Key, Written] = {(states[each.document], each.line, each.text): each for each in citations}
 
     def trace(keys: list[Key]) -> dict[Key, Age | None]:

@@ -5,10 +5,9 @@ This is most of a log's bulk, and most runs need little of it, so it is kept apa
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from hashlib import blake2b
 
 from doc_check.git.command import Git, fields
-from doc_check.store import Key, Store, StoreTable
+from doc_check.store import Key, Store, StoreTable, digest
 
 COMMITS_IN_A_BATCH = 64  # a new commit reads its batch again, which at this size is about the cost of starting git
 _OPTIONS = (
@@ -22,7 +21,7 @@ _OPTIONS = (
     "--no-renames",
     "--ignore-submodules=none",
 )
-_BATCHES = StoreTable[tuple[Key, bytes], list[str | None]]("diffs")
+BATCHES = StoreTable[tuple[Key, bytes], list[str | None]]("diffs")
 
 
 def entries(diff: str | None) -> Iterator[tuple[str, str]]:
@@ -56,7 +55,7 @@ class Diffs:
         for batch in sorted({batch for batch, _ in places.values()} - self._batches.keys()):
             members = range(batch * COMMITS_IN_A_BATCH, min(len(ids), (batch + 1) * COMMITS_IN_A_BATCH))
             lines = [f"{ids[step]} {ids[parents[step][0]]}" if parents[step] else ids[step] for step in members]
-            key = self._extent, blake2b("\n".join(lines).encode(), digest_size=16).digest()
+            key = self._extent, digest("\n".join(lines))
             numbers[key], requests[key] = batch, lines
 
         def read(keys: list[tuple[Key, bytes]]) -> dict[tuple[Key, bytes], list[str | None]]:
@@ -64,7 +63,7 @@ class Diffs:
             return {key: [found.get(line.partition(" ")[0]) for line in requests[key]] for key in keys}
 
         if requests:
-            self._batches |= {numbers[key]: diffs for key, diffs in self._store.many(_BATCHES, requests, read).items()}
+            self._batches |= {numbers[key]: diffs for key, diffs in self._store.many(BATCHES, requests, read).items()}
         return {step: self._batches[batch][place] for step, (batch, place) in places.items()}
 
     def _ask_git(self, lines: list[str]) -> dict[str, str]:

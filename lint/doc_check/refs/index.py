@@ -31,7 +31,7 @@ def _references(document: Document, relations: tuple[str, ...] | None) -> list[R
 
 
 class ReferenceIndex:
-    def __init__(self, repo: Repo, relations: Collection[str] | None, unused: object = None) -> None:
+    def __init__(self, repo: Repo, relations: Collection[str] | None) -> None:
         self._repo = repo
         self._relations = None if relations is None else tuple(sorted(relations))
 

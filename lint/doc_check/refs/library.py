@@ -1,11 +1,9 @@
 """Each file, parsed once."""
 
-from hashlib import blake2b
-
 from doc_check.core.errors import UnreadableError
 from doc_check.markdown.document import Document
 from doc_check.repo.tree import Repo
-from doc_check.store import StoreTable
+from doc_check.store import StoreTable, digest
 from doc_check.store.by_content import fact_count
 
 _DOCUMENTS = StoreTable[tuple[str, bytes], Document]("document", revision=fact_count)
@@ -15,7 +13,7 @@ _DRAFTS = StoreTable[tuple[str, bytes], Document](
 
 
 class Library:
-    def __init__(self, repo: Repo, unused: object = None) -> None:
+    def __init__(self, repo: Repo) -> None:
         self._repo = repo
         self._parsed: dict[str, Document] = {}
         self._refused: dict[str, UnreadableError] = {}
@@ -41,6 +39,6 @@ class Library:
 
     def parse(self, path: str, data: bytes) -> Document:
         """Any version of a file, with the facts that are known of it. Raises UnreadableError."""
-        key = path, blake2b(data, digest_size=16).digest()
+        key = path, digest(data)
         table = _DRAFTS if path in self._repo.overlay else _DOCUMENTS
         return self._repo.store.one(table, key, lambda: Document(path, data))

@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from hashlib import blake2b
 from typing import Generic, NamedTuple, TypeVar
 
-from doc_check.store import Key, Store, StoreTable
+from doc_check.store import Key, Store, StoreTable, digest
 
 _Question = TypeVar("_Question", bound=Key)
 _Fact = TypeVar("_Fact")
@@ -26,7 +25,7 @@ class CodeState:
         """`stamps` must be taken before any of the files is examined."""
         self._store = store
         self._stamps = dict(sorted(stamps.items()))
-        self.digest = blake2b(ascii(self._stamps).encode(), digest_size=16).digest()
+        self.digest = digest(ascii(self._stamps))
         self._changes: dict[bytes, set[str] | None] = {self.digest: set()}
 
     def facts(
@@ -72,4 +71,4 @@ class CodeState:
 
 def content_stamp(data: bytes) -> int:
     """For a file that is not on disk."""
-    return int.from_bytes(blake2b(data, digest_size=16).digest())
+    return int.from_bytes(digest(data))

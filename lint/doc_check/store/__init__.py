@@ -1,8 +1,8 @@
 """The one owner of remembered results. All of it is disposable: without it, a run is slower and says the same."""
 
 from doc_check.store.by_content import by_content
-from doc_check.store.store import Key, Store, StoreTable
+from doc_check.store.store import Key, Store, StoreTable, digest
 
 Table = StoreTable
 
-__all__ = ["Key", "Store", "StoreTable", "Table", "by_content"]
+__all__ = ["Key", "Store", "StoreTable", "Table", "by_content", "digest"]

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from hashlib import blake2b
 from typing import Any
@@ -36,23 +36,22 @@ class Database:
         self._is_usable = True
         self._aged: list[bytes] = []  # keys that were read, and last used in an earlier hour
 
+    def has(self, table: str, key: object) -> bool:
+        return self._row("SELECT 1 FROM entries WHERE key = ?", _digest((table, key))) is not None
+
     def read(self, table: str, key: object) -> tuple[Any] | None:
         """The value in a tuple, since None is a value too."""
         digest = _digest((table, key))
-        try:
-            row = self._open().execute(_READ, [digest]).fetchone() if self._is_usable else None
-        except (sqlite3.Error, OSError) as error:
-            self._give_up(error)
-            return None
+        row = self._row(_READ, digest)
         if not row or not isinstance(row[1], bytes):
             return None
         if row[0] != _hour():
             self._aged.append(digest)
         return decode(row[1])
 
-    def write(self, values: Iterable[tuple[str, object, object]]) -> None:
-        """Each value, after its table and key. This ends a run, so it closes the file."""
-        rows = [(_digest((table, key)), data) for table, key, value in values if (data := encode(value))]
+    def write(self, values: Mapping[tuple[str, Any], object]) -> None:
+        """Each value, by its table and key. This ends a run, so it closes the file."""
+        rows = [(_digest(place), data) for place, value in values.items() if (data := encode(value))]
         try:
             if self._is_usable and (rows or self._aged):
                 with self._open() as connection:
@@ -64,6 +63,13 @@ class Database:
             self._give_up(error)
         self._close()
         self._aged, self._is_usable = [], True
+
+    def _row(self, query: str, digest: bytes) -> Any:
+        try:
+            return self._open().execute(query, [digest]).fetchone() if self._is_usable else None
+        except (sqlite3.Error, OSError) as error:
+            self._give_up(error)
+            return None
 
     def _insert(self, connection: sqlite3.Connection, rows: list[tuple[bytes, bytes]]) -> None:
         hour = _hour()
