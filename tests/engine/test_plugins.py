@@ -142,6 +142,7 @@ def test_a_function_is_not_a_rule():
 
 
 def test_finding_no_rules_is_fatal(monkeypatch):
-    monkeypatch.setattr(registry, "entry_points", lambda group: [])
+    monkeypatch.setattr("importlib.metadata.entry_points", lambda group: [])
+    monkeypatch.setattr(registry, "_installed", {})
     with pytest.raises(DocCheckError, match="no rules are installed"):
-        registry.installed_rules.__wrapped__()
+        registry.installed_rules()
