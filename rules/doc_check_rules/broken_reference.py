@@ -17,21 +17,18 @@ from doc_check.api import Edit, Finding, Rule, Run
 
 
 def check(run: Run) -> Iterator[Finding]:
-    project = run.project
-    run.examined = sum(len(project.references.of(document)) for document in run.documents)
-    for dead in project.judge.dead(run.documents):
-        reference, source = dead.reference, dead.reference.source
-        if reference.kind == "at" and source.path in project.loader.everything.seen:
-            continue  # an import, which broken-import judges
-        is_link = reference.kind in ("link", "image", "relation", "wiki")
-        if project.is_history(source.path) and not is_link and dead.ground != "registered":
-            continue
-        # A link is plumbing, but a path in a record of the past is wording.
-        may_edit = is_link or not project.is_history(source.path)
-        edits = [Edit(source.path, reference.span, dead.replacement)] if dead.replacement and may_edit else []
+    run.examined = sum(len(run.references.of(document)) for document in run.documents)
+    for dead in run.references.dead(run.documents):
+        source = dead.reference.source
+        edits = [Edit(source.path, source.span(start, end), text) for text, start, end in dead.edits]
         cure = f"Write `{dead.replacement}`." if edits else "Correct the path, or remove the reference."
         yield run.finding(
-            source, reference.span, dead.message, cure, severity="error" if dead.certain else "warning", edits=edits
+            source,
+            dead.reference.span,
+            dead.message,
+            cure,
+            severity="error" if dead.certain else "warning",
+            edits=edits,
         )
 
 

@@ -12,69 +12,40 @@ exactly one other file.
 
 from collections.abc import Iterator
 
-from doc_check.api import Document, Edit, Finding, Rule, Run
-from doc_check.api._builtin import (
-    Reference,
-    Surroundings,
-    conventions,
-    has_numbered_headings,
-    moved_sections,
-    respelled,
-    title_key,
-)
+from doc_check.api import Edit, Finding, Rule, Run
+from doc_check.api.references import DeadSection
+
+_MOST_HOMES = 2  # a heading that more files have is a common one, and tells nothing of where the section went
 
 
 def check(run: Run) -> Iterator[Finding]:
-    project, checked = run.project, {document.path for document in run.documents}
-    references = [each for document in run.live_documents for each in project.references.of(document)]
-    references += [each for each in project.references.in_code() if project.resolver.target(each) in checked]
-    broken = []
-    for reference in references:
-        if found := project.resolver.section(reference):
-            run.examined += 1
-            if not found[1] and not _may_be_fine(reference, found[0]):
-                broken.append((reference, found[0]))
-    moves = moved_sections(project, broken)
-    for reference, document in broken:
-        yield _finding(run, reference, document, *moves[reference])
+    checked = {document.path for document in run.documents}
+    references = []
+    for document in run.live_documents:
+        references += [each for each in run.references.of(document) if each.fragment or each.citation]
+    references += [each for each in run.references.in_code() if not checked.isdisjoint(run.references.targets(each))]
+    for dead in run.references.dead_sections(run.examine(references)):
+        yield _finding(run, dead)
 
 
-def _may_be_fine(reference: Reference, target: Document) -> bool:
-    citation, source = reference.citation, reference.source
-    if conventions.is_template(source.path) and source is target:
-        return True
-    if reference.fragment and reference.kind in ("link", "image"):
-        return reference.fragment.text.lower() in ("top", "readme") or not _is_literal(reference.fragment.text)
-    if citation and citation.form == "number" and not has_numbered_headings(target):
-        return True
-    # Quotation marks also hold plain quotations.
-    if citation and len(words := title_key(citation.title.text)) > 20 and words in title_key(target.text):
-        return True
-    if isinstance(source, Document) and reference.block:
-        around = Surroundings(source, reference.block, reference.start, reference.end)
-        return around.is_past_or_denied or around.introduces_example
-    return False
-
-
-def _is_literal(anchor: str) -> bool:
-    return not any(mark in anchor for mark in ("{", "<", "$", ":~:"))
-
-
-def _finding(run: Run, reference: Reference, target: Document, homes: list[str], moved: bool) -> Finding:
-    piece = reference.fragment or (reference.citation and reference.citation.title)
-    assert piece
-    source, is_anchor = reference.source, reference.fragment is not None
-    numbered = reference.citation and reference.citation.form == "number"
-    what = f"heading for `#{piece.text}`" if is_anchor else f"section {piece.text if numbered else repr(piece.text)}"
-    message, cure, edits = f"`{target.path}` has no {what}", "Cite a heading that exists.", []
-    if 0 < len(homes) < 3:
-        message += f"; it {'moved to' if moved else 'is in'} " + " and ".join(f"`{home}`" for home in homes)
-    reading = run.project.resolver.exact(reference)
-    if moved and (text := respelled(reference, reading.base if reading else "", homes[0])):
-        cure, edits = f"Cite `{text}`.", [Edit(source.path, reference.span, text)]
-    certain = is_anchor and reference.kind != "wiki"
-    span = source.span(piece.start if is_anchor else min(piece.start, reference.start), piece.end)
-    return run.finding(source, span, message, cure, severity="error" if certain else "warning", edits=edits)
+def _finding(run: Run, dead: DeadSection) -> Finding:
+    reference, source = dead.reference, dead.reference.source
+    if reference.citation:
+        title = reference.citation.title
+        what = f"section {title.text if reference.citation.form == 'number' else repr(title.text)}"
+        span = source.span(min(title.start, reference.start), title.end)
+    else:
+        assert reference.fragment
+        what = f"heading for `#{reference.fragment.text}`"
+        span = source.span(reference.fragment.start, reference.fragment.end)
+    message = f"`{dead.target}` has no {what}"
+    if 0 < len(dead.homes) <= _MOST_HOMES:
+        message += f"; it {'moved to' if dead.has_moved else 'is in'} " + " and ".join(
+            f"`{each}`" for each in dead.homes
+        )
+    cure = f"Cite `{dead.replacement}`." if dead.edits else "Cite a heading that exists."
+    edits = [Edit(source.path, source.span(start, end), text) for text, start, end in dead.edits]
+    return run.finding(source, span, message, cure, severity="error" if dead.certain else "warning", edits=edits)
 
 
 RULE = Rule("broken-section", "error", __doc__, check, traits=["claim"])

@@ -13,26 +13,25 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from doc_check.api import Finding, Rule, Run
-from doc_check.api._claims import is_record
 
+# Any guide loses a few files over time. A path that git did not see go is weaker proof, so it takes more of those.
 _FEWEST_DELETED = 4
 _FEWEST_DEAD = 6
 
 
 def check(run: Run) -> Iterator[Finding]:
-    project = run.project
-    documents = [document for document in run.live_documents if not is_record(document.path)]
+    documents = run.live_documents
     by_document = defaultdict(list)
-    for each in project.judge.dead(documents):
+    for each in run.references.dead(documents):
         by_document[each.reference.source.path].append(each)
     for document in run.examine(documents):
         lost = [each for each in by_document[document.path] if not each.replacement]
         dead = {each.reference.path for each in lost}
-        deleted = {each.reference.path for each in lost if each.ground == "history"}
+        deleted = {each.reference.path for each in lost if each.ground in ("history", "former name")}
         if len(deleted) < _FEWEST_DELETED and len(dead) < _FEWEST_DEAD:
             continue
         named = {each.reference.path for each in by_document[document.path]}
-        named |= {each.path for each in project.references.of(document) if each.path and project.resolver.targets(each)}
+        named |= {each.path for each in run.references.of(document) if each.path and run.references.targets(each)}
         if len(dead) * 2 > len(named):
             message = f"{len(dead)} of the {len(named)} paths that this document names are dead"
             yield run.finding(document, None, message, "Rewrite it, delete it, or move it to `archive/`.")

@@ -1,51 +1,70 @@
-"""A command runs an npm, pnpm, yarn or bun script, a make target or a just recipe that is not defined.
+"""A document runs a script, target, recipe, slash command, skill or subagent that the project does not have.
 
-Definitions are read from `package.json`, Makefiles and justfiles, with their includes; nothing is run. After a `cd`, or
-with a workspace option, that package must define the task. Otherwise any package may. The rule stays silent where the
-definitions cannot be known, as with generated targets, and where the word may be an installed program.
+An agent that runs it gets an error, and has to guess what was meant. The tasks of npm, pnpm, yarn, bun, make and just
+are read from `package.json`, Makefiles and justfiles, with their includes; nothing is run. After a `cd`, or with a
+workspace option, that package must define the task. Otherwise another package counts only if the document names it.
+The rule stays silent where the definitions cannot be known, as with generated targets, and where the tool needs no
+definition. A slash command, skill or subagent is reported when git shows that it is gone. So is a missing script that a
+hook in `.claude/settings.json` runs.
 
 Example: `npm run typecheck`, after the script was renamed to `check`.
 
-Cure: name a task that exists.
+Cure: name one that exists. `--fix` follows a hook's script through a rename.
 """
 
+import re
 from collections.abc import Iterator
 
-from doc_check.api import Document, Finding, Rule, Run
-from doc_check.api._builtin import Surroundings, Tasks, conventions, invocation
+from doc_check.api import Document, Edit, Finding, Rule, Run
 
 _NOUNS = {"make": "target", "just": "recipe"}
+_CURE = "Name one that exists."
+# A skill with fewer working tasks than this for each that fails was written for any project, not for this one.
+_KNOWN_PER_UNKNOWN_IN_SKILL = 2
 
 
 def check(run: Run) -> Iterator[Finding]:
-    tasks = Tasks(run.project.repo)
-    for document in run.live_documents:
-        if not conventions.is_template(document.path):
-            yield from _unknown(run, tasks, document)
+    documents = [document for document in run.live_documents if not run.files.kind(document.path).is_template]
+    for document in documents:
+        yield from _unknown_tasks(run, document)
+    for gone in run.loading.gone_entries(documents):
+        how = f"is now `{gone.successor}`" if gone.successor else str(gone.fate)
+        span = gone.document.span(gone.start, gone.end)
+        yield run.finding(gone.document, span, f"the {gone.kind} `{gone.name}` {how}", _CURE)
+    yield from _missing_hook_scripts(run)
 
 
-def _unknown(run: Run, tasks: Tasks, document: Document) -> Iterator[Finding]:
-    known, unknown = set(), []
-    for command in run.project.references.commands(document):
-        call = invocation(command)
-        # In a block with no language, "make sure that ..." is a sentence.
-        is_sentence = command.block.kind == "code" and not command.block.info and len(command.words) > 3
-        lookup = call and not (is_sentence and call.tool in _NOUNS) and tasks.look_up(call, document.path)
-        if call and lookup:
-            run.examined += 1
-            if lookup.defined:
-                known.add(call.name.text)
+def _unknown_tasks(run: Run, document: Document) -> Iterator[Finding]:
+    tasks = list(run.examine(run.references.tasks(document)))
+    if run.files.kind(document.path).is_reusable:
+        known = {task.name.text for task in tasks if task.is_defined}
+        unknown = {task.name.text for task in tasks if not task.is_defined}
+        if len(known) < len(unknown) * _KNOWN_PER_UNKNOWN_IN_SKILL:
+            return
+    for task in tasks:
+        if not task.is_defined and not task.is_in_passing:
+            message = f"`{task.file}` defines no {_NOUNS.get(task.tool, 'script')} `{task.name.text}`"
+            span = document.span(task.name.start, task.name.end)
+            if task.other_file:
+                yield run.finding(document, span, f"{message}; `{task.other_file}` does", "Say where to run it.")
             else:
-                unknown.append((call, lookup.file, command.block))
-    # A skill whose commands mostly fail was written for any project, not for this one.
-    if conventions.is_reusable(document.path) and len(known) < 2 * len({call.name.text for call, _, _ in unknown}):
-        return
-    for call, file, block in unknown:
-        around = Surroundings(document, block, call.name.start, call.name.end)
-        excused = around.is_past_or_denied or around.introduces_example or around.says("optional")
-        if not (excused or around.says("elsewhere") or conventions.is_placeholder(call.name.text)):
-            message = f"`{file}` defines no {_NOUNS.get(call.tool, 'script')} `{call.name.text}`"
-            yield run.finding(document, document.span(call.name.start, call.name.end), message, "Name one that exists.")
+                yield run.finding(document, span, message, _CURE)
+
+
+def _missing_hook_scripts(run: Run) -> Iterator[Finding]:
+    for script in run.loading.missing_hook_scripts():
+        settings, successor = script.settings, script.fate.successor if script.fate else None
+        span = settings.span(script.start, script.end)
+        edits = []
+        # Any other character would need quoting, both for the shell and for JSON.
+        if (
+            successor
+            and settings.text[script.start : script.end] == script.path
+            and re.fullmatch(r"[\w./-]+", successor)
+        ):
+            edits.append(Edit(settings.path, span, successor))
+        message = f"a hook runs `{script.path}`, which {script.fate or 'does not exist'}"
+        yield run.finding(settings, span, message, "Correct the path, or remove the hook.", edits=edits)
 
 
 RULE = Rule("unknown-command", "warning", __doc__, check, traits=["claim"])

@@ -85,10 +85,10 @@ def test_a_skill_for_any_project_is_left_alone(sandbox):
     ]
 
 
-def test_link_from_the_wrong_base_gets_advice_but_no_fix(sandbox):
+def test_link_from_the_wrong_base_is_fixed(sandbox):
     [found] = sandbox.write({**PROJECT, ".claude/a.md": "[a](docs/guide.md)"}).findings(RULE)
     assert "`../docs/guide.md`" in found.message
-    assert not found.edits
+    assert sandbox.fixes() == {".claude/a.md": "[a](../docs/guide.md)"}
 
 
 def test_letter_case_is_fixed(sandbox):

@@ -14,7 +14,7 @@ PROJECT = {
 @pytest.mark.parametrize(
     "command",
     [
-        "npm run test -- --watch", "npm run dev", "cd web && npm run dev", "pnpm --filter @shop/web dev", "pnpm tsc",
+        "npm run test -- --watch", "pnpm -r dev", "cd web && npm run dev", "pnpm --filter @shop/web dev", "pnpm tsc",
         "pnpm install", "yarn storybook", "bun test", "bun run index.ts", "npm run gone --if-present", "make types",
         "cd $APP && npm run gone", "make -j4 V=1 release", "make db-reset", "make -f other.mk gone", "just f",
         "just serve", "just --list",

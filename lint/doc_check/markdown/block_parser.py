@@ -92,7 +92,8 @@ class LineParser(BlockParser):
         "list": _ITEM,
         "block_html": rf"^ {{0,3}}(?:{'|'.join(_HTML_THAT_INTERRUPTS)})",
         "raw_html": r"^ {0,3}</?[A-Za-z]",
-        "ref_link": r"^ {0,3}\[(?P<reflink_1>(?:[^\\\[\]\n]|\\.|\n(?![ \t]*\n)){1,999}+)\]:",
+        # `[^1]:` opens a footnote, whose text is a paragraph.
+        "ref_link": r"^ {0,3}\[(?!\^)(?P<reflink_1>(?:[^\\\[\]\n]|\\.|\n(?![ \t]*\n)){1,999}+)\]:",
         "table": _TABLE,
     }
     DEFAULT_RULES = tuple(SPECIFICATION)  # type: ignore[assignment]

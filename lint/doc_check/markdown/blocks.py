@@ -47,6 +47,7 @@ class Block:
     info: str = ""  # a fence's language, a definition's normalised label, or a list's bullet
     fence: str = ""
     _inlines: list[Inline] | None = field(default=None, repr=False)
+    _prose: str | None = field(default=None, repr=False)
 
     @property
     def inlines(self) -> list[Inline]:
@@ -65,13 +66,15 @@ class Block:
     @property
     def prose(self) -> str:
         """`text` with all but running text blanked."""
-        pieces: list[str] = []
-        position = self.start
-        for inline in self.inlines:
-            if inline.kind == "text":
-                pieces += " " * (inline.start - position), inline.value
-                position = inline.end
-        return "".join(pieces).ljust(len(self.text))
+        if self._prose is None:
+            pieces: list[str] = []
+            position = self.start
+            for inline in self.inlines:
+                if inline.kind == "text":
+                    pieces += " " * (inline.start - position), inline.value
+                    position = inline.end
+            self._prose = "".join(pieces).ljust(len(self.text))
+        return self._prose
 
     def ancestors(self) -> Iterator["Block"]:
         block = self.parent

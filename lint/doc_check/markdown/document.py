@@ -44,6 +44,11 @@ class Document(Source):
             raise UnreadableError(path, str(error)) from None
 
     @cached_property
+    def is_garbled(self) -> bool:
+        """Whether the file is not UTF-8, so that `text` is not what its author wrote."""
+        return "\0" in self.text or self.text.count("\ufffd") > self.data.count("\ufffd".encode())
+
+    @cached_property
     def blocks(self) -> list[Block]:
         """Every block at any depth, in reading order."""
         return list(_walk(self.top_blocks))

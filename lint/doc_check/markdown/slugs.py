@@ -4,10 +4,19 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
+# GitHub keeps what Unicode calls word characters. Of numbers, those are digits and numerals, but not ① or ².
+_WORD_CATEGORIES = ("L", "M", "Nd", "Nl", "Pc")
+_ENCLOSED_LETTER = "[\u24b6-\u24e9\U0001f130-\U0001f149\U0001f150-\U0001f169\U0001f170-\U0001f189]"
+
 
 def github_slug(title: str) -> str:
-    kept = (char for char in title.strip().lower() if char in " -_" or unicodedata.category(char)[0] in "LMN")
-    return "".join(kept).replace(" ", "-")
+    return "".join(filter(_is_kept_by_github, title.strip().lower())).replace(" ", "-")
+
+
+def _is_kept_by_github(character: str) -> bool:
+    if character.isascii():
+        return character.isalnum() or character in " -_"
+    return unicodedata.category(character).startswith(_WORD_CATEGORIES) or bool(re.match(_ENCLOSED_LETTER, character))
 
 
 def mkdocs_slug(title: str) -> str:

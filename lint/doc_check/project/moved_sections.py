@@ -1,67 +1,108 @@
-"""Where a heading went, once its file no longer has it."""
+"""Citations of sections that are missing, and where each heading went."""
 
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 
 from doc_check.core import paths
 from doc_check.core.errors import UnreadableError
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
+from doc_check.refs.judge.sections import MissingSection
 from doc_check.refs.model import Reference
 from doc_check.refs.resolve.sections import cited_blocks, title_key
 
-_MOST_NEIGHBOURS = 300  # documents searched beyond the agent files
+_MOST_NEIGHBOURS = 300  # documents searched beyond the agent files, which bounds the work in a large wiki
+_SEARCHES_PER_PARSE = 200  # past this many, it is cheaper to parse each document than to search its text first
+_KEPT_WORDS = 0.5  # a moved section may be edited on the way, but a namesake shares few words with it
 
 
-def moved_sections(
-    project: Project, broken: list[tuple[Reference, Document]]
-) -> dict[Reference, tuple[list[str], bool]]:
-    """For each dead citation: the files that have such a heading, and whether it certainly moved to the first."""
-    if not broken:
-        return {}
-    folders = {paths.parent(target.path) for _, target in broken}
-    neighbours = sorted(project.markdown, key=lambda path: paths.parent(path) not in folders)[:_MOST_NEIGHBOURS]
-    live = (path for path in sorted({*project.corpus, *neighbours}) if not project.is_history(path))
-    texts = {path: title_key(project.repo.text(path) or "").replace(" ", "") for path in live}
-    moves, agent_files = {}, set(project.corpus)
-    for reference, target in broken:
-        homes = _homes(project, reference, texts)
-        moved = len(homes) == 1 and _moved(project, reference, target.path, homes[0])
-        # With no proof, a namesake is worth a mention only among the agent files or beside the cited one.
-        near = [path for path in homes if path in agent_files or paths.parent(path) == paths.parent(target.path)]
-        moves[reference] = homes if moved else near, moved
-    return moves
+def missing_sections(project: Project, references: Iterable[Reference]) -> list[MissingSection]:
+    """Those of the references whose file exists, and lacks the section."""
+    broken = []
+    for reference in references:
+        if (found := project.resolver.section(reference)) and not found[1]:
+            broken.append((reference, found[0]))
+    search = _Search(project, broken)
+    return [search.describe(reference, target) for reference, target in broken]
 
 
-def _homes(project: Project, reference: Reference, texts: dict[str, str]) -> list[str]:
-    piece = reference.fragment or (reference.citation and reference.citation.title)
-    if not piece or (reference.citation and reference.citation.form == "number"):
-        return []
-    # Parse only the files in which the words occur at all.
-    words = title_key(piece.text).split()
-    needle = "".join(words[:1] if reference.citation and reference.citation.form == "sign" else words)
-    candidates = project.documents([path for path, text in texts.items() if needle and needle in text])
-    return [each.path for each in candidates if _heading(each, reference)]
+class _Search:
+    def __init__(self, project: Project, broken: list[tuple[Reference, Document]]) -> None:
+        self._project = project
+        self._broken = broken
+        self._versions: dict[tuple[str, str], list[list[bytes | None]]] = {}
+        self._parsed: dict[tuple[str, bytes], Document | None] = {}
 
+    def describe(self, reference: Reference, target: Document) -> MissingSection:
+        project = self._project
+        homes = self._homes(reference)
+        has_moved = len(homes) == 1 and self._has_moved(reference, target.path, homes[0])
+        if not has_moved:
+            # With no proof, a namesake is worth a mention only among the agent files or beside the cited one.
+            folder = paths.parent(target.path)
+            homes = [path for path in homes if path in self._agent_files or paths.parent(path) == folder]
+        kinds = project.kind(reference.source.path), project.kind(target.path)
+        return MissingSection(reference, target, *kinds, bool(project.resolver.exact(reference)), homes, has_moved)
 
-def _moved(project: Project, reference: Reference, old: str, new: str) -> bool:
-    """Whether the other file gained the heading after the cited one last had it, and most of the text under it too."""
-    for old_data, new_data in project.repo.history.versions([old, new]):
-        with suppress(UnreadableError):
-            if old_data and (heading := _heading(before := Document(old, old_data), reference)):
-                if new_data and _heading(Document(new, new_data), reference):
+    @cached_property
+    def _agent_files(self) -> set[str]:
+        return set(self._project.corpus)
+
+    @cached_property
+    def _texts(self) -> dict[str, str]:
+        """The letters and digits of each document that may have the heading now."""
+        project = self._project
+        folders = {paths.parent(target.path) for _, target in self._broken}
+        neighbours = sorted(project.markdown, key=lambda path: paths.parent(path) not in folders)[:_MOST_NEIGHBOURS]
+        live = (path for path in sorted({*project.corpus, *neighbours}) if not project.is_history(path))
+        return {path: title_key(project.repo.text(path) or "").replace(" ", "") for path in live}
+
+    def _homes(self, reference: Reference) -> list[str]:
+        citation = reference.citation
+        piece = citation.title if citation else reference.fragment
+        words = title_key(piece.text).split() if piece else []
+        if not words or (citation and citation.form == "number"):
+            return []
+        candidates = list(self._texts)
+        if len(self._broken) <= _SEARCHES_PER_PARSE:
+            needle = words[0] if citation and citation.form == "sign" else "".join(words)
+            candidates = [path for path in candidates if needle in self._texts[path]]
+        return [each.path for each in self._project.documents(candidates) if _heading(each, reference)]
+
+    def _has_moved(self, reference: Reference, old: str, new: str) -> bool:
+        """Whether the other file gained the heading after the cited one last had it, and the text under it too."""
+        if (old, new) not in self._versions:
+            self._versions[old, new] = list(self._project.repo.history.versions([old, new]))
+        for old_data, new_data in self._versions[old, new]:
+            then = _words_under(self._parse(old, old_data), reference)
+            if then is not None:
+                if _words_under(self._parse(new, new_data), reference) is not None:
                     return False
-                now = project.library.open(new)
-                then, today = _words_under(before, heading), _words_under(now, _heading(now, reference) or heading)
-                return len(then & today) * 2 >= len(then)
-    return False
+                today = _words_under(self._project.library.get(new), reference) or set()
+                return len(then & today) >= len(then) * _KEPT_WORDS
+        return False
+
+    def _parse(self, path: str, data: bytes | None) -> Document | None:
+        if data and (path, data) not in self._parsed:
+            self._parsed[path, data] = None
+            with suppress(UnreadableError):
+                self._parsed[path, data] = self._project.library.parse(path, data)
+        return self._parsed[path, data] if data else None
 
 
 def _heading(document: Document, reference: Reference) -> Block | None:
     return next((block for block in cited_blocks(document, reference) if block.kind == "heading"), None)
 
 
-def _words_under(document: Document, heading: Block) -> set[str]:
-    later = (each.block for each in document.headings if each.block.start > heading.start)
-    end = next((block.start for block in later if block.level <= heading.level), len(document.text))
-    return set(title_key(document.text[heading.end : end]).split())
+def _words_under(document: Document | None, reference: Reference) -> set[str] | None:
+    """The words of the cited section, or None when the document has none such."""
+    heading = _heading(document, reference) if document else None
+    section = document.section_at(heading.start) if document and heading else None
+    if not document or not section:
+        return None
+    return set(title_key(document.text[section.heading.block.end : section.end]).split())
+
+
+moved_sections = missing_sections  # until api/_builtin.py goes

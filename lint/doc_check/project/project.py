@@ -11,6 +11,7 @@ from doc_check.loading.loader import Loader
 from doc_check.markdown.document import Document
 from doc_check.project.catalog import Catalog
 from doc_check.refs.index import ReferenceIndex
+from doc_check.refs.judge.suspects import Inquiry
 from doc_check.refs.judge.verdicts import Judge
 from doc_check.refs.library import Library
 from doc_check.refs.resolve.resolver import Resolver
@@ -29,7 +30,7 @@ class Project:
         self.references = ReferenceIndex(repo, relations)
         self.resolver = Resolver(repo, self.library, self.references)
         self.catalog = Catalog(repo, config, self.library, self.loader, self.references, self.resolver)
-        self.judge = Judge(repo, self.references, self.resolver, config.registered)
+        self.judge = Judge(Inquiry(repo, self.references, self.resolver, config.registered, self.kind, self._is_read))
 
     @staticmethod
     def open(location: Location, config_file: str | None = None, overlay: Overlay | None = None) -> "Project":
@@ -81,3 +82,6 @@ class Project:
 
     def is_excluded(self, path: str) -> bool:
         return self.catalog.coverage.is_excluded(path)
+
+    def _is_read(self, path: str) -> bool:
+        return path in self.loader.everything.seen

@@ -21,8 +21,12 @@ Kind = Literal[
     "script",  # a file that a shell command runs or enters
     "argument",  # any other path in a shell command
     "listing",  # the comment that says which file a code block shows
+    "diagram",  # a path in a Mermaid diagram
 ]
 DECLARED: tuple[Kind, ...] = ("link", "image", "relation")
+LINKS: tuple[Kind, ...] = (*DECLARED, "wiki")
+# The folder that a prefix such as `${CLAUDE_SKILL_DIR}/` or Cursor's `mdc:` stands for.
+Origin = Literal["", "project", "skill", "plugin"]
 
 
 class Piece(NamedTuple):
@@ -52,8 +56,11 @@ class Reference:
     lines: Piece | None = None  # `5` or `5-6` after a colon, `L5` or `L5-L6` after `#`
     citation: Citation | None = None
     relation: str = ""  # the frontmatter key
-    folder: str = ""  # where a `cd` has left the shell; "/" for Cursor's `mdc:` links, which start at the root
-    partial: bool = False  # `path` is only the fixed folders before a wildcard or placeholder
+    folder: str = ""  # where a `cd` has left the shell
+    origin: Origin = ""
+    pattern: str = ""  # what follows `path`, from the first name with a wildcard or placeholder on
+    label: Piece | None = None  # the text of a link
+    is_html: bool = False  # written as `href` or `src`
     group: list["Reference"] = field(default_factory=list, repr=False)  # all entries of its tree
 
     @property
@@ -63,6 +70,11 @@ class Reference:
     @property
     def written(self) -> str:
         return self.source.text[self.start : self.end]
+
+    @property
+    def partial(self) -> bool:
+        """Whether `path` is only the fixed folders before a wildcard or placeholder."""
+        return bool(self.pattern)
 
     @property
     def is_example(self) -> bool:

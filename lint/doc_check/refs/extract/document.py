@@ -10,15 +10,20 @@ from doc_check.markdown.document import Document
 from doc_check.markdown.inline import Inline
 from doc_check.refs.extract import links
 from doc_check.refs.extract.citations import citation_around
-from doc_check.refs.extract.shapes import has_file_name, is_pathlike, mention, unwrapped
+from doc_check.refs.extract.shapes import FOLDER_VARIABLE, has_file_name, is_pathlike, mention, unwrapped
 from doc_check.refs.extract.shell import Command, shell_references
 from doc_check.refs.extract.trees import tree_references
 from doc_check.refs.model import Piece, Reference
 
 # ASCII only: CJK text touches a path with no space between.
 _PROSE_PATH = re.compile(
-    r"(?<![\w./\\:~$%*<>{}=&+#@-])@?(?=[\w@+-]*+[./][\w./])(?:[\w.@+/*{}-]|(?<=/)\n[ \t]*)++(?:#[\w-]+|:\d[\d-]*)?",
+    rf"(?<![\w./\\:~$%*<>{{}}=&+#@-])@?(?:{FOLDER_VARIABLE})?(?=[\w@+-]*+[./][\w./])"
+    r"(?:[\w.@+/*{}-]|(?<=/)\n[ \t]*)++(?:#[\w-]+|:\d[\d-]*)?",
     re.ASCII,
+)
+# A word of a label. It ends where the label or its line does, and not at a placeholder or a call.
+_DIAGRAM_PATH = re.compile(
+    r"""(?:(?<=[\s"\[(|])|(?<=<br>)|(?<=<br/>)|(?<=\\n))([\w.][\w./-]*+)(?=[\s"\])|,]|<br|\\n|$)""", re.ASCII
 )
 _MAY_REFER = re.compile(r"[`\[</]|\.\w")  # most other blocks never need their inlines parsed
 _DOCUMENT_IN_CODE = re.compile(r"(?<![\w./:$}-])[\w./-]{1,200}\.md\b(?:#[\w-]+)?")
@@ -32,12 +37,15 @@ def references_in(document: Document, commands: list[Command], relations: Collec
     found = [*links.definitions(document), *(links.relations(document, relations) if relations is not None else ())]
     drawn = set()
     for block in document.blocks:
-        if block.kind == "code":
-            entries = tree_references(document, block)
-            found += entries or _file_header(document, block)
-            drawn |= {block} if entries else set()
-        elif _MAY_REFER.search(block.text):
-            found += _running_text(document, block)
+        if block.kind != "code":
+            found += _running_text(document, block) if _MAY_REFER.search(block.text) else ()
+        elif block.info == "mermaid":
+            found += _diagram(document, block)
+        elif entries := tree_references(document, block):
+            found += entries
+            drawn.add(block)
+        else:
+            found += _file_header(document, block)
     for command in commands:
         if command.block not in drawn:
             found += shell_references(document, command)
@@ -57,17 +65,14 @@ def citations_in_code(source: Source) -> Iterator[Reference]:
 
 
 def _running_text(document: Document, block: Block) -> Iterator[Reference]:
-    link_by_destination = {}
     for inline in block.inlines:
-        if inline.destination:
-            link_by_destination[inline.destination[0]] = inline
-        elif inline.kind == "code" and not inline.within and (reference := _code_span(document, block, inline)):
+        if inline.kind == "code" and not inline.within and (reference := _code_span(document, block, inline)):
             yield _cited(reference, block, inline.start, inline.end)
     wiki_names = set()
-    for reference in links.links(document, block):
-        link = link_by_destination.get(reference.start)
-        wiki_names |= {reference.start} if reference.kind == "wiki" else set()
-        yield _cited(reference, block, link.start, link.end) if link and not reference.fragment else reference
+    for reference, link in links.links(document, block):
+        if reference.kind == "wiki":
+            wiki_names.add(reference.start)
+        yield _cited(reference, block, link.start, link.end) if link else reference
     for reference in _prose(document, block):
         if reference.start not in wiki_names:
             yield _cited(reference, block, reference.start, reference.end)
@@ -81,20 +86,29 @@ def _code_span(document: Document, block: Block, inline: Inline) -> Reference | 
 
 
 def _prose(document: Document, block: Block) -> Iterator[Reference]:
-    prose = block.prose
-    labels = [inline for inline in block.inlines if inline.within]
-    for match in _PROSE_PATH.finditer(prose):
+    in_labels: set[int] = set()
+    for inline in block.inlines:
+        if inline.within:
+            in_labels.update(range(inline.start, inline.end))
+    for match in _PROSE_PATH.finditer(block.prose):
         text = match[0].rstrip(".-")
         if "\n" in text and not has_file_name(text.partition("#")[0].partition(":")[0]):
             text = text.partition("\n")[0]
-        start, at_sign = block.start + match.start(), text.startswith("@")
-        word = Piece(unwrapped(text[at_sign:]), start + at_sign, start + len(text))
-        reference = mention(document, "at" if at_sign else "prose", word, block)
+        start, name = block.start + match.start(), text.removeprefix("@")
+        word = Piece(unwrapped(name), start + len(text) - len(name), start + len(text))
+        reference = mention(document, "prose" if name == text else "at", word, block)
         if not reference or not _stands_alone(document.text, start, word.end):
             continue
-        in_label = any(label.start <= start < label.end for label in labels)
-        if is_pathlike(reference.path) and (at_sign or not in_label):
+        if is_pathlike(reference.path) and (reference.kind == "at" or start not in in_labels):
             yield reference
+
+
+def _diagram(document: Document, block: Block) -> Iterator[Reference]:
+    for offset, line in block.code_lines():
+        for match in _DIAGRAM_PATH.finditer(line):
+            word = Piece(match[1], offset + match.start(1), offset + match.end(1))
+            if is_pathlike(word.text) and (reference := mention(document, "diagram", word, block)):
+                yield reference
 
 
 def _stands_alone(text: str, start: int, end: int) -> bool:
@@ -116,5 +130,6 @@ def _file_header(document: Document, block: Block) -> list[Reference]:
     for offset, line in block.code_lines()[:1]:
         if (match := _FILE_HEADER.fullmatch(line)) and has_file_name(match[1]):
             word = Piece(match[1], offset + match.start(1), offset + match.end(1))
-            return [reference] if (reference := mention(document, "listing", word, block)) else []
+            if reference := mention(document, "listing", word, block):
+                return [reference]
     return []

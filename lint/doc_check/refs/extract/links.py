@@ -6,32 +6,37 @@ from urllib.parse import unquote
 
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
-from doc_check.markdown.inline import destination_range, unescape
+from doc_check.markdown.inline import Inline, destination_range, unescape
+from doc_check.markdown.ranges import formula_ranges, is_within
 from doc_check.refs.extract.shapes import has_file_name
-from doc_check.refs.model import Kind, Piece, Reference
+from doc_check.refs.model import Kind, Origin, Piece, Reference
 
+_CURSOR_PREFIX = "mdc:"
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+-]*:(?!\d+$)|//|www\.")
 _PARTS = re.compile(r"(?P<path>[^?#]*?)(?::(?P<lines>\d{1,9}(?:-\d{1,9})?))?(?:\?[^#]*)?(?:#(?P<fragment>.*))?", re.S)
 _LINE_ANCHOR = re.compile(r"L\d{1,9}(?:C\d+)?(?:-L?\d{1,9}(?:C\d+)?)?")
 _HTML_TARGET = re.compile(r"""\s(href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""", re.I)
 _WIKI = re.compile(
-    r"\[\[(?P<path>[^\s\[\]|#][^\[\]|#\n]*?)(?<!\s)\s*+(?:#(?P<section>[^\[\]|\n]*))?(?:\\?\|[^\[\]\n]*)?\]\]"
+    r"\[\[(?P<path>[^\s\[\]|#^][^\[\]|#^\n]*?)(?<!\s)\s*+"
+    r"(?:#(?P<section>[^\[\]|\n]*?)|\^[\w-]+)?(?:\\?\|[^\[\]\n]*)?\]\]"
 )
 
 
-def links(document: Document, block: Block) -> Iterator[Reference]:
+def links(document: Document, block: Block) -> Iterator[tuple[Reference, Inline | None]]:
+    """Each reference, with the Markdown link or image that makes it, if one does."""
+    formulas = formula_ranges(block)
     for inline in block.inlines:
-        if inline.destination:
-            yield from _link(document, block, "image" if inline.kind == "image" else "link", *inline.destination)
+        if inline.destination and not is_within(formulas, inline.start):
+            for reference in _link(document, block, "image" if inline.kind == "image" else "link", *inline.destination):
+                reference.label = _label(block, inline, inline.destination[0])
+                yield reference, inline
         elif inline.kind == "html" and not inline.value.startswith("<!"):
-            for match in _HTML_TARGET.finditer(inline.value):
-                start, end = match.span(match.lastindex or 0)
-                kind: Kind = "link" if match[1].lower() == "href" else "image"
-                yield from _link(document, block, kind, inline.start + start, inline.start + end)
+            for reference in _html_targets(document, block, inline):
+                yield reference, None
     if "[[" in block.text:
         for match in _WIKI.finditer(block.text):
-            if block.prose[match.start()] == "[":
-                yield _wiki(document, block, "wiki", match, block.start)
+            if block.prose[match.start()] == "[" and not is_within(formulas, block.start + match.start()):
+                yield _wiki(document, block, "wiki", match, block.start), None
 
 
 def definitions(document: Document) -> Iterator[Reference]:
@@ -40,7 +45,7 @@ def definitions(document: Document) -> Iterator[Reference]:
     used = {inline.label for block in document.blocks for inline in block.inlines} if blocks else ()
     for block in blocks:
         start, end = destination_range(block.text, block.text.index("]:") + 2, len(block.text))
-        # An unused one may be a footnote, or a line such as `[Note]: later`.
+        # An unused one may be a line such as `[Note]: later`.
         if block.info in used or has_file_name(block.text[start:end].partition("#")[0]):
             yield from _link(document, block, "link", block.start + start, block.start + end)
 
@@ -61,9 +66,25 @@ def relations(document: Document, vocabulary: Collection[str]) -> Iterator[Refer
                     yield reference
 
 
+def _label(block: Block, link: Inline, destination: int) -> Piece:
+    first = block.text.index("[", link.start - block.start) + 1
+    last = block.text.rindex("]", first, destination - block.start)
+    return Piece(block.text[first:last], block.start + first, block.start + last)
+
+
+def _html_targets(document: Document, block: Block, tag: Inline) -> Iterator[Reference]:
+    for match in _HTML_TARGET.finditer(tag.value):
+        start, end = match.span(match.lastindex or 0)
+        kind: Kind = "link" if match[1].lower() == "href" else "image"
+        for reference in _link(document, block, kind, tag.start + start, tag.start + end):
+            reference.is_html = True
+            yield reference
+
+
 def _link(document: Document, block: Block | None, kind: Kind, start: int, end: int) -> Iterator[Reference]:
-    is_cursors = document.text.startswith("mdc:", start, end)
-    start += len("mdc:") * is_cursors
+    origin: Origin = ""
+    if document.text.startswith(_CURSOR_PREFIX, start, end):
+        origin, start = "project", start + len(_CURSOR_PREFIX)
     written = document.text[start:end]
     if not written or (_EXTERNAL.match(written) and not written.startswith("file:///")):
         return
@@ -74,12 +95,14 @@ def _link(document: Document, block: Block | None, kind: Kind, start: int, end: 
         text = parts[group]
         return Piece(unquote(unescape(text)), start + parts.start(group), start + parts.end(group)) if text else None
 
-    path = unquote(unescape(parts["path"])).removeprefix("file://")
+    # Markdown reads the `\.` of `..\..\a.md` as an escape, but its author wrote a path for Windows.
+    literal = parts["path"] if "..\\" in parts["path"] else unescape(parts["path"])
+    path = unquote(literal).removeprefix("file://")
     reference = Reference(document, kind, path, start, start + parts.end("path"), block, lines=piece("lines"))
-    reference.folder = "/" * is_cursors
+    reference.origin = origin
     if (fragment := piece("fragment")) and _LINE_ANCHOR.fullmatch(fragment.text):
         reference.lines = fragment
-    else:
+    elif fragment and not fragment.text.startswith("^"):  # which names a block in Obsidian
         reference.fragment = fragment
     yield reference
 

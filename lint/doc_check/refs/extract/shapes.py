@@ -5,7 +5,7 @@ import re
 from doc_check.core import paths
 from doc_check.core.text import Source
 from doc_check.markdown.blocks import Block
-from doc_check.refs.model import Kind, Piece, Reference
+from doc_check.refs.model import Kind, Origin, Piece, Reference
 
 _SOURCE = """
     js mjs cjs jsx ts mts cts tsx vue svelte astro py pyi rb rake go rs java kt kts scala groovy c h cc cpp hpp cs fs
@@ -26,6 +26,10 @@ _PATH_WITH_TAIL = re.compile(
     r"|#(?P<fragment>[\w%-]+)|::?[A-Za-z_][\w:.]*(?:\(\))?)?"
 )
 _VARIABLE = re.compile(r"[*<>{}$…]|\.\.\.|\[(?![\w.]+\](?:/|\.\w+$))")
+FOLDER_VARIABLE = (
+    r"(?:\$\{?(?:CLAUDE_SKILL_DIR|CLAUDE_PLUGIN_ROOT|CLAUDE_PROJECT_DIR|workspaceFolder)\}?\"?|\{baseDir\})/"
+)
+_STARTS_WITH_VARIABLE = re.compile(f'"?{FOLDER_VARIABLE}')
 _DOMAIN = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev|ai|app|co|gov|edu|me|sh|rs|land|in)/|localhost/")
 
 
@@ -50,6 +54,10 @@ def unwrapped(text: str) -> str:
 
 def mention(source: Source, kind: Kind, word: Piece, block: Block | None) -> Reference | None:
     """The reference that `word` makes, if it reads as a path with an optional `:line` or `#anchor`."""
+    origin: Origin = ""
+    if prefix := _STARTS_WITH_VARIABLE.match(word.text):
+        origin = _origin(prefix[0])
+        word = Piece(word.text[prefix.end() :], word.start + prefix.end(), word.end)
     match = _PATH_WITH_TAIL.fullmatch(word.text) if len(word.text) <= _LONGEST_PATH else None
     if not match or word.text.startswith(("~", "-", "//")) or _DOMAIN.match(word.text):
         return None
@@ -60,12 +68,19 @@ def mention(source: Source, kind: Kind, word: Piece, block: Block | None) -> Ref
         return None
     # Measured from the end, which stays right when the path is wrapped over two lines.
     shift = word.end - len(word.text)
-    reference = Reference(source, kind, path, word.start, shift + match.end("path"), block)
+    reference = Reference(source, kind, path, word.start, shift + match.end("path"), block, origin=origin)
     if variable := _VARIABLE.search(path):
-        reference.path, reference.partial = path[: path.rfind("/", 0, variable.start()) + 1], True
+        fixed = path.rfind("/", 0, variable.start()) + 1
+        reference.path, reference.pattern = path[:fixed], path[fixed:]
         reference.end = word.start + len(reference.path)
         return reference if reference.path.strip("./") else None
     for group, attribute in ("lines", "lines"), ("anchor_lines", "lines"), ("fragment", "fragment"):
         if match[group]:
             setattr(reference, attribute, Piece(match[group], shift + match.start(group), shift + match.end(group)))
     return reference
+
+
+def _origin(variable: str) -> Origin:
+    if "SKILL" in variable or "baseDir" in variable:
+        return "skill"
+    return "plugin" if "PLUGIN" in variable else "project"

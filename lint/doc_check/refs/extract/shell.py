@@ -21,7 +21,7 @@ _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _PREFIXES = {"$", "%", ">", "sudo", "time", "env", "exec", "then", "do", "else", "nohup"}
 # Programs that fail unless the paths given to them exist.
 _RUNNERS = re.compile(
-    r"python[\d.]*|pytest|node|tsx|ts-node|bash|sh|zsh|source|\.|ruby|perl|php|deno|jest|vitest|rspec|mypy|cd|pushd"
+    r"python[\d.]*|pytest|node|tsx|ts-node|bash|sh|zsh|source|\.|pwsh|Rscript|ruby|perl|php|deno|jest|vitest|rspec|mypy|cd|pushd"
 )
 _RUNNING_SUBCOMMANDS = {"go test", "go run", "go build", "uv run", "bun run", "bun test", "deno run"}
 _MAKERS = {"mkdir", "touch", "tee", "rm", "rmdir", "cp", "mv", "ln", "clone", "init", "new", "create", "venv", "add"}
@@ -75,10 +75,7 @@ def simple_commands(script: str, offset: int = 0) -> Iterator[list[Piece]]:
     while token := _TOKEN.search(script, position):
         position = token.end()
         if text := token["word"]:
-            quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "\"'"
-            words.append(
-                Piece(text[1:-1] if quoted else text, offset + token.start() + quoted, offset + position - quoted)
-            )
+            words.append(_unquoted(Piece(text, offset + token.start(), offset + position)))
         elif token["tag"]:
             heredoc = token["tag"]
         elif token["end"]:
@@ -88,6 +85,12 @@ def simple_commands(script: str, offset: int = 0) -> Iterator[list[Piece]]:
                 closing = re.compile(rf"^[ \t]*{heredoc}[ \t]*$", re.M).search(script, position)
                 position, heredoc = closing.end() if closing else len(script), ""
     yield words
+
+
+def _unquoted(word: Piece) -> Piece:
+    if len(word.text) > 1 and word.text[0] == word.text[-1] and word.text[0] in "\"'":
+        return Piece(word.text[1:-1], word.start + 1, word.end - 1)
+    return word
 
 
 def made_names(command: Command) -> Iterator[str]:
@@ -108,7 +111,7 @@ def shell_references(document: Document, command: Command) -> Iterator[Reference
         reference = mention(document, "argument", word, command.block)
         if reference and word.text.removeprefix("./").rstrip("/") not in made:
             after_option = index > 0 and texts[index - 1].startswith("-")
-            if (running and not after_option) or (index == 0 and word.text.startswith("./")):
+            if (running and not after_option) or (index == 0 and (word.text.startswith("./") or reference.origin)):
                 reference.kind = "script"
             reference.folder = command.folder
             yield reference

@@ -11,7 +11,8 @@ TREE_LANGUAGES = {"", "text", "txt", "plain", "plaintext", "tree", "bash", "sh",
 _BRANCH = re.compile(r"[├└┣┗][─━]|[|`+\\]--+ ?[\w.]")
 _ENTRY = re.compile(
     r"(?P<drawing>(?:[\s│┃├└┣┗─━┬|]|[`+\\]?--+|[-*] )*+)(?:[📁📂📄]\s*)?"
-    r"(?P<name>[^\s#←—:]+)(?P<rest>.*)"
+    # Japanese and Chinese remarks may touch a file's name.
+    r"(?P<name>[^\s#←—:]+?\.[a-z]+(?=[\u3040-\u9fff（])|[^\s#←—:]+)(?P<rest>.*)"
 )
 _REMARK = re.compile(r"$|\s*(?:#|//|←|<-|—|–|→|->|\(|\[|:)|\s+[^\w\s]|\s{2,}")
 _NAME = re.compile(r"[\w\u0300-\u036f\u3099\u309a.@+\[\]()$/-]+")
@@ -19,14 +20,13 @@ _NAME = re.compile(r"[\w\u0300-\u036f\u3099\u309a.@+\[\]()$/-]+")
 
 def tree_references(document: Document, block: Block) -> list[Reference]:
     """The entries of the trees in a code block. Each top-level folder of a drawn tree starts a group."""
-    if block.info not in TREE_LANGUAGES or "/" not in block.text + "/" * bool(_BRANCH.search(block.text)):
+    if block.info not in TREE_LANGUAGES:
         return []
     drawn = _BRANCH.search(block.text) is not None
-    lines = [(offset, match) for offset, line in block.code_lines() if (match := _ENTRY.fullmatch(line.rstrip()))]
-    lines = [(offset, match) for offset, match in lines if not _is_remark(match)]
+    lines = _entry_lines(block) if drawn or "/" in block.text else []
     names = [match["name"] for _, match in lines if _REMARK.match(match["rest"])]
-    pathlike = sum(map(is_pathlike, names))
-    if pathlike * 2 <= len(lines) or not (drawn or any(name.endswith("/") for name in names)):
+    pathlike = [name for name in names if is_pathlike(name)]
+    if len(pathlike) * 2 <= len(lines) or not (drawn or any(name.endswith("/") for name in names)):
         return []
     references: list[Reference] = []
     group: list[Reference] = []
@@ -47,10 +47,24 @@ def tree_references(document: Document, block: Block) -> list[Reference]:
     return references
 
 
-def _is_remark(line: re.Match[str]) -> bool:
-    """A comment, or a description that runs on beside the trunk, with no branch of its own."""
+def _entry_lines(block: Block) -> list[tuple[int, re.Match[str]]]:
+    lines: list[tuple[int, re.Match[str]]] = []
+    for offset, line in block.code_lines():
+        if (match := _ENTRY.fullmatch(line.rstrip())) and not _is_remark(match, lines[-1][1] if lines else None):
+            lines.append((offset, match))
+    return lines
+
+
+def _is_remark(line: re.Match[str], above: re.Match[str] | None) -> bool:
+    """A comment, or a description that runs on from the entry above, with no branch of its own."""
+    if line["name"].startswith("//"):
+        return True
+    if _BRANCH.search(line["drawing"] + line["name"]):
+        return False
+    if above and above["rest"] and line.start("name") > above.end("name") + len("  "):
+        return True
     beside_trunk = line["drawing"].rstrip().endswith(("│", "┃", "|"))
-    return line["name"].startswith("//") or (beside_trunk and not is_pathlike(line["name"]))
+    return beside_trunk and not is_pathlike(line["name"])
 
 
 def _entry_path(above: str | None, name: str, rest: str, is_top: bool) -> str | None:

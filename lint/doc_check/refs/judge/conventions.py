@@ -23,6 +23,9 @@ _TEMPLATE_DOCUMENT = re.compile(
     r"(?i)(?:^|/)(?:templates?|fixtures?|testdata|evals?|skills/.*/examples?)/|template[^/]*$"
 )
 _BLANK = re.compile(r"[*<>{}$…]|\[\w+-|\.\.\.|YYYY|(?i:xxx)|(?:^|[/_-])(?:N+|X+|ID|NAME|DATE)[/._-]|path/to/")
+_ROUTES_FOLDER = re.compile(r"(?:^|/)(?:app|pages|routes|api)/")
+_SAMPLE = re.compile(r"(?i)(?<![a-z])(?:examples?|samples?|demos?)(?![a-z])")
+_HOME_FOLDER = re.compile(r"/(?:Users|home|root|[A-Za-z]:)/")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 
 
@@ -37,7 +40,8 @@ def is_tool_file(path: str) -> bool:
 
 def is_pattern(path: str) -> bool:
     """Whether the path has a part to fill in."""
-    return _BLANK.search(path) is not None
+    # Web frameworks name real files and folders like `[id]`.
+    return bool(_BLANK.search(path) or ("[" in path and not _ROUTES_FOLDER.search(path)))
 
 
 def is_placeholder(path: str) -> bool:
@@ -46,14 +50,18 @@ def is_placeholder(path: str) -> bool:
     spaced = _CAMEL_CASE.sub("-", path.removesuffix(".example"))
     return (
         is_pattern(path)
-        or stem in ("file", "name", "X", "x")
+        or stem in ("file", "name", "slug", "X", "x")
         or bool(words.pattern("references.placeholder").search(spaced))
     )
 
 
-def is_set_aside(path: str) -> bool:
-    """A file renamed like this was retired, so the new name is no stand-in for the old."""
-    return paths.extension(path) in ("bak", "backup", "old", "orig", "deprecated", "disabled", "unused")
+def is_sample(path: str) -> bool:
+    """Whether a folder above the file says that it only shows how things are done."""
+    return _SAMPLE.search(paths.parent(path)) is not None
+
+
+def is_in_a_home_folder(path: str) -> bool:
+    return _HOME_FOLDER.match(path) is not None
 
 
 def is_reusable(document: str) -> bool:

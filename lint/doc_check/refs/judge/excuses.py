@@ -1,18 +1,31 @@
 """What the words around a name say of it: that it is gone, an example, yet to be made, and so on."""
 
 import re
+from bisect import bisect_left
 from functools import cached_property
 
 from doc_check.core import words
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
+from doc_check.prose.dates import day_in, starts_with_date
+from doc_check.prose.sentences import REACH, sentence_after, sentence_before
 from doc_check.refs.index import ReferenceIndex
+from doc_check.store import by_content
 
-_REACH = 300  # characters on each side
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\d)[.!?](?=\s)|[。！？]|\n(?=\s*\*\*)")
+# In "Write the report to `a.md`" the verb governs the path. One further off than this belongs to another clause.
+_VERB_REACH = 40
+_OPENER_REACH = 60  # the longest opener, with the quotes and markup that may follow it
+_LONGEST_LABEL = 40  # a paragraph this short before a list is its label, even with no colon
+_MOST_CELLS = 10  # of a row, which bounds the work for a huge table
+# "The entry point is in `a.py`" can only point at the file. A longer sentence has room to say something else of it.
+_MOST_WORDS_OF_A_POINTER = 6
+
 _PATH_IN_TEXT = re.compile(r"(?<![\w.-])(?!e\.g|github\.com)[\w-]*+[./][\w./-]*\w", re.ASCII)
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|§.*')  # a cited title
 _CODE_COMMENT = re.compile(r"(?:^|\s)(?:#|//|←|<-|\().*")
+# Japanese and Chinese use no spaces, and about two characters to a word.
+_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]{1,2}|[^\W\u3040-\u30ff\u4e00-\u9fff]+")
+_NAMING_STYLE = re.compile(r"(?i)\b(?:pascal|camel|snake|kebab)[ _-]?case\b")
 
 
 class Surroundings:
@@ -34,31 +47,52 @@ class Surroundings:
             or self._is_struck_out
             or any(match.end() == len(before) for match in words.pattern("references.denied").finditer(before))
             or self._is_prohibited
+            or self._is_old_side_of_a_move
             or self.lead_in_says("gone")
             or self.heading_says("gone")
             or self.heading_says("past")
-            or any(words.pattern("dates.date").match(title.lstrip("[(* ")) for title in self._titles)
+            or any(map(starts_with_date, self._titles))
         )
 
     @property
     def is_hypothetical(self) -> bool:
         """Whether the thing need not exist: an example, optional, still to be made, or another project's."""
-        return (
-            any(self.says(name) or self.lead_in_says(name) for name in ("optional", "elsewhere", "unmade"))
-            or any(
-                _has(name, self._sentence[0]) or self.lead_in_says(name) for name in ("example", "making", "forbidden")
-            )
-            or any(self.heading_says(name) for name in ("example", "elsewhere", "forbidden", "unmade"))
-        )
+        if self.is_example or self.says("optional") or self.lead_in_says("optional"):
+            return True
+        for name in "elsewhere", "unmade":
+            if self.says(name) or self.lead_in_says(name) or self.heading_says(name):
+                return True
+        for name in "making", "forbidden":
+            if _has(name, self._sentence[0]) or self.lead_in_says(name):
+                return True
+        return self.heading_says("forbidden")
+
+    @property
+    def is_example(self) -> bool:
+        before = self._sentence[0]
+        if _has("example", before) or _NAMING_STYLE.search(before):
+            return True
+        return self.lead_in_says("example") or self.heading_says("example")
+
+    @property
+    def tells_of_the_past(self) -> bool:
+        """Whether the sentence is dated or in the past tense. Unlike `is_past_or_denied`, this proves no absence."""
+        return self.says("past-tense") or day_in(" ".join(self._sentence)) is not None
+
+    @property
+    def is_plain_pointer(self) -> bool:
+        """Whether the sentence does little more than name the path, as "See `a.py`" does."""
+        is_short = word_count(" ".join(self._sentence)) <= _MOST_WORDS_OF_A_POINTER
+        return is_short and self._block.kind != "code"
 
     @property
     def is_to_be_made(self) -> bool:
-        return self.says("unmade") or _has("making", self._sentence[0][-40:])
+        return self.says("unmade") or _has("making", self._sentence[0][-_VERB_REACH:])
 
     @property
     def introduces_example(self) -> bool:
         """Whether a word such as "e.g." or "Good:" leads straight into the span's clause."""
-        return words.pattern("references.example-opener").search(self._sentence[0][-60:]) is not None
+        return words.pattern("references.example-opener").search(self._sentence[0][-_OPENER_REACH:]) is not None
 
     def says(self, name: str) -> bool:
         """Whether the sentence has a word of the list `references.NAME`."""
@@ -78,7 +112,14 @@ class Surroundings:
 
     @property
     def _is_struck_out(self) -> bool:
-        return self._block.text.count("~~", 0, self._start - self._block.start) % 2 == 1
+        marks = _strike_marks(self._document)
+        return (bisect_left(marks, self._start) - bisect_left(marks, self._block.start)) % 2 == 1
+
+    @property
+    def _is_old_side_of_a_move(self) -> bool:
+        """As in "we reorganised the folders from flat `db/`"."""
+        before = self._sentence[0]
+        return _has("moved", before) and _has("source", before[-_VERB_REACH:].rstrip("`*_ \n"))
 
     @cached_property
     def _sentence(self) -> tuple[str, str]:
@@ -89,35 +130,50 @@ class Surroundings:
             above = document.line_text(line - 1).strip()
             remark = _CODE_COMMENT.search(document.line_text(line)[self._end - document.offset(line) :])
             return _words(above if above.startswith(("#", "//")) else ""), _words(remark[0] if remark else "")
-        at, prose = self._start - block.start, block.prose
-        before = _SENTENCE_END.split(prose[max(0, at - _REACH) : at])[-1]
-        after = _SENTENCE_END.split(prose[self._end - block.start :][:_REACH])[0]
+        before = sentence_before(block.prose, self._start - block.start)
+        after = sentence_after(block.prose, self._end - block.start)
         if block.kind == "cell" and block.parent:
-            after += " ".join(["", *(cell.prose[:_REACH] for cell in block.parent.children[:10] if cell is not block)])
+            for cell in block.parent.children[:_MOST_CELLS]:
+                after += f" {cell.prose[:REACH]}" if cell is not block else ""
         return _words(before), _words(_QUOTED.sub(" ", after))
 
     @cached_property
     def _lead_ins(self) -> list[str]:
+        """The last sentence of each paragraph that introduces the block, and the head of its column."""
         blocks = ReferenceIndex.introducers(self._document, self._block)
-        found = [block.prose[-_REACH:] for block in blocks if block is not self._block and _leads_in(block)]
-        table = next((block for block in self._block.ancestors() if block.kind == "table"), None)
-        if table and self._block.parent:
-            column = self._block.parent.children.index(self._block)
-            found += [cell.prose for cell in table.children[0].children[column : column + 1]]
-        return [_words(_SENTENCE_END.split(text.rstrip())[-1]) for text in found]
+        found = [block for block in blocks if block is not self._block and _leads_in(block)]
+        row = self._block.parent
+        if self._block.kind == "cell" and row and row.parent:
+            column = bisect_left(row.children, self._block.start, key=lambda cell: cell.start)
+            found += row.parent.children[0].children[column : column + 1]
+        return [_words(_last_sentence(block.prose[-REACH:])) for block in found]
 
     @cached_property
     def _titles(self) -> list[str]:
-        headings = self._document.headings_over(self._start)
+        sections = self._document.sections_over(self._start)
         # The title of the whole document says little about one line.
-        return [_words(each.block.prose).strip() for each in headings if each.block.level > 1 or len(headings) == 1]
+        telling = [section for section in sections if section.level > 1 or len(sections) == 1]
+        return [_words(section.heading.block.prose).strip() for section in telling]
+
+
+def word_count(text: str) -> int:
+    return len(_WORD.findall(text))
 
 
 def _leads_in(block: Block) -> bool:
+    if block.kind != "paragraph":
+        return False
     in_item = block.parent is not None and block.parent.kind == "item"
-    return block.kind == "paragraph" and (
-        in_item or block.text.rstrip("*_ ").endswith((":", "：")) or len(block.text) < 40
-    )
+    return in_item or block.text[-REACH:].rstrip("*_ ").endswith((":", "：")) or len(block.text) < _LONGEST_LABEL
+
+
+def _last_sentence(text: str) -> str:
+    return sentence_before(text, len(text.rstrip()))
+
+
+@by_content
+def _strike_marks(document: Document) -> list[int]:
+    return [match.start() for match in re.finditer("~~", document.text)]
 
 
 def _words(text: str) -> str:

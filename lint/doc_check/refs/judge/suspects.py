@@ -1,11 +1,14 @@
-"""Whether a reference that does not resolve ought to, and on what ground. docs/references.md gives the method."""
+"""A reference that does not resolve as it is written, and what the repository knows about it."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from doc_check.core import paths
 from doc_check.core.globs import Globs
+from doc_check.history.fates import Fate
+from doc_check.kinds import FileKind
 from doc_check.markdown.document import Document
 from doc_check.refs.extract.shapes import has_file_name, is_source
 from doc_check.refs.index import ReferenceIndex
@@ -16,166 +19,179 @@ from doc_check.refs.model import DECLARED, Reference
 from doc_check.refs.resolve.resolver import Reading, Resolver
 from doc_check.repo.tree import Repo
 
-Ground = Literal["declared", "registered", "history", "case", "likeness"]
-_HOME_FOLDER = re.compile(r"/(?:Users|home|root|[A-Za-z]:)/")
-_PRODUCT_NAME = re.compile(r"[A-Za-z][a-z]*\.(?:md|js|sh|rs)")  # Node.js, Backlog.md
-_ANY_LINK = re.compile(r"[*<>{}$…|^]|\.\.\.|path/to/|YYYY|^\[|^[^./]*$")
+# Why the target should exist.
+Ground = Literal[
+    "declared",  # it is a link, an image or a relation
+    "registered",  # the configuration says so
+    "case",  # it does, in other letter case
+    "history",  # git once held this path
+    "former name",  # git once held a path that ends like it
+    "likeness",  # at most, it looks like the project's own
+]
+IN_GIT: tuple[Ground, ...] = ("history", "former name")
 
 
-class Suspect(NamedTuple):
-    reference: Reference
+class Inquiry(NamedTuple):
+    """What there is to ask about the project."""
+
+    repo: Repo
+    references: ReferenceIndex
+    resolver: Resolver
+    registered: Globs
+    kind_of: Callable[[str], FileKind]
+    loads_imports: Callable[[str], bool]  # whether the agent follows `@path` in this file
+
+
+class Basis(NamedTuple):
     ground: Ground
-    reading: Reading
-    remark: str = ""  # ends the message
-    needs_witness: bool = False  # stale only if the document already named it while it existed
+    reading: Reading  # the path that should exist
 
 
-class Examiner:
-    """Examines the references of one document."""
+class Setting:
+    """What the suspects of one document share."""
 
-    def __init__(
-        self, repo: Repo, index: ReferenceIndex, resolver: Resolver, registered: Globs, document: Document
-    ) -> None:
-        self._repo = repo
-        self._index = index
-        self._resolver = resolver
-        self._registered = registered
-        self._document = document
-
-    def suspect(self, reference: Reference) -> Suspect | None:
-        if self._resolver.exact(reference) or not (readings := self._resolver.readings(reference)):
-            return None
-        if self._resolver.targets(reference):
-            suspect = self._hidden_move(reference, readings)
-        elif any(self._repo.is_foreign(path) for _, path in readings):
-            return None
-        elif reference.kind in DECLARED:
-            return self._link(reference, readings[0])
-        elif reference.kind == "wiki":
-            suspect = self._wiki_link(reference, readings[0])
-        else:
-            suspect = self._mention(reference, readings)
-        if not suspect or self._around(reference).is_past_or_denied:
-            return None
-        return None if self._is_ignored(suspect.reading.path, readings[-1].path) else suspect
-
-    def never_held(self, reference: Reference) -> Suspect | None:
-        """The weakest ground: the path merely looks like ours."""
-        path, readings = reference.path, self._resolver.readings(reference)
-        if reference.partial or conventions.is_generated(path) or conventions.is_template(self._document.path):
-            return None
-        evidence = self._likeness.evidence(reference)
-        if not evidence or conventions.is_placeholder(path) or self._around(reference).is_hypothetical:
-            return None
-        if self._is_ignored(*(each.path for each in readings)):
-            return None
-        return Suspect(reference, "likeness", readings[-1], f", though {evidence}")
-
-    def _hidden_move(self, reference: Reference, readings: list[Reading]) -> Suspect | None:
-        """A live file ends with the path, but the path may once have been whole."""
-        held = _is_whole(reference) and reference.kind not in ("wiki", "relation") and self._held(readings)
-        return Suspect(reference, "history", held, needs_witness=True) if held else None
-
-    def _link(self, reference: Reference, reading: Reading) -> Suspect | None:
-        if self._repo.in_other_case(reading.path):
-            return Suspect(reference, "case", reading)
-        if _HOME_FOLDER.match(reference.path):
-            return Suspect(reference, "declared", reading, ": it is a path on one person's machine")
-        if self._is_ignored(reading.path) or self._is_site_page(reference, reading.path):
-            return None
-        if reference.kind != "relation" and not self._repo.history.held(reading.path):
-            if conventions.is_template(self._document.path) or conventions.is_generated(reading.path):
-                return None
-            if _ANY_LINK.search(reference.path) or self._around(reference).introduces_example:
-                return None
-        return Suspect(reference, "declared", reading)
-
-    def _is_site_page(self, reference: Reference, path: str) -> bool:
-        """Site generators drop or change a page's extension, and serve `/` from a folder of their own."""
-        page = path.removesuffix(".html")
-        sources = [f"{page}{suffix}" for suffix in (".md", ".mdx")] if paths.extension(page) != "md" else []
-        if not reference.path.startswith("/"):
-            return any(map(self._repo.is_file, sources))
-        served = any(map(self._repo.ending_with, [path, *sources]))
-        return served or not (has_file_name(path) or path.partition("/")[0] in self._repo.folders)
-
-    def _wiki_link(self, reference: Reference, reading: Reading) -> Suspect | None:
-        if not re.fullmatch(r"\w[\w ./'()&-]*", reference.path) or conventions.is_placeholder(reference.path):
-            return None
-        file = reference.path if has_file_name(reference.path) else f"{reference.path}.md"
-        if former := self._repo.history.ending_with(file):
-            return Suspect(reference, "history", Reading("", former[0]))
-        if self._registered.match(paths.child(reading.base, file)):
-            return Suspect(reference, "registered", reading, ", though `registered` claims it")
-        hypothetical = conventions.is_reusable(self._document.path) or self._around(reference).says("example")
-        return None if hypothetical else Suspect(reference, "likeness", reading, ": no note has that name")
-
-    def _mention(self, reference: Reference, readings: list[Reading]) -> Suspect | None:
-        written, held = reference.path, self._held(readings)
-        if not reference.partial and any(self._registered.match(path) for _, path in readings):
-            if not held and conventions.is_pattern(written):
-                return None
-            return Suspect(reference, "registered", held or readings[-1], ", though `registered` claims it")
-        if self._names_something_else(reference, held):
-            return None
-        cased = next((each for each in readings if self._repo.in_other_case(each.path)), None)
-        if cased and has_file_name(written):
-            return None if self._may_be_a_namesake(reference) else Suspect(reference, "case", cased)
-        if held:
-            if self._is_folder_to_fill(reference):
-                return None
-            return Suspect(reference, "history", held, needs_witness=self._is_doubtful(reference))
-        name = written.strip("/").removeprefix("./")
-        # The bare name of a data file says too little about which file it was.
-        telling = reference.kind != "tree" and (_is_whole(reference) or is_source(name) or paths.is_markdown(name))
-        if telling and len(former := self._repo.history.ending_with(name)) == 1:
-            return Suspect(reference, "history", Reading("", former[0]), needs_witness=True)
-        return self.never_held(reference)
-
-    def _names_something_else(self, reference: Reference, held: Reading | None) -> bool:
-        """A kind of file, a route, a slash command, a product, or a module without its extension."""
-        written = reference.path
-        if conventions.is_tool_file(written):
-            return "/" not in written.strip("/") or not held
-        if has_file_name(written):
-            return reference.kind in ("prose", "argument") and _PRODUCT_NAME.fullmatch(written) is not None
-        if written.endswith("/") or reference.kind == "tree":
-            return False
-        modules = (f"{written.removeprefix('./')}.{extension}" for extension in self._repo.extensions)
-        return written.startswith("/") or any(map(self._repo.ending_with, modules))
-
-    def _may_be_a_namesake(self, reference: Reference) -> bool:
-        """Whether a bare name may mean another file than the one that has it in other letter case."""
-        is_ours = reference.kind == "code" and not conventions.is_reusable(self._document.path)
-        return not _is_whole(reference) and (not is_ours or self._around(reference).is_hypothetical)
-
-    def _is_folder_to_fill(self, reference: Reference) -> bool:
-        """Git forgets a folder with its last file, so one that may be empty is not missing."""
-        around = self._around(reference)
-        return not paths.extension(reference.path) and (around.is_to_be_made or around.says("optional"))
-
-    def _is_doubtful(self, reference: Reference) -> bool:
-        """Whether the name might match a file of the past by chance."""
-        if not _is_whole(reference) or conventions.is_reusable(self._document.path):
-            return True
-        untrusted_tree = reference.kind == "tree" and not self._likeness.evidence(reference)
-        return untrusted_tree or self._around(reference).is_hypothetical
-
-    def _held(self, readings: list[Reading]) -> Reading | None:
-        return next((each for each in readings if self._repo.history.held(each.path)), None)
-
-    def _is_ignored(self, *candidates: str) -> bool:
-        return any(self._repo.ignored(path) or self._repo.ignored(f"{path}/") for path in candidates)
-
-    def _around(self, reference: Reference) -> Surroundings:
-        assert reference.block
-        return Surroundings(self._document, reference.block, reference.start, reference.end)
+    def __init__(self, inquiry: Inquiry, document: Document) -> None:
+        self.inquiry = inquiry
+        self.document = document
+        self.kind = inquiry.kind_of(document.path)
+        self.references = inquiry.references.of(document)
 
     @cached_property
-    def _likeness(self) -> Likeness:
-        return Likeness(self._repo, self._index, self._resolver, self._document)
+    def likeness(self) -> Likeness:
+        repo, index, resolver, *_ = self.inquiry
+        return Likeness(repo, index, resolver, self.document, self.kind.is_reusable)
+
+    @cached_property
+    def folders_to_fill(self) -> set[str]:
+        """The folders that the document names with a placeholder inside, as in `specs/<feature>/`."""
+        found = (each for each in self.references if each.partial and not each.pattern.startswith(("*", "...")))
+        return {each.path.strip("./") for each in found}
+
+    @cached_property
+    def lines_naming(self) -> dict[str, set[int]]:
+        """The lines on which each live file or folder is named."""
+        lines: dict[str, set[int]] = {}
+        for reference in self.references:
+            if (target := self.inquiry.resolver.target(reference)) is not None:
+                lines.setdefault(target, set()).add(self.document.line_at(reference.start))
+        return lines
 
 
-def _is_whole(reference: Reference) -> bool:
-    """Whether it says where the file is, and not only its name."""
-    return "/" in reference.path.strip("./") or reference.kind in ("tree", "script")
+class Suspect:
+    def __init__(self, reference: Reference, setting: Setting) -> None:
+        self.reference = reference
+        self.setting = setting
+        self.repo = setting.inquiry.repo
+        self.resolver = setting.inquiry.resolver
+        self.readings = self.resolver.readings(reference)
+        self.targets = self.resolver.targets(reference)  # the live files that it may be short for
+        # evidence.py fills these in, for many suspects at once.
+        self.fate: Fate | None = None
+        self.was_named_before = False  # the document named the path before git removed it
+        self.line_stood_before = False  # and did so in this very line
+        self.code_lines: list[str] = []  # the lines of the project's code that hold the same string
+
+    @property
+    def ground(self) -> Ground:
+        return self.basis.ground
+
+    @property
+    def path(self) -> str:
+        """The project path that should exist."""
+        return self.basis.reading.path
+
+    @cached_property
+    def basis(self) -> Basis:
+        """The strongest ground there is. Only for a suspect with readings."""
+        if self.reference.kind == "wiki":
+            return self._wiki_basis()
+        if self.targets:
+            # A live file ends with the path, but the path may once have been whole. Diagrams shorten their labels.
+            hides_move = self.is_whole and self.reference.kind not in (*DECLARED, "diagram")
+            return Basis("history", self._held) if hides_move and self._held else self.weakest_basis
+        if self.reference.kind in DECLARED:
+            reading = self.readings[0]
+            return Basis("case" if self.repo.in_other_case(reading.path) else "declared", reading)
+        return self._mention_basis()
+
+    @property
+    def weakest_basis(self) -> Basis:
+        return Basis("likeness", self.readings[-1])
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it says where the file is, and not only its name."""
+        reference = self.reference
+        return "/" in reference.path.strip("./") or reference.kind in ("tree", "script") or bool(reference.origin)
+
+    @property
+    def was_held(self) -> bool:
+        return self.repo.history.held(self.path)
+
+    @property
+    def is_folder(self) -> bool:
+        return self.reference.kind != "wiki" and not has_file_name(self.path) and not paths.extension(self.path)
+
+    @cached_property
+    def is_registered(self) -> bool:
+        registered = self.setting.inquiry.registered
+        return not self.reference.partial and any(registered.match(path) for _, path in self.readings)
+
+    @cached_property
+    def likeness(self) -> str | None:
+        """What does exist and so makes the path look like the project's own."""
+        return self.setting.likeness.evidence(self.reference)
+
+    @cached_property
+    def around(self) -> Surroundings:
+        reference = self.reference
+        assert reference.block, "only a relation has no block, and its wording is never read"
+        return Surroundings(self.setting.document, reference.block, reference.start, reference.end)
+
+    @cached_property
+    def meant(self) -> str | None:
+        """The live path that a dead link reaches once a slip in its spelling is put right."""
+        reference, folder = self.reference, self.basis.reading.base
+        for spelling in reference.path, reference.written:
+            # Windows takes `\` for `/`, and drops dots and spaces from the end of a name.
+            portable = re.sub(r"(?<=[^./])[. ]+(?=/|\Z)", "", spelling.replace("\\", "/"))
+            path = paths.join(folder, portable)
+            if portable != spelling and path is not None and (actual := self.repo.in_other_case(path)):
+                return actual
+        from_root = paths.join("", reference.path)
+        return from_root if from_root and not self.was_held and self.repo.find(from_root) else None
+
+    @cached_property
+    def _held(self) -> Reading | None:
+        return next((each for each in self.readings if self.repo.history.held(each.path)), None)
+
+    def _wiki_basis(self) -> Basis:
+        name, reading = self.reference.path, self.readings[0]
+        file = name if has_file_name(name) else f"{name}.md"
+        if self.targets and not self.resolver.is_found_by_title_alone(self.reference):
+            return Basis("likeness", reading)
+        if former := self.repo.history.ending_with(file):
+            beside = paths.child(reading.base, file)
+            return Basis("history", Reading("", beside if beside in former else former[0]))
+        if not self.targets and self.setting.inquiry.registered.match(paths.child(reading.base, file)):
+            return Basis("registered", reading)
+        return Basis("likeness", reading)
+
+    def _mention_basis(self) -> Basis:
+        written = self.reference.path
+        if self.is_registered:
+            return Basis("registered", self._held or self.readings[-1])
+        for reading in self.readings if has_file_name(written) else ():
+            if self.repo.in_other_case(reading.path):
+                return Basis("case", reading)
+        if self._held:
+            return Basis("history", self._held)
+        name = written.strip("/").removeprefix("./")
+        # The bare name of a data file, or of one that every project has, says too little about which file it was.
+        is_telling = (self.is_whole or is_source(name) or paths.is_markdown(name)) and not conventions.is_tool_file(
+            name
+        )
+        is_placed = self.reference.kind == "tree" or self.reference.origin
+        if is_telling and not is_placed and len(former := self.repo.history.ending_with(name)) == 1:
+            return Basis("former name", Reading("", former[0]))
+        return self.weakest_basis

@@ -2,64 +2,48 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
 
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.markdown.slugs import anchor_key, mkdocs_slug, numbered
 from doc_check.refs.model import Citation, Reference
+from doc_check.store import by_content
 
 _LEADING_NUMBER = re.compile(r"\W*(?:(?i:section|part|step|rule|chapter|第|제)\s*)?(\d+(?:\.\d+)*)")
 _BOLD_LABEL = re.compile(r"(?:\d[\d.]* )?(\*\*|__)(.+?)\1")
+_OPENING_WORDS = 2  # after `§`, a title that starts with the same words is the one meant; one word is too common
+
 
 _Named = dict[str, list[Block]]
+_Titled = Literal["headings", "bold labels"]
 
 
-class _Sections:
-    """A document's sections under each kind of name, so that a citation is a look-up."""
+class _TitleIndex(NamedTuple):
+    """Makes a shortened title a look-up too."""
 
-    def __init__(self, document: Document) -> None:
-        self._document = document
-
-    @cached_property
-    def titles(self) -> _Named:
-        return _by_title((heading.title, heading.block) for heading in self._document.headings)
-
-    @cached_property
-    def bold_labels(self) -> _Named:
-        blocks = (block for block in self._document.blocks if block.kind in ("paragraph", "cell"))
-        return _by_title((label[2], block) for block in blocks if (label := _BOLD_LABEL.match(block.text)))
-
-    @cached_property
-    def numbers(self) -> _Named:
-        headings = self._document.headings
-        return _grouped((match[1], each.block) for each in headings if (match := _LEADING_NUMBER.match(each.title)))
-
-    @cached_property
-    def mkdocs_slugs(self) -> _Named:
-        headings = self._document.headings
-        slugs = numbered((mkdocs_slug(heading.title) for heading in headings), "_")
-        return _grouped(zip(slugs, (heading.block for heading in headings), strict=True))
+    by_part: dict[str, list[str]]  # the titles that hold each word, and each character
+    by_opening: dict[str, list[str]]
 
 
-_sections = lru_cache(maxsize=64)(_Sections)
-
-
-def cited_blocks(document: Document, reference: Reference, mkdocs: bool = False) -> list[Block]:
+def cited_blocks(document: Document, reference: Reference, mkdocs: bool = False, obsidian: bool = False) -> list[Block]:
     """The blocks of `document` that the reference's anchor or citation can mean. Only the best kind of match counts."""
-    if reference.citation:
-        return _by_citation(_sections(document), reference.citation)
+    if citation := reference.citation:
+        if citation.form == "number":
+            return _by_number(document, citation.title.text)
+        return _by_title(document, "headings", citation) or _by_title(document, "bold labels", citation)
     if not reference.fragment:
         return []
     anchor = anchor_key(reference.fragment.text).removeprefix("user-content-")
     if anchor in document.anchors:
         return [document.anchors[anchor]]
-    if reference.kind in ("link", "image"):
-        return _sections(document).mkdocs_slugs.get(anchor, []) if mkdocs else []
-    # No renderer follows a path in text, so any spelling of the title will do.
-    return _sections(document).titles.get(title_key(anchor), [])
+    if mkdocs and anchor in _mkdocs_slugs(document):
+        return [_mkdocs_slugs(document)[anchor]]
+    if reference.kind in ("link", "image") and not obsidian:
+        return []
+    # No renderer follows a path in text, and Obsidian goes by titles, so any spelling of the title will do.
+    titles = _titles(document, "headings")
+    return titles.get(title_key(anchor)) or titles.get(title_key(anchor.rpartition("#")[2]), [])
 
 
 def title_key(title: str) -> str:
@@ -68,48 +52,107 @@ def title_key(title: str) -> str:
 
 
 def has_numbered_headings(document: Document) -> bool:
-    return bool(_sections(document).numbers)
+    return bool(_numbers(document))
 
 
-def _by_citation(sections: _Sections, citation: Citation) -> list[Block]:
-    if citation.form == "number":
-        return _by_number(sections.numbers, citation.title.text)
-    cited, open_ended = title_key(citation.title.text), citation.form == "sign"
-    return _titled(sections.titles, cited, open_ended) or _titled(sections.bold_labels, cited, open_ended)
+def has_words(document: Document, text: str) -> bool:
+    """Whether the words stand anywhere in the document, in this order."""
+    key = title_key(text)
+    if key.isascii():
+        return _vocabulary(document).issuperset(key.split()) and f" {key} " in _words(document)
+    return key in _words(document)
 
 
-def _titled(titles: _Named, cited: str, open_ended: bool) -> list[Block]:
+def _by_title(document: Document, titled: _Titled, citation: Citation) -> list[Block]:
     """People shorten titles. After `§` nothing marks the end, so the sentence may also run on."""
+    cited, titles = title_key(citation.title.text), _titles(document, titled)
     if cited in titles or not cited:
         return titles.get(cited, [])
+    index = _title_index(document, titled)
+    # Korean attaches particles to a word, and Japanese and Chinese use no spaces.
     gap = " " if cited.isascii() else ""
-    opening = " ".join(cited.split()[:2])
-    alike = [title for title in titles if opening in title]
-    near = [title for title in alike if f"{gap}{cited}{gap}" in f" {title} "]
-    if open_ended:
-        near += [title for title in alike if title.split()[:2] == opening.split()]
+    rarest = min((index.by_part.get(part, []) for part in (cited.split() if gap else cited)), key=len)
+    near = [title for title in rarest if f"{gap}{cited}{gap}" in f" {title} "]
+    if citation.form == "sign":
+        near += index.by_opening.get(_opening(cited), [])
         near += [cited[:end] for end in range(1, len(cited)) if cited.startswith(gap, end)]
-    return sorted({block for title in near for block in titles.get(title, ())}, key=lambda block: block.start)
+    blocks: set[Block] = set()
+    for title in near:
+        blocks.update(titles.get(title, ()))
+    return sorted(blocks, key=lambda block: block.start)
 
 
-def _by_number(numbers: _Named, number: str) -> list[Block]:
+def _by_number(document: Document, number: str) -> list[Block]:
+    numbers, first_under = _numbers(document), _first_under(document)
     if number in numbers:
         return numbers[number]
     # §3.2 may be the second rule under section 3.
     outer = number.partition(".")[0]
-    if not any(label.startswith(f"{outer}.") for label in numbers):
+    if outer not in first_under:
         return numbers.get(outer, [])
-    return next((blocks[:1] for label, blocks in numbers.items() if label.startswith(f"{number}.")), [])
+    return [first_under[number]] if number in first_under else []
 
 
-def _by_title(titles: Iterable[tuple[str, Block]]) -> _Named:
+def _opening(key: str) -> str:
+    return " ".join(key.split()[:_OPENING_WORDS])
+
+
+@by_content
+def _titles(document: Document, titled: _Titled) -> _Named:
     """Each title is there with its leading number and without."""
-    keys = ((title_key(title), block) for title, block in titles)
-    return _grouped((name, block) for key, block in keys for name in dict.fromkeys([key, key.lstrip("0123456789 ")]))
+    if titled == "headings":
+        found = [(heading.title, heading.block) for heading in document.headings]
+    else:
+        blocks = (block for block in document.blocks if block.kind in ("paragraph", "cell"))
+        found = [(label[2], block) for block in blocks if (label := _BOLD_LABEL.match(block.text))]
+    titles: _Named = {}
+    for title, block in found:
+        key = title_key(title)
+        for name in {key, key.lstrip("0123456789 ")}:
+            titles.setdefault(name, []).append(block)
+    return titles
 
 
-def _grouped(pairs: Iterable[tuple[str, Block]]) -> _Named:
-    named: _Named = defaultdict(list)
-    for name, block in pairs:
-        named[name].append(block)
-    return dict(named)
+@by_content
+def _title_index(document: Document, titled: _Titled) -> _TitleIndex:
+    index = _TitleIndex({}, {})
+    for title in _titles(document, titled):
+        index.by_opening.setdefault(_opening(title), []).append(title)
+        for part in {*title.split(), *title}:
+            index.by_part.setdefault(part, []).append(title)
+    return index
+
+
+@by_content
+def _numbers(document: Document) -> _Named:
+    numbers: _Named = {}
+    for heading in document.headings:
+        if match := _LEADING_NUMBER.match(heading.title):
+            numbers.setdefault(match[1], []).append(heading.block)
+    return numbers
+
+
+@by_content
+def _first_under(document: Document) -> dict[str, Block]:
+    """For `3`, the first heading that is numbered like `3.1`."""
+    first: dict[str, Block] = {}
+    for number, blocks in _numbers(document).items():
+        while number := number.rpartition(".")[0]:
+            first.setdefault(number, blocks[0])
+    return first
+
+
+@by_content
+def _mkdocs_slugs(document: Document) -> dict[str, Block]:
+    slugs = numbered((mkdocs_slug(heading.title) for heading in document.headings), "_")
+    return {slug: heading.block for slug, heading in zip(slugs, document.headings, strict=True)}
+
+
+@by_content
+def _words(document: Document) -> str:
+    return f" {title_key(document.text)} "
+
+
+@by_content
+def _vocabulary(document: Document) -> set[str]:
+    return set(_words(document).split())

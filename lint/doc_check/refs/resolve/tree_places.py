@@ -7,8 +7,12 @@ from doc_check.core import paths
 from doc_check.refs.model import Reference
 from doc_check.repo.tree import Repo
 
-_VOTERS = 20
+# These three only bound the work for a huge tree, or a name that stands in every folder.
+_MOST_VOTERS = 20
 _MOST_NAMESAKES = 50
+_MOST_ELECTED = 3
+# An entry that exists says more about the place than one that git once held.
+_LIVE_ENTRY, _FORMER_ENTRY = 2, 1
 
 
 class TreePlace(NamedTuple):
@@ -22,11 +26,11 @@ class TreePlace(NamedTuple):
 def place_tree(repo: Repo, entries: list[Reference], bases: list[str]) -> TreePlace | None:
     """`bases` are the folders that the document suggests. None when no folder explains any entry."""
     votes: Counter[str] = Counter()
-    for entry in entries[:_VOTERS]:
+    for entry in entries[:_MOST_VOTERS]:
         name = entry.path.strip("/")
         namesakes = repo.ending_with(name)[:_MOST_NAMESAKES]
         votes.update("/".join(path.split("/")[: -name.count("/") - 1]) for path in namesakes)
-    places = [TreePlace(base) for base in [*bases, *(base for base, _ in votes.most_common(3))]]
+    places = [TreePlace(base) for base in [*bases, *(base for base, _ in votes.most_common(_MOST_ELECTED))]]
     top = entries[0].path.rstrip("/")
     if len(entries) > 1 and all(paths.is_within(entry.path, top) for entry in entries[1:]):
         places += [TreePlace(base, top) for base in bases]
@@ -36,5 +40,11 @@ def place_tree(repo: Repo, entries: list[Reference], bases: list[str]) -> TreePl
 
 
 def _score(repo: Repo, entries: list[Reference], place: TreePlace) -> int:
-    found = filter(None, map(place.path_of, entries[bool(place.stand_in) :]))
-    return sum(2 if repo.in_other_case(path) else repo.history.held(path) for path in found)
+    score = 0
+    for entry in entries[1:] if place.stand_in else entries:
+        path = place.path_of(entry)
+        if path and repo.in_other_case(path):
+            score += _LIVE_ENTRY
+        elif path and repo.history.held(path):
+            score += _FORMER_ENTRY
+    return score

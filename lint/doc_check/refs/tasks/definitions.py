@@ -3,6 +3,7 @@
 import json
 import re
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from doc_check.core import paths
 from doc_check.repo.tree import Repo
@@ -12,15 +13,24 @@ _MAKE_VARIABLE = re.compile(r"^(?:export )?(\w+) *[:?+]*= *(.*)", re.M)
 _MAKE_INCLUDE = re.compile(r"^ *(-|s)?include +([^#\n]+)", re.M)
 _JUST_RECIPE = re.compile(r"^(?:@?([A-Za-z_][\w-]*)[^\n]*?:(?!=)|(?:alias|mod\??) +([\w-]+))", re.M)
 _JUST_IMPORT = re.compile(r"""^import\??[ \t]+["']([^"']+)""", re.M)
+# These bound the work for a Makefile whose includes or variables multiply without end.
 _MOST_FILES = 100
+_MOST_EXPANSIONS = 3
+_LONGEST_VALUE = 2_000
+_LONGEST_EXPANSION = 20_000
 
 
-def package(repo: Repo, path: str) -> tuple[str, set[str]] | None:
-    """A package's name, and what can be run in it: its scripts, and programs named like a dependency."""
+class Package(NamedTuple):
+    name: str
+    scripts: set[str]
+    programs: set[str]  # its dependencies, each of which may install a program of its own name
+
+
+def package(repo: Repo, path: str) -> Package | None:
     try:
         manifest = json.loads(repo.text(path) or "")
-        names = {name for key in ("scripts", "dependencies", "devDependencies") for name in manifest.get(key) or ()}
-        return str(manifest.get("name", "")), names
+        programs = {*(manifest.get("dependencies") or ()), *(manifest.get("devDependencies") or ())}
+        return Package(str(manifest.get("name", "")), set(map(str, manifest.get("scripts") or ())), programs)
     except (ValueError, AttributeError, TypeError, RecursionError):
         return None
 
@@ -32,12 +42,12 @@ def make_targets(repo: Repo, path: str) -> set[str] | None:
         return None
     values: dict[str, str] = {}
     for name, value in _MAKE_VARIABLE.findall(text):
-        values[name] = f"{values.get(name, '')} {value}".strip()[:2000]
+        values[name] = f"{values.get(name, '')} {value}".strip()[:_LONGEST_VALUE]
     targets = set()
     for names, needs in _MAKE_RULE.findall(text):
         expanded = needs if names.strip() == ".PHONY" else names
-        for _ in range(3):
-            expanded = re.sub(r"\$[({](\w+)[)}]", lambda use: values.get(use[1], "*"), expanded)[:20_000]
+        for _ in range(_MOST_EXPANSIONS):
+            expanded = re.sub(r"\$[({](\w+)[)}]", lambda use: values.get(use[1], "*"), expanded)[:_LONGEST_EXPANSION]
         # What a function returns is unknown, so let it match any name.
         expanded = re.sub(r"\$[({].*[)}]", "*", expanded).replace("%", "*")
         # Listed in .PHONY alone, a target runs without an error.

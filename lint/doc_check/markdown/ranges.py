@@ -1,0 +1,50 @@
+"""Stretches of text that parse as Markdown, and are not meant as such."""
+
+import re
+from bisect import bisect_right
+
+from doc_check.markdown.blocks import Block
+from doc_check.markdown.document import Document
+from doc_check.store import by_content
+
+# A price or a shell variable is no formula: the closing sign follows no space, and no letter or digit follows it.
+_FORMULA = re.compile(r"\$\$[^$]+\$\$|(?<![\w\\$])\$[^\s$][^$\n]*+(?<![\s\\])\$(?![\w{(])")
+
+
+def formula_ranges(block: Block) -> list[range]:
+    """The offsets of each formula between dollar signs, in which GitHub reads no Markdown."""
+    if block.text.count("$") < 2:
+        return []
+    characters = list(block.text)
+    for inline in block.inlines:
+        if inline.kind == "code":
+            characters[inline.start - block.start : inline.end - block.start] = " " * (inline.end - inline.start)
+    found = _FORMULA.finditer("".join(characters))
+    return [range(block.start + match.start(), block.start + match.end()) for match in found]
+
+
+@by_content
+def leaked_samples(document: Document) -> list[range]:
+    """The offsets of the text that its author meant to be inside a fence.
+
+    A sample that holds a code block of its own ends at that block's closing fence, unless its own fence is longer.
+    The fence that was meant to close it then opens a block with no language.
+    """
+    leaks, start = [], None
+    for block in document.blocks:
+        if not block.fence:
+            continue
+        if start is not None and not block.info:
+            leaks.append(range(start, block.start))
+            start = None
+        # A closer that was read as an opener ends at the next fence, which may be in the next sample.
+        inner_openers = re.findall(rf"\n[ \t]*{block.fence}[A-Za-z]", block.text)
+        if len(inner_openers) > (0 if block.info else 1) and start is None:
+            start = block.end
+    return leaks
+
+
+def is_within(ranges: list[range], offset: int) -> bool:
+    """`ranges` are in order, and do not overlap."""
+    index = bisect_right(ranges, offset, key=lambda each: each.start)
+    return index > 0 and offset in ranges[index - 1]
