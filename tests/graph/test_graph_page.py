@@ -294,8 +294,8 @@ def test_the_figures(open_page):
 @pytest.mark.parametrize(("count", "has_room"), [(MOST_LISTED, True), (MOST_LISTED + 1, False)])
 def test_many_orphans_with_a_reason_are_packed(count, has_room):
     nodes = [Node(f"{n:03}", orphan=True, reason="logs") for n in range(count)]
-    first, second, *_ = sorted({x for x, _, _ in lay_out(Graph(nodes, []), {node.id: "" for node in nodes}).nodes})
-    assert (second - first > 100) == has_room
+    columns = {x for x, _, _ in lay_out(Graph(nodes, []), {node.id: "" for node in nodes}).nodes}
+    assert (len(columns) == 1) == has_room
 
 
 @pytest.mark.parametrize(("links", "stands_alone"), [(HUB_LINKS, True), (HUB_LINKS - 1, False)])

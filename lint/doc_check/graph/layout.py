@@ -27,7 +27,8 @@ _RADIUS, _MAX_RADIUS = 4.0, 30.0
 _NODE_GAP, _CLUSTER_GAP = 7.0, 30.0
 _ORPHAN_STEP, _LABEL_WIDTH, _CAPTION_HEIGHT, _BLOCK_MARGIN = 19, 230, 56, 130
 _BLOCK_SHAPE = 1.4  # a block of orphans is as much wider than high as a screen is
-MOST_LISTED = 30  # more orphans with one reason are packed, since room for their names would crowd out the links
+_SCREEN_ROWS = 36  # so many labels fit one above the other, and a column is filled before another starts
+MOST_LISTED = 36  # more orphans with one reason are packed, since room for their names would crowd out the links
 _ROOM = 330  # a map with few nodes spreads them, to leave space for their labels
 HUB_LINKS = 8  # with fewer, a note is no hub even on a small map
 
@@ -155,7 +156,7 @@ def _place_orphans(graph: Graph, groups: Mapping[str, str], points: Array) -> li
         width = _LABEL_WIDTH if not reason or len(members) <= MOST_LISTED else _ORPHAN_STEP
         rows = ceil(sqrt(len(members) * width / _ORPHAN_STEP / _BLOCK_SHAPE))
         if width == _LABEL_WIDTH:
-            rows = min(len(members), max(rows, MOST_LISTED // 2))
+            rows = min(len(members), max(rows, _SCREEN_ROWS))
         columns, places = np.divmod(np.arange(len(members)), rows)
         points[members] = np.column_stack([columns * width, places * _ORPHAN_STEP]) + np.array([left, top])
         top += (rows - 1) * _ORPHAN_STEP + spacing

@@ -5,7 +5,7 @@ const LABEL_GAP = 4;
 const MOST_LABELS = 250; // with more notes than this in view, only the first few are named
 const FIRST_FEW = 14; // these may also stand away from their mark, at the end of a line
 const LEADER_LENGTHS = [16, 34, 60, 95, 140];
-const LABEL_LENGTHS = [40, 28, 18];
+const LABEL_LENGTHS = [48, 40, 34, 28, 22, 16];
 const SIDES = [[1, 0], [-1, 0], [0, 1], [0, -1]];
 const CORNERS = [[0.7, 0.7], [0.7, -0.7], [-0.7, 0.7], [-0.7, -0.7]];
 const ruler = element("canvas").getContext("2d");
@@ -56,6 +56,10 @@ function boxFrom(x, y, [across, down], width) {
   return { start, left, right, top, bottom: top + LABEL_HEIGHT };
 }
 
+function boxAround({ x1, y1, x2, y2 }) {
+  return { left: Math.min(x1, x2), right: Math.max(x1, x2), top: Math.min(y1, y2), bottom: Math.max(y1, y2) };
+}
+
 // Where a mark's label may stand, the best place first. Orphans stand in rows, so theirs is always to the right.
 function* placesFor(mark, style, mayStandAway) {
   const { node, x, y, radius } = mark;
@@ -89,13 +93,25 @@ function marksInView(width, height) {
 
 function drawLabels() {
   const { width, height } = map.getBoundingClientRect();
-  const [taken, dimmed] = [new Boxes(), new Boxes()];
+  const [taken, dimmed, written] = [new Boxes(), new Boxes(), new Boxes()];
   const [labels, leaders] = [[], []];
   const isFree = (box) => box.left >= 0 && box.right <= width && box.top >= 0 && box.bottom <= height && !taken.meet(box);
   function write({ text, box, line }, attributes) {
-    taken.add(box);
+    for (const boxes of [taken, written]) boxes.add(box);
     labels.push(element("text", { x: box.start, y: box.top + LABEL_HEIGHT / 2, ...attributes }, text));
-    if (line) leaders.push(element("line", line));
+    if (!line) return;
+    taken.add(boxAround(line));
+    leaders.push(element("line", line));
+  }
+  // A dimmed mark may be covered, but only when there is no other place.
+  function best(places) {
+    let fallback;
+    for (const place of places) {
+      if (!isFree(place.box) || (place.line && written.meet(boxAround(place.line)))) continue;
+      if (!dimmed.meet(place.box)) return place;
+      fallback ??= place;
+    }
+    return fallback;
   }
 
   const marks = marksInView(width, height);
@@ -104,14 +120,13 @@ function drawLabels() {
   for (const { style, ...caption } of captions()) if (isFree(caption.box)) write(caption, { class: style });
 
   const lit = marks.filter(isLit);
-  (lit.length > MOST_LABELS ? lit.slice(0, FIRST_FEW).filter(({ node }) => !node.orphan) : lit).forEach((mark, rank) => {
+  const named = lit.length > MOST_LABELS ? lit.slice(0, FIRST_FEW).filter(({ node }) => !node.orphan) : lit;
+  named.forEach((mark, rank) => {
     const { node } = mark;
     const isSelected = node === spotlight.selected;
     const style = isSelected || node.launch || stats.hubs.some((hub) => hub.id === node.id) ? "strong" : "";
     const mayStandAway = isSelected || (rank < FIRST_FEW && !node.orphan);
-    const free = [...placesFor(mark, style, mayStandAway)].filter(({ box }) => isFree(box));
-    // A dimmed mark may be covered, but only when there is no other place.
-    const place = free.find(({ box }) => !dimmed.meet(box)) ?? free[0];
+    const place = best(placesFor(mark, style, mayStandAway));
     if (place) write(place, { class: style, "data-for": node.id });
   });
   fill("leaders", leaders);

@@ -4,10 +4,13 @@ const heading = (text) => element("h2", {}, text);
 const button = (text, click) => element("button", { click }, text);
 const actions = (...more) => element("p", { class: "actions" }, button("Back", goBack), ...more);
 
+// A path that is too long for its line breaks after a slash.
+const breakable = (text) => text.split(/(?<=\/)/).flatMap((part) => [part, element("wbr")]);
+
 // With `to`, the row is a link to that place. It cannot be dragged, so that dragging selects its text.
 function row(name, detail, { colour, to, style = "", depth = 0 } = {}) {
   const dot = colour ? [element("span", { class: `dot ${colour}` })] : [];
-  const cells = [...dot, element("span", { class: "name" }, name), element("small", {}, detail)];
+  const cells = [...dot, element("span", { class: "name" }, ...breakable(name)), element("small", {}, detail)];
   const attributes = { class: `row ${style}`, style: `--depth: ${depth}` };
   return to ? element("a", { ...attributes, href: addressOf(to), draggable: false }, ...cells) : element("div", attributes, ...cells);
 }
