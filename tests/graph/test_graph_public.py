@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from doc_check.core.errors import DocCheckError
 from doc_check.graph.build import build_graph
 from doc_check.graph.health import health_of
+from doc_check.graph.leaks import NameFinder
 from doc_check.graph.public import public_graph
 from doc_check.graph.shape import order_by_shape
 from doc_check.project.project import Project
@@ -128,6 +129,19 @@ def test_every_other_place_is_searched_too(files, more, place):
 )
 def test_chance_and_convention_are_no_leak(hidden, title):
     assert exported({hidden: "# Overview\n", "open/page.md": f"# {title} overview\n"}).nodes[-1].id == "open/page.md"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_found"),
+    [
+        ("acme", "exacmes", True),
+        ("acm", "exacmes", False),
+        ("heartbit", "the art bit", True),
+        ("heartbi", "the art bit", False),
+    ],
+)
+def test_the_longer_a_name_is_the_more_loosely_it_is_looked_for(name, text, is_found):
+    assert (NameFinder([name]).first_in(text) == name) == is_found
 
 
 def test_a_name_can_be_allowed():

@@ -2,7 +2,7 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 
 from doc_check.config.model import GraphSettings
@@ -15,7 +15,7 @@ from doc_check.graph.shape import order_by_shape
 class Aliases:
     def __init__(self, graph: Graph, settings: GraphSettings) -> None:
         self._files = {node.id for node in graph.nodes}
-        self._folders = {folder for path in self._files for folder in _folders_over(path)}
+        self._folders = _folders_of(self._files)
         everything = self._files | self._folders
         self.configured = _configured(everything, settings.aliases)
         self.shown = _shown(self._files - self.configured.keys(), settings.show) - self.configured.keys()
@@ -26,11 +26,14 @@ class Aliases:
         """The public path of each node. `graph` decides the numbers, so it must hold no secret but its paths."""
         taken = set(self._names.values())
         files, folders = _numbered("anon", taken), _numbered("anon-dir", taken)
-        names = {
-            path: self._names.get(path) or next(files if path in self._files else folders)
-            for path in self._in_order(graph)
-        }
-        return {path: "/".join(names[each] for each in [*_folders_over(path)[::-1], path]) for path in self._files}
+        names = dict(self._names)
+        for path in self._in_order(graph):
+            if path not in names:
+                names[path] = next(files if path in self._files else folders)
+        ids = {}
+        for path in self._files:
+            ids[path] = "/".join(names[each] for each in [*reversed(_folders_over(path)), path])
+        return ids
 
     def missing(self, must_alias: Globs) -> list[str]:
         """The files and folders that the globs match, and that the configuration gives no alias.
@@ -72,9 +75,12 @@ def _shown(files: set[str], show: Globs) -> set[str]:
     show = Globs(map(_composed, show.patterns))
     rooted = Globs(glob for glob in show.patterns if "/" in glob.rstrip("/") and not glob.startswith(("**/", "!")))
     shown = {path for path in files if show.match(_composed(path))}
-    folders = {folder for path in shown for folder in _folders_over(path)}
-    spelled_out = {folder for path in shown if rooted.match(_composed(path)) for folder in _folders_over(path)}
-    return shown | spelled_out | {folder for folder in folders if show.match(_composed(folder) + "/")}
+    spelled_out = _folders_of(path for path in shown if rooted.match(_composed(path)))
+    return shown | spelled_out | {folder for folder in _folders_of(shown) if show.match(_composed(folder) + "/")}
+
+
+def _folders_of(files: Iterable[str]) -> set[str]:
+    return set().union(*map(_folders_over, files))
 
 
 def _folders_over(path: str) -> list[str]:

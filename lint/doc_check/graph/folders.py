@@ -12,7 +12,9 @@ def colour_groups(files: list[str], colours: int) -> dict[str, str]:
     lineages = {file: paths.lineage(paths.parent(file)) for file in files}
     for _ in range(colours):
         sizes = Counter(groups.values())
-        inner = Counter((folder, group) for file, group in groups.items() for folder in _below(lineages[file], group))
+        inner: Counter[tuple[str, str]] = Counter()
+        for file, group in groups.items():
+            inner.update((folder, group) for folder in _below(lineages[file], group))
         # A subfolder of one file reads better in its parent's colour.
         choices = [(folder, group, size) for (folder, group), size in inner.items() if size > 1 or not group]
         if not choices:

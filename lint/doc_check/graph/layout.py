@@ -26,10 +26,13 @@ _BODIES = 400  # the most that one force layout takes
 _RADIUS, _MAX_RADIUS = 4.0, 30.0
 _NODE_GAP, _CLUSTER_GAP = 7.0, 30.0
 _ORPHAN_STEP, _LABEL_WIDTH, _CAPTION_HEIGHT, _BLOCK_MARGIN = 19, 230, 56, 130
+_CAPTION_SHARE = 1 / 16  # of the map's height, which is some 40 pixels once the map fits the screen
 _BLOCK_SHAPE = 1.4  # a block of orphans is as much wider than high as a screen is
 _SCREEN_ROWS = 36  # so many labels fit one above the other, and a column is filled before another starts
 MOST_LISTED = 36  # more orphans with one reason are packed, since room for their names would crowd out the links
 _ROOM = 330  # a map with few nodes spreads them, to leave space for their labels
+_LEAST_SHARE_AT_HOME = 1 / 3  # of a hub's links; with less in its own cluster, it belongs to none
+_SAME_FOLDER_PULL = 3  # people file related notes together
 HUB_LINKS = 8  # with fewer, a note is no hub even on a small map
 
 
@@ -42,13 +45,14 @@ class Layout(NamedTuple):
 def lay_out(graph: Graph, groups: Mapping[str, str]) -> Layout:
     """`groups` gives each node's colour, by which orphans are sorted."""
     numbers = {node.id: number for number, node in enumerate(graph.nodes)}
-    degrees = Counter(numbers[end] for edge in graph.edges for end in (edge.source, edge.target))
+    degrees = Counter(numbers[edge.source] for edge in graph.edges)
+    degrees.update(numbers[edge.target] for edge in graph.edges)
     radii = np.array([min(_RADIUS + 1.7 * sqrt(max(degrees[n] - 1, 0)), _MAX_RADIUS) for n in numbers.values()])
     network: Network = nx.Graph()
     for edge in graph.edges:
         source, target = numbers[edge.source], numbers[edge.target]
         # A link says more about where a note belongs when it stays in the folder and does not lead to a hub.
-        closeness = 3 if paths.parent(edge.source) == paths.parent(edge.target) else 1
+        closeness = _SAME_FOLDER_PULL if paths.parent(edge.source) == paths.parent(edge.target) else 1
         network.add_edge(source, target, weight=closeness / sqrt(max(degrees[source], degrees[target])))
     points = np.zeros((len(numbers), 2))
     clusters = _place_linked(network, radii, points) if graph.edges else []
@@ -62,8 +66,11 @@ def lay_out(graph: Graph, groups: Mapping[str, str]) -> Layout:
 def _place_linked(network: Network, radii: Array, points: Array) -> list[list[int]]:
     clusters = sorted(_clusters(network), key=lambda members: (-len(members), members))
     margin = max(_NODE_GAP, _ROOM / sqrt(len(network)) - 2 * _NODE_GAP) / 2
-    shapes = [_arranged(_quotient(network, [[n] for n in each]), radii[each] + margin) for each in clusters]
-    reaches = [(np.hypot(*shape.T) + radii[each]).max() for shape, each in zip(shapes, clusters, strict=True)]
+    shapes, reaches = [], []
+    for members in clusters:
+        shape = _arranged(_quotient(network, [[member] for member in members]), radii[members] + margin)
+        shapes.append(shape)
+        reaches.append((np.hypot(*shape.T) + radii[members]).max())
     centres = _packed(_quotient(network, clusters), np.array(reaches) + max(margin, _CLUSTER_GAP / 2))
     for members, shape, centre in zip(clusters, shapes, centres, strict=True):
         points[members] = shape + centre
@@ -74,15 +81,24 @@ def _clusters(network: Network) -> Iterator[list[int]]:
     """A hub that serves the whole map would hide inside one cluster, so it stands alone."""
     hubs = {n for n, links in Counter(dict(network.degree)).most_common(TOP_HUBS) if links >= HUB_LINKS}
     for members in nx.community.louvain_communities(network, seed=_SEED):
-        shared = {hub for hub in hubs & members if 3 * sum(n in members for n in network[hub]) < len(network[hub])}
-        yield from filter(None, [sorted(members - shared), *([hub] for hub in shared)])
+        for hub in hubs & members:
+            neighbours = set(network[hub])
+            if len(neighbours & members) < _LEAST_SHARE_AT_HOME * len(neighbours):
+                members.remove(hub)
+                yield [hub]
+        if members:
+            yield sorted(members)
 
 
 def _quotient(network: Network, parts: list[list[int]]) -> Network:
     """One vertex per part, numbered from 0, and joined where their members are."""
-    part_of = {member: number for number, part in enumerate(parts) for member in part}
+    part_of: dict[int, int] = {}
+    for number, part in enumerate(parts):
+        part_of |= dict.fromkeys(part, number)
+    ties: Counter[tuple[int, int]] = Counter()
+    for member, number in part_of.items():
+        ties.update((number, part_of[other]) for other in network[member] if other in part_of)
     joined: Network = nx.empty_graph(len(parts))
-    ties = Counter((part_of[a], part_of[b]) for a in part_of for b in network[a] if b in part_of)
     joined.add_weighted_edges_from((a, b, sqrt(count)) for (a, b), count in ties.items() if a < b)
     return joined
 
@@ -149,8 +165,8 @@ def _place_orphans(graph: Graph, groups: Mapping[str, str], points: Array) -> li
             blocks[node.reason].append(number)
     left, top = round(points[:, 0].max() + _BLOCK_MARGIN), round(points[:, 1].min())
     # A larger map is drawn smaller, while its captions keep their size.
-    height = max(np.ptp(points[:, 1]), _ORPHAN_STEP * sqrt(sum(map(len, blocks.values())) * 10))
-    spacing = max(_CAPTION_HEIGHT, round(height / 16))
+    height = max(np.ptp(points[:, 1]), sqrt(sum(map(len, blocks.values())) * _ORPHAN_STEP * _LABEL_WIDTH))
+    spacing = max(_CAPTION_HEIGHT, round(height * _CAPTION_SHARE))
     for reason, members in sorted(blocks.items()):
         # The unexplained are the ones to act on, so their names always get room.
         width = _LABEL_WIDTH if not reason or len(members) <= MOST_LISTED else _ORPHAN_STEP

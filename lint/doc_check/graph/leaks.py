@@ -11,7 +11,7 @@ from urllib.parse import unquote
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _SHORT = 4  # a Latin name with fewer letters is part of too many words to be looked for inside them
-_LONG = 8
+_LONG = 8  # a name with this many letters does not run across two words by chance
 
 
 def folded(text: str) -> str:
@@ -50,7 +50,7 @@ def _is_mention(key: str, start: int, end: int, gaps: set[int]) -> bool:
         return True
     if len(key) < _SHORT:
         return start in gaps and end in gaps
-    # `heart` is in `sweetheart`, but only by chance in `the art`. A long name is nowhere by chance.
+    # `heart` is in `sweetheart`, but only by chance in `the art`.
     return start in gaps or gaps.isdisjoint(range(start, end)) or len(key) >= _LONG
 
 

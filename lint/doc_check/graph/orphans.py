@@ -37,7 +37,7 @@ def unreached(project: Project, links: Links, files: Set[str], edges: Set[Edge])
     A way into the graph is a file that needs no link, or one that Markdown outside the graph links to.
     """
     groups = linked_groups(edges)
-    linked = {path for group in groups for path in group}
+    linked = set[str]().union(*groups)
     ways_in = {path for path, reason in _standing_reasons(project, links, linked).items() if reason}
     unlinked = linked - ways_in - {edge.target for edge in edges}
     islands = [group for group in groups if group.isdisjoint(ways_in)]
@@ -48,7 +48,7 @@ def unreached(project: Project, links: Links, files: Set[str], edges: Set[Edge])
             targets = {link.target for link in links.of(document)}
             unlinked -= targets
             islands = [group for group in islands if group.isdisjoint(targets)]
-    return unlinked, {path for group in islands for path in group}
+    return unlinked, set[str]().union(*islands)
 
 
 def linked_groups(edges: Iterable[Edge]) -> list[set[str]]:

@@ -61,12 +61,12 @@ def _secrets(graph: Graph, aliases: Aliases, allow: tuple[str, ...]) -> set[str]
     harmless, blank = {folded(_stem(name)) for name in published}, words.pattern("graph.blank-title")
     names |= {title for title in titles if folded(title) not in harmless and not blank.fullmatch(title)}
     allowed, conventional = {folded(_stem(name)) for name in allow}, words.pattern("graph.conventional")
-    return {
-        spelling
-        for name in names
-        if (key := folded(_stem(name))) not in allowed and not conventional.fullmatch(key)
-        for spelling in (name, _stem(name))
-    }
+    secrets = set()
+    for name in names:
+        key = folded(_stem(name))
+        if key not in allowed and not conventional.fullmatch(key):
+            secrets |= {name, _stem(name)}
+    return secrets
 
 
 def _stem(name: str) -> str:

@@ -8,6 +8,7 @@ const LEADER_LENGTHS = [16, 34, 60, 95, 140];
 const LABEL_LENGTHS = [48, 40, 34, 28, 22, 16];
 const SIDES = [[1, 0], [-1, 0], [0, 1], [0, -1]];
 const CORNERS = [[0.7, 0.7], [0.7, -0.7], [-0.7, 0.7], [-0.7, -0.7]];
+const keyNodes = [...stats.hubs.map((hub) => nodeAt.get(hub.id)), ...hubsFirst.filter((node) => node.launch)];
 const ruler = element("canvas").getContext("2d");
 
 // Boxes on the screen, filed by the squares that they touch so that a test need not go through them all.
@@ -82,7 +83,7 @@ function* placesFor(mark, style, mayStandAway) {
 function marksInView(width, height) {
   const project = projection();
   const marks = [];
-  for (const node of new Set([spotlight.selected ?? [], hubsFirst].flat())) {
+  for (const node of new Set([spotlight.selected ?? [], keyNodes, hubsFirst].flat())) {
     const [x, y] = project(node.x, node.y);
     const radius = reachOf(node) * view.zoom;
     const box = { left: x - radius, right: x + radius, top: y - radius, bottom: y + radius };
@@ -124,7 +125,7 @@ function drawLabels() {
   named.forEach((mark, rank) => {
     const { node } = mark;
     const isSelected = node === spotlight.selected;
-    const style = isSelected || node.launch || stats.hubs.some((hub) => hub.id === node.id) ? "strong" : "";
+    const style = isSelected || keyNodes.includes(node) ? "strong" : "";
     const mayStandAway = isSelected || (rank < FIRST_FEW && !node.orphan);
     const place = best(placesFor(mark, style, mayStandAway));
     if (place) write(place, { class: style, "data-for": node.id });
