@@ -26,7 +26,7 @@ def test_the_text_of_a_search_from_a_subfolder(shop):
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout == (
         "refunds.md:8  Deadlines\n"
-        "  | Deadlines: Pay in a week.\n"
+        "  | Pay in a week.\n"
         "  unverified; source: a call\n\n"
         "old.md:1\n"
         "  | Pay in a month.\n"

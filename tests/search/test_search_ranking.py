@@ -36,13 +36,15 @@ def test_a_result_has_the_place_the_heading_and_a_snippet(notes, results):
 
 def test_a_heading_is_shown_with_the_text_under_it(notes, results):
     notes.write({"a.md": "Intro\n\n## Deadlines\n\n```sh\nmake due\n```\n"})
-    assert [(each["line"], each["snippet"]) for each in results("deadlines")] == [(3, "Deadlines: make due")]
+    assert [(each["line"], each["snippet"]) for each in results("deadlines")] == [(3, "make due")]
+    notes.write({"a.md": "# Deadlines\n## Next\nText.\n"})
+    assert results("deadlines")[0]["snippet"] == "Deadlines"
 
 
 def test_a_match_in_the_path_alone_shows_the_start_of_the_text(notes, results):
     notes.write({"refunds.md": "---\nowner: me\n---\n# Money\n\nIt goes back.\n", "refund-empty.md": ""})
     shown = {each["path"]: (each["line"], each["snippet"]) for each in results("refund")}
-    assert shown == {"refunds.md": (4, "Money: It goes back."), "refund-empty.md": (1, "")}
+    assert shown == {"refunds.md": (4, "It goes back."), "refund-empty.md": (1, "")}
 
 
 @pytest.mark.parametrize("padding", ["word ", "漢"])

@@ -86,7 +86,7 @@ def evaluate(index: SearchIndex, reads: Mapping[str, float], questions: Sequence
         for left_out, found in ranks.items():
             ordered = ranker.ordered(candidates, [signal for signal in SIGNALS if signal != left_out])
             found.append(_rank([each.standing.path for each in ordered], question.answers))
-    answers = {path for question in questions for path in question.answers}
+    answers = set[str]().union(*(question.answers for question in questions))
     return Evaluation(
         questions=len(questions),
         with_all=_quality(ranks[None]),

@@ -30,7 +30,7 @@ _LOCK_ATTEMPT_SECONDS = 0.5  # Ctrl-C is heard only between attempts
 
 
 class DamagedIndexError(sqlite3.DatabaseError):
-    """The file is not an index that this program wrote."""
+    """A value in the file is not one that this program wrote."""
 
 
 class SearchIndex:
@@ -39,10 +39,8 @@ class SearchIndex:
         self._database = sqlite3.connect(file, timeout=_LOCK_ATTEMPT_SECONDS, isolation_level=None)
         try:
             self._lock()
-            if not self._database.execute("SELECT 1 FROM sqlite_master").fetchone():
+            if not self._tables() or self.recall("program") != _program():
                 self._create()
-            elif self.recall("program") != _program():
-                raise DamagedIndexError
         except BaseException:
             self.close()
             raise
@@ -113,9 +111,17 @@ class SearchIndex:
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                     raise
 
+    def _tables(self) -> list[str]:
+        """The virtual ones first, which take their own tables with them."""
+        statement = "SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY rootpage"
+        return [name for (name,) in self._database.execute(statement)]
+
     def _create(self) -> None:
         if not self._database.execute("SELECT sqlite_compileoption_used('ENABLE_FTS5')").fetchone()[0]:
             raise DocCheckError(f"search needs FTS5, which this Python's SQLite {sqlite3.sqlite_version} lacks")
+        # Another version's index is emptied under the lock, since a search may be waiting for this very file.
+        for table in self._tables():
+            self._database.execute('DROP TABLE IF EXISTS "{}"'.format(table.replace('"', '""')))
         # One at a time, because `executescript` would end the transaction.
         for statement in _SCHEMA.split(";\n"):
             self._database.execute(statement)

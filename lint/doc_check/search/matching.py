@@ -6,7 +6,7 @@ about long conversations. docs/search.md has the figures.
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
 from typing import NamedTuple
 
 from doc_check.search.model import NoteTerms, SectionTerms, Totals
@@ -44,7 +44,8 @@ class Match:
         self._note = note
         body = note.body.split()
         self._length = len(body)
-        self._hits = [(position, term) for position, term in enumerate(body) if term in query.rarity]
+        # Each position and term that the query holds. This runs over every word of every candidate.
+        self._hits = list(compress(enumerate(body), map(query.rarity.__contains__, body)))
         self._section_scores = self._score_sections(totals.mean_section_terms)
         self.name_score = _NAME_WEIGHT * self._weight_of(set(note.name.split()))
         self.text_score = (
@@ -59,7 +60,7 @@ class Match:
 
         When only the path matches, that is the first heading.
         """
-        line_starts = list(accumulate((len(line.split()) for line in self._note.body.split("\n")), initial=0))
+        line_starts = list(accumulate(map(len, map(str.split, self._note.body.split("\n"))), initial=0))
         by_line: dict[int, set[str]] = defaultdict(set)
         for position, term in self._hits:
             by_line[bisect_right(line_starts, position)].add(term)

@@ -2,29 +2,32 @@
 
 import re
 from collections.abc import Mapping
+from itertools import takewhile
 
 from doc_check.search.terms import terms
 
 SNIPPET_CHARACTERS = 200  # two lines of a terminal; ten results then cost an agent some 700 tokens
 _STEP = 40  # how finely a long line is searched for its best part
 _FOLLOWING_LINES = 4  # enough to get from a heading, over a blank line and a fence, to some text
+_HEADING = re.compile(r"#{1,6} ")
 _NO_WORDS = re.compile(r"[\s|:*_=-]*|\s*(?:```|~~~).*")
 
 
 def snippet(text: str, line: int, rarity: Mapping[str, float]) -> str:
-    """The line, or its part with the most of the query. A short line is followed by the next ones of its section."""
+    """The line, or its part with the most of the query. A short line is followed by the next ones of its section.
+
+    A result shows its heading anyway, so a heading gives way to the text under it.
+    """
     first, *following = text.split("\n", line + _FOLLOWING_LINES)[line - 1 : line + _FOLLOWING_LINES]
-    is_heading = first.startswith("#")
-    shown = " ".join(first.lstrip("#").split())
-    if len(shown) > SNIPPET_CHARACTERS:
-        return _best_part(shown, rarity)
-    for later in following:
-        if later.startswith("#"):
-            break
+    own_words = first.split()
+    if len(joined := " ".join(own_words)) > SNIPPET_CHARACTERS:
+        return _best_part(joined, rarity)
+    later_words = []
+    for later in takewhile(lambda each: not _HEADING.match(each), following):
         if not _NO_WORDS.fullmatch(later):
-            shown = " ".join([shown + ":" if is_heading else shown, *later.split()])
-            is_heading = False
-    return _part(shown, 0)
+            later_words += later.split()
+    words = (later_words or own_words[1:]) if _HEADING.match(first) else own_words + later_words
+    return _part(" ".join(words), 0)
 
 
 def _best_part(line: str, rarity: Mapping[str, float]) -> str:

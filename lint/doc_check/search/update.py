@@ -48,6 +48,8 @@ def update(
     if not files:
         raise DocCheckError(f"nothing to search: {_why_empty(project, scope)}")
     outside = sorted(set(project.markdown) - set(files))
+    # Links are resolved against the list of files, so the many paths that they probe need no watching.
+    watched = [location.absolute(path) for path in sorted({*project.repo.disk.touched, *project.markdown})]
     updater = _Updater(index, project)
     updater.read(progress(files, "Indexing"))
     if index.recall("totals"):
@@ -56,7 +58,7 @@ def update(
     index.set_standings(standings)
     index.remember("entries", updater.entries)
     index.remember("totals", _totals(updater.entries, standings, outside, updater.unreadable))
-    watched = [location.absolute(path) for path in sorted(project.repo.disk.touched)]
+    project.repo.store.save()
     return [*watched, os.path.realpath(scope.config)] if scope.config else watched
 
 
@@ -90,7 +92,7 @@ class _Updater:
 
     def relink(self, others: set[str]) -> None:
         """A note that comes or goes can mend, break or confuse the links that use its name. So can `others`."""
-        changed = {name for path in others for name in names_of_path(path)}
+        changed = set[str]().union(*map(names_of_path, others))
         for path in self._earlier.keys() | self.entries.keys():
             before, after = self._earlier.get(path), self.entries.get(path)
             changed |= set(before.names if before else ()) ^ set(after.names if after else ())
@@ -99,12 +101,13 @@ class _Updater:
                 self.entries[path] = entry._replace(links=self._weighted_links(self._project.library.open(path)))
 
     def _entry(self, path: str) -> _IndexedNote:
-        hashed = self._settings.copy()
-        hashed.update(self._project.repo.read(path))
+        data, hashed = self._project.repo.read(path), self._settings.copy()
+        hashed.update(data)
         digest = hashed.hexdigest()[:32]
         if (earlier := self._earlier.get(path)) and earlier.digest == digest:
             return earlier
-        document = self._project.library.open(path)
+        # Not through the library, which would fill the store with notes that no check may ever ask for.
+        document = Document(path, data)
         terms = note_terms(document)
         return _IndexedNote(
             id=self._index.add(terms, document.text),
