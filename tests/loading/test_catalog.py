@@ -58,9 +58,11 @@ def test_a_symlinked_folder_is_entered_and_tells_what_its_files_are(sandbox):
 
 def test_a_plug_in_is_known_by_its_manifest(sandbox):
     files = ["kit/agents/qa.md", "kit/skills/ship/SKILL.md", "kit/skills/ship/steps.md"]
-    sandbox.write(dict.fromkeys([*files, "kit/README.md", "skills/other/SKILL.md"], "Text.\n"))
+    sandbox.write(dict.fromkeys([*files, "kit/README.md", "skills/other/SKILL.md"], "---\nname: a\n---\n"))
+    sandbox.write({"kit/agents/overview.md": "Our subagents.\n"})
     assert sandbox.project().corpus == []
     assert sandbox.write({"kit/.claude-plugin/plugin.json": "{}"}).project().corpus == files
+    assert [sandbox.project().is_only_followed(path) for path in files] == [False, False, True]
 
 
 @pytest.mark.parametrize(
@@ -130,3 +132,21 @@ def test_a_stored_copy_revives_nothing(sandbox):
 def test_instructions_among_templates_are_judged_by_their_neighbours(sandbox, folder, beside, text, is_template):
     project = sandbox.write({f"{folder}/CLAUDE.md": text, f"{folder}/{beside}": ""}).project()
     assert project.kind(f"{folder}/CLAUDE.md").is_template is is_template
+
+
+@pytest.mark.parametrize(
+    ("name", "entries", "is_history"), [("work-log", 5, True), ("work-log", 4, False), ("todo", 5, False)]
+)
+def test_a_log_is_known_by_its_name_and_its_entries(sandbox, name, entries, is_history):
+    path = f".claude/{name}.md"
+    assert sandbox.write({path: "- 2026-01-05: done\n" * entries}).project().is_history(path) is is_history
+
+
+def test_projects_that_serve_as_test_data_are_left_out_until_they_are_included(sandbox):
+    made = ["tests/fixtures/CLAUDE.md", "tests/new/.claude/note.md", "tests/new/CLAUDE.md"]
+    sandbox.write(dict.fromkeys([*made, "tests/browser/CLAUDE.md", "tests/browser/a.py"], "Text.\n"))
+    assert sandbox.project().corpus == ["tests/browser/CLAUDE.md"]
+    assert sandbox.write({".doc-check.toml": 'include = ["tests/"]\n'}).project().corpus == [
+        "tests/browser/CLAUDE.md",
+        *made,
+    ]

@@ -34,6 +34,7 @@ def gone(sandbox):
         ("## Subagents\n\n- **bug-hunter**: finds bugs", "subagent", "bug-hunter"),
         ("Run `/review` and `/mine`.", None, None),
         ("Call `GET /tour`, or see `/tour/index.html`.", None, None),
+        ('```yaml\nurl: "/tour"\n```', None, None),
         ("The label is `bug-hunter`.", None, None),
         ("`/ops:tour` was removed.", None, None),
     ],
@@ -47,7 +48,8 @@ def test_a_cited_name_that_git_shows_to_be_gone(sandbox, text, kind, name):
     ("new", "found"),
     [
         (".claude/commands/walk.md", [("command", "tour", "walk")]),
-        (".claude/commands/ops/tour.md", [("command", "tour", "ops:tour")]),
+        (".claude/commands/ops/tour.md", []),
+        ("archive/commands/tour.md", [("command", "tour", None)]),
         (".claude/skills/tour/SKILL.md", []),
         ("plugin/commands/tour.md", []),
     ],

@@ -58,7 +58,7 @@ def test_size_limit_warns_by_default_and_fails_when_set(sandbox):
 
 
 def test_templates_and_stored_copies_may_be_any_size(sandbox):
-    sandbox.write(dict.fromkeys(["tests/fixtures/CLAUDE.md", "backups/CLAUDE.md"], bullets(201, "x" * 399)))
+    sandbox.write(dict.fromkeys(["templates/web/CLAUDE.md", "backups/CLAUDE.md"], bullets(201, "x" * 399)))
     assert sandbox.spots("size-limit") == sandbox.spots("line-limit") == []
 
 

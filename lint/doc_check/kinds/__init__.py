@@ -1,7 +1,7 @@
 """What kind of file a path names. The hook asks on every edit, so this imports nothing but `core`."""
 
 from doc_check.kinds.model import FileKind, FileRole, RecordKind
-from doc_check.kinds.names import may_be_sample
+from doc_check.kinds.names import is_among_tests, may_be_sample
 from doc_check.kinds.table import AGENT_FOLDERS, MEMORY_MOUNT, classify, is_claude_memory, is_mounted, skill_folder
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "FileRole",
     "RecordKind",
     "classify",
+    "is_among_tests",
     "is_claude_memory",
     "is_mounted",
     "may_be_sample",

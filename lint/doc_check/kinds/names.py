@@ -61,7 +61,11 @@ def is_test_data(path: str) -> bool:
 
 def may_be_sample(folder: str) -> bool:
     """Whether the folder lies where a project keeps other projects: among its templates, or below its tests."""
-    return bool(folder) and (is_template(f"{folder}/") or re.search(_BELOW_TESTS, folder) is not None)
+    return bool(folder) and (is_template(f"{folder}/") or is_among_tests(folder))
+
+
+def is_among_tests(folder: str) -> bool:
+    return is_test_data(f"{folder}/") or re.search(_BELOW_TESTS, folder) is not None
 
 
 def is_template(path: str) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from doc_check.core import paths, words
 from doc_check.history.fates import Fate
 from doc_check.history.phrases import Phrase
+from doc_check.kinds import classify
 from doc_check.loading.entries import EntryKind
 from doc_check.loading.listings import Listings
 from doc_check.markdown.blocks import Block
@@ -65,7 +66,7 @@ class _Cited(NamedTuple):
 
 
 def gone_entries(repo: Repo, listings: Listings, documents: Iterable[Document]) -> list[GoneEntry]:
-    """A name that git never held may be the user's own or a plug-in's, so it is never reported."""
+    """The first place of each in each document. A name that git never held may be the user's own or a plug-in's."""
     if not any(repo.history.held(f".claude/{folder}") for folder in ("commands", "skills", "agents")):
         return []
     cited = [each for document in documents for each in _once_defined(repo, document)]
@@ -73,26 +74,26 @@ def gone_entries(repo: Repo, listings: Listings, documents: Iterable[Document]) 
     fates = repo.history.fates(each.path for each in cited)
     written = repo.history.written(each.phrase for each in cited)
     names = {entry.path: entry.name for entry in listings.everywhere if entry.obstacle != "misplaced"} if cited else {}
-    gone = []
+    gone: dict[tuple[Document, str], GoneEntry] = {}
     for each in cited:
         fate = fates[each.path]
+        is_untraced = fate.was_moved and not fate.moved_to  # as on its way into a plug-in of its own
         # Whoever named it after it went meant one that comes from elsewhere.
-        if not repo.history.precedes(fate.commit, written[each.phrase]):
+        if not is_untraced and not repo.history.precedes(fate.commit, written[each.phrase]):
             successor = names.get(fate.successor or "") or names.get(f"{fate.successor}/SKILL.md")
-            end = each.start + len(each.name)
-            gone.append(GoneEntry(each.document, each.start, end, each.kind, each.path, fate, successor))
-    return gone
+            entry = GoneEntry(
+                each.document, each.start, each.start + len(each.name), each.kind, each.path, fate, successor
+            )
+            gone.setdefault((each.document, each.name), entry)
+    return list(gone.values())
 
 
 def _once_defined(repo: Repo, document: Document) -> Iterator[_Cited]:
-    seen = set()
     for candidate in _candidates(document):
         block, start, name = candidate.block, candidate.start, candidate.name
-        place = document.line_at(start), name
         for kind in ("command", "skill") if candidate.prefix.startswith("/") else ("subagent", "skill"):
             path = _former_file(repo, kind, name)
-            if path and place not in seen and _is_called(kind, document, candidate):
-                seen.add(place)
+            if path and _is_called(kind, document, candidate):
                 yield _Cited(document, block, start, name, kind, path, Phrase(document.path, candidate.prefix + name))
 
 
@@ -106,6 +107,8 @@ def _candidates(document: Document) -> list[_Candidate]:
         for pattern in (_SLASH, _ADDRESSED) if block.kind == "code" else (_SLASH, _ADDRESSED, _MARKED, _BEFORE_NOUN):
             for match in re.finditer(pattern, block.text):
                 prefix = match.groupdict().get("prefix") or ""
+                if block.kind == "code" and prefix == "/" and block.text[match.start() - 1] in "\"'":
+                    continue  # a route, as in `url: "/profile"`
                 candidates.append(_Candidate(block, block.start + match.start("name"), match["name"], prefix))
     return candidates
 
@@ -137,12 +140,13 @@ def _is_still_offered(repo: Repo, listings: Listings, cited: _Cited) -> bool:
     """By this project, by a plug-in that it holds, or by a file that is now kept out of git."""
     if any(entry.name == cited.name for entry in listings.everywhere) or repo.find(cited.path) is not None:
         return True
+    # Older releases knew a command in a subfolder by its file's name alone.
     name = cited.name.rpartition(":")[2]
-    namesakes = [*repo.ending_with(f"{name}/SKILL.md"), *repo.ending_with(f"{name}.md")]
-    offered = (
-        path for path in namesakes if not {"skills", "commands", "agents"}.isdisjoint(paths.parent(path).split("/"))
-    )
-    return any(not path.startswith(".claude/commands/") for path in offered) or repo.ignored(cited.path)
+    for namesake in *repo.ending_with(f"{name}/SKILL.md"), *repo.ending_with(f"{name}.md"):
+        is_entry = not {"skills", "commands", "agents"}.isdisjoint(paths.parent(namesake).split("/"))
+        if is_entry and not classify(namesake).is_history:
+            return True
+    return repo.ignored(cited.path)
 
 
 def _is_excused(cited: _Cited) -> bool:

@@ -1,11 +1,21 @@
 """What each file is, from its name and from the evidence of the project."""
 
+import re
 from collections import defaultdict
 from functools import cached_property
 
 from doc_check.config.model import Config
 from doc_check.core import paths
-from doc_check.kinds import AGENT_FOLDERS, FileKind, FileRole, RecordKind, classify, is_claude_memory, may_be_sample
+from doc_check.kinds import (
+    AGENT_FOLDERS,
+    FileKind,
+    FileRole,
+    RecordKind,
+    classify,
+    is_among_tests,
+    is_claude_memory,
+    may_be_sample,
+)
 from doc_check.loading.loader import Loader
 from doc_check.project import records
 from doc_check.project.coverage import Coverage, memory_folders_over
@@ -18,6 +28,7 @@ from doc_check.repo.tree import Repo
 _LOADED_ROLES = (FileRole.INSTRUCTIONS, FileRole.RULE)
 # A tree diagram or a shell command names a document, but sends nobody to it.
 _POINTERS = ("link", "wiki", "code", "prose", "at")
+_SAMPLE_FOLDER = re.compile(r"(?:^|/)(?:examples?|samples?)/.*/")  # such a folder holds other projects
 _SIGNS_OF_A_ROOT = (".claude", ".gitignore", "package.json", "pyproject.toml", "Cargo.toml", "go.mod")
 
 
@@ -45,10 +56,16 @@ class Catalog:
         return self._kinds[path]
 
     @cached_property
+    def checked(self) -> set[str]:
+        """The files whose findings can be errors. A project that serves as test data is often broken on purpose."""
+        candidates = self.coverage.checked - self.coverage.configured
+        return self.coverage.checked - {path for path in candidates if self._is_test_data(path)}
+
+    @cached_property
     def followed(self) -> set[str]:
         """The documents that are covered only because a file that loads names them, or a symlink leads to them."""
         named = self.coverage.real_paths({*self._pointers, *self.coverage.aliases}) - self.coverage.checked
-        kinds = {path: self.kind(path) for path in named}
+        kinds = {path: self.kind(path) for path in named if not _SAMPLE_FOLDER.search(path)}
         return {path for path, kind in kinds.items() if not kind.is_history and not kind.is_template}
 
     def is_sent_to(self, path: str) -> bool:
@@ -60,7 +77,7 @@ class Catalog:
     def memories(self) -> dict[str, list[str]]:
         """The notes of each memory folder, by the path of its index, which Claude Code's own folders may lack."""
         notes = defaultdict(list)
-        for path in sorted(self.coverage.checked):
+        for path in sorted(self.checked):
             kind = classify(path)
             if kind.role not in (FileRole.NOTE, FileRole.OTHER) or paths.name(path) == "README.md":
                 continue
@@ -89,13 +106,13 @@ class Catalog:
         if self._is_configured_history(path):
             return kind._replace(record=RecordKind.LOG)
         if kind.is_entry_point:
-            return kind._replace(is_template=True) if self._is_sample(path, kind) else kind
+            return kind._replace(is_template=True) if self._is_sample(path) else kind
         if path in self._imported:
             record = RecordKind.LOG if kind.record is RecordKind.LOG else None
             return kind._replace(record=record, is_template=False, is_reusable=False)
         may_end = not kind.is_template and kind.role is not FileRole.SKILL_PAGE
-        if may_end and not kind.record and self._is_closed(path):
-            return kind._replace(record=RecordKind.SHELVED)
+        if may_end and not kind.record and paths.is_markdown(path):
+            return kind._replace(record=self._record_by_text(path))
         return kind
 
     def _is_configured_history(self, path: str) -> bool:
@@ -103,25 +120,32 @@ class Catalog:
         in_summary = summary is not None and (path == summary.output or summary.sources.match(path))
         return in_summary or self._config.history.match(path)
 
-    def _is_closed(self, path: str) -> bool:
-        """The tasks of an epic end with it."""
-        if not paths.is_markdown(path):
-            return False
+    def _record_by_text(self, path: str) -> RecordKind | None:
+        text = self._repo.text(path) or ""
+        if records.is_log(path, text):
+            return RecordKind.DATED
+        # The tasks of an epic end with it.
         epic = paths.child(paths.parent(path), "epic.md")
-        speakers = [path, epic] if epic in self._repo.files else [path]
-        return any(records.is_closed(each, self._repo.text(each) or "") for each in speakers)
+        is_in_closed_epic = epic in self._repo.files and records.is_closed(epic, self._repo.text(epic) or "")
+        return RecordKind.SHELVED if is_in_closed_epic or records.is_closed(path, text) else None
 
-    def _is_sample(self, path: str, kind: FileKind) -> bool:
+    def _is_test_data(self, path: str) -> bool:
+        owner = _owner(path)
+        return is_among_tests(owner) and (classify(path).is_template or self._is_sample(path))
+
+    def _is_sample(self, path: str) -> bool:
         """Whether a file among templates or tests belongs to a project that is made there, and not to this one."""
-        owner = paths.parent(path)
-        for folder in paths.lineage(owner):
-            if paths.name(folder) in AGENT_FOLDERS:
-                owner = paths.parent(folder)
-        if not may_be_sample(owner) or (kind.role is FileRole.INSTRUCTIONS and self._names(path, owner)):
+        owner = _owner(path)
+        if not may_be_sample(owner) or (classify(path).role is FileRole.INSTRUCTIONS and self._names(path, owner)):
             return False
         if any(self._repo.find(paths.child(owner, name)) is not None for name in _SIGNS_OF_A_ROOT):
             return True
-        return all(paths.is_markdown(file) for file in self._repo.files if paths.is_within(file, owner))
+        return owner not in self._folders_with_code
+
+    @cached_property
+    def _folders_with_code(self) -> set[str]:
+        parents = {paths.parent(path) for path in self._repo.files if not paths.is_markdown(path)}
+        return {folder for parent in parents for folder in paths.lineage(parent)}
 
     def _names(self, path: str, folder: str) -> bool:
         return "/" in folder and folder in (self._repo.text(path) or "")
@@ -158,3 +182,10 @@ class Catalog:
             return False
         kind = self._unaided_kind(path)
         return not kind.is_history and not kind.is_template
+
+
+def _owner(path: str) -> str:
+    """The folder that the file gives instructions for: the one that holds it, or holds its `.claude`."""
+    folders = paths.lineage(paths.parent(path))
+    homes = [folder for folder in folders if paths.name(folder) in AGENT_FOLDERS]
+    return paths.parent(homes[-1]) if homes else folders[0]

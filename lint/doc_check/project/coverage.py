@@ -27,8 +27,8 @@ class Coverage:
     def checked(self) -> set[str]:
         """The agents' own files, what they import, and what the configuration adds."""
         found = {path for path in self._repo.files if classify(path).is_checked}
-        found |= {real for real, alias in self.aliases.items() if classify(alias).role is not FileRole.NOTE}
-        found |= set(self._memory_notes()) | set(self._configured())
+        found |= {real for real, alias in self.aliases.items() if classify(alias).is_entry_point}
+        found |= set(self._memory_notes()) | self.configured
         everything = self._loader.everything
         found |= {file.path for file in everything.files if not file.imported_by or paths.is_markdown(file.path)}
         found |= set(filter(paths.is_markdown, everything.unreadable))
@@ -43,6 +43,13 @@ class Coverage:
             if real in self._repo.files and classify(alias).is_checked and not classify(real).is_entry_point:
                 aliases[real] = alias
         return aliases
+
+    @cached_property
+    def configured(self) -> set[str]:
+        config = self._config
+        globs = [config.include, *(index.covers for index in config.indexes)]
+        globs += [config.summary.sources] if config.summary else []
+        return {path for each in globs if each for path in self._markdown if each.match(path)}
 
     def is_excluded(self, path: str) -> bool:
         return self._config.exclude.match(path) or bool(_INSTALLED.search(path))
@@ -63,13 +70,6 @@ class Coverage:
             if is_mounted(path) or not memories.isdisjoint(memory_folders_over(path)):
                 yield path
 
-    def _configured(self) -> Iterator[str]:
-        config = self._config
-        globs = [config.include, *(index.covers for index in config.indexes)]
-        globs += [config.summary.sources] if config.summary else []
-        for each in filter(None, globs):
-            yield from filter(each.match, self._markdown)
-
     def _linked(self) -> Iterator[str]:
         """The files that are, or lie behind, a symlink among the agents' files. Git lists such a folder as a file."""
         in_folders = (path for path in self._repo.files if not AGENT_FOLDERS.isdisjoint(path.split("/")))
@@ -86,7 +86,9 @@ class Coverage:
             for folder in paths.lineage(paths.parent(path)):
                 root = paths.parent(folder)
                 if root in roots and paths.name(folder) in _PLUGIN_FOLDERS:
-                    yield path, paths.child(root, f".claude/{paths.relative(path, root)}")
+                    # A folder named `agents` often holds pages about them too.
+                    if paths.name(folder) != "agents" or (self._repo.text(path) or "").startswith("---"):
+                        yield path, paths.child(root, f".claude/{paths.relative(path, root)}")
                     break
 
 

@@ -11,7 +11,11 @@ from doc_check.refs.model import Reference
 _OPENING_LINES = 15
 # One or two ticked boxes may be a sample of the syntax.
 _FEWEST_TASKS = 3
+# A guide to a feature named "history" or "log" may show a date or two, but it does not list them.
+_FEWEST_LOG_ENTRIES = 5
 
+_LOG_NAME = re.compile(r"(?i)(?:^|[/_-])(?:history|(?:work|dev)?log|journal|diary|progress)\.md\Z")
+_LOG_ENTRY = re.compile(r"(?m)^(?:#+|[-*|]) .{0,20}?(?:\d{4}-\d\d-\d\d|#\d+)")
 _FRONTMATTER = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.S)
 _PAST_THE_OPENING = re.compile(r"\s*(?:```|~~~|##+ (?!\W*status\W*$|\W*status\W*:))", re.I)
 
@@ -25,6 +29,11 @@ def is_closed(path: str, text: str) -> bool:
     if any(_closing_line().search(line) or words.pattern("records.disclaimer").search(line) for line in opening):
         return True
     return _is_finished_plan(f"{path.replace('_', ' ')} {opening[0] if opening else ''}", text)
+
+
+def is_log(path: str, text: str) -> bool:
+    """Whether the document is named as a log, and lists entries by date or by the number of an issue."""
+    return _LOG_NAME.search(path) is not None and len(_LOG_ENTRY.findall(text)) >= _FEWEST_LOG_ENTRIES
 
 
 def sends_reader(reference: Reference) -> bool:
