@@ -77,6 +77,9 @@ def _shadowed(run: Run, document: Document) -> tuple[str, str] | None:
     beside = paths.child(folder, "CLAUDE.md")
     action = "add" if run.files.real(beside) else "write"
     advice = f"{action} `@{paths.relative(document.path, folder)}` in `{beside}`"
+    if drifts := run.facts.drifts([document], among=[*run.loading.ever(), document]):
+        places = f"{drifts[0].later.address} and {drifts[0].earlier.address}"
+        advice = f"{places} disagree, so settle that first, then {advice}"
     return (
         f"Claude Code skips this file because `{shadow}` exists; {advice}",
         "Import it, so that every agent reads it.",

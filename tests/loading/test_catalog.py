@@ -124,7 +124,8 @@ def test_a_stored_copy_revives_nothing(sandbox):
         ("src/templates", "README.md", "Text.", True),
         ("src/templates", "README.md", "Pages are in `src/templates/`.", False),
         ("templates/web", "package.json", "Text.", True),
-        ("tests/new-project", "package.json", "Text.", True),
+        ("tests/new-project", ".claude/settings.json", "Text.", True),
+        ("tests/browser", "package.json", "Text.", False),
         ("tests/browser", "test_cart.py", "Text.", False),
         ("web", "package.json", "Text.", False),
     ],
@@ -150,3 +151,9 @@ def test_projects_that_serve_as_test_data_are_left_out_until_they_are_included(s
         "tests/browser/CLAUDE.md",
         *made,
     ]
+
+
+@pytest.mark.parametrize(("beside", "is_history"), [("notes.md", True), ("restore.py", False)])
+def test_a_folder_named_backup_is_a_copy_unless_it_holds_code(sandbox, beside, is_history):
+    project = sandbox.write({"backup/CLAUDE.md": "Text.\n", f"backup/{beside}": ""}).project()
+    assert project.is_history("backup/CLAUDE.md") is is_history

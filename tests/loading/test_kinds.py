@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from doc_check.kinds import FileRole, RecordKind, classify
+from doc_check.kinds import FileRole, RecordKind, classify, is_agent_file
 
 
 @pytest.mark.parametrize(
@@ -32,6 +32,7 @@ from doc_check.kinds import FileRole, RecordKind, classify
 )
 def test_roles(path, role, agent, is_checked):
     assert classify(path)[:3] == (role, agent, is_checked)
+    assert is_agent_file(path) is is_checked
 
 
 @pytest.mark.parametrize(
@@ -51,6 +52,8 @@ def test_roles(path, role, agent, is_checked):
         (".claude/skills/ship/handoff-rules.md", None),
         ("docs/db-migration.md", None),
         ("docs/writing-migrations.md", None),
+        (".claude/handoffs/2026-01-05.md", RecordKind.SHELVED),
+        ("docs/adr/7-python-migration.md", RecordKind.DATED),
         (".claude/handoffs/cart.md", RecordKind.SHELVED),
         (".claude/plans/completed/cart.md", RecordKind.SHELVED),
         (".claude/plans/cart.md", None),

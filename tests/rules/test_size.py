@@ -8,7 +8,7 @@ def test_line_limit_covers_what_loads_by_itself(sandbox):
     sandbox.write(
         {"CLAUDE.md": "@a.md\n" + bullets(199), "a.md": long, "web/CLAUDE.md": long, ".claude/notes.md": long}
     )
-    assert sandbox.spots() == ["a.md:201:1 line-limit error", "web/CLAUDE.md:201:1 line-limit error"]
+    assert sandbox.spots("line-limit") == ["a.md:201:1 error", "web/CLAUDE.md:201:1 error"]
 
 
 def test_line_limit_counts_a_last_line_without_a_newline(sandbox):
@@ -18,9 +18,9 @@ def test_line_limit_counts_a_last_line_without_a_newline(sandbox):
 
 def test_budget_warns_by_default_and_fails_when_set(sandbox):
     sandbox.write({f".claude/rules/{n}.md": bullets(200) for n in range(5)})
-    assert sandbox.spots() == []
-    assert sandbox.write({"CLAUDE.md": "One more.\n"}).spots() == ["CLAUDE.md:1:1 context-budget warning"]
-    [found] = sandbox.write({".doc-check.toml": "[limits]\nlaunch-lines = 500\n"}).findings()
+    assert sandbox.spots("context-budget") == []
+    assert sandbox.write({"CLAUDE.md": "One more.\n"}).spots("context-budget") == ["CLAUDE.md:1:1 warning"]
+    [found] = sandbox.write({".doc-check.toml": "[limits]\nlaunch-lines = 500\n"}).findings("context-budget")
     assert (found.severity, found.message[:10]) == ("error", "1001 lines")
 
 

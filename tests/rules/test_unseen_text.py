@@ -127,3 +127,13 @@ def test_an_agents_md_that_is_mostly_a_copy(sandbox, shared, is_fine):
 def test_an_agents_md_that_only_points_at_claude_md(sandbox, lines, is_fine):
     sandbox.write({"CLAUDE.md": "Use tabs.\n", "AGENTS.md": "See CLAUDE.md.\n" + bullets(lines - 1)})
     assert (sandbox.spots("unloaded-file") == []) is is_fine
+
+
+def test_a_disagreement_is_named_before_an_import_is_advised(sandbox):
+    shared = (
+        "- Never deploy on a Friday without a second reviewer.\n- Keep each migration small enough to undo by hand.\n"
+    )
+    sandbox.write({"CLAUDE.md": shared + "- Releases are cut from the stable branch.\n"})
+    sandbox.write({"AGENTS.md": shared + "- Releases are cut from the main branch.\n"})
+    [found] = sandbox.findings("unloaded-file")
+    assert "AGENTS.md:3 and CLAUDE.md:3 disagree, so settle that first, then add `@AGENTS.md`" in found.message

@@ -74,7 +74,8 @@ class LoadingView:
 
     def stripped_comments(self, document: Document) -> dict[Comment, bool]:
         """The comments that the model never gets, and for each, whether it reads as an order to the agent."""
-        return {comment: visible.instructs_agent(comment.text) for comment in visible.stripped_comments(document)}
+        orders = visible.hidden_orders(document)
+        return {comment: comment in orders for comment in visible.stripped_comments(document)}
 
     def memory_cut(self, index: Document) -> tuple[int, str] | None:
         """The first line of a MEMORY.md that the model does not get, and the limit that it is past."""

@@ -1,8 +1,15 @@
 """What kind of file a path names. The hook asks on every edit, so this imports nothing but `core`."""
 
 from doc_check.kinds.model import FileKind, FileRole, RecordKind
-from doc_check.kinds.names import is_among_tests, may_be_sample
-from doc_check.kinds.table import AGENT_FOLDERS, MEMORY_MOUNT, classify, is_claude_memory, is_mounted, skill_folder
+from doc_check.kinds.table import (
+    AGENT_FOLDERS,
+    MEMORY_MOUNT,
+    classify,
+    is_agent_file,
+    is_claude_memory,
+    is_mounted,
+    skill_folder,
+)
 
 __all__ = [
     "AGENT_FOLDERS",
@@ -11,9 +18,8 @@ __all__ = [
     "FileRole",
     "RecordKind",
     "classify",
-    "is_among_tests",
+    "is_agent_file",
     "is_claude_memory",
     "is_mounted",
-    "may_be_sample",
     "skill_folder",
 ]

@@ -9,10 +9,10 @@ _DAY = r"(?<!\d)(?:\d{4}[_.-]\d\d[_.-]\d\d|20\d\d[01]\d[0-3]\d)(?!\d)"
 _LOG = r"""(?ix)(?:^|/)
     (?:session-summary | change-?log(?:[._-][^/]*)? | [^/]*[._-]changelog | changes | history | release[_-]notes)\.md\Z
 """
-_DATED = rf"""(?ix)(?:^|/)(?:
+_OF_ONE_MOMENT = r"""(?ix)(?:^|/)(?:
       (?:sessions? | session[_-](?:logs?|notes) | changelogs? | changelog\.d | \.changeset | logs
         | adrs? | decisions | rfcs? | post-?mortems? | retros | retrospectives?)/
-    | (?:adr|rfc)[_-]?\d | specs/\d+- | releases/.*\d | v\d+\.\d[^/]*\Z | [^/]*{_DAY}
+    | (?:adr|rfc)[_-]?\d | specs/\d+- | releases/.*\d | v\d+\.\d[^/]*\Z
 )"""
 _SHELVED = r"""(?ix)(?:^|/)(?:
       [._]*(?:archive[ds]? | backups? | snapshots? | hand-?(?:offs?|overs?) | completed | done | closed | finished
@@ -34,17 +34,21 @@ _STORED_COPY = rf"""(?ix)(?:^|/)(?:
 )/"""
 _SOURCE_FOLDER = r"(?:^|/)(?:src|lib|pkg|internal|cmd|apps?|packages|crates|modules|services|components|features)/"
 _TEST_DATA = r"(?i)(?:^|/)(?:_*fixtures?_*|testdata)/"
-_BELOW_TESTS = r"(?:^|/)_*tests?_*/."
 _TEMPLATE = r"(?i)(?:^|/)(?:templates?|evals?|skills/.*/examples?)/|template[^/]*\Z"
 _REUSABLE = r"(?:^|/)(?:skills|agents|commands|prompts|references?)/"
 
 
 def record(path: str) -> RecordKind | None:
     """How the names say that the file is about the past, if they do."""
-    for pattern, found in (_LOG, RecordKind.LOG), (_DATED, RecordKind.DATED), (_SHELVED, RecordKind.SHELVED):
-        if path and re.search(pattern, path):
-            return found
-    return RecordKind.SHELVED if is_stored_copy(path) else None
+    if not path:
+        return None
+    if re.search(_LOG, path):
+        return RecordKind.LOG
+    if re.search(_OF_ONE_MOMENT, path):
+        return RecordKind.DATED
+    if re.search(_SHELVED, path) or is_stored_copy(path):
+        return RecordKind.SHELVED
+    return RecordKind.DATED if re.search(_DAY, path) else None
 
 
 def is_stored_copy(folders: str) -> bool:
@@ -57,15 +61,6 @@ def is_stored_copy(folders: str) -> bool:
 
 def is_test_data(path: str) -> bool:
     return bool(path and re.search(_TEST_DATA, path))
-
-
-def may_be_sample(folder: str) -> bool:
-    """Whether the folder lies where a project keeps other projects: among its templates, or below its tests."""
-    return bool(folder) and (is_template(f"{folder}/") or is_among_tests(folder))
-
-
-def is_among_tests(folder: str) -> bool:
-    return is_test_data(f"{folder}/") or re.search(_BELOW_TESTS, folder) is not None
 
 
 def is_template(path: str) -> bool:

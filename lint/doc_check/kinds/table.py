@@ -50,6 +50,7 @@ _TABLE = (
     # Only a plug-in's manifest shows that an agent reads these, and a path does not tell of that.
     _Row(r"(?:skills/)?[^/]+/SKILL\.md|^SKILL\.md", FileRole.SKILL, is_checked=False),
 )
+_ENDINGS = (".md", ".mdc", ".markdown", ".mdx", ".txt", "rules")  # of all the rows
 _ANY_OTHER = _Row("", FileRole.OTHER, is_checked=False)
 _FOR_ANY_PROJECT = (FileRole.SKILL, FileRole.SKILL_PAGE, FileRole.COMMAND, FileRole.SUBAGENT)
 
@@ -79,6 +80,11 @@ def classify(path: str) -> FileKind:
     )
 
 
+def is_agent_file(path: str) -> bool:
+    """`classify(path).is_checked`, at a cost that suits asking it of every file of a large project."""
+    return _look_up(path)[0].is_checked
+
+
 def is_mounted(path: str) -> bool:
     """Whether the path lies in the auto-memory, of which nothing may go into a baseline or an export."""
     return path.partition("/")[0] == MEMORY_MOUNT
@@ -99,7 +105,7 @@ def skill_folder(path: str) -> str | None:
 
 def _look_up(path: str) -> tuple[_Row, str, str]:
     """The row, the folders above the part that it matched, and the freely named part."""
-    if _any_row().search(path):
+    if path.lower().endswith(_ENDINGS) and _any_row().search(path):
         for row in _TABLE:
             if match := re.search(_anchored(row.pattern), path):
                 return row, path[: match.start()], match.groupdict().get("own", "")

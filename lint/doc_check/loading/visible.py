@@ -6,6 +6,7 @@ from doc_check.core import words
 from doc_check.kinds import FileRole, classify
 from doc_check.markdown.document import Comment, Document
 from doc_check.prose.orders import strongest_order
+from doc_check.store import by_content
 
 MEMORY_LINES = 200
 MEMORY_CHARACTERS = 25_000
@@ -15,7 +16,12 @@ def stripped_comments(document: Document) -> list[Comment]:
     return [comment for comment in document.comments if comment.is_block and comment.block.parent is None]
 
 
-def instructs_agent(comment: str) -> bool:
+@by_content
+def hidden_orders(document: Document) -> list[Comment]:
+    return [comment for comment in stripped_comments(document) if _instructs_agent(comment.text)]
+
+
+def _instructs_agent(comment: str) -> bool:
     """Whether the text of a comment is an order for the agent, and not for a tool or a person."""
     return not words.pattern("instructions.not-for-the-agent").search(comment) and bool(strongest_order(comment))
 

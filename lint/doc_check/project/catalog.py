@@ -6,19 +6,12 @@ from functools import cached_property
 
 from doc_check.config.model import Config
 from doc_check.core import paths
-from doc_check.kinds import (
-    AGENT_FOLDERS,
-    FileKind,
-    FileRole,
-    RecordKind,
-    classify,
-    is_among_tests,
-    is_claude_memory,
-    may_be_sample,
-)
+from doc_check.kinds import FileKind, FileRole, RecordKind, classify
 from doc_check.loading.loader import Loader
 from doc_check.project import records
-from doc_check.project.coverage import Coverage, memory_folders_over
+from doc_check.project.coverage import Coverage
+from doc_check.project.memory_folders import notes_by_index
+from doc_check.project.other_projects import OtherProjects
 from doc_check.refs.index import ReferenceIndex
 from doc_check.refs.library import Library
 from doc_check.refs.model import Reference
@@ -29,7 +22,6 @@ _LOADED_ROLES = (FileRole.INSTRUCTIONS, FileRole.RULE)
 # A tree diagram or a shell command names a document, but sends nobody to it.
 _POINTERS = ("link", "wiki", "code", "prose", "at")
 _SAMPLE_FOLDER = re.compile(r"(?:^|/)(?:examples?|samples?)/.*/")  # such a folder holds other projects
-_SIGNS_OF_A_ROOT = (".claude", ".gitignore", "package.json", "pyproject.toml", "Cargo.toml", "go.mod")
 
 
 class Catalog:
@@ -45,6 +37,7 @@ class Catalog:
         self._index = index
         self._resolver = resolver
         self.coverage = Coverage(repo, config, loader)
+        self._others = OtherProjects(repo)
         self._kinds: dict[str, FileKind] = {}
 
     def kind(self, path: str) -> FileKind:
@@ -58,8 +51,8 @@ class Catalog:
     @cached_property
     def checked(self) -> set[str]:
         """The files whose findings can be errors. A project that serves as test data is often broken on purpose."""
-        candidates = self.coverage.checked - self.coverage.configured
-        return self.coverage.checked - {path for path in candidates if self._is_test_data(path)}
+        candidates = self.coverage.checked - self.coverage.configured - self._imported
+        return self.coverage.checked - {path for path in candidates if self._others.is_test_data(path)}
 
     @cached_property
     def followed(self) -> set[str]:
@@ -75,30 +68,7 @@ class Catalog:
 
     @cached_property
     def memories(self) -> dict[str, list[str]]:
-        """The notes of each memory folder, by the path of its index, which Claude Code's own folders may lack."""
-        notes = defaultdict(list)
-        for path in sorted(self.checked):
-            kind = classify(path)
-            if kind.role not in (FileRole.NOTE, FileRole.OTHER) or paths.name(path) == "README.md":
-                continue
-            if (index := self._memory_index(path)) and not kind.is_template:
-                notes[index].append(path)
-        return dict(notes)
-
-    def _memory_index(self, note: str) -> str | None:
-        for folder in memory_folders_over(note):
-            index = paths.child(folder, "MEMORY.md")
-            is_own = is_claude_memory(index) and not is_claude_memory(folder)
-            if is_own or index in self._repo.files:
-                # A `docs/MEMORY.md` may be about the heap, and one at the root stands among unrelated files.
-                is_memory = is_own or "memor" in paths.name(folder).lower() or self._has_memory_keys(note)
-                return index if is_memory else None
-        return None
-
-    def _has_memory_keys(self, note: str) -> bool:
-        document = self._library.get(note)
-        front = document and document.frontmatter
-        return bool(front and front.field("name") and front.field("description"))
+        return notes_by_index(self._repo, self._library, self.checked)
 
     def _unaided_kind(self, path: str) -> FileKind:
         """The kind that the file has if nothing sends the agent to it."""
@@ -106,7 +76,9 @@ class Catalog:
         if self._is_configured_history(path):
             return kind._replace(record=RecordKind.LOG)
         if kind.is_entry_point:
-            return kind._replace(is_template=True) if self._is_sample(path) else kind
+            record = RecordKind.SHELVED if self._others.is_stored_copy(path) else kind.record
+            is_template = kind.is_template or self._others.is_template(path) or self._others.is_test_data(path)
+            return kind._replace(record=record, is_template=is_template)
         if path in self._imported:
             record = RecordKind.LOG if kind.record is RecordKind.LOG else None
             return kind._replace(record=record, is_template=False, is_reusable=False)
@@ -121,34 +93,13 @@ class Catalog:
         return in_summary or self._config.history.match(path)
 
     def _record_by_text(self, path: str) -> RecordKind | None:
-        text = self._repo.text(path) or ""
-        if records.is_log(path, text):
-            return RecordKind.DATED
-        # The tasks of an epic end with it.
+        """The tasks of an epic end with it."""
         epic = paths.child(paths.parent(path), "epic.md")
-        is_in_closed_epic = epic in self._repo.files and records.is_closed(epic, self._repo.text(epic) or "")
-        return RecordKind.SHELVED if is_in_closed_epic or records.is_closed(path, text) else None
-
-    def _is_test_data(self, path: str) -> bool:
-        owner = _owner(path)
-        return is_among_tests(owner) and (classify(path).is_template or self._is_sample(path))
-
-    def _is_sample(self, path: str) -> bool:
-        """Whether a file among templates or tests belongs to a project that is made there, and not to this one."""
-        owner = _owner(path)
-        if not may_be_sample(owner) or (classify(path).role is FileRole.INSTRUCTIONS and self._names(path, owner)):
-            return False
-        if any(self._repo.find(paths.child(owner, name)) is not None for name in _SIGNS_OF_A_ROOT):
-            return True
-        return owner not in self._folders_with_code
-
-    @cached_property
-    def _folders_with_code(self) -> set[str]:
-        parents = {paths.parent(path) for path in self._repo.files if not paths.is_markdown(path)}
-        return {folder for parent in parents for folder in paths.lineage(parent)}
-
-    def _names(self, path: str, folder: str) -> bool:
-        return "/" in folder and folder in (self._repo.text(path) or "")
+        for speaker in (path, epic) if epic in self._repo.files else (path,):
+            document = self._library.get(speaker)
+            if document and (record := records.record_by_text(document, speaker)):
+                return record
+        return None
 
     @cached_property
     def _imported(self) -> set[str]:
@@ -182,10 +133,3 @@ class Catalog:
             return False
         kind = self._unaided_kind(path)
         return not kind.is_history and not kind.is_template
-
-
-def _owner(path: str) -> str:
-    """The folder that the file gives instructions for: the one that holds it, or holds its `.claude`."""
-    folders = paths.lineage(paths.parent(path))
-    homes = [folder for folder in folders if paths.name(folder) in AGENT_FOLDERS]
-    return paths.parent(homes[-1]) if homes else folders[0]

@@ -6,8 +6,9 @@ from functools import cached_property
 
 from doc_check.config.model import Config
 from doc_check.core import paths
-from doc_check.kinds import AGENT_FOLDERS, FileRole, classify, is_mounted
+from doc_check.kinds import AGENT_FOLDERS, FileRole, classify, is_agent_file
 from doc_check.loading.loader import Loader
+from doc_check.project.memory_folders import memory_folders_over
 from doc_check.repo.tree import Repo
 
 _INSTALLED = re.compile(r"(?:^|/)(?:node_modules|site-packages)/")
@@ -26,7 +27,7 @@ class Coverage:
     @cached_property
     def checked(self) -> set[str]:
         """The agents' own files, what they import, and what the configuration adds."""
-        found = {path for path in self._repo.files if classify(path).is_checked}
+        found = set(self._agent_files)
         found |= {real for real, alias in self.aliases.items() if classify(alias).is_entry_point}
         found |= set(self._memory_notes()) | self.configured
         everything = self._loader.everything
@@ -61,19 +62,23 @@ class Coverage:
         return {path for path in reals if not self.is_excluded(path)}
 
     @cached_property
+    def _agent_files(self) -> list[str]:
+        return list(filter(is_agent_file, self._repo.files))
+
+    @cached_property
     def _markdown(self) -> list[str]:
         return [path for path in self._repo.files if paths.is_markdown(path)]
 
     def _memory_notes(self) -> Iterator[str]:
-        memories = {paths.parent(path) for path in self._markdown if classify(path).role is FileRole.MEMORY_INDEX}
+        memories = {paths.parent(path) for path in self._agent_files if classify(path).role is FileRole.MEMORY_INDEX}
         for path in self._markdown if memories else ():
-            if is_mounted(path) or not memories.isdisjoint(memory_folders_over(path)):
+            if not memories.isdisjoint(memory_folders_over(path)):
                 yield path
 
     def _linked(self) -> Iterator[str]:
         """The files that are, or lie behind, a symlink among the agents' files. Git lists such a folder as a file."""
         in_folders = (path for path in self._repo.files if not AGENT_FOLDERS.isdisjoint(path.split("/")))
-        named = (path for path in self._markdown if classify(path).role is FileRole.INSTRUCTIONS)
+        named = (path for path in self._agent_files if classify(path).role is FileRole.INSTRUCTIONS)
         for path in sorted({*in_folders, *named}):
             if self._repo.real(path) != path:
                 yield from self._repo.walk(path)
@@ -90,9 +95,3 @@ class Coverage:
                     if paths.name(folder) != "agents" or (self._repo.text(path) or "").startswith("---"):
                         yield path, paths.child(root, f".claude/{paths.relative(path, root)}")
                     break
-
-
-def memory_folders_over(path: str) -> list[str]:
-    """The folders whose MEMORY.md would claim the file, nearest first. One at the root claims only its neighbours."""
-    folders = paths.lineage(paths.parent(path))
-    return folders[:-1] or folders

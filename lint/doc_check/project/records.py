@@ -4,8 +4,11 @@ import re
 from functools import cache
 
 from doc_check.core import words
+from doc_check.kinds import RecordKind
+from doc_check.markdown.document import Document
 from doc_check.prose.sentences import sentence_after, sentence_before
 from doc_check.refs.model import Reference
+from doc_check.store import by_content
 
 # A document speaks of itself at its top. Further down, "Status: done" is about one item.
 _OPENING_LINES = 15
@@ -20,7 +23,14 @@ _FRONTMATTER = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.S)
 _PAST_THE_OPENING = re.compile(r"\s*(?:```|~~~|##+ (?!\W*status\W*$|\W*status\W*:))", re.I)
 
 
-def is_closed(path: str, text: str) -> bool:
+@by_content
+def record_by_text(document: Document, path: str) -> RecordKind | None:
+    if _is_log(path, document.text):
+        return RecordKind.DATED
+    return RecordKind.SHELVED if _is_closed(path, document.text) else None
+
+
+def _is_closed(path: str, text: str) -> bool:
     """Whether the document calls itself historical or finished, or is a plan with nothing left to do."""
     front = _FRONTMATTER.match(text)
     if front and (_closed_key().search(front[1]) or re.search(r"(?m)^(?:archived|historical): *true\b", front[1])):
@@ -31,7 +41,7 @@ def is_closed(path: str, text: str) -> bool:
     return _is_finished_plan(f"{path.replace('_', ' ')} {opening[0] if opening else ''}", text)
 
 
-def is_log(path: str, text: str) -> bool:
+def _is_log(path: str, text: str) -> bool:
     """Whether the document is named as a log, and lists entries by date or by the number of an issue."""
     return _LOG_NAME.search(path) is not None and len(_LOG_ENTRY.findall(text)) >= _FEWEST_LOG_ENTRIES
 

@@ -2,12 +2,12 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.markdown.inline import Inline
+from doc_check.store import by_content
 
 TOLERATED_PUNCTUATION = ".,:;?!)]"
 _WORD = re.compile(r"(?:\\ |[^\s\\])+")
@@ -36,14 +36,17 @@ def spellings(reading: str) -> list[str]:
     return [path] if path else []
 
 
-def at_words(document: Document) -> Iterator[AtWord]:
+@by_content
+def at_words(document: Document) -> list[AtWord]:
+    found = []
     for block in document.blocks if "@" in document.text else ():
         if block.kind in ("paragraph", "heading", "cell", "html") and "@" in block.text:
             for match in re.finditer("@", block.text):
                 at = block.start + match.start()
                 index = bisect_right(block.inlines, at, key=lambda inline: inline.start)
                 if index and at < block.inlines[index - 1].end:
-                    yield _at_word(document.text, block, block.inlines[index - 1], at)
+                    found.append(_at_word(document.text, block, block.inlines[index - 1], at))
+    return found
 
 
 def _at_word(text: str, block: Block, inline: Inline, at: int) -> AtWord:
