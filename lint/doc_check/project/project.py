@@ -20,7 +20,7 @@ from doc_check.repo.tree import Overlay, Repo
 
 
 class Project:
-    def __init__(self, repo: Repo, config: Config, earlier: "Project | None" = None) -> None:
+    def __init__(self, repo: Repo, config: Config) -> None:
         self.repo = repo
         self.config = config
         self.library = Library(repo)
@@ -58,11 +58,11 @@ class Project:
     @cached_property
     def corpus(self) -> list[str]:
         """The files that a plain `doc-check` covers, by real path."""
-        return sorted(self.catalog.coverage.checked | self.catalog.followed)
+        return sorted(self.catalog.checked | self.catalog.followed)
 
     def covers(self, path: str) -> bool:
         """Whether the real path is in `corpus`. For an agent's own file this is the quicker way to ask."""
-        return path in self.catalog.coverage.checked or path in self.catalog.followed
+        return path in self.catalog.checked or path in self.catalog.followed
 
     def documents(self, files: list[str]) -> list[Document]:
         """Those of the files that can be read."""
@@ -78,7 +78,7 @@ class Project:
 
     def is_only_followed(self, path: str) -> bool:
         """Whether a plain run covers the file only because the agent is sent to it. Its findings are warnings."""
-        return path not in self.catalog.coverage.checked and path in self.catalog.followed
+        return path not in self.catalog.checked and path in self.catalog.followed
 
     def is_excluded(self, path: str) -> bool:
         return self.catalog.coverage.is_excluded(path)
