@@ -30,7 +30,7 @@ class Run:
         self, rule: Rule, project: Project, documents: Sequence[Document], suppressions: Sequence[Suppression]
     ) -> None:
         self.rule = rule
-        self.project = project
+        self._project = project
         self.config = project.config
         self.options: Mapping[str, Any] = {**rule.options, **project.config.rule_options.get(rule.name, {})}
         self.documents = documents
@@ -45,13 +45,13 @@ class Run:
     def facts(self) -> "FactsView":
         from doc_check.api.facts import FactsView
 
-        return FactsView(self.project)
+        return FactsView(self._project)
 
     @cached_property
     def graph(self) -> "GraphView":
         from doc_check.api.graph import GraphView
 
-        return GraphView(self.project)
+        return GraphView(self._project)
 
     @property
     def live_documents(self) -> list[Document]:
@@ -62,13 +62,13 @@ class Run:
     def corpus(self) -> list[Document]:
         """All that a plain check covers, and the named files too, by path. Findings in the others are dropped."""
         named = [document.path for document in self.documents]
-        return self.project.documents(sorted({*self.project.corpus, *named}))
+        return self._project.documents(sorted({*self._project.corpus, *named}))
 
     @cached_property
     def summary(self) -> "SummaryView":
         from doc_check.api.summary import SummaryView
 
-        return SummaryView(self.project)
+        return SummaryView(self._project)
 
     def examine(self, things: Iterable[_Thing]) -> Iterator[_Thing]:
         """Count things for `--stats` as the rule goes through them."""

@@ -41,7 +41,7 @@ def main(arguments: list[str]) -> int:
 
 def _locate(options: argparse.Namespace) -> Location:
     location = locate()
-    named = [options.stdin_filename] if options.stdin_filename else options.paths
+    named = [*options.paths, *filter(None, [options.stdin_filename, options.explain])]
     if not options.memory and not named:
         return location
     from doc_check.loading.memory import with_memory, with_memory_holding
@@ -67,6 +67,10 @@ def _check_once(location: Location, named: list[str], options: argparse.Namespac
     if options.stdin_filename:
         path = checker.project.repo.real(named[0]) or named[0]
         checker = Checker.of(checker.project.with_changes({path: sys.stdin.buffer.read()}), options.baseline)
+    if options.explain is not None:
+        from doc_check.cli.explain import explain
+
+        return explain(checker, options.explain)
     selection = Selection(named, options.all)
     if options.diff:
         from doc_check.cli.check_modes import show_fixes

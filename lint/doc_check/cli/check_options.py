@@ -18,6 +18,8 @@ def parse_options(arguments: list[str]) -> argparse.Namespace:
             parser.error("to check standard input, give `- --stdin-filename PATH` and no other path")
         if options.fix or options.watch:
             parser.error("--fix and --watch need files, not standard input")
+    if options.explain is not None and (options.paths or options.fix or options.diff or options.write_baseline):
+        parser.error("--explain cannot go with a path, --fix, --diff or --write-baseline")
     if options.write_baseline and (options.fix or options.diff or options.watch):
         parser.error("--write-baseline cannot go with --fix, --diff or --watch")
     return options
@@ -49,6 +51,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--strict", action="store_true", help="fail on warnings too")
     add("-q", "--quiet", action="store_true", help="print findings and nothing else")
     add("--stats", action="store_true", help="show how many things each rule examined and found")
+    add("--explain", metavar="FILE:LINE", help="show each reference on that line, and why it is reported or spared")
     add("--fix", action="store_true", help="apply the fixes that are certain")
     add("--diff", action="store_true", help="show those fixes and write nothing; exit 1 if there are any")
     add("--baseline", metavar="FILE", help="hide the findings recorded in FILE")
