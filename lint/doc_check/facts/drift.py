@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from zlib import crc32
 
 from doc_check.facts.audience import Audience
-from doc_check.facts.copies import Copies, are_near_copies
+from doc_check.facts.copies import Copies, are_near_copies, differences_within
 from doc_check.facts.lists import list_differences
 from doc_check.facts.model import Drift, Excerpt
 from doc_check.facts.stance import speaks_of_the_project
@@ -14,10 +15,10 @@ from doc_check.history.past import UNCOMMITTED
 from doc_check.history.phrases import Phrase
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
-from doc_check.prose.orders import Force, strongest_order
 from doc_check.store import by_content
 
-_OPENING = re.compile(r"(?m)^[-*>\d. ]*+([^\W\d][^\n]{19})")  # long enough to be more than a common phrase
+_LINE_WITH_VALUES = re.compile(r"(?m)^[-*>\d. ]*+(?=[^\n\d]*+\d|(?:[^\n,、]*+[,、]){2})([^\W\d].*)")
+_OPENING = 24  # characters; enough to be more than a common phrase
 _CONTEXT = 30  # characters on each side of a value that go with it when git is asked for its age
 
 
@@ -44,8 +45,11 @@ def _unordered(
     project: Project, audience: Audience, wanted: set[str], documents: Sequence[Document]
 ) -> Iterator[Drift]:
     own = [each for each in documents if speaks_of_the_project(project, each.path)]
-    compared = [*own, *_reusable_copies(project, audience, documents)]
-    for each in Copies(project, audience, compared).differences([each for each in compared if each.path in wanted]):
+    found = list(Copies(project, audience).differences([*own, *_reusable_copies(project, audience, documents)], wanted))
+    for document in own:
+        if document.path in wanted:
+            found += differences_within(document)
+    for each in found:
         yield Drift(each.one, each.other, _quoted(each.one.text), _quoted(each.other.text))
     for one, other in rival_totals(audience, own):
         yield Drift(one, other, _quoted(one.text), _quoted(other.text))
@@ -58,7 +62,7 @@ def _listed(own_items: list[str]) -> str:
 
 
 def _reusable_copies(project: Project, audience: Audience, documents: Sequence[Document]) -> Iterator[Document]:
-    """The skills and commands with a near copy, or a line that opens as a hard rule does."""
+    """The skills and commands with a near copy, or a line that opens as an instruction does and ends otherwise."""
     reusable, instructions, twins = [], [], defaultdict(list)
     for document in documents:
         kind = project.kind(document.path)
@@ -69,28 +73,22 @@ def _reusable_copies(project: Project, audience: Audience, documents: Sequence[D
             twins[audience.twin_name(document.path) or document.path].append(document)
         elif kind.is_entry_point:
             instructions.append(document)
-    openings = set().union(*map(_openings_of_rules, instructions)) if reusable else set()
+    rules: dict[int, int] = {}
+    for document in instructions if reusable else ():
+        rules |= _lines_with_values(document)
     for document in reusable:
         others = twins[audience.twin_name(document.path) or document.path]
         has_near_copy = any(other is not document and are_near_copies(document, other) for other in others)
-        if has_near_copy or (openings and not openings.isdisjoint(_openings(document))):
+        lines = _lines_with_values(document) if rules else {}
+        if has_near_copy or any(lines[opening] != rules[opening] for opening in lines.keys() & rules.keys()):
             yield document
 
 
 @by_content
-def _openings(document: Document) -> set[str]:
-    return set(_OPENING.findall(document.text))
-
-
-@by_content
-def _openings_of_rules(document: Document) -> set[str]:
-    """Of the lines that give a hard rule with a number or a list in it."""
-    found = set()
-    for line in document.lines:
-        opening = _OPENING.match(line)
-        if opening and re.search(r"\d|[,、].*[,、]", line[opening.start(1) :]) and strongest_order(line, Force.DEMAND):
-            found.add(opening[1])
-    return found
+def _lines_with_values(document: Document) -> dict[int, int]:
+    """A checksum of each line with a number or a list in it, by a checksum of its opening."""
+    lines = _LINE_WITH_VALUES.findall(document.text)
+    return {crc32(line[:_OPENING].encode()): crc32(line.encode()) for line in lines if len(line) > _OPENING}
 
 
 def _quoted(text: str) -> str:

@@ -7,7 +7,7 @@ from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.prose.dates import date_in
-from doc_check.prose.sentences import sentence_after, sentence_before
+from doc_check.prose.sentences import is_in_quotes, sentence_after, sentence_before
 from doc_check.refs.judge.excuses import Surroundings
 
 
@@ -37,7 +37,7 @@ def sentence_around(block: Block, start: int, end: int) -> tuple[str, str]:
 def is_of_today(document: Document, block: Block, start: int, end: int) -> bool:
     """Whether the text neither dates, denies nor merely supposes what stands there."""
     before, after = sentence_around(block, start, end)
-    if _is_quoted(before) or date_in(before + after):
+    if is_in_quotes(before) or date_in(before + after):
         return False
     if words.pattern("facts.other-time").search(f"{before} {after}") or words.pattern("facts.unreal").search(before):
         return False
@@ -45,7 +45,3 @@ def is_of_today(document: Document, block: Block, start: int, end: int) -> bool:
     if around.is_past_or_denied or around.lead_in_says("example"):
         return False
     return not any(around.heading_says(name) for name in ("example", "elsewhere", "unmade"))
-
-
-def _is_quoted(before: str) -> bool:
-    return sum(map(before.count, '"“”「」')) % 2 == 1

@@ -54,6 +54,11 @@ def sentence_after(text: str, offset: int) -> str:
     return text[offset : mark.start() if mark else offset + REACH]
 
 
+def is_in_quotes(before: str) -> bool:
+    """Whether a quotation is still open after these words."""
+    return sum(map(before.count, '"“”「」')) % 2 == 1
+
+
 def _ends(text: str, start: int, stop: int) -> Iterator[re.Match[str]]:
     """The marks that end a sentence and lie in `text[start:stop]`. What follows `stop` is seen too."""
     for mark in _END.finditer(text, start, stop + _LONGEST_NO_END):

@@ -1,0 +1,117 @@
+"""Statements that are worded almost alike, found by their first and last words and not by comparing every pair."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, product
+from typing import NamedTuple
+from zlib import crc32
+
+from doc_check.facts.differences import difference
+from doc_check.facts.model import Excerpt
+from doc_check.facts.statements import Statement, statements
+from doc_check.markdown.document import Document
+from doc_check.store import by_content
+
+END_WORDS = 4  # one change leaves this many words intact at one end of all but the shortest statements
+MOST_WORDINGS = 8  # that start or end alike; more are filled-in forms, and to compare them all would be quadratic
+MOST_PLACES = 4  # of one wording; a statement in more places is boilerplate
+LONGEST_STATEMENT = 120  # words; to align two statements takes the square of their length
+MOST_CHANGED_WORDS = 8  # counted on both sides
+
+
+class Occurrence(NamedTuple):
+    document: Document
+    position: int  # among the document's statements
+
+    @property
+    def statement(self) -> Statement:
+        return statements(self.document)[self.position]
+
+    @property
+    def excerpt(self) -> Excerpt:
+        return Excerpt(self.document, self.statement.start, self.statement.end)
+
+
+_Pairs = Iterator[tuple[Occurrence, Occurrence]]
+
+
+class Variants:
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self._documents = documents
+        seen: set[int] = set()
+        shared: set[int] = set()
+        for document in documents:
+            shared |= seen.intersection(_ends(document))
+            seen.update(_ends(document))
+        self._holders: dict[int, list[Document]] = defaultdict(list)
+        for document in documents:
+            for end in shared.intersection(_ends(document)):
+                self._holders[end].append(document)
+
+    def within(self) -> _Pairs:
+        """The pairs in the first document, which is meant to be the only one."""
+        return self._pairs(end for end, positions in _ends(self._documents[0]).items() if len(positions) > 1)
+
+    def across(self, named: set[str]) -> _Pairs:
+        """The pairs in two documents, of which one at least may be among the named."""
+        ends = [end for end, holders in self._holders.items() if any(each.path in named for each in holders)]
+        for one, other in self._pairs(sorted(ends)):
+            if one.document is not other.document:
+                yield one, other
+
+    def are_in_a_series(self, one: Occurrence, other: Occurrence) -> bool:
+        """A statement with three values is a form that was filled in, as for each of three services."""
+        for place in one, other:
+            for end in _ends_of(place.statement.key):
+                for key, places in self._wordings(end, place.document).items():
+                    is_third = key not in (one.statement.key, other.statement.key)
+                    if is_third and difference(place.excerpt, places[0].excerpt):
+                        return True
+        return False
+
+    def _pairs(self, ends: Iterable[int]) -> _Pairs:
+        seen = set()
+        for end in ends:
+            wordings = self._wordings(end, self._documents[0])
+            for pair in combinations(sorted(wordings), 2):
+                if pair not in seen and _share_most_words(*pair):
+                    seen.add(pair)
+                    yield from product(wordings[pair[0]], wordings[pair[1]])
+
+    def _wordings(self, end: int, only_holder: Document) -> dict[str, list[Occurrence]]:
+        """The statements that start or end alike, each with the places that have it."""
+        wordings = defaultdict(list)
+        for document in self._holders.get(end, [only_holder]):
+            for position in _ends(document)[end]:
+                wordings[statements(document)[position].key].append(Occurrence(document, position))
+            if len(wordings) > MOST_WORDINGS:
+                return {}
+        return {key: places for key, places in wordings.items() if len(places) <= MOST_PLACES}
+
+
+@by_content
+def _ends(document: Document) -> dict[int, list[int]]:
+    """The positions of the statements, by their first words and by their last."""
+    found = defaultdict(list)
+    for position, statement in enumerate(statements(document)):
+        for end in _ends_of(statement.key):
+            found[end].append(position)
+    return dict(found)
+
+
+def _ends_of(key: str) -> list[int]:
+    """As checksums, which are smaller to keep. Two that collide only cost a comparison."""
+    tokens = key.split()
+    if not 2 <= len(tokens) <= LONGEST_STATEMENT:
+        return []
+    width = max(1, min(END_WORDS, (len(tokens) - 1) // 2))
+    ends = [[*tokens[:width], "…"], ["…", *tokens[-width:]]]
+    if width < END_WORDS < len(tokens):  # its copy may have grown by an item, and have the full width
+        ends.append([*tokens[:END_WORDS], "…"])
+    return [crc32(" ".join(end).encode()) for end in ends]
+
+
+def _share_most_words(one: str, other: str) -> bool:
+    ours, theirs = set(one.split()), set(other.split())
+    changed = len(ours ^ theirs)
+    return 0 < changed <= MOST_CHANGED_WORDS and changed <= 2 * len(ours & theirs)
