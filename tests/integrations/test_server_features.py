@@ -32,6 +32,7 @@ def after_rename(sandbox, files, renames):
         ("Start in `app.py`.", {"src/app.py": "lib/main.py"}, "Start in `main.py`."),
         ("Start in `app.py`.", {"src": "lib"}, None),
         ("[Guide](docs/guide.md#guide) `docs/`", {"docs": "doc s"}, "[Guide](doc%20s/guide.md#guide) `docs/`"),
+        ("[`docs/guide.md`](docs/guide.md)", {"docs": "manual"}, "[`manual/guide.md`](manual/guide.md)"),
         ("@docs/guide.md", {"docs": "manual"}, "@manual/guide.md"),
         ("[[ops]] and [[Running]]", {".claude/ops.md": ".claude/runbook.md"}, "[[runbook]] and [[Running]]"),
         ("```sh\npython src/app.py\n```", {"src": "lib"}, "```sh\npython lib/app.py\n```"),

@@ -78,7 +78,7 @@ class Run:
 
     def finding(
         self,
-        document: Source,
+        source: Source,
         span: Span | None,
         message: str,
         cure: str = "",
@@ -93,17 +93,17 @@ class Run:
         Give `edits` only when they are certain. `size` measures the fault, and a baseline does not let it grow.
         """
         place = span or FILE_START
-        start, end = document.offset(place.line, place.column), document.offset(place.end_line, place.end_column)
+        start, end = source.offset(place.line, place.column), source.offset(place.end_line, place.end_column)
         return Finding(
-            document.path,
+            source.path,
             place,
             self.rule.name,
             severity or self.rule.severity,
             message,
             cure,
             tuple(edits),
-            source_line=document.line_text(place.line),
-            subject=" ".join(document.text[start:end].split())[:_LONGEST_SUBJECT],
+            source_line=source.line_text(place.line),
+            subject=" ".join(source.text[start:end].split())[:_LONGEST_SUBJECT],
             related=tuple(related),
             size=size,
         )

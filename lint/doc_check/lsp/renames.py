@@ -8,23 +8,26 @@ from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.refs.judge.excuses import Surroundings
 from doc_check.refs.model import DECLARED, Reference
-from doc_check.refs.resolve.spelling import respelled
+from doc_check.refs.resolve.resolver import Reading
+from doc_check.refs.resolve.spelling import respelled, rewritten
 
 
 def rename_edits(project: Project, renames: Mapping[str, str]) -> Iterator[Edit]:
     """`renames` gives the new path of each file or folder. The edits are made first, so they name the old paths."""
     for document in project.documents(project.corpus):
         for reference in project.references.of(document):
-            text = _new_text(project, reference, renames) if reference.path else None
+            exact = project.resolver.exact(reference) if reference.kind != "wiki" else None
+            old = exact.path if exact else project.resolver.target(reference)
+            if not reference.path or old is None:
+                continue
+            new = _renamed(old, renames)
+            text = _new_path(reference, exact, renames) if exact else _new_short_name(reference, old, new)
             if text and text != reference.written and _speaks_of_today(project, document, reference):
-                yield Edit(document.path, reference.span, text)
+                for piece in rewritten(reference, text, old, new):
+                    yield Edit(document.path, document.span(piece.start, piece.end), piece.text)
 
 
-def _new_text(project: Project, reference: Reference, renames: Mapping[str, str]) -> str | None:
-    reading = project.resolver.exact(reference)
-    if reading is None or reference.kind == "wiki":
-        target = project.resolver.target(reference)
-        return _new_short_name(reference, target, _renamed(target, renames)) if target else None
+def _new_path(reference: Reference, reading: Reading, renames: Mapping[str, str]) -> str | None:
     base, home = _renamed(reading.base, renames), reference.source.path
     # Such a path starts at its own file, which may be the one that moves.
     if reading.base == paths.parent(home) and (reference.kind in (*DECLARED, "at") or reference.path[0] == "."):
