@@ -129,6 +129,14 @@ def test_text_about_the_past_is_left_alone(sandbox, document, text):
         ({"b.py": "# once load_settings\n"}, 1),
         ({"b.py": "def load_settings_file(): ...\n"}, 1),
         ({"CHANGELOG.md": "load_settings\n"}, 1),
+        ({"known.json": '{"entries": [{"subject": "load_settings"}]}'}, 1),
+        ({"tasks.json": '[{"title": "Speed up load_settings"}]'}, 1),
+        ({".claude/doc-sync.jsonl": '{"load_settings": 1}\n'}, 1),
+        ({"data/calls.json": '{"load_settings": 1}'}, 1),
+        ({"test-results.xml": '<case name="load_settings"/>'}, 1),
+        ({"app.json": '{"load_settings": true}'}, 0),
+        ({"tools.json": '[{"name": "load_settings"}]'}, 0),
+        ({"package.json": '{"scripts": {"go": "run load_settings"}}'}, 0),
     ],
 )
 def test_what_keeps_a_name_alive(sandbox, new, count):
@@ -150,6 +158,11 @@ def test_what_keeps_a_name_alive(sandbox, new, count):
 )
 def test_a_name_that_a_library_derives_is_alive(sandbox, text, old, new):
     assert after(sandbox, text + "\n", {"a.py": old}, {"a.py": new}) == []
+
+
+@pytest.mark.parametrize(("script", "count"), [('APP_URL=x\ncurl "$APP_URL"', 0), ("APP_URL=x app", 1)])
+def test_a_variable_that_a_listing_sets_and_reads_is_its_own(sandbox, script, count):
+    assert len(after(sandbox, f"```sh\n{script}\n```\n", {"a.sh": 'curl "$APP_URL"\n'}, {"a.sh": ""})) == count
 
 
 def test_an_unrelated_newcomer_is_no_replacement(sandbox):
@@ -175,7 +188,7 @@ def test_the_commit_and_file_are_the_last_to_have_the_name(sandbox):
 
 def test_a_document_written_after_the_removal(sandbox):
     sandbox.commit({"a.py": FUNCTION}).commit({"a.py": None}).write({"CLAUDE.md": "Call `load_settings()`.\n"})
-    assert sandbox.places("unknown-symbol") == ["CLAUDE.md:1 warning"]
+    assert sandbox.spots("unknown-symbol") == ["CLAUDE.md:1:7 warning"]
 
 
 def test_uncommitted_and_unsaved_changes_count(sandbox):

@@ -15,13 +15,15 @@ from doc_check.core import paths
 
 Kind = Literal["flag", "definition", "variable", "key"]
 
-_LONGEST_LINE = 400  # beyond it lies minified or generated text
+LONGEST_LINE = 400  # beyond it lies minified or generated text
 _LEAD = 160  # characters before the line, which may hold the start of a call
 _MODIFIERS = (
     r"(?:(?:export|default|declare|pub(?:\(\w+\))?|public|private|protected|internal|static|final|abstract|async|open"
     r"|override|sealed|data|unsafe|extern|inline|local|const|readonly|suspend|virtual|partial) +)"
 )
 _WORD = rb"(?:--)?[A-Za-z_][\w-]*\w"
+_NOT_IN_NAMES = bytes(byte for byte in range(256) if not bytes([byte]).isalnum() and byte != ord("_"))
+_NOT_IN_DASHED_NAMES = _NOT_IN_NAMES.replace(b"-", b"")
 _QUOTE = r"[\"'`]"
 _SHAPES: dict[Kind, list[str]] = {
     "flag": [
@@ -88,11 +90,11 @@ def declarations(
     path: str, code: bytes, start: int, end: int, among: Container[str] | None = None
 ) -> list[Declaration]:
     """All that is defined between two offsets, in order. `among` saves the work on other names."""
-    found = [
-        Declaration(name, kind, at)
-        for name, at in ((word[0].decode(), word.start()) for word in re.compile(_WORD).finditer(code, start, end))
-        if (among is None or name in among) and (kind := _kind_at(path, code, at, name))
-    ]
+    found = []
+    for word in re.compile(_WORD).finditer(code, start, end):
+        name = word[0].decode()
+        if (among is None or name in among) and (kind := _kind_at(path, code, word.start(), name)):
+            found.append(Declaration(name, kind, word.start()))
     found += [Declaration(flag, "flag", at) for flag, at in bare_flags(path, code) if start <= at < end]
     return sorted(found, key=lambda each: each.offset)
 
@@ -100,20 +102,20 @@ def declarations(
 def occurrences(code: bytes, name: str) -> Iterator[int]:
     """Where the whole name stands. A dash continues a flag or a dashed key, but ends any other name."""
     needle, start = name.encode(), -1
-    joiners = b"_-" if "-" in name else b"_"
+    breaks = _NOT_IN_DASHED_NAMES if "-" in name else _NOT_IN_NAMES
     while (start := code.find(needle, start + 1)) >= 0:
-        edges = code[max(0, start - 1) : start], code[start + len(needle) : start + len(needle) + 1]
-        if not any(edge.isalnum() or (edge and edge in joiners) for edge in edges):
+        before, after = code[max(0, start - 1) : start], code[start + len(needle) : start + len(needle) + 1]
+        if not (before + after).translate(None, breaks):
             yield start
 
 
 def _kind_at(path: str, code: bytes, start: int, name: str) -> Kind | None:
     """What the name at this offset is being defined as, if anything."""
     end = start + len(name)
-    line_start = code.rfind(b"\n", max(0, start - _LONGEST_LINE), start) + 1  # 0 when it is out of reach
-    if start - line_start > _LONGEST_LINE:
+    line_start = code.rfind(b"\n", max(0, start - LONGEST_LINE), start) + 1  # 0 when it is out of reach
+    if start - line_start > LONGEST_LINE:
         return None
-    rest = code[end : end + _LONGEST_LINE].partition(b"\n")[0].rstrip()
+    rest = code[end : end + LONGEST_LINE].partition(b"\n")[0].rstrip()
     line = f"{code[line_start:start].decode('ascii', 'replace')}§{rest.decode('ascii', 'replace')}"
     if name.startswith("--"):
         lead = code[max(0, line_start - _LEAD) : line_start].decode("ascii", "replace")

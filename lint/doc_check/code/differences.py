@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import AnyStr
 
@@ -36,6 +35,8 @@ def _anchors(old: list[AnyStr], new: list[AnyStr]) -> list[tuple[int, int]]:
 
 
 def _between_anchors(old: list[AnyStr], new: list[AnyStr]) -> Iterator[tuple[int, int, int, int]]:
+    from difflib import SequenceMatcher  # most runs compare nothing
+
     head = _common_length(old, new)
     tail = _common_length(old[head:][::-1], new[head:][::-1])
     before, after = old[head : len(old) - tail], new[head : len(new) - tail]

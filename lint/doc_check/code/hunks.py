@@ -9,9 +9,10 @@ from typing import NamedTuple
 from doc_check.code.declarations import Declaration, declarations
 from doc_check.code.differences import differences
 
-_LONGEST_EXCERPT = 16  # lines on each side
-_LONGEST_LINE = 240
-_CONTEXT = 2
+# An excerpt goes into reports and prompts, where it must fit on a screen.
+LONGEST_EXCERPT = 16  # lines on each side
+LONGEST_LINE = 240  # characters
+_CONTEXT = 2  # lines above and below
 
 
 class Side:
@@ -49,15 +50,14 @@ class Hunk(NamedTuple):
 
     def excerpt(self, focus: int = 0) -> "Excerpt":
         """The hunk with some context. Of a long one, only the part around its line number `focus`."""
-        skip = max(0, focus - _LONGEST_EXCERPT // 2)
-        removed, added = (
-            lines[min(skip, max(0, len(lines) - _LONGEST_EXCERPT)) :][:_LONGEST_EXCERPT] for lines in self[2:]
-        )
+        removed, added = _around(self.removed, focus), _around(self.added, focus)
         is_whole = (removed, added) == (self.removed, self.added)
-        above = self.new.text(range(max(0, added.start - _CONTEXT), added.start)) * is_whole
-        below = self.new.text(range(added.stop, added.stop + _CONTEXT)) * is_whole
-        parts = zip(" -+ ", (above, self.old.text(removed), self.new.text(added), below), strict=True)
-        body = [sign + line[:_LONGEST_LINE] for sign, lines in parts for line in lines]
+        context = _CONTEXT if is_whole else 0
+        above = self.new.text(range(max(0, added.start - context), added.start))
+        below = self.new.text(range(added.stop, added.stop + context))
+        body = []
+        for sign, lines in (" ", above), ("-", self.old.text(removed)), ("+", self.new.text(added)), (" ", below):
+            body += [sign + line[:LONGEST_LINE] for line in lines]
         old, new = (f"{each.start + 1 - len(above)},{len(each) + len(above) + len(below)}" for each in (removed, added))
         cut = "" if is_whole else f" part of {len(self.removed)} lines removed and {len(self.added)} added"
         return Excerpt(self.path, "\n".join([f"@@ -{old} +{new} @@{cut}", *body]))
@@ -66,6 +66,11 @@ class Hunk(NamedTuple):
 class Excerpt(NamedTuple):
     path: str
     diff: str
+
+
+def _around(lines: range, focus: int) -> range:
+    skip = min(focus - LONGEST_EXCERPT // 2, len(lines) - LONGEST_EXCERPT)
+    return lines[max(0, skip) :][:LONGEST_EXCERPT]
 
 
 def hunks_between(old: Side, new: Side) -> list[Hunk]:

@@ -16,6 +16,7 @@ from doc_check.refs.model import Piece, Reference
 from doc_check.store import Key, StoreTable, digest
 
 _LINE_NUMBER = r"(?<![C\d])\d+"  # not the column in `L5C2`
+_LONGEST_LABEL_END = 40  # characters that the next pattern can match, for any real line numbers
 _IN_LINK_TEXT = r"(?:[:#]L?|\bL|\blines? )(\d+)(?:[-–]L?(\d+))?[`*)]*\]\(<?\Z"
 
 
@@ -43,14 +44,14 @@ class LineCitation(NamedTuple):
         return re.sub(_LINE_NUMBER, lambda _: str(next(numbers)), self.numbers.text)
 
     def edits(self, place: LineRange) -> list[Edit]:
-        """None for a list such as `:5,9`, of which only the first number is understood."""
+        """There are none for a list such as `:5,9`, of which only the first number is understood."""
         source, numbers = self.reference.source, self.numbers
         if re.match(r",\d", source.text[numbers.end : numbers.end + 2]):
             return []
         edits = [Edit(source.path, source.span(numbers.start, numbers.end), self.spelled(place))]
         # A link's text often repeats the numbers.
         start = self.reference.start
-        label = re.compile(_IN_LINK_TEXT).search(source.text, max(0, start - 40), start)
+        label = re.compile(_IN_LINK_TEXT).search(source.text, max(0, start - _LONGEST_LABEL_END), start)
         for group, old, new in zip((1, 2), self.place, place, strict=True):
             if label and label[group] == str(old):
                 edits.append(Edit(source.path, source.span(*label.span(group)), str(new)))

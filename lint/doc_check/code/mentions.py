@@ -11,6 +11,7 @@ from doc_check.refs.extract.shapes import has_file_name
 from doc_check.refs.extract.shell import SHELL_LANGUAGES
 from doc_check.store import by_content
 
+SHORTEST_NAME = 3  # characters; a shorter one, such as `id`, is defined all over
 _FLAG = r"--(?<![\w(/.:-]--)[A-Za-z][A-Za-z0-9_-]*+(?<![-_])(?![*{])"
 _VARIABLE = r"(?<![\w/.<{\[-])[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++(?![\w*/>-]|\.\w)"
 _SPAN_HEAD = r"\s*(?:(?:await|new|class|def|fn|func|function|export)\s+)?[@$.\[\"]?([A-Za-z_](?:[\w.-]|::|#)*+)"
@@ -39,13 +40,13 @@ class Mention(NamedTuple):
 @by_content
 def mentions(document: Document) -> list[Mention]:
     """In reading order."""
-    found = {
-        start: Mention(name, start, block)
-        for block in document.blocks
-        if block.kind == "code" or "`" in block.text or "_" in block.text or "--" in block.text or "()" in block.text
-        for name, start in _names(block)
-        if len(name) > 2 and name.isascii()
-    }
+    found = {}
+    for block in document.blocks:
+        text = block.text
+        if block.kind == "code" or "`" in text or "_" in text or "--" in text or "()" in text:
+            for name, start in _names(block):
+                if len(name) >= SHORTEST_NAME and name.isascii():
+                    found[start] = Mention(name, start, block)
     return [found[start] for start in sorted(found)]
 
 

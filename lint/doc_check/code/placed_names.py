@@ -1,4 +1,4 @@
-"""Names that a document places in a file, as "`Store` in `src/base.py`" does, and whether the file has them."""
+"""Names that a document places in a file, as "`Store` in `base.py`" and `base.py::Store` do."""
 
 import re
 from bisect import bisect_left
@@ -25,6 +25,7 @@ _NAME = r"`(?:\w++(?:\.|::|#))*+(?P<name>[A-Za-z_]\w{2,}+)(?:\([^`\n]{0,80}\))?`
 _ANY_NAME = _NAME.replace("?P<name>", "")
 _NAMES = rf"(?P<names>{_ANY_NAME}(?:(?:,? and |, | ?/ ?){_ANY_NAME}){{0,8}})"
 _FILE = r"\[?`(?P<file>[\w@./-]+\.\w{1,6})(?::[\d-]+)?`(?:\]\((?P<link>[^\s)]+)\))?"
+_JOINED = r"`(?P<file>[\w@./-]+\.\w{1,6})::?(?:\w++(?:\.|::))*+(?P<name>(?!L\d)[A-Za-z_]\w{2,}+)(?:\(\))?`"
 # A file that passes on all of another's names has more than it spells.
 _PASSES_ON = rb"export (?:type )?\*|import \*|pub(?:\(\w+\))? use [\w:]+\*|include!|module\.exports = require"
 
@@ -46,14 +47,13 @@ def placed_names(project: Project, documents: Sequence[Document]) -> list[Placed
                 is_missing = _lacks(code.content(path), path, mention.name) and _is_stated(project, document, mention)
                 found.append(PlacedName(document, mention, path, is_missing))
     holders = code_containing(project.repo, {each.mention.name for each in found if each.is_missing})
-    for index, each in enumerate(found):
-        if each.is_missing:
-            name = each.mention.name
-            homes = [
-                path for path in holders[name] if role(path) == "source" and defines(path, code.content(path), name)
-            ]
-            found[index] = each._replace(home=homes[0] if len(homes) == 1 else None)
-    return found
+    homes = {name: _home(code, name, files) for name, files in holders.items()}
+    return [each._replace(home=homes[each.mention.name]) if each.is_missing else each for each in found]
+
+
+def _home(code: Code, name: str, files: list[str]) -> str | None:
+    definers = [path for path in files if role(path) == "source" and defines(path, code.content(path), name)]
+    return definers[0] if len(definers) == 1 else None
 
 
 @by_content
@@ -61,8 +61,12 @@ def _placements(document: Document) -> list[tuple[Mention, int]]:
     """Each placed name, with the offset at which its file is written."""
     found: list[tuple[Mention, int]] = []
     for block in document.blocks:
-        if block.kind in ("paragraph", "heading", "cell") and block.text.count("`") >= 4 and "." in block.text:
-            found += _placements_in(block)
+        if block.kind in ("paragraph", "heading", "cell") and "`" in block.text:
+            for match in re.finditer(_JOINED, block.text):
+                mention = Mention(match["name"], block.start + match.start("name"), block)
+                found.append((mention, block.start + match.start("file")))
+            if block.text.count("`") > 2 and re.search(_FILE, block.text):
+                found += _placements_in(block)
     return found
 
 
@@ -104,9 +108,8 @@ def _lacks(code: bytes, path: str, name: str) -> bool:
     if not code or len(code) > LARGEST_HANDWRITTEN or name.encode() in code:
         return False
     letters = name.encode().translate(None, b"_").lower()
-    return letters not in (path.encode(errors="replace") + code).translate(None, b"_-").lower() and not re.search(
-        _PASSES_ON, code
-    )
+    everything = (path.encode(errors="replace") + code).translate(None, b"_-").lower()
+    return letters not in everything and not re.search(_PASSES_ON, code)
 
 
 def _is_stated(project: Project, document: Document, mention: Mention) -> bool:

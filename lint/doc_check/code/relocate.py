@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-_SUBSTANTIAL = 20  # characters; shorter text, such as `return None`, may recur by chance
+SUBSTANTIAL = 20  # characters; shorter text, such as `return None`, may recur by chance
 _WINDOWS = ((0, 1), (1, 0), (0, 3), (3, 0), (3, 3), (8, 8))  # lines of context above and below
 
 
@@ -41,12 +41,12 @@ def relocate(old: StrippedLines, new: StrippedLines, place: LineRange) -> LineRa
 
 
 def _start(old: StrippedLines, new: StrippedLines, place: LineRange) -> int | None:
-    is_substantial = len("".join(old.at(place))) >= _SUBSTANTIAL
-    votes = set()
-    for above, below in [(0, 0)] * is_substantial + list(_WINDOWS):
+    is_substantial = len("".join(old.at(place))) >= SUBSTANTIAL
+    starts = set()
+    for above, below in ((0, 0), *_WINDOWS) if is_substantial else _WINDOWS:
         top = max(1, place.first - above)
         window = old.at(LineRange(top, place.last + below))
         has_context = len("".join(window)) > len("".join(old.at(place))) or len(window) == len(old.lines)
         if (is_substantial or has_context) and old.only(window) and (found := new.only(window)):
-            votes.add(found + place.first - top)
-    return votes.pop() if len(votes) == 1 else None
+            starts.add(found + place.first - top)
+    return starts.pop() if len(starts) == 1 else None

@@ -1,18 +1,17 @@
 """What a hunk puts in the place of a name."""
 
-from difflib import SequenceMatcher
-
 from doc_check.code.code import has
 from doc_check.code.declarations import Declaration
 from doc_check.code.hunks import Hunk, Side
 
-_LONGEST_HUNK = 200  # lines; a longer one is a rewrite, in which position proves nothing
-_ALIKE = 0.8
+LONGEST_HUNK = 200  # lines; a longer one is a rewrite, in which position proves nothing
+ALIKE = 0.8  # `load_setting` and `load_settings` are one name respelled, but `load_user` and `load_order` are two
+_WORDING_BYTES, _WORDING_LINES = 400, 3  # a signature and the start of a body
 
 
 def replacement(hunk: Hunk, name: str) -> str | None:
     """The one new name that is defined as `name` was, in the same words."""
-    if max(len(hunk.removed), len(hunk.added)) > _LONGEST_HUNK:
+    if max(len(hunk.removed), len(hunk.added)) > LONGEST_HUNK:
         return None
     gone = _only_on(hunk.old, hunk.removed, hunk.new)
     if not (old := next((each for each in gone if each.name == name), None)):
@@ -22,9 +21,9 @@ def replacement(hunk: Hunk, name: str) -> str | None:
     if len(fresh) == len(gone):
         new = fresh[gone.index(old)]
         is_one_line = len(hunk.removed) == len(hunk.added) == 1
-        if is_one_line or _likeness(_wording(hunk.old, old), _wording(hunk.new, new)) >= _ALIKE:
+        if is_one_line or _likeness(_wording(hunk.old, old), _wording(hunk.new, new)) >= ALIKE:
             return new.name
-    alike = [each.name for each in fresh if _likeness(_letters(name), _letters(each.name)) >= _ALIKE]
+    alike = [each.name for each in fresh if _likeness(_letters(name), _letters(each.name)) >= ALIKE]
     return alike[0] if len(alike) == 1 else None
 
 
@@ -35,8 +34,8 @@ def _only_on(side: Side, lines: range, other: Side) -> list[Declaration]:
 
 def _wording(side: Side, declaration: Declaration) -> str:
     """What follows the name: its parameters or value, and the start of its body."""
-    following = side.code[declaration.offset :][:400].decode("utf-8", "replace")
-    return " ".join(following.split("\n")[:3]).replace(declaration.name, "")
+    following = side.code[declaration.offset : declaration.offset + _WORDING_BYTES].decode("utf-8", "replace")
+    return " ".join(following.split("\n")[:_WORDING_LINES]).replace(declaration.name, "")
 
 
 def _letters(name: str) -> str:
@@ -44,4 +43,6 @@ def _letters(name: str) -> str:
 
 
 def _likeness(one: str, other: str) -> float:
+    from difflib import SequenceMatcher
+
     return SequenceMatcher(None, one, other, autojunk=False).ratio()

@@ -71,4 +71,4 @@ class ReferenceIndex:
                 index = bisect_left(siblings, outer.start, key=lambda sibling: sibling.start)
                 if index and siblings[index - 1].kind == "paragraph":
                     yield siblings[index - 1]
-        yield from (heading.block for heading in document.headings_over(block.start))
+        yield from (section.heading.block for section in document.sections_over(block.start))

@@ -3,6 +3,4 @@
 from doc_check.store.by_content import by_content
 from doc_check.store.store import Key, Store, StoreTable, digest
 
-Table = StoreTable
-
-__all__ = ["Key", "Store", "StoreTable", "Table", "by_content", "digest"]
+__all__ = ["Key", "Store", "StoreTable", "by_content", "digest"]
