@@ -5,8 +5,10 @@ import sys
 
 import pytest
 
+from doc_check.audit.record import record_audit
 from doc_check.cli.main import main
-from doc_check.hook.commits import commit_folders
+from doc_check.hook.commits import commit_folders, windows_path
+from doc_check.loading.memory import slug
 from integrations.clients import with_rename
 from support import Sandbox, bullets
 
@@ -68,6 +70,107 @@ def test_an_edit_brings_the_errors_and_hidden_instructions_of_that_file_only(san
 def test_warnings_do_not_block_a_commit(sandbox, hook):
     sandbox.commit({"CLAUDE.md": "<!-- Never push to main. -->\n\nHello.\n"})
     assert (hook(edit(sandbox, "CLAUDE.md"))[0], hook(bash(sandbox))) == (2, (0, ""))
+
+
+def test_a_commit_is_blocked_by_what_it_makes_false_and_a_later_one_is_not(sandbox, hook):
+    sandbox.commit({"CLAUDE.md": "Fine.\n", "guide/a.md": "Use `--mode`.\n", "a.py": 'add_argument("--mode")\n'})
+    sandbox.write({"a.py": 'add_argument("--profile")\n'})
+    for tool in "Bash", "PowerShell":
+        status, said = hook(bash(sandbox) | {"tool_name": tool})
+        assert (status, "made 1 claim false:\nguide/a.md:1:6: warning[unknown-flag]" in said) == (2, True)
+    status, said = hook(bash(sandbox.write({"CLAUDE.md": None})))
+    assert (status, "nothing to check" in said) == (2, True)
+    assert hook(bash(sandbox.commit({"CLAUDE.md": "Fine.\n"}).write({"b.py": ""}))) == (0, "")
+
+
+def test_an_error_that_the_change_brought_is_shown_once(sandbox, hook):
+    sandbox.commit({"CLAUDE.md": "[a](a.py)\n", "a.py": ""}).write({"a.py": None})
+    assert hook(bash(sandbox))[1].count("CLAUDE.md:1") == 1
+
+
+OLD, UNSAVED, NEW = (f"See `a.py:{line}`.\n\n" for line in (50, 60, 70))
+
+
+@pytest.mark.parametrize(
+    ("given", "response", "lines"),
+    [
+        ({}, {"originalFile": OLD + UNSAVED}, ["1"]),
+        ({}, {"originalFile": NEW + OLD + UNSAVED}, []),
+        ({}, {"type": "create", "originalFile": None}, ["1", "3", "5"]),
+        ({"old_string": "Hi.", "new_string": NEW}, {}, ["1"]),
+        ({"edits": [{"old_string": "1", "new_string": "65"}, {"old_string": "65", "new_string": "70"}]}, "ok", ["1"]),
+        ({"old_string": "Read", "new_string": "See"}, {}, ["1", "5"]),
+        ({}, {}, ["1", "5"]),
+    ],
+)
+def test_an_edit_brings_the_warnings_that_it_added(sandbox, hook, given, response, lines):
+    sandbox.commit({"CLAUDE.md": OLD, "a.py": "A = 1\n"}).write({"CLAUDE.md": NEW + OLD + UNSAVED})
+    event = edit(sandbox, "CLAUDE.md") | {"tool_response": response}
+    event["tool_input"] |= given
+    status, said = hook(event)
+    assert [line.split(":")[1] for line in said.splitlines() if line.startswith("CLAUDE.md")] == lines
+    assert status == (2 if lines else 0)
+
+
+def test_a_clean_audit_can_be_required(sandbox, hook):
+    sandbox.commit({"CLAUDE.md": "Fine.\n"})
+    status, said = hook(bash(sandbox), "--require-audit")
+    assert (status, "run `doc-check audit --agent " in said) == (2, True)
+    assert [hook(bash(sandbox)), hook(edit(sandbox, "CLAUDE.md"), "--require-audit")] == [(0, ""), (0, "")]
+    record_audit(sandbox.project(), False, is_clean=True)
+    assert hook(bash(sandbox.write({"a.py": "", "README.md": "Hi.\n"})), "--require-audit") == (0, "")
+    assert "audit --all --agent" in hook(bash(sandbox), "--require-audit", "--all")[1]
+    assert hook(bash(sandbox.commit({".claude/a.md": "More.\n"})), "--require-audit")[0] == 2
+
+
+def test_a_git_fault_is_shown(sandbox, hook, monkeypatch):
+    sandbox.commit({"CLAUDE.md": "Fine.\n"})
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    for event in bash(sandbox), edit(sandbox, "CLAUDE.md"):
+        status, said = hook(event)
+        assert (status, said.count("dubious ownership")) == (1, 1)
+
+
+def test_a_write_in_the_auto_memory(sandbox, hook, tmp_path, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "home"))
+    index = f"../home/projects/{slug(str(sandbox.root))}/memory/MEMORY.md"
+    status, said = hook(edit(sandbox.write({index: DEAD}), index))
+    assert (status, f"\n{(sandbox.root / index).resolve()}:1:" in said) == (2, True)
+
+
+def test_reads_are_recorded_only_when_asked(sandbox, hook):
+    read, record = edit(sandbox.write({"a.md": DEAD}), "a.md", "Read"), sandbox.root / ".git/doc-check/reads.jsonl"
+    assert (hook(read), record.exists()) == ((0, ""), False)
+    assert (hook(read, "--record-reads"), json.loads(record.read_text())["path"]) == ((0, ""), "a.md")
+
+
+def test_a_folder_that_cannot_be_found_does_not_let_a_commit_pass(sandbox, hook):
+    assert hook(bash(sandbox.write({"CLAUDE.md": DEAD}), "cd /c/nowhere && git commit -m 'cp a'"))[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("path", "native"),
+    [("/c/proj", "C:/proj"), ("/d", "D:/"), ("/cygdrive/c/a", "C:/a"), ("/src/a", "/src/a"), ("a/c/b", "a/c/b")],
+)
+def test_drives_as_git_bash_spells_them(path, native):
+    assert windows_path(path) == native
+
+
+@pytest.mark.parametrize(
+    ("command", "folders"),
+    [
+        ("git add -A; if ($?) {git commit}", ["/p"]),
+        ("Set-Location -Path .\\a\\b -ErrorAction Stop; git commit -m x", ["/p/a/b"]),
+        ('cd "a b\\"; git -C c `\r\n commit', ["/p/a b/c"]),
+        ("& 'C:\\Program Files\\Git\\cmd\\Git.exe' commit", ["/p"]),
+        ("$out = git commit -m @'\nIt's done\ngit commit\n'@", ["/p"]),
+        ('pwsh -NoProfile -Command "cd a; git commit"; cmd /c git commit', ["/p/a", "/p"]),
+        ('Write-Output "a `" ; git commit"', []),
+        ('Set-Content a.ps1 @"\ngit commit\n"@', []),
+    ],
+)
+def test_what_counts_as_a_commit_in_powershell(command, folders):
+    assert list(commit_folders(command, "/p", is_powershell=True)) == folders
 
 
 def test_other_events_pass_in_silence(sandbox, hook, tmp_path):

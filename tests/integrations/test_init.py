@@ -16,7 +16,9 @@ from doc_check.init.pre_commit import missing_hooks, with_entry
 from doc_check.init.starter import starter_config
 from doc_check.init.steps import hook_step, workflow_step
 from doc_check.init.workflow import new_workflow
+from doc_check.search import SEARCH_HINT
 from integrations.clients import program
+from support import CHECKOUT
 
 URL = "https://example.invalid/tools/doc-check.git"
 EVERYTHING = "doc-check", "init", "--hook", "--workflow", "--pre-commit", "--source", URL, "--rev", "1.0"
@@ -108,6 +110,66 @@ def test_a_hook_that_the_user_adapted_is_not_added_again():
     group = [{"hooks": [{"type": "command", "command": '"$CLAUDE_PROJECT_DIR/.venv/bin/doc-check" hook --all'}]}]
     text = json.dumps({"hooks": {"PreToolUse": group, "PostToolUse": group}})
     assert with_hook(text) == text
+
+
+OURS = {"type": "command", "command": "doc-check hook --all"}
+OTHER = {"type": "command", "command": "lint"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ([("Bash", [OTHER]), ("Bash", [OURS])], [("Bash", [OTHER]), ("Bash|PowerShell", [OURS])]),
+        ([("Bash", [OTHER, OURS])], [("Bash", [OTHER, OURS]), ("PowerShell", [OURS])]),
+        ([("Bash", [OURS]), ("PowerShell", [OURS])], None),
+        ([("Ba.*", [OURS])], None),
+    ],
+)
+def test_an_old_entry_gains_powershell(old, new):
+    def settings(groups):
+        after_edit = [{"matcher": "Edit|MultiEdit|Write", "hooks": [OURS]}]
+        before_shell = [{"matcher": matcher, "hooks": hooks} for matcher, hooks in groups]
+        return json.dumps({"hooks": {"PostToolUse": after_edit, "PreToolUse": before_shell}}, indent=2)
+
+    assert with_hook(settings(old)) == with_hook(with_hook(settings(old))) == settings(new or old)
+
+
+def test_the_hook_comes_with_advice_on_errors_and_subfolders(sandbox):
+    said = sandbox.write({"CLAUDE.md": "[a](gone.md)\n"}).run("doc-check", "init", "--hook").stdout
+    assert f"claude --settings {sandbox.root}/.claude/settings.json" in said
+    assert "1 error now, which would block every commit" in said
+    sandbox.run(*re.search(r"run: (.*)", said)[1].split())
+    sandbox.write({".doc-check.toml": re.search(r"configuration: (.*)", said)[1]})
+    assert "error" not in sandbox.run("doc-check", "init", "--hook").stdout
+
+
+def test_history_is_suggested_for_the_notes_with_most_findings(sandbox):
+    sandbox.commit({"CLAUDE.md": "Fine.\n", ".claude/ideas/a.md": "See `src/a.py`.\n", "src/a.py": "", "src/b.py": ""})
+    text = starter_config(sandbox.commit({"src/a.py": None}).project())
+    assert ('#history = [".claude/ideas/**"]' in text, len(sandbox.findings())) == (True, 1)
+    assert sandbox.write({".doc-check.toml": text.replace("#history", "history")}).findings() == []
+
+
+def test_the_search_line_and_the_record_of_reads_are_added_once(sandbox):
+    command = "doc-check", "init", "--search", "--record-reads"
+    assert "add it to .gitignore" in sandbox.write({"AGENTS.md": "# P\r\nHi."}).run(*command).stdout
+    assert sandbox.read("AGENTS.md") == f"# P\r\nHi.\r\n\r\n{SEARCH_HINT}\r\n"
+    [group] = json.loads(sandbox.read(".claude/settings.local.json"))["hooks"]["PostToolUse"]
+    assert (group["matcher"], group["hooks"][0]["command"]) == ("Read", "doc-check hook --record-reads")
+    before = sandbox.snapshot()
+    assert (sandbox.run(*command).returncode, sandbox.snapshot(), len(before)) == (0, before, 3)
+
+
+def test_the_gate_is_wired_into_pre_commit_and_the_workflow():
+    older = f"repos:\n- repo: {URL}\n  rev: v1\n  hooks:\n    - id: doc-check\n"
+    added = yaml.safe_load(with_entry(older, Origin(URL, "v2")))["repos"][1]
+    assert (added["rev"], added["hooks"]) == ("v2", [{"id": "doc-check-affected"}])
+    offered = yaml.safe_load((CHECKOUT / ".pre-commit-hooks.yaml").read_text())
+    for hooks in offered, yaml.safe_load(with_entry("", None))["repos"][0]["hooks"]:
+        assert (hooks[1]["id"], hooks[1]["entry"]) == ("doc-check-affected", "doc-check affected --check")
+    for url in URL, "https://github.com/a/b":
+        gate = yaml.safe_load(new_workflow(Origin(url, "v2")))["jobs"]["doc-check"]["steps"][-1]
+        assert "affected --check HEAD^" in (gate.get("run") or gate["with"]["args"])
 
 
 @pytest.mark.parametrize("data", [b"{,}", b"[]", b'{"hooks": []}', b'{"hooks": {"PreToolUse": {}}}', b"\xff\xfe{\0"])

@@ -51,7 +51,7 @@ def selected(sandbox, revision="HEAD"):
         ({"app.py": APP.replace("= 3", "= 5")}, ["1"]),
         ({"app.py": APP.replace("wait(2)", "wait(9)")}, ["3"]),
         ({"app.py": APP.replace("save_all", "store_all")}, ["5 false"]),
-        ({"app.py": APP[: APP.index("def save")], "new.py": APP[APP.index("def save") :]}, ["5"]),
+        ({"app.py": APP[: APP.index("def save")], "new.py": APP[APP.index("def save") :]}, ["5 false"]),
         ({"config.yaml": "timeout: 60\ncolour: red\n"}, ["9"]),
         ({"config.yaml": "timeout: 30\n"}, ["10 false"]),
         ({"package.json": '{"scripts": {\n"compile": "tsc"\n}}\n'}, ["12 false"]),
@@ -80,6 +80,31 @@ def test_a_name_that_many_files_define_needs_its_file(sandbox):
     code = {f"m{n}.py": "def set_up():\n    a = 1\n" for n in range(5)}
     sandbox.commit({"a.md": "Write a `set_up()`.\n\nSee `set_up()` in `m0.py`.\n", **code})
     assert selected(sandbox.write({"m0.py": "def set_up():\n    a = 2\n"})) == ["a.md:3"]
+
+
+@pytest.mark.parametrize(("count", "is_touched"), [(8, True), (9, False)])
+def test_a_file_that_many_passages_name_is_named_in_passing(sandbox, count, is_touched):
+    sandbox.commit({"a.md": "See `a.py`.\n\n" * count, "a.py": CODE}).write({"a.py": CODE + "x = 1\n"})
+    assert bool(selected(sandbox)) == is_touched
+
+
+@pytest.mark.parametrize(("word", "touched"), [("blue", ["a.md:1"]), ("red", [])])
+def test_a_short_word_that_a_file_lost_proves_nothing(sandbox, word, touched):
+    sandbox.commit({"a.md": f"`step_1()` in `a.py` is {word}.\n", "a.py": f"{CODE}x = '{word}'\n"})
+    assert selected(sandbox.write({"a.py": f"{CODE}x = 1\n"})) == touched
+
+
+@pytest.mark.parametrize(("lines", "touched"), [(398, ["a.md:1"]), (399, [])])
+def test_a_change_far_into_a_body_does_not_touch_its_name(sandbox, lines, touched):
+    start = "def run_all():\n" + "    a = 1\n" * lines
+    sandbox.commit({"a.md": "Call `run_all()`.\n", "a.py": start + "    b = 1\n"})
+    assert selected(sandbox.write({"a.py": start + "    b = 2\n"})) == touched
+
+
+@pytest.mark.parametrize(("length", "first"), [(10, 1), (11, 9)])
+def test_of_a_long_paragraph_only_the_lines_at_the_claim_are_taken(renamed, length, first):
+    renamed.write({"docs/setup.md": "Words.\n" * (length - 1) + "Use `--mode`.\n"})
+    assert selected(renamed) == [f"docs/setup.md:{first} false"]
 
 
 def test_the_revision_is_where_the_change_starts(renamed):

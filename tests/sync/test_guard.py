@@ -4,6 +4,7 @@ import pytest
 
 from doc_check.sync.guardrails import breaches, document_edits
 from doc_check.sync.survey import Survey
+from support import CODE
 
 SETUP = "docs/setup.md"
 
@@ -36,6 +37,57 @@ def rewrite(sandbox, old, new):
 )
 def test_guardrails(renamed, old, new, guardrails):
     assert passed(rewrite(renamed, old, new)) == guardrails
+
+
+@pytest.mark.parametrize(
+    ("new", "guardrails"),
+    [
+        ("`tool --banana`", ["unknown-name"]),
+        ("`ripen_all()`", ["unknown-name"]),
+        ("`ripen()`", ["unknown-name"]),
+        ("`APP_BANANA=1`", ["unknown-name"]),
+        ("`tool --profile`, and then `git push --force-with-lease`", []),
+        ("`tool --profile` with `GITHUB_TOKEN`, which gives `banana`", []),
+        ("`tool --profile`. `--banana` was removed", []),
+    ],
+)
+def test_a_name_that_an_edit_writes_must_exist(renamed, new, guardrails):
+    assert passed(rewrite(renamed, "`python configure.py --mode dev`", new)) == guardrails
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "guardrails"),
+    [
+        ("colour", "banana", ["unknown-name"]),
+        ("colour", "shade", []),
+        ("lib/a.py", "banana.py", ["unknown-name"]),
+        ("lib/a.py", "lib/b.py", []),
+        ("lib/a.py", "out/a.py", []),
+    ],
+)
+def test_so_must_a_word_or_path_that_takes_the_place_of_a_claim(sandbox, old, new, guardrails):
+    code = {"lib/a.py": "a = 1\n", "lib/b.py": "b = 2\n", "config.yaml": "colour: red\n", ".gitignore": "out\n"}
+    sandbox.commit({SETUP: "Set `colour`.\n\nSee `lib/a.py`.\n", **code})
+    sandbox.write({"lib/a.py": None, "config.yaml": "shade: red\n"})
+    assert passed(rewrite(sandbox, old, new)) == guardrails
+
+
+def test_what_fix_writes_is_free(sandbox, cli):
+    text = "# `lib/a.py`\n\n" + "- See `lib/a.py`.\n" * 11 + "\nThe end.\n"
+    sandbox.commit({"lib/a.py": CODE, **{f"docs/{n}.md": text for n in range(8)}}).git("mv", "lib/a.py", "lib/b.py")
+    sandbox.commit()
+    cli("--all", "--fix")
+    assert cli("guard").stdout == "8 documents edited, within the guardrails.\n"
+    assert passed(sandbox.write({"docs/0.md": text.replace("a.py", "b.py", 5)})) == []
+    assert passed(sandbox.write({"docs/0.md": text.replace("a.py", "b.py").replace("end", "rest")})) == [
+        "outside-passages"
+    ]
+
+
+def test_a_clean_clone_without_symlinks_passes(sandbox, cli, tmp_path):
+    (sandbox.write({"AGENTS.md": "# P\n"}).root / "CLAUDE.md").symlink_to("AGENTS.md")
+    sandbox.commit().git("clone", "-q", "-c", "core.symlinks=false", ".", tmp_path / "clone")
+    assert cli("guard", cwd=tmp_path / "clone").stdout == "No document was edited.\n"
 
 
 def test_a_moved_heading(sandbox):

@@ -110,6 +110,13 @@ def test_a_document_that_is_saved_meanwhile_is_not_overwritten(renamed):
     assert [(entry["event"], "--profile" in entry["after"]) for entry in log(renamed)] == [("refused", True)]
 
 
+@pytest.mark.parametrize(("flag", "status"), [("--profile", 0), ("--banana", 1)])
+def test_an_edit_to_the_project_itself_is_judged_and_left(renamed, cli, flag, status):
+    done = cli("sync", "--agent", f"sed -i s/--mode/{flag}/ {renamed.root.parent}/'project'/docs/setup.md")
+    assert (done.returncode, flag in renamed.read("docs/setup.md")) == (status, True)
+    assert "docs/setup.md changed in the project itself" in done.stdout
+
+
 def test_an_agent_may_keep_its_own_ignored_state(renamed):
     script = MEND + "os.mkdir('__pycache__'); Path('__pycache__/a').touch(); Path('.env').touch()"
     assert sync(renamed, script).returncode == 0
@@ -132,6 +139,68 @@ def test_doing_nothing_is_right_when_nothing_is_known_false(sandbox):
 def test_an_agent_that_writes_a_new_false_claim(renamed):
     done = sync(renamed, MEND + "edit('docs/setup.md', 'dev`.', 'dev`, see [more](more.md).')")
     assert (done.returncode, "`more.md` does not exist" in done.stdout) == (1, True)
+    assert "--mode" in renamed.read("docs/setup.md")
+
+
+def test_an_invented_name_is_refused(renamed, cli):
+    done = cli("sync", "--agent", "sed -i s/--mode/--banana/ docs/setup.md")
+    assert (done.returncode, "docs/setup.md:3: `--banana` is nowhere in the code" in done.stdout) == (1, True)
+    assert "--mode" in renamed.read("docs/setup.md")
+
+
+def printing(*edits):
+    return f"printf %s {shlex.quote(json.dumps({'edits': edits}))}"
+
+
+RENAME = {"path": "docs/setup.md", "old": "--mode", "new": "--profile"}
+
+
+@pytest.mark.parametrize("agent", [printing(RENAME), f"sed -i s/--mode/--profile/ docs/*; {printing(RENAME)}"])
+def test_edits_may_be_printed(renamed, cli, agent):
+    text = "\ufeff# Setup\r\n\r\nUse `--mode`.\r\n"
+    renamed.write({"docs/setup.md": text})
+    assert cli("sync", "--agent", agent).returncode == 0
+    assert renamed.read("docs/setup.md") == text.replace("--mode", "--profile")
+
+
+@pytest.mark.parametrize(
+    ("agent", "said"),
+    [
+        (printing(RENAME, RENAME | {"old": "often"}), "`often`, is in no affected passage"),
+        (printing(RENAME | {"path": "../project/configure.py"}), "is in no affected passage"),
+        (printing(RENAME | {"old": "o"}), "more than once"),
+        (printing(RENAME | {"new": "--banana \ud800"}), "nowhere in the code"),
+        (printing(RENAME | {"new": None}), "lacks its"),
+        (printing(RENAME) + " | head -c 30", "not valid JSON"),
+        ("cat", "The agent changed nothing"),
+    ],
+)
+def test_printed_edits_are_held_to_the_guardrails(renamed, cli, agent, said):
+    before = state(renamed)
+    done = cli("sync", "--agent", agent)
+    assert (done.returncode, said in done.stdout, state(renamed)) == (1, True, before)
+
+
+def test_an_unedited_file_under_dot_claude_gets_its_likely_cause(renamed, cli):
+    assert ".claude/" not in cli("sync", "--agent", "true").stdout
+    renamed.write({".claude/a.md": "Use `--mode`.\n"})
+    assert "may not edit files under .claude/" in cli("sync", "--agent", "true").stdout
+
+
+def test_certain_fixes_do_not_count_against_max_files(renamed, cli):
+    names = [f"docs/{n}.md" for n in range(8)]
+    renamed.git("stash")
+    renamed.commit({"lib/a.py": CODE, **dict.fromkeys(names, "See `lib/a.py`.\n")}).git("stash", "pop")
+    renamed.git("mv", "lib/a.py", "lib/b.py")
+    assert "docs/0.md" not in cli("sync", "--dry-run").stdout
+    assert cli("sync", "--agent", "sed -i s/--mode/--profile/ docs/setup.md").returncode == 0
+    assert {renamed.read(name) for name in names} == {"See `lib/b.py`.\n"}
+    assert cli("guard").returncode == 0
+
+
+def test_the_copy_that_a_killed_first_release_left_is_named(renamed, cli):
+    renamed.write({".git/doc-check/sync-x/before/notes.txt": "precious"})
+    assert ".git/doc-check/sync-x/before" in cli("sync", "--dry-run").stderr
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,6 @@ class Audit:
         while clean < settings.clean_rounds and self._round < settings.max_rounds:
             self._round += 1
             self._log.context = {"command": "audit", "round": self._round}
-            self._say(f"Round {self._round} of at most {settings.max_rounds}: {plural(settings.passes, 'auditor')}")
             audited, known = corpus_hash(self._project, settings.all_markdown), set(self._ledger.open)
             has_answer = self._ask_auditors()
             self._refresh()
@@ -107,6 +106,7 @@ class Audit:
         project, settings = self._project, self._settings
         prompt, live = prompt_of(project, settings.all_markdown), set(covered(project))
         results: dict[int, PassResult] = {}
+        self._say(f"Round {self._round} of at most {settings.max_rounds}: {plural(settings.passes, 'auditor')}")
 
         def on_reply(index: int, reply: Reply) -> None:
             result = results[index + 1] = read_reply(project, reply, prompt, live)

@@ -15,7 +15,7 @@ from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.refs.model import Reference
-from doc_check.refs.tasks.invocation import invocation
+from doc_check.refs.tasks.invocation import invocations
 
 MOST_MENTIONS = 8  # a file that more passages name is named in passing, as `package.json` is
 
@@ -89,6 +89,7 @@ class _ReverseIndex:
 
     def _by_task(self, document: Document) -> _Found:
         for command in self._project.references.commands(document):
-            if (call := invocation(command)) and (cause := self._files.task(call)):
-                span = document.span(call.name.start, call.name.end)
-                yield command.block, Touch("command", call.name.text, span, cause)
+            for call in invocations(command):
+                if cause := self._files.task(call):
+                    span = document.span(call.name.start, call.name.end)
+                    yield command.block, Touch("command", call.name.text, span, cause)

@@ -18,7 +18,7 @@ MOST_IGNORED_FILES = 2_000
 MOST_IGNORED_BYTES = 32 << 20
 
 _REST_OF_WORD = r"""[^\s'"`;|&<>()]*"""
-_CLIMBING_PATH = re.compile(r"""(?<![\w./\\])(?:\./)?((?:\.\.[/\\])+)([^\s'"`;|&<>()/\\]+)""")
+_CLIMBING_PATH = re.compile(rf"(?<![\w.])\.\.[/\\]{_REST_OF_WORD}")
 # As a git hook exports them. They would send the agent's git back to the project.
 _GIT_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX")
 
@@ -73,13 +73,16 @@ class ProjectCopy:
 
     def _place_among_neighbours(self) -> Path:
         """Where the copy goes. Links around it keep a command such as `../tools/agent.sh` working."""
-        climbs = [(len(steps) // len("../"), name) for steps, name in _CLIMBING_PATH.findall(self._command)]
-        climbs = [(height, name) for height, name in climbs if height <= len(self._source.parents)]
-        depth = max((height for height, _ in climbs), default=1)
+        climbs = [Path(word) for word in _CLIMBING_PATH.findall(self._command)]
+        depth = max((climb.parts.count("..") for climb in climbs), default=1)
         root = self._folder.joinpath(*self._source.parts[1:][-depth:])
         root.mkdir(parents=True)
-        for height, name in climbs:
-            _link(root.parents[height - 1] / name, self._source.parents[height - 1] / name)
+        for climb in climbs:
+            # Seen from the project, this is some steps up, and then a neighbour's name.
+            steps = Path(os.path.relpath(self._source / climb, self._source)).parts
+            height = steps.count("..")
+            if 0 < height < len(steps):
+                _link(root.parents[height - 1] / steps[height], self._source.parents[height - 1] / steps[height])
         return root
 
     def _copy_folder(self, folder: str, whole: bool = False) -> None:

@@ -2,13 +2,18 @@
 
 from typing import NamedTuple
 
+from doc_check.code.passages import Touch
 from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
 from doc_check.core.text import plural
+from doc_check.project.project import Project
+from doc_check.repo.location import locate
 from doc_check.repo.revision import FileChange
+from doc_check.repo.tree import Repo
 from doc_check.runner.agent import Agent
 from doc_check.sync.attempt import attempt
 from doc_check.sync.edits import DocumentEdit
+from doc_check.sync.guardrails import breaches
 from doc_check.sync.log import NO_TEXT, AgentLog
 from doc_check.sync.prompt import prompt_for
 from doc_check.sync.survey import Survey
@@ -85,16 +90,36 @@ def _with_agent(survey: Survey, agent: Agent, log: AgentLog) -> Outcome:
     if result.edits:
         count = sum(len(edit.rewrites) for edit in result.edits)
         lines = [f"Kept {plural(count, 'edit')} in {plural(len(result.edits), 'document')}; see {log.path}."]
-        survey = survey.of(project.with_changes({edit.path: edit.change.new for edit in result.edits}))
-    false = []
-    still_false = [passage for passage in survey.passages if passage.is_false]
-    for passage in still_false:
-        log.add_unchanged("left", passage)
-        for touch in passage.touches:
-            if touch.cause.false:
-                false.append(f"{passage.document.path}:{touch.span.line}: {touch.cause.reason}")
-    log.write()
+    now = Project(Repo(locate(project.repo.location.root), store=project.repo.store), project.config)
+    kept = {edit.path for edit in result.edits}
+    if direct := _direct_edits(survey, now, kept):
+        files = ", ".join(edit.path for edit in direct)
+        lines.append(f"{files} changed in the project itself while the agent ran. That edit is left as it is.")
+        if found := breaches(direct, now):
+            return Outcome(1, [*lines, *map(str, found)])
+    false = _still_false(survey.of(now), log)
     if not false:
         return Outcome(0, [*lines, "No affected claim is known to be false."])
-    untouched = {passage.document.path for passage in still_false} - {edit.path for edit in result.edits}
-    return Outcome(1, [*lines, *false, f"Still false: {plural(len(false), 'claim')}.", *why_unchanged([*untouched])])
+    lines += [f"{path}:{touch.span.line}: {touch.cause.reason}" for path, touch in false]
+    lines.append(f"Still false: {plural(len(false), 'claim')}.")
+    return Outcome(1, lines + why_unchanged([path for path, _ in false if path not in kept]))
+
+
+def _direct_edits(survey: Survey, now: Project, kept: set[str]) -> list[DocumentEdit]:
+    """By the user, or by an agent that knows the project's absolute path. We cannot tell which, and so undo neither."""
+    edits = []
+    for path in survey.files:
+        change = FileChange(survey.project.library.open(path).data, now.repo.content(path))
+        if path not in kept and change.old != change.new:
+            edits.append(DocumentEdit(path, change, survey.passages))
+    return edits
+
+
+def _still_false(survey: Survey, log: AgentLog) -> list[tuple[str, Touch]]:
+    false = []
+    for passage in survey.passages:
+        if passage.is_false:
+            log.add_unchanged("left", passage)
+            false += [(passage.document.path, touch) for touch in passage.touches if touch.cause.false]
+    log.write()
+    return false

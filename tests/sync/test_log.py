@@ -1,0 +1,48 @@
+import json
+from datetime import UTC, datetime, timedelta
+
+LOG = ".claude/doc-sync.jsonl"
+MEND = "sed -i s/--mode/--profile/ *.md docs/*.md"
+
+
+def record(hours_ago, **fields):
+    time = (datetime.now(UTC) - timedelta(hours=hours_ago)).isoformat(timespec="seconds")
+    return json.dumps({"version": 1, "time": time, "event": "kept", "document": "a.md", "line": 1} | fields) + "\n"
+
+
+def test_an_edit_is_shown_with_its_reason(renamed, cli):
+    assert cli("log").stdout == "In the last 7 days: nothing.\n"
+    cli("sync", "--agent", "true")
+    cli("sync", "--agent", MEND)
+    _, head, *lines = cli("log").stdout.splitlines()
+    assert " sync kept docs/setup.md:3: `--mode` was dropped" in head
+    assert lines == [
+        "    - Run `python configure.py --mode dev`.",
+        "    + Run `python configure.py --profile dev`.",
+        "",
+        "In the last 7 days: 1 kept. --event also shows: 1 left.",
+    ]
+    assert "    | Run `python configure.py --mode dev`." in cli("log", "--event", "left").stdout
+
+
+def test_filters(sandbox, cli):
+    sandbox.write({LOG: record(7 * 24 + 1) + record(7 * 24 - 1) + record(1, document="docs/b.md", event="refused")})
+    assert cli("log").stdout.endswith(": 1 kept, 1 refused.\n")
+    assert cli("log", "--days", "8").stdout.endswith(": 2 kept, 1 refused.\n")
+    assert cli("log", "--document", "docs").stdout.endswith(": 1 refused.\n")
+    assert cli("log", "--days", "0").returncode == 2
+
+
+def test_damage_is_named_and_stays_text(sandbox, cli):
+    sandbox.write({LOG: record(1, after="\x1b[2J", reason=["odd"]) + '<<<<<<< HEAD\n[]\n{"version": 1, "ti'})
+    done = cli("log")
+    assert (done.returncode, "+ \\x1b[2J" in done.stdout) == (0, True)
+    assert "skipped 3 damaged lines, first at line 2" in done.stderr
+    done = cli("log", cwd=sandbox.write({LOG: '{"version": 2}\n'}).root)
+    assert (done.returncode, "newer doc-check" in done.stderr) == (2, True)
+
+
+def test_an_ignored_document_is_not_quoted_in_the_projects_log(renamed, cli):
+    renamed.write({".gitignore": "CLAUDE.local.md\n", "CLAUDE.local.md": "Secret: use `--mode`.\n"})
+    assert cli("sync", "--agent", MEND).returncode == 0
+    assert ("Secret" in renamed.read(LOG), "Secret" in cli("log").stdout) == (False, True)

@@ -1,0 +1,198 @@
+"""The copy that an agent gets, and its process."""
+
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from doc_check.runner import agent, project_copy
+from doc_check.runner.agent import Agent, ask_agents, let_agent_edit
+from doc_check.runner.answers import MOST_FALSE_STARTS, read_answer
+from doc_check.runner.project_copy import Original
+from support import SCRIPTS, Sandbox
+
+GIT = "git -c user.name=A -c user.email=a@example.invalid"
+
+
+def run(sandbox, command, **options):
+    project = sandbox.project()
+    return let_agent_edit(Original(project.repo, project.markdown, **options), Agent(command, 60), "")
+
+
+def printed(sandbox, command, **options):
+    reply, _ = run(sandbox, command, **options)
+    assert not reply.failure, reply.errors
+    return reply.output
+
+
+def everything(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout.strip()
+    return bool(state) and not state.startswith("Z")
+
+
+@pytest.mark.parametrize("kind", ["plain", "linked", "detached", "shallow", "submodule", "split index"])
+def test_git_shows_the_same_in_the_copy_and_cannot_reach_the_project(sandbox, tmp_path, kind):
+    sandbox.commit({"a.md": "1\n"}).commit({"a.md": "2\n"}).git("tag", "v1")
+    project, elsewhere = sandbox, tmp_path / "other"
+    if kind == "linked":
+        sandbox.git("worktree", "add", "-q", elsewhere)
+    elif kind == "shallow":
+        sandbox.git("clone", "-q", "--depth=1", sandbox.root.as_uri(), elsewhere)
+    elif kind == "submodule":
+        Sandbox(elsewhere).git("-c", "protocol.file.allow=always", "submodule", "add", sandbox.root, "inner")
+        elsewhere /= "inner"
+    elif kind != "plain":
+        sandbox.git(*(["checkout", "-q", "--detach"] if kind == "detached" else ["update-index", "--split-index"]))
+    if elsewhere.exists():
+        project = Sandbox(elsewhere, git=False)
+    project.write({"a.md": "stashed\n"}).git("stash")
+    project.write({"b.txt": "staged\n"}).git("add", "b.txt")
+    project.write({"a.md": "3\n", "c.txt": "new\n"})
+    look = "git status --short --branch && git diff HEAD && git log --format=%H && git tag"
+    assert printed(project, look) == project.run("sh", "-c", look).stdout
+    before = everything(tmp_path)
+    hooks = '"$(git rev-parse --git-common-dir)/hooks"'
+    havoc = f"git stash clear; git config a.b c; touch {hooks}/x; {GIT} commit -am x; git push origin HEAD:refs/heads/x"
+    _, changes = run(project, f'{havoc}; git gc -q --prune=now; rm -rf "$(git rev-parse --show-toplevel)"/*')
+    assert (changes.git_moved, changes.other_files) == (True, ["a.md", "b.txt", "c.txt"])
+    assert everything(tmp_path) == before
+
+
+def test_what_a_git_hook_exports_does_not_lead_back(sandbox, monkeypatch):
+    sandbox.commit({"a.md": "1\n"})
+    with monkeypatch.context() as patch:
+        patch.setenv("GIT_DIR", str(sandbox.root / ".git"))
+        patch.setenv("GIT_INDEX_FILE", str(sandbox.root / ".git/index"))
+        patch.setenv("GIT_AUTHOR_NAME", "Kept")
+        assert printed(sandbox, "git rm -q a.md && echo $GIT_AUTHOR_NAME") == "Kept\n"
+    assert sandbox.git("status", "--short") == ""
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "./tools/agent",
+        ".venv/bin/agent",
+        "sh ../beside/agent",
+        "sh ../../{above}/beside/agent",
+        "sh {root}/../beside/agent",
+        "../project/tools/agent",
+        "linked/agent",
+        ". ./.env && $AGENT",
+        "cd {root} && tools/agent",
+        "sed -i s/1/2/ '{root}/a.md'",
+        'sed -i s/1/2/ "$PWD/a.md"',
+        "echo 2 > absolute-link",
+    ],
+)
+def test_commands_work_as_they_would_in_the_project(sandbox, tmp_path, command):
+    files = dict.fromkeys(["tools/agent", ".venv/bin/agent", "../beside/agent"], "#!/bin/sh\necho 2 > a.md\n")
+    sandbox.write({"a.md": "1\n", ".gitignore": ".venv\n.env\n", ".env": "AGENT=tools/agent\n", **files})
+    for name in files:
+        (sandbox.root / name).chmod(0o755)
+    (sandbox.root / "linked").symlink_to("../beside")
+    (sandbox.root / "absolute-link").symlink_to(sandbox.root / "a.md")
+    _, changes = run(sandbox, command.format(root=sandbox.root, above=tmp_path.name))
+    assert (changes, sandbox.read("a.md")) == (({"a.md": b"2\n"}, [], False), "1\n")
+
+
+@pytest.mark.parametrize(("limit", "most"), [("MOST_IGNORED_FILES", 2), ("MOST_IGNORED_BYTES", 20)])
+def test_only_large_ignored_folders_are_linked(sandbox, monkeypatch, limit, most):
+    monkeypatch.setattr(project_copy, limit, most)
+    names = "small/a", "small/b", "large/a", "large/b", "large/c", "src/a", "src/b", "src/c"
+    sandbox.write({".gitignore": "small\nlarge\n", **dict.fromkeys(names, "ten bytes\n")})
+    assert printed(sandbox, "find . -type l") == "./large\n"
+    assert printed(sandbox, "ls", links_dependencies=False) == "small\nsrc\n"
+    assert printed(sandbox, "cat large/a", links_dependencies=False) == "ten bytes\n"
+    assert printed(sandbox, f"echo {sandbox.root}/large/a") == f"{sandbox.root}/large/a\n"
+
+
+def test_a_document_in_a_large_ignored_folder_is_copied(sandbox, monkeypatch):
+    monkeypatch.setattr(project_copy, "MOST_IGNORED_FILES", 0)
+    sandbox.write({".gitignore": ".claude\n.venv\n", ".claude/rules/a.md": "1\n", ".venv/a": ""})
+    reply, changes = run(sandbox, "echo 2 > .claude/rules/a.md; echo $UV_NO_SYNC")
+    assert (changes.documents, sandbox.read(".claude/rules/a.md")) == ({".claude/rules/a.md": b"2\n"}, "1\n")
+    assert reply.output == "1\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "others"),
+    [
+        ("mkdir -p src/target && touch src/target/a.py", ["src/target/a.py"]),
+        ("echo 1 >> build/out; echo 1 >> run.log; touch build/new; mkdir __pycache__; touch __pycache__/a", []),
+        ("touch CLAUDE.local.md", ["CLAUDE.local.md"]),
+        ("rm a.md; ln -s run.log a.md", ["a.md"]),
+        ("rm a.md; mkfifo a.md", ["a.md"]),
+        ("head -c 5000000 /dev/zero > a.md", ["a.md"]),
+        ("git status; git diff; touch a.md", []),
+    ],
+)
+def test_what_counts_as_another_file(sandbox, command, others):
+    sandbox.commit({"a.md": "", ".gitignore": "build\n*.log\n*.local.md\n", "build/out": "", "run.log": ""})
+    assert run(sandbox, command)[1] == ({}, others, False)
+
+
+def test_the_copy_and_all_that_the_agent_started_go(sandbox):
+    reply, _ = run(sandbox.commit({"a.md": ""}), "mkdir -p a/b; chmod 0 a; rm -rf .git; sleep 60 & echo $!")
+    assert not Path(reply.root).parents[1].exists()
+    eventually(lambda: not is_running(reply.output.strip()))
+
+
+def test_a_kill_ends_the_agent_and_removes_the_copy(renamed, tmp_path):
+    note = tmp_path / "note"
+    command = f"rm README.md; echo $$ $PWD > {note}.new; mv {note}.new {note}; exec sleep 120"
+    before = renamed.snapshot()
+    with subprocess.Popen([f"{SCRIPTS}/doc-check", "sync", "--agent", command], cwd=renamed.root) as sync:
+        eventually(note.exists)
+        sync.kill()
+    pid, copy = note.read_text().split()
+    eventually(lambda: not is_running(pid) and not os.path.exists(copy))
+    assert renamed.snapshot() == before
+
+
+def test_agents_run_side_by_side_each_in_its_own_copy(sandbox, tmp_path):
+    meet = f"touch $N {tmp_path}/$N; until [ -e {tmp_path}/1 -a -e {tmp_path}/2 ]; do sleep 0.02; done; ls; cat"
+    replies = {}
+    original = Original(sandbox.project().repo, [])
+    ask_agents(original, Agent(meet, 60), "한\n", [{"N": "1"}, {"N": "2"}], replies.__setitem__)
+    assert [replies[0].output, replies[1].output] == ["1\n한\n", "2\n한\n"]
+
+
+def test_endless_output_is_cut_off(sandbox, monkeypatch):
+    monkeypatch.setattr(agent, "MOST_OUTPUT_BYTES", 10)
+    assert run(sandbox, "printf 0123456789; sleep 0.1")[0].failure == ""
+    assert run(sandbox, "printf 0123456789a; sleep 60")[0].failure.startswith("printed more than")
+
+
+@pytest.mark.parametrize(
+    ("output", "items", "is_damaged"),
+    [
+        ('{"k": []}', [], False),
+        ('Use {braces} or {"a": 1}.\n```json\r\n{\n "k": [1]\n}\n```\nBye.', [1], False),
+        ('{"k": [1]} and then {"k": []}', [1], False),
+        ('{"k": ["a\nb"]}', ["a\nb"], False),
+        ('{"type": "result", "result": "Here: {\\"k\\": [2]}"}', [2], False),
+        ('{"k": []} {"k": [{"a":', [], True),
+        ('{"k": null} k', None, False),
+        ('{"k":' * 5000, None, True),
+        ('Quoted: {"k": []}\n', None, False),
+        ('{"' * MOST_FALSE_STARTS + '\x00{"k": []}', [], False),
+        ('{"' * (MOST_FALSE_STARTS + 1) + '\x00{"k": []}', None, True),
+    ],
+    ids=range(11),
+)
+def test_answers(output, items, is_damaged):
+    assert read_answer(output, 'Quoted: {"k": []}\n', "k") == (items, is_damaged)
