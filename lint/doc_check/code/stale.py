@@ -8,6 +8,7 @@ from doc_check.code.meaning import is_foreign, speaks_of_today
 from doc_check.code.mentions import Mention, mentions
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
+from doc_check.store import by_content
 
 
 class NameClaim(NamedTuple):
@@ -22,9 +23,14 @@ def name_claims(project: Project, documents: Sequence[Document]) -> list[NameCla
     dropped = dropped_names(project.repo, names)
     claims = []
     for document in documents:
-        for mention in mentions(document):
+        for index, mention in enumerate(mentions(document)):
             verdict = dropped.get(mention.name)
             is_ours = verdict and not is_foreign(project, document, mention, verdict.path)
-            is_false = is_ours and speaks_of_today(document, mention)
+            is_false = is_ours and _speaks_of_today(document, index)
             claims.append(NameClaim(document, mention, verdict if is_false else None))
     return claims
+
+
+@by_content
+def _speaks_of_today(document: Document, index: int) -> bool:
+    return speaks_of_today(document, mentions(document)[index])

@@ -34,10 +34,13 @@ class ReferenceIndex:
     def __init__(self, repo: Repo, relations: Collection[str] | None) -> None:
         self._repo = repo
         self._relations = None if relations is None else tuple(sorted(relations))
+        self._references: dict[Document, list[Reference]] = {}
 
     def of(self, document: Document) -> list[Reference]:
         """In reading order."""
-        return _references(document, self._relations)
+        if document not in self._references:  # it is asked for each block, and this look-up is the quickest
+            self._references[document] = _references(document, self._relations)
+        return self._references[document]
 
     def commands(self, document: Document) -> list[Command]:
         return _commands(document)
