@@ -37,6 +37,8 @@ def citation_around(text: str, start: int, end: int, offset: int) -> Citation | 
         match = _before().search(text, max(0, start - 200), start)
     if not match:
         return None
+    if words.pattern("quotations.is-written").match(text, match.end()):  # Korean and Japanese put "says" last
+        return None
     form = match.lastgroup
     assert form in ("quoted", "sign", "number")
     title = match[form].rstrip()
