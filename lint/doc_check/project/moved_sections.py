@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
+from itertools import pairwise
 
 from doc_check.core import paths
 from doc_check.core.errors import UnreadableError
+from doc_check.core.text import decode
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
@@ -32,13 +34,14 @@ class _Search:
     def __init__(self, project: Project, broken: list[tuple[Reference, Document]]) -> None:
         self._project = project
         self._broken = broken
-        self._versions: dict[tuple[str, str], list[list[bytes | None]]] = {}
+        self._versions: dict[tuple[str, str], list[tuple[str, bytes | None, bytes | None]]] = {}
         self._parsed: dict[tuple[str, bytes], Document | None] = {}
 
     def describe(self, reference: Reference, target: Document) -> MissingSection:
         project = self._project
-        homes = self._homes(reference)
-        has_moved = len(homes) == 1 and self._has_moved(reference, target.path, homes[0])
+        needle = _needle(reference)
+        homes = self._homes(reference, needle) if needle else []
+        has_moved = len(homes) == 1 and self._has_moved(reference, needle, target.path, homes[0])
         if not has_moved:
             # With no proof, a namesake is worth a mention only among the agent files or beside the cited one.
             folder = paths.parent(target.path)
@@ -51,32 +54,27 @@ class _Search:
         return set(self._project.corpus)
 
     @cached_property
-    def _texts(self) -> dict[str, str]:
-        """The letters and digits of each document that may have the heading now."""
+    def _headings(self) -> dict[str, str]:
+        """The `_heading_letters` of each document that may have the section now."""
         project = self._project
         folders = {paths.parent(target.path) for _, target in self._broken}
         neighbours = sorted(project.markdown, key=lambda path: paths.parent(path) not in folders)[:_MOST_NEIGHBOURS]
-        live = (path for path in sorted({*project.corpus, *neighbours}) if not project.is_history(path))
-        return {path: title_key(project.repo.text(path) or "").replace(" ", "") for path in live}
+        return {path: _heading_letters(project.repo.content(path)) for path in sorted({*project.corpus, *neighbours})}
 
-    def _homes(self, reference: Reference) -> list[str]:
-        citation = reference.citation
-        piece = citation.title if citation else reference.fragment
-        words = title_key(piece.text).split() if piece else []
-        if not words or (citation and citation.form == "number"):
-            return []
-        candidates = list(self._texts)
+    def _homes(self, reference: Reference, needle: str) -> list[str]:
+        candidates = list(self._headings)
         if len(self._broken) <= _SEARCHES_PER_PARSE:
-            needle = words[0] if citation and citation.form == "sign" else "".join(words)
-            candidates = [path for path in candidates if needle in self._texts[path]]
-        return [each.path for each in self._project.documents(candidates) if _heading(each, reference)]
+            candidates = [path for path in candidates if needle in self._headings[path]]
+        live = self._project.documents([path for path in candidates if not self._project.is_history(path)])
+        return [each.path for each in live if _heading(each, reference)]
 
-    def _has_moved(self, reference: Reference, old: str, new: str) -> bool:
+    def _has_moved(self, reference: Reference, needle: str, old: str, new: str) -> bool:
         """Whether the other file gained the heading after the cited one last had it, and the text under it too."""
         if (old, new) not in self._versions:
-            self._versions[old, new] = list(self._project.repo.history.versions([old, new]))
-        for old_data, new_data in self._versions[old, new]:
-            then = _words_under(self._parse(old, old_data), reference)
+            versions = self._project.repo.history.versions([old, new])
+            self._versions[old, new] = [(_heading_letters(cited), cited, other) for cited, other in versions]
+        for letters, old_data, new_data in self._versions[old, new]:
+            then = _words_under(self._parse(old, old_data), reference) if needle in letters else None
             if then is not None:
                 if _words_under(self._parse(new, new_data), reference) is not None:
                     return False
@@ -92,6 +90,25 @@ class _Search:
         return self._parsed[path, data] if data else None
 
 
+def _needle(reference: Reference) -> str:
+    """The letters and digits that the cited heading must hold. Empty for a number, which any file may have."""
+    citation = reference.citation
+    piece = citation.title if citation else reference.fragment
+    if not piece or (citation and citation.form == "number"):
+        return ""
+    words = title_key(piece.text).split()
+    return "".join(words[:1] if citation and citation.form == "sign" else words)
+
+
+def _heading_letters(data: bytes | None) -> str:
+    """The letters and digits of the lines that may be headings, which are far quicker to find than by a parse."""
+    lines = []
+    for line, following in pairwise([*decode(data or b"").split("\n"), ""]):
+        if "# " in line or following.startswith(("==", "--")):
+            lines.append(line)
+    return title_key(" ".join(lines)).replace(" ", "")
+
+
 def _heading(document: Document, reference: Reference) -> Block | None:
     return next((block for block in cited_blocks(document, reference) if block.kind == "heading"), None)
 
@@ -103,6 +120,3 @@ def _words_under(document: Document | None, reference: Reference) -> set[str] | 
     if not document or not section:
         return None
     return set(title_key(document.text[section.heading.block.end : section.end]).split())
-
-
-moved_sections = missing_sections  # until api/_builtin.py goes

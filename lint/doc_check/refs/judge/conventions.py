@@ -15,12 +15,17 @@ _TOOL_FILE = re.compile(
       | \.(?:claude|cursor|codex|gemini|kiro|agents|github|vscode|windsurf)
         (?:/(?:commands|agents|skills|rules|hooks|plans|plugins|projects|specs|steering|workflows|copilot-instructions\.md))?
       | \.(?:cursor|windsurf|cline)rules
+      | (?i:pull_request_template\.md)
     )/?$""",
     re.X,
 )
-_REUSABLE_DOCUMENT = re.compile(r"(?:^|/)(?:skills|agents|commands|prompts|references?)/")
-_TEMPLATE_DOCUMENT = re.compile(
-    r"(?i)(?:^|/)(?:templates?|fixtures?|testdata|evals?|skills/.*/examples?)/|template[^/]*$"
+# The folders of a skill that Anthropic's guide proposes, and their usual variants.
+_SKILL_PART = re.compile(r"(?:\./)?(?:references?|scripts|assets|examples|resources|templates|rules|workflows)/")
+_ONE_TASK = re.compile(
+    r"""(?ix)(?:^|/)(?:issues?|tickets|stories|tasks|plans?|planning|prps?|prds?|epics|specs|reports|reviews|analys[ie]s
+        |investigations|audits|todos?|sprints?)/
+    | (?:^|[/_-])(?:plan|report|summary|analysis|review|audit|investigation|results|findings|proposal|refactoring
+        |implementation|phase-?\d+|(?:issue|pr)-?\d+)(?:[_-][^/]*)?\.md\Z"""
 )
 _BLANK = re.compile(r"[*<>{}$…]|\[\w+-|\.\.\.|YYYY|(?i:xxx)|(?:^|[/_-])(?:N+|X+|ID|NAME|DATE)[/._-]|path/to/")
 _ROUTES_FOLDER = re.compile(r"(?:^|/)(?:app|pages|routes|api)/")
@@ -56,19 +61,18 @@ def is_placeholder(path: str) -> bool:
 
 
 def is_sample(path: str) -> bool:
-    """Whether a folder above the file says that it only shows how things are done."""
-    return _SAMPLE.search(paths.parent(path)) is not None
+    """Whether a name in the path says that the file only shows how things are done."""
+    return _SAMPLE.search(path) is not None
 
 
 def is_in_a_home_folder(path: str) -> bool:
     return _HOME_FOLDER.match(path) is not None
 
 
-def is_reusable(document: str) -> bool:
-    """Skills, subagents and commands are often written for any project, or copied from another."""
-    return _REUSABLE_DOCUMENT.search(document) is not None
+def is_part_of_a_skill(written: str) -> bool:
+    return _SKILL_PART.match(written) is not None
 
 
-def is_template(document: str) -> bool:
-    """A template's paths hold where it is copied to."""
-    return _TEMPLATE_DOCUMENT.search(document) is not None
+def is_about_one_task(document: str) -> bool:
+    """Whether its name says that it plans or reports one piece of work."""
+    return _ONE_TASK.search(document) is not None

@@ -25,6 +25,7 @@ _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|§.*')  # a cited title
 _CODE_COMMENT = re.compile(r"(?:^|\s)(?:#|//|←|<-|\().*")
 # Japanese and Chinese use no spaces, and about two characters to a word.
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]{1,2}|[^\W\u3040-\u30ff\u4e00-\u9fff]+")
+_GUARD = re.compile(r"2> ?/dev/null|(?:\[|test) (?:! )?-[defx] |\|\| (?:true|echo)")
 _NAMING_STYLE = re.compile(r"(?i)\b(?:pascal|camel|snake|kebab)[ _-]?case\b")
 
 
@@ -57,7 +58,7 @@ class Surroundings:
     @property
     def is_hypothetical(self) -> bool:
         """Whether the thing need not exist: an example, optional, still to be made, or another project's."""
-        if self.is_example or self.says("optional") or self.lead_in_says("optional"):
+        if self.is_example or self._is_guarded or self.says("optional") or self.lead_in_says("optional"):
             return True
         for name in "elsewhere", "unmade":
             if self.says(name) or self.lead_in_says(name) or self.heading_says(name):
@@ -73,6 +74,15 @@ class Surroundings:
         if _has("example", before) or _NAMING_STYLE.search(before):
             return True
         return self.lead_in_says("example") or self.heading_says("example")
+
+    @property
+    def is_under_a_date(self) -> bool:
+        return any(map(day_in, self._titles))
+
+    @property
+    def is_quoted(self) -> bool:
+        before = self._sentence[0]
+        return before.count('"') % 2 == 1 or before.count("“") > before.count("”")
 
     @property
     def tells_of_the_past(self) -> bool:
@@ -96,13 +106,26 @@ class Surroundings:
 
     def says(self, name: str) -> bool:
         """Whether the sentence has a word of the list `references.NAME`."""
-        return _has(name, " ".join(self._sentence))
+        return self._has_other_word(name, " ".join(self._sentence))
 
     def lead_in_says(self, name: str) -> bool:
-        return any(_has(name, text) for text in self._lead_ins)
+        return any(self._has_other_word(name, text) for text in self._lead_ins)
 
     def heading_says(self, name: str) -> bool:
-        return any(_has(name, title) for title in self._titles)
+        return any(self._has_other_word(name, title) for title in self._titles)
+
+    def _has_other_word(self, name: str, text: str) -> bool:
+        """The word "roadmap" beside `roadmap.md` says what the file is, and not that it is yet to be made."""
+        if name != "unmade":
+            return _has(name, text)
+        own_name = self._document.text[self._start : self._end].lower()
+        return any(match[0].lower() not in own_name for match in words.pattern("references.unmade").finditer(text))
+
+    @property
+    def _is_guarded(self) -> bool:
+        """Whether it stands in a shell command that allows for its absence."""
+        line = self._document.line_text(self._document.line_at(self._start))
+        return self._block.kind == "code" and _GUARD.search(line) is not None
 
     @property
     def _is_prohibited(self) -> bool:

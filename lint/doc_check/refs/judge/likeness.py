@@ -36,6 +36,7 @@ _FEWEST_SKELETON_FOLDERS = 3  # any project has `src/` and `tests/`
 # One or two links that never led anywhere are slips. More, if they are most of the links, came with the text.
 _FEWEST_FOREIGN_LINKS = 3
 
+_IN_EVERY_PACKAGE = ("src", "lib")
 _ANY_PROJECT = re.compile(r"(?i)(?:project|app|repo|workspace)/?")
 _NAME_OF_SEVERAL_WORDS = re.compile(r"\w[_.-]\w+[_.-]\w")
 
@@ -136,9 +137,9 @@ class Likeness:
         folder = self._folder_of(reference) or ""
         if paths.is_within(folder, paths.parent(self._document.path)):
             return True
-        # Any project has a `src/` or a `docs/`, so it says nothing of `docs/adr/` or `src/models/user.py`.
+        # Any project has a `src/` or a `.claude/agents/`, so that says nothing of what a skill names below it.
         top, _, rest = reference.path.removeprefix("./").partition("/")
-        if paths.name(folder) == top and "/" in rest:
+        if (paths.name(folder) == top and "/" in rest) or conventions.is_tool_file(folder):
             return False
         return known >= _FEWEST_KNOWN_IN_SKILL and known / total >= _KNOWN_IN_SKILL
 
@@ -154,7 +155,7 @@ class Likeness:
                 found.append(folder)
         written = paths.parent(reference.path).removeprefix("./")
         if not found and written and is_source(reference.path) and not self._is_reusable:
-            found = self._repo.ending_with(written)
+            found = self._repo.ending_with(written) if written not in _IN_EVERY_PACKAGE else []
             found = [each for each in found if (each, paths.extension(reference.path)) in self._repo.kinds_of_file]
         return max(found, key=len, default=None)
 

@@ -1,9 +1,10 @@
 """The tests behind the tables in reasons.py. `--explain` prints each one's name and docstring."""
 
 import re
+from collections import Counter
 
 from doc_check.core import paths
-from doc_check.kinds import FileRole, RecordKind, classify, is_claude_memory
+from doc_check.kinds import FileRole, RecordKind, classify, is_claude_memory, skill_folder
 from doc_check.markdown.ranges import is_within, leaked_samples
 from doc_check.refs.extract.shapes import has_file_name, is_source
 from doc_check.refs.judge import conventions
@@ -12,6 +13,9 @@ from doc_check.refs.model import DECLARED, LINKS
 
 # "We moved `a` to `b`" may wrap, so `b` can stand on the line before or after.
 _SUCCESSOR_LINES = 1
+# A folder that is given up goes at once. A queue of specs or plans is taken from again and again, until it is empty.
+_FEWEST_TAKINGS = 3
+_MOST_LAST_FILES = 2
 _ANY_LINK = re.compile(r"[*<>{}$…|^]|\.\.\.|path/to/|YYYY|^\[|^[^./\\]*$")
 _PRODUCT_NAME = re.compile(r"[A-Za-z][a-z]*\.(?:md|js|sh|rs)")  # Node.js, Backlog.md
 _NOTE_NAME = re.compile(r"\w[\w ./'()&-]*")
@@ -44,6 +48,14 @@ def in_a_template(suspect: Suspect) -> bool:
     return suspect.setting.kind.is_template and _never_existed(suspect)
 
 
+def note_on_a_past_task(suspect: Suspect) -> bool:
+    """The file plans or reports one piece of work, and has not changed for a month. It tells how things stood."""
+    setting = suspect.setting
+    return (
+        conventions.is_about_one_task(setting.document.path) and setting.is_dormant_note and not suspect.is_registered
+    )
+
+
 def note_yet_to_write(suspect: Suspect) -> bool:
     """In Claude Code's own memory, a wiki link may name a note that is not written yet."""
     reference = suspect.reference
@@ -51,7 +63,7 @@ def note_yet_to_write(suspect: Suspect) -> bool:
 
 
 def sample_markup(suspect: Suspect) -> bool:
-    """It is in a sample whose fence closed early or in a component's tags, or is code that only looks like a link."""
+    """It is in a sample whose fence closed early, a component's tags or a quotation, or only looks like a link."""
     reference, block = suspect.reference, suspect.reference.block
     if not block or not _never_existed(suspect):
         return False
@@ -61,6 +73,8 @@ def sample_markup(suspect: Suspect) -> bool:
         return _COMPONENT.match(block.text) is not None
     if not reference.label or reference.kind == "image":
         return False
+    if suspect.setting.kind.is_reusable and suspect.around.is_quoted:
+        return True
     before = reference.source.text[max(0, reference.label.start - 2) : reference.label.start - 1]
     is_subscript = re.fullmatch(r"[A-Za-z0-9_\])]", before) and re.fullmatch(r"[\w'\"]+", reference.label.text)
     return bool(is_subscript) and (block.kind == "html" or not paths.is_markdown(reference.path))
@@ -189,8 +203,46 @@ def hypothetical(suspect: Suspect) -> bool:
 
 def folder_to_fill(suspect: Suspect) -> bool:
     """Git forgets a folder with its last file, and the text puts files into this one, or lets it be absent."""
+    if not suspect.is_folder or suspect.reference.kind == "script":
+        return False
     around = suspect.around
-    return suspect.is_folder and (around.is_to_be_made or around.says("optional"))
+    return around.is_to_be_made or around.says("optional")
+
+
+def sample_in_a_skill(suspect: Suspect) -> bool:
+    """A skill or command gives it among its examples or in sample output, which hold whether or not it exists."""
+    reference, document = suspect.reference, suspect.setting.document
+    if reference.kind in LINKS or not suspect.setting.kind.is_reusable:
+        return False
+    is_output = reference.kind == "argument" and reference.block is not None and not reference.block.info
+    if (is_output and reference.is_example) or is_within(leaked_samples(document), reference.start):
+        return True
+    is_page_of_examples = not suspect.setting.kind.is_entry_point and conventions.is_sample(paths.name(document.path))
+    return is_page_of_examples or suspect.around.is_example
+
+
+def layout_for_any_project(suspect: Suspect) -> bool:
+    """A skill or command draws it outside its own folder, as part of a layout that it makes or proposes."""
+    if suspect.reference.kind != "tree" or not suspect.setting.kind.is_reusable:
+        return False
+    own_folder = skill_folder(suspect.setting.document.path)
+    if own_folder and paths.is_within(suspect.path, own_folder):
+        return False
+    return not suspect.likeness or not (is_source(suspect.path) or suspect.is_folder)
+
+
+def entry_of_a_log(suspect: Suspect) -> bool:
+    """It stands under a dated heading, in a file that no agent loads or lists."""
+    is_wording = suspect.reference.kind not in LINKS
+    return is_wording and not suspect.setting.kind.is_entry_point and suspect.around.is_under_a_date
+
+
+def copied_from_elsewhere(suspect: Suspect) -> bool:
+    """Most links of this skill, command or record never led anywhere here, and this one is like no file of ours."""
+    if not _is_portable(suspect) or not _never_existed(suspect) or not suspect.setting.likeness.has_foreign_links:
+        return False
+    has_namesake = suspect.repo.ending_with(paths.name(suspect.path))
+    return not has_namesake and not conventions.is_part_of_a_skill(suspect.reference.path)
 
 
 # What git and the code say
@@ -206,14 +258,27 @@ def may_match_by_chance(suspect: Suspect) -> bool:
 
 
 def folder_that_comes_and_goes(suspect: Suspect) -> bool:
-    """The folder is empty for now: the document tells what to put into it, or names it for any project."""
+    """The folder is empty for now: it is one for documents that come and go, or the text tells what to put into it."""
     if not suspect.is_folder or not suspect.fate:
         return False
     if suspect.fate.moved_to:
         # `docs/<topic>` may as well be the name of a branch.
         return not suspect.is_whole and suspect.reference.path.strip("./") in suspect.setting.folders_to_fill
-    is_any_projects = suspect.setting.kind.is_reusable and (suspect.reference.partial or not suspect.is_whole)
-    return is_any_projects or suspect.reference.path.strip("./") in suspect.setting.folders_to_fill
+    if suspect.reference.path.strip("./") in suspect.setting.folders_to_fill:
+        return True
+    removed = suspect.repo.history.removed_under(suspect.path)
+    held_code = any(map(is_source, removed))
+    if suspect.setting.kind.is_reusable and (suspect.reference.partial or not suspect.is_whole or not held_code):
+        return not conventions.is_tool_file(suspect.path)
+    removals = Counter(removed.values())
+    return not held_code and len(removals) >= _FEWEST_TAKINGS and removals[suspect.fate.commit] <= _MOST_LAST_FILES
+
+
+def file_that_a_skill_makes(suspect: Suspect) -> bool:
+    """A skill or command gives the bare name of a document, and one such was once left in the repository."""
+    if suspect.reference.kind in LINKS or not suspect.setting.kind.is_reusable:
+        return False
+    return not suspect.is_whole and not is_source(suspect.path) and not (suspect.fate and suspect.fate.successor)
 
 
 def new_name_beside_it(suspect: Suspect) -> bool:
@@ -293,12 +358,21 @@ def may_be_made_again(suspect: Suspect) -> bool:
     return is_tools_folder or bool(suspect.code_lines) or suspect.reference.partial or suspect.around.says("optional")
 
 
-def sample_in_a_skill(suspect: Suspect) -> bool:
-    """A skill or command gives it among its examples, which hold whether or not the file exists."""
-    if suspect.reference.kind == "wiki" or not suspect.setting.kind.is_reusable:
+def link_of_a_copy(suspect: Suspect) -> bool:
+    """It never led anywhere here, and the skill, command or record may have been written for another place."""
+    if not _is_portable(suspect) or not _never_existed(suspect) or suspect.meant:
         return False
-    is_leaked = is_within(leaked_samples(suspect.setting.document), suspect.reference.start)
-    return is_leaked or suspect.around.is_example
+    own_folder = skill_folder(suspect.setting.document.path)
+    leaves_the_skill = own_folder is not None and not paths.is_within(suspect.path, own_folder)
+    is_page = suspect.setting.kind.role is FileRole.SKILL_PAGE
+    return leaves_the_skill or is_page or suspect.setting.likeness.has_foreign_links
+
+
+def seldom_read(suspect: Suspect) -> bool:
+    """It is no link, and stands in a side page of a skill, or in a note that has not changed for a month."""
+    setting = suspect.setting
+    is_side_page = setting.kind.is_reusable and not setting.kind.is_entry_point
+    return suspect.reference.kind not in LINKS and (is_side_page or setting.is_dormant_note)
 
 
 def still_found_by_its_ending(suspect: Suspect) -> bool:
@@ -321,11 +395,8 @@ def link_in_raw_html(suspect: Suspect) -> bool:
     return block is not None and block.kind == "html" and not suspect.reference.is_html and _never_existed(suspect)
 
 
-def copied_from_elsewhere(suspect: Suspect) -> bool:
-    """Most links of this skill, command or record never led anywhere here, so it was written for another place."""
-    kind = suspect.setting.kind
-    is_portable = kind.is_reusable or kind.role is FileRole.SKILL_PAGE or _is_record_by_default(suspect)
-    return is_portable and _never_existed(suspect) and not suspect.meant and suspect.setting.likeness.has_foreign_links
+def _is_portable(suspect: Suspect) -> bool:
+    return suspect.setting.kind.is_reusable or _is_record_by_default(suspect)
 
 
 def _never_existed(suspect: Suspect) -> bool:

@@ -44,6 +44,11 @@ SPARED_BY_TEXT = (
     Reason(it.page_of_a_site, ("declared",)),
     Reason(it.sample_markup, ("declared", "likeness")),
     Reason(it.example, ("declared", "former name")),
+    Reason(it.copied_from_elsewhere, ("declared",)),
+    Reason(it.note_on_a_past_task),
+    Reason(it.layout_for_any_project, _UNDECLARED),
+    Reason(it.sample_in_a_skill, _UNDECLARED),
+    Reason(it.entry_of_a_log, _UNDECLARED),
     Reason(it.said_to_be_gone),
     Reason(it.hypothetical, ("likeness",)),
     Reason(it.folder_to_fill, IN_GIT),
@@ -54,6 +59,7 @@ SPARED_BY_TEXT = (
 SPARED_BY_EVIDENCE = (
     Reason(it.target_deleted_since, ("declared", "history")),
     Reason(it.folder_that_comes_and_goes, IN_GIT),
+    Reason(it.file_that_a_skill_makes, ("history",)),
     Reason(it.new_name_beside_it, IN_GIT),
     Reason(it.story_told_afterwards, IN_GIT),
     Reason(it.key_in_the_code, (*IN_GIT, "likeness")),
@@ -67,14 +73,14 @@ DOUBTED = (
     Reason(it.about_the_past, IN_GIT),
     Reason(it.written_afterwards, IN_GIT),
     Reason(it.may_be_made_again, IN_GIT),
-    Reason(it.sample_in_a_skill, IN_GIT),
-    Reason(it.copied_from_elsewhere, ("declared",)),
+    Reason(it.link_of_a_copy, ("declared",)),
 )
 
 # The text is wrong, but does too little harm to fail a build. The finding is a warning and keeps its fix.
 MINOR = (
     Reason(it.only_the_case_differs, ("case",)),
     Reason(it.still_found_by_its_ending, ("history",)),
+    Reason(it.seldom_read, (*IN_GIT, "case")),
     Reason(it.link_in_a_record, ("declared", "history")),
     Reason(it.link_in_raw_html, ("declared",)),
 )

@@ -97,10 +97,9 @@ def cited_by_title(missing: MissingSection) -> bool:
     return missing.reference.fragment is None or missing.reference.kind == "wiki"
 
 
-def within_a_skill_page(missing: MissingSection) -> bool:
-    """The link stays inside a page of a skill, which the agent has read whole by then."""
-    kind = missing.source_kind
-    return missing.reference.source is missing.target and kind.is_reusable and not kind.is_entry_point
+def within_a_skill(missing: MissingSection) -> bool:
+    """The link stays inside one file of a skill or command, which the agent has read whole by then."""
+    return missing.reference.source is missing.target and missing.source_kind.is_reusable
 
 
 _SPARED = (
@@ -113,4 +112,4 @@ _SPARED = (
     Reason(quotation),
     Reason(not_claimed),
 )
-_MINOR = (Reason(cited_by_title), Reason(within_a_skill_page))
+_MINOR = (Reason(cited_by_title), Reason(within_a_skill))

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from doc_check.core import paths
 from doc_check.core.globs import Globs
 from doc_check.history.fates import Fate
-from doc_check.kinds import FileKind
+from doc_check.kinds import FileKind, FileRole
 from doc_check.markdown.document import Document
 from doc_check.refs.extract.shapes import has_file_name, is_source
 from doc_check.refs.index import ReferenceIndex
@@ -18,6 +18,8 @@ from doc_check.refs.judge.likeness import Likeness
 from doc_check.refs.model import DECLARED, Reference
 from doc_check.refs.resolve.resolver import Reading, Resolver
 from doc_check.repo.tree import Repo
+
+_DORMANT_SECONDS = 30 * 24 * 60 * 60  # a plan that is being worked on changes more often than once a month
 
 # Why the target should exist.
 Ground = Literal[
@@ -60,6 +62,17 @@ class Setting:
     def likeness(self) -> Likeness:
         repo, index, resolver, *_ = self.inquiry
         return Likeness(repo, index, resolver, self.document, self.kind.is_reusable)
+
+    @cached_property
+    def is_dormant_note(self) -> bool:
+        """Whether it is a note that no agent loads or lists, and that the project has long gone on without."""
+        repo = self.inquiry.repo
+        if self.kind.role is not FileRole.NOTE or not repo.git or not repo.git.head:
+            return False
+        if self.inquiry.loads_imports(self.document.path):
+            return False
+        changed = repo.history.last_change(self.document.path)
+        return bool(changed) and repo.history.time(repo.git.head) - repo.history.time(changed) > _DORMANT_SECONDS
 
     @cached_property
     def folders_to_fill(self) -> set[str]:
@@ -187,11 +200,14 @@ class Suspect:
         if self._held:
             return Basis("history", self._held)
         name = written.strip("/").removeprefix("./")
-        # The bare name of a data file, or of one that every project has, says too little about which file it was.
-        is_telling = (self.is_whole or is_source(name) or paths.is_markdown(name)) and not conventions.is_tool_file(
-            name
-        )
         is_placed = self.reference.kind == "tree" or self.reference.origin
-        if is_telling and not is_placed and len(former := self.repo.history.ending_with(name)) == 1:
+        if not is_placed and self._is_telling(name) and len(former := self.repo.history.ending_with(name)) == 1:
             return Basis("former name", Reading("", former[0]))
         return self.weakest_basis
+
+    def _is_telling(self, name: str) -> bool:
+        """`data.json`, or a name that every project has, says too little about which file it was."""
+        if conventions.is_tool_file(name):
+            return False
+        has_several_words = paths.extension(name) and re.search(r"\w[_-]\w", name)
+        return self.is_whole or is_source(name) or paths.is_markdown(name) or bool(has_several_words)

@@ -37,6 +37,7 @@ class Resolver:
         self._stated: dict[Block, list[str]] = {}
         self._targets: dict[Reference, list[str]] = {}
         self._readings: dict[Reference, list[Reading]] = {}
+        self._exact: dict[Reference, Reading | None] = {}
         self._vaults: dict[str, str | None] = {}
 
     def target(self, reference: Reference) -> str | None:
@@ -53,10 +54,9 @@ class Resolver:
 
     def exact(self, reference: Reference) -> Reading | None:
         """The reading that exists, when the reference is a whole path from a known base."""
-        for reading in self.readings(reference):
-            if self._repo.find(reading.path) is not None:
-                return reading
-        return None
+        if reference not in self._exact:
+            self._exact[reference] = self._find_exact(reference)
+        return self._exact[reference]
 
     def section(self, reference: Reference) -> tuple[Document, list[Block]] | None:
         """For a reference to a section: its document, and the blocks there that it can mean."""
@@ -88,16 +88,23 @@ class Resolver:
     def uses_mkdocs(self) -> bool:
         return bool(self._repo.ending_with("mkdocs.yml") or self._repo.ending_with("mkdocs.yaml"))
 
+    def _find_exact(self, reference: Reference) -> Reading | None:
+        # Most paths start from the file's folder or one above it, which spares reading the text around them.
+        if reference.kind in ("code", "prose") and not reference.origin:
+            lineage = paths.lineage(paths.parent(reference.source.path))
+            if found := self._first_existing(_joined(lineage, reference.path)):
+                return found
+        return self._first_existing(self.readings(reference))
+
+    def _first_existing(self, readings: list[Reading]) -> Reading | None:
+        return next((reading for reading in readings if self._repo.find(reading.path) is not None), None)
+
     def _read(self, reference: Reference) -> list[Reading]:
         if not reference.path:
             return [Reading("", reference.source.path)]
         if reference.kind == "tree":
             return self._tree_reading(reference)
-        readings = []
-        for base in dict.fromkeys(self._bases(reference)):
-            if (path := paths.join(base, reference.path)) is not None:
-                readings.append(Reading(base, path))
-        return readings
+        return _joined(self._bases(reference), reference.path)
 
     def _bases(self, reference: Reference) -> list[str]:
         source = reference.source.path
@@ -180,3 +187,11 @@ class Resolver:
             self._tree_places[first] = place_tree(self._repo, entry.group, self._bases(first))
         place = self._tree_places[first]
         return [Reading(place.base, path)] if place and (path := place.path_of(entry)) is not None else []
+
+
+def _joined(bases: list[str], written: str) -> list[Reading]:
+    readings = []
+    for base in dict.fromkeys(bases):
+        if (path := paths.join(base, written)) is not None:
+            readings.append(Reading(base, path))
+    return readings
