@@ -18,28 +18,33 @@ PROJECT = {
 
 
 @pytest.mark.parametrize(
-    ("text", "severity"),
+    ("text", "spots"),
     [
-        ("[a](docs/gone.md)", "error"),
-        ("![a][m]\n\n[m]: img/map.png", "error"),
-        ('<img src="img/map.png">', "error"),
-        ("[a](Docs/Guide.md)", "error"),
-        ("[a](/Users/someone/shop/docs/guide.md)", "error"),
-        ("See `src/gone.py`.", "warning"),
-        ("See `src/\ngone.py`.", "warning"),
-        ("See `src\\gone.py`.", "warning"),
-        ("설정은 docs/gone.md를 참고.", "warning"),
-        ("| File |\n|---|\n| src/gone.py |", "warning"),
-        ("```sh\ncd src\npython tools/gone.py\n./start.sh\n```", "warning"),
-        ("- `app.py`: the app\n- `cli.py`: commands\n- `jobs.py`: creates jobs", "warning"),
-        ("## API (`packages/api`)\n\nSee `src/routes/cart.ts`.", "warning"),
-        ("```\nshop/\n├── src/\n│   ├── app.py\n│   └── guide.md\n└── docs/\n```", "warning"),
-        ("```\nsrc/\n  app.py     the app\n  cli.py\n  gone.py\n```", "warning"),
-        ("[[gone-note]]", "warning"),
+        ("[a](docs/gone.md)", ["1:5 error"]),
+        ("![a][m]\n\n[m]: img/map.png", ["3:6 error"]),
+        ('<img src="img/map.png">', ["1:11 error"]),
+        ("[a](Docs/Guide.md)", ["1:5 error"]),
+        ("[a](/Users/someone/shop/docs/guide.md)", ["1:5 error"]),
+        ("It scales[^n].\n\n[^n]: [notes](gone.md)", ["3:15 error"]),
+        ("From $5 in [a](gone.md) to $6, or `$a` [b](lost.md) `b$`.", ["1:16 error", "1:44 error"]),
+        ("See `src/gone.py`.", ["1:6 warning"]),
+        ("See `src/\ngone.py`.", ["1:6 warning"]),
+        ("See `src\\gone.py`.", ["1:6 warning"]),
+        ("설정은 docs/gone.md를 참고.", ["1:5 warning"]),
+        ("| File |\n|---|\n| src/gone.py |", ["3:3 warning"]),
+        ("```sh\ncd src\npython tools/gone.py\n./start.sh\n```", ["4:1 warning"]),
+        ('```sh\npython "$CLAUDE_PROJECT_DIR"/src/gone.py\n```', ["2:30 warning"]),
+        ("- `app.py`: the app\n- `cli.py`: commands\n- `jobs.py`: creates jobs", ["3:4 warning"]),
+        ("## API (`packages/api`)\n\nSee `src/routes/cart.ts`.", ["3:6 warning"]),
+        ("```\nshop/\n├── src/\n│   ├── app.py\n│   └── guide.md\n└── docs/\n```", ["5:9 warning"]),
+        ("```\nsrc/\n  app.py     the app\n  cli.py\n  gone.py\n```", ["5:3 warning"]),
+        ("```\nshop/\n├── docs/\n├── api/\n└── user.ts\n```", ["4:5 warning", "5:5 warning"]),
+        ('```mermaid\ngraph TD\n  A[src/app.py] --> B["Jobs<br/>src/gone.py"]\n```', ["3:33 warning"]),
+        ("[[gone-note]]", ["1:3 warning"]),
     ],
 )
-def test_reported(sandbox, text, severity):
-    assert [found.severity for found in sandbox.write({**PROJECT, "CLAUDE.md": text}).findings(RULE)] == [severity]
+def test_reported(sandbox, text, spots):
+    assert sandbox.write({**PROJECT, "CLAUDE.md": text}).spots(RULE) == [f"CLAUDE.md:{spot}" for spot in spots]
 
 
 @pytest.mark.parametrize(
@@ -62,6 +67,11 @@ def test_reported(sandbox, text, severity):
         "A port of their `src/jobs.py`. Drop the files into `src/data/`.",
         "Put `src/x.test.py` beside `src/x.py`. When `docs/review.md` is present, read it.",
         "## Changelog\n\n- Reworked `src/gone.py`",
+        "It scales[^n].\n\n[^n]: Unverified.",
+        "Inline $f[x](y.z)$ and $g [x](a.md)$.\n\n$$\na [i](b.md) [[1]]\n$$",
+        "```\nsrc/\n├── app.py      ← a copy of the top-level\n│                 docs/ (kept in step)\n└── cli.py\n```",
+        "```\nsrc/\n  app.py起動\n  cli.py\n  store.py\n```",
+        "[[guide^intro]] [[guide#^intro]] [[guide\\|the guide]] [a](docs/guide.md#^intro)",
     ],
 )
 def test_silent(sandbox, text):
@@ -111,3 +121,44 @@ def test_letter_case_is_not_mended_in_a_bare_name_of_a_skill(sandbox):
     text = "`NOTES.md` is the scratchpad.\n"
     sandbox.write({"notes.md": "", "CLAUDE.md": text, ".claude/skills/teach/SKILL.md": text})
     assert sandbox.fixes() == {"CLAUDE.md": "`notes.md` is the scratchpad.\n"}
+
+
+@pytest.mark.parametrize(
+    ("written", "right"),
+    [
+        (r"..\docs\guide.md", "../docs/guide.md"),
+        (r"..\.claude\b.md", "b.md"),
+        (r"sub\_c.md", "sub/_c.md"),
+        ("../docs/guide.md.", "../docs/guide.md"),
+        ("../docs./guide.md", "../docs/guide.md"),
+    ],
+)
+def test_a_link_that_only_windows_follows_is_an_error_with_a_fix(sandbox, written, right):
+    sandbox.write({**PROJECT, ".claude/a.md": f"[a]({written})", ".claude/b.md": "", ".claude/sub/_c.md": ""})
+    [found] = sandbox.findings(RULE)
+    assert (found.severity, found.message) == ("error", f"`{written}` works only on Windows; elsewhere it is `{right}`")
+    assert sandbox.fixes() == {".claude/a.md": f"[a]({right})"}
+
+
+def test_a_label_that_is_right_from_the_root_stays(sandbox):
+    sandbox.write({**PROJECT, ".claude/a.md": "[docs/guide.md](docs/guide.md)"})
+    assert sandbox.fixes() == {".claude/a.md": "[docs/guide.md](../docs/guide.md)"}
+
+
+def test_a_lone_readme_may_mean_a_missing_neighbour(sandbox):
+    sandbox.write({"README.md": "", ".claude/a.md": "[a](README.md)"})
+    assert (sandbox.spots(RULE), sandbox.fixes()) == ([".claude/a.md:1:5 error"], {})
+
+
+@pytest.mark.parametrize("variable", ["${CLAUDE_SKILL_DIR}", "{baseDir}", "${CLAUDE_PLUGIN_ROOT}/skills/s"])
+def test_a_variable_stands_for_the_folder_of_the_skill_or_plug_in(sandbox, variable):
+    text = f"Run `{variable}/scripts/go.py`.\n\nRun {variable}/scripts/gone.py next.\n"
+    sandbox.write({"kit/.claude-plugin/plugin.json": "{}", "kit/skills/s/scripts/go.py": "", "scripts/gone.py": ""})
+    [found] = sandbox.write({"kit/skills/s/SKILL.md": text}).findings(RULE, ["kit/skills/s/SKILL.md"])
+    assert (found.span.line, found.span.column, found.severity) == (3, variable.index("}") + 7, "warning")
+
+
+def test_obsidian_finds_a_link_by_its_shortest_path_and_a_heading_by_its_title(sandbox):
+    sandbox.write({"wiki/deep/guide.md": "## Set up\n", "CLAUDE.md": "[a](guide.md#Set%20up) [b](deep/guide)"})
+    assert len(sandbox.findings(RULE)) == 2
+    assert sandbox.write({".obsidian/app.json": "{}"}).findings() == []

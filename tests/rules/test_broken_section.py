@@ -5,24 +5,49 @@ PLAN = "# Plan\n\n## **Length** and `Offset` rules\n\n## ⚙️ Set-up\n\n## 3. 
 
 
 @pytest.mark.parametrize(
-    ("text", "expected"),
+    ("text", "spot"),
     [
-        ("[a](plan.md#length-and-offset-rules) [b](plan.md#-set-up) [c](plan.md#3-%C3%BCbersicht) [d](#top)", []),
-        ('`plan.md` "Length and Offset", plan.md § Set-up for more, plan.md §3, `plan.md` "Retries"', []),
-        ("[a](plan.md#gone)", ["error"]),
-        ("[a](#gone)", ["error"]),
-        ("See `plan.md#gone`.", ["error"]),
-        ('See `plan.md` "Backups".', ["warning"]),
-        ('`plan.md`의\n"Backups" 절 참고.', ["warning"]),
-        ("`plan.md` の「バックアップ」を参照。", ["warning"]),
-        ('See the "Backups" section in [the plan](plan.md).', ["warning"]),
-        ("See plan.md § Backups.", ["warning"]),
-        ("See plan.md §7.", ["warning"]),
-        ("[[plan#Backups]]", ["warning"]),
+        ("[a](plan.md#length-and-offset-rules) [b](plan.md#-set-up) [c](plan.md#3-%C3%BCbersicht) [d](#top)", None),
+        ('`plan.md` "Length and Offset", plan.md § Set-up for more, plan.md §3, `plan.md` "Retries"', None),
+        ("plan.md#Length rules, [[plan#Plan#Set-up]], plan.md §3.2, plan.md § Length and more", None),
+        ('`plan.md` "three", and `plan.md` "Keep it short."', None),
+        ('`plan.md` "one two four five six seven eight"', None),
+        ('`plan.md` "one two four five six seven"', "1:2 warning"),
+        ("plan.md § Length of words", "1:1 warning"),
+        ('Add a line to `plan.md` "Backups".', None),
+        ("```md\n```sh\nls\n```\n[a](#gone)\n```\n", None),
+        ("[a](plan.md#gone)", "1:13 error"),
+        ("[a](#gone)", "1:6 error"),
+        ("See `plan.md#gone`.", "1:14 error"),
+        ('See `plan.md` "Backups".', "1:6 warning"),
+        ('`plan.md`의\n"Backups" 절 참고.', "1:2 warning"),
+        ("`plan.md` の「バックアップ」を参照。", "1:2 warning"),
+        ('See the "Backups" section in [the plan](plan.md).', "1:10 warning"),
+        ("See plan.md § Backups.", "1:5 warning"),
+        ("See plan.md §7.", "1:5 warning"),
+        ("[[plan#Backups]]", "1:8 warning"),
     ],
 )
-def test_citations(sandbox, text, expected):
-    assert [found.severity for found in sandbox.write({"CLAUDE.md": text, "plan.md": PLAN}).findings(RULE)] == expected
+def test_citations(sandbox, text, spot):
+    assert sandbox.write({"CLAUDE.md": text, "plan.md": PLAN}).spots(RULE) == ([f"CLAUDE.md:{spot}"] if spot else [])
+
+
+@pytest.mark.parametrize("data", ["## Café\n".encode("utf-16"), "## Café\n".encode("cp1252")])
+def test_headings_in_another_encoding_are_not_judged(sandbox, data):
+    assert sandbox.write({"CLAUDE.md": "[a](plan.md#café)", "plan.md": data}).findings(RULE) == []
+
+
+def test_a_skill_may_mean_a_file_of_any_project_and_has_read_its_own_page(sandbox):
+    skill = ".claude/skills/s/SKILL.md"
+    sandbox.write({skill: 'Read STATE.md "Blockers".\n\n[a](#gone)\n', "docs/STATE.md": "# State\n"})
+    assert sandbox.spots(RULE) == [f"{skill}:3:6 warning"]
+
+
+@pytest.mark.parametrize(("homes", "named"), [(2, True), (3, False)])
+def test_a_heading_that_many_files_have_is_no_hint(sandbox, homes, named):
+    others = {f".claude/{n}.md": "## Backups\n" for n in range(homes)}
+    [found] = sandbox.write({"CLAUDE.md": "[a](#backups)", **others}).findings(RULE)
+    assert ("it is in" in found.message) == named
 
 
 def test_mkdocs_slugs_count_only_in_a_mkdocs_project(sandbox):
@@ -49,8 +74,10 @@ SECTION = "## Backups\n\nNightly, to tape.\n"
         ({}, {"docs/b.md": SECTION, "docs/c.md": SECTION}, False),
         ({"docs/b.md": SECTION}, {}, False),
         ({}, {"docs/b.md": "## Backups\n\nOf the wiki.\n"}, False),
+        ({}, {"docs/b.md": "## Backups\n\nNightly, to disk.\n"}, True),
+        ({}, {"docs/b.md": "## Backups\n\nWeekly, to disk.\n"}, False),
     ],
-    ids=["one new home", "two homes", "a namesake that was always there", "a new namesake"],
+    ids=["one new home", "two homes", "a namesake that was always there", "a new namesake", "most words", "few words"],
 )
 def test_a_moved_heading_is_fixed_only_when_certain(sandbox, before, after, fixed):
     sandbox.commit({"CLAUDE.md": CITING, "docs/a.md": SECTION, **before}).commit({"docs/a.md": "# A\n", **after})

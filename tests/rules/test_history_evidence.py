@@ -143,3 +143,48 @@ def test_emptied_folders_and_listings(sandbox, text, severities):
 def test_a_file_that_was_set_aside_is_not_followed(sandbox):
     sandbox.commit({"CLAUDE.md": DOC, "src/old.py": CODE}).commit({"src/old.py": None, "src/old.py.DEPRECATED": CODE})
     assert (sandbox.places(RULE), sandbox.fixes()) == (["CLAUDE.md:1 error"], {})
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("[`docs/old.md`](../docs/old.md)", "[`docs/new.md`](../docs/new.md)"),
+        ("[old.md](../docs/old.md#top)", "[new.md](../docs/new.md#top)"),
+        ("[../docs/old.md:2](../docs/old.md)", "[../docs/new.md:2](../docs/new.md)"),
+        ("[the old.md page](../docs/old.md)", "[the old.md page](../docs/new.md)"),
+        ("[[old#Top|the page]] [[docs/old]] [[old.md]]", "[[new#Top|the page]] [[docs/new]] [[new.md]]"),
+    ],
+)
+def test_a_fix_reaches_labels_and_wiki_links(sandbox, before, after):
+    page = "# Old\n## Top\n" + CODE
+    sandbox.commit({".claude/a.md": before, "docs/old.md": page}).commit({"docs/old.md": None, "docs/new.md": page})
+    assert sandbox.fixes() == {".claude/a.md": after}
+
+
+def test_a_wiki_link_is_not_fixed_to_a_name_that_two_notes_have(sandbox):
+    sandbox.commit({"CLAUDE.md": "[[old]]", "a/old.md": CODE, "b/new.md": ""}).commit(
+        {"a/old.md": None, "a/new.md": CODE}
+    )
+    assert (sandbox.spots(RULE), sandbox.fixes()) == (["CLAUDE.md:1:3 error"], {})
+
+
+def test_an_alias_keeps_a_wiki_link_alive_after_a_rename(sandbox):
+    sandbox.commit({"CLAUDE.md": "[[old]]", "old.md": CODE})
+    assert sandbox.commit({"old.md": None, "new.md": "---\naliases: [old]\n---\n" + CODE}).findings(RULE) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "line"), [("newer.py", "newer.py  # carts"), ("a_very_long_name.py", "a_very_long_name.py # carts")]
+)
+def test_a_fix_keeps_the_comment_column_of_a_tree(sandbox, name, line):
+    text = "```\nsrc/\n├── {}\n└── main.py   # start\n```\n"
+    sandbox.commit({"CLAUDE.md": text.format("old.py    # carts"), "src/old.py": CODE, "src/main.py": ""})
+    assert sandbox.commit({"src/old.py": None, f"src/{name}": CODE}).fixes() == {"CLAUDE.md": text.format(line)}
+
+
+@pytest.mark.parametrize(("new", "fixed"), [(".claude/skills/s/tools/go.py", "tools/go.py"), ("tools/go.py", None)])
+def test_a_path_after_a_variable_is_fixed_only_within_its_folder(sandbox, new, fixed):
+    skill, old, text = ".claude/skills/s/SKILL.md", ".claude/skills/s/scripts/go.py", "Run `${CLAUDE_SKILL_DIR}/%s`."
+    sandbox.commit({skill: text % "scripts/go.py", old: CODE}).commit({old: None, new: CODE})
+    assert sandbox.spots(RULE) == [f"{skill}:1:26 error"]
+    assert sandbox.fixes() == ({skill: text % fixed} if fixed else {})

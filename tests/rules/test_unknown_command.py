@@ -1,5 +1,7 @@
 import pytest
 
+from support import CODE
+
 RULE = "unknown-command"
 PROJECT = {
     "package.json": '{"scripts": {"test": "x"}, "devDependencies": {"storybook": "1"}}',
@@ -7,6 +9,10 @@ PROJECT = {
     "Makefile": "CHECKS = lint types\ninclude make/*.mk\nbuild $(CHECKS): \\\n  x\n\ttrue\ndb-%:\n\ttrue\n",
     "make/more.mk": "release:\n\ttrue\n",
     "justfile": "import 'more.just'\nalias f := fmt\nversion := '1'\n@fmt path='.':\n  true\n",
+    "server.js": "",
+    "hello.c": "",
+    "e2e.ts": "",
+    "old/snapshot_2025-07-01/package.json": '{"scripts": {"typecheck": "x"}}',
     "more.just": "serve:\n  true\n",
 }
 
@@ -17,7 +23,8 @@ PROJECT = {
         "npm run test -- --watch", "pnpm -r dev", "cd web && npm run dev", "pnpm --filter @shop/web dev", "pnpm tsc",
         "pnpm install", "yarn storybook", "bun test", "bun run index.ts", "npm run gone --if-present", "make types",
         "cd $APP && npm run gone", "make -j4 V=1 release", "make db-reset", "make -f other.mk gone", "just f",
-        "just serve", "just --list",
+        "just serve", "just --list", "npm run env", "npm run start", "npm run restart", "make hello", "bun run e2e",
+        "make other --makefile=other.mk", "make lint types", "make lint   then commit", "make lint -W other",
     ],
 )  # fmt: skip
 def test_known_or_unknowable(sandbox, command):
@@ -34,15 +41,55 @@ def test_known_or_unknowable(sandbox, command):
         ("yarn workspace @shop/web test", "`web/package.json` defines no script `test`"),
         ("npm run test -w web", "`web/package.json` defines no script `test`"),
         ("$ make deploy  # ship it", "`Makefile` defines no target `deploy`"),
+        ("make lint deploy", "`Makefile` defines no target `deploy`"),
+        ("npm run storybook", "`package.json` defines no script `storybook`"),
+        ("npm run dev", "`package.json` defines no script `dev`; `web/package.json` does"),
         ("just version", "`justfile` defines no recipe `version`"),
     ],
 )
 def test_unknown(sandbox, command, message):
     found = sandbox.write({**PROJECT, "CLAUDE.md": f"```sh\n{command}\n```\n"}).findings(RULE)
-    assert [(each.span.line, each.message) for each in found] == [(2, message)]
+    name = message.split("`")[3]
+    assert [(*each.span[:2], each.message) for each in found] == [(2, command.index(name) + 1, message)]
 
 
 @pytest.mark.parametrize("makefile", ["include $(SDK)/rules.mk\n", "$(eval $(call rule,x))\n", "%:\n\ttrue\n", None])
 def test_silent_where_definitions_cannot_be_known(sandbox, makefile):
     sandbox.write({"CLAUDE.md": "`make deploy`"} | ({"Makefile": makefile} if makefile else {}))
     assert sandbox.findings(RULE) == []
+
+
+def test_another_package_counts_once_the_document_names_it(sandbox):
+    assert sandbox.write({**PROJECT, "CLAUDE.md": "## Web\n\nRun `npm run dev`."}).findings(RULE) == []
+
+
+def test_a_makefile_may_read_further_words_as_arguments(sandbox):
+    sandbox.write({"Makefile": "ARGS = $(MAKECMDGOALS)\nrun:\n", "CLAUDE.md": "`make run server`"})
+    assert sandbox.findings(RULE) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "spots"), [("make deploy now", ["CLAUDE.md:2:6 warning"]), ("make sure it builds", [])]
+)
+def test_four_words_in_a_bare_block_are_a_sentence(sandbox, line, spots):
+    assert sandbox.write({**PROJECT, "CLAUDE.md": f"```\n{line}\n```\n"}).spots(RULE) == spots
+
+
+@pytest.mark.parametrize(("known", "count"), [("`make lint`, `make types`", 1), ("`make lint`", 0)])
+def test_a_skill_needs_two_working_tasks_for_each_that_fails(sandbox, known, count):
+    sandbox.write({**PROJECT, ".claude/skills/s/SKILL.md": f"{known}, `make deploy`"})
+    assert len(sandbox.findings(RULE)) == count
+
+
+def test_a_slash_command_that_is_gone(sandbox):
+    sandbox.commit({"CLAUDE.md": "Start with `/team-tour`.\n", ".claude/commands/team-tour.md": "Show them around.\n"})
+    [found] = sandbox.commit({".claude/commands/team-tour.md": None}).findings(RULE)
+    assert found.message.startswith("the command `team-tour` was deleted in ")
+
+
+def test_the_script_of_a_hook_is_followed_through_a_rename(sandbox):
+    settings = '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh tools/old.sh"}]}]}}'
+    sandbox.commit({"CLAUDE.md": "# Shop\n", ".claude/settings.json": settings, "tools/old.sh": CODE})
+    sandbox.commit({"tools/old.sh": None, "tools/new.sh": CODE})
+    assert sandbox.spots(RULE) == [f".claude/settings.json:1:{settings.index('tools') + 1} warning"]
+    assert sandbox.fixes() == {".claude/settings.json": settings.replace("old", "new")}

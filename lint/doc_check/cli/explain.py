@@ -81,7 +81,7 @@ def _about_reference(project: Project, reference: Reference, is_dead: bool) -> l
     elif readings := project.resolver.readings(reference):
         lines.append(f"not found at {_listed([path for _, path in readings])}")
     if reason:
-        lines.append(_stated("not certain" if is_dead else "spared", reason))
+        lines.append(_stated("a warning" if is_dead else "spared", reason))
     elif is_dead:
         lines.append("no reason to spare it applies")
     for missing in missing_sections(project, [reference]):
@@ -89,7 +89,7 @@ def _about_reference(project: Project, reference: Reference, is_dead: bool) -> l
         if spared := missing.reason_to_spare:
             lines.append(_stated("spared", spared))
         elif minor := missing.reason_to_warn:
-            lines.append(_stated("not certain", minor))
+            lines.append(_stated("a warning", minor))
     return lines
 
 

@@ -159,7 +159,8 @@ class Suspect:
     def around(self) -> Surroundings:
         reference = self.reference
         assert reference.block, "only a relation has no block, and its wording is never read"
-        return Surroundings(self.setting.document, reference.block, reference.start, reference.end)
+        start = reference.label.start if reference.label else reference.start
+        return Surroundings(self.setting.document, reference.block, start, reference.end)
 
     @cached_property
     def meant(self) -> str | None:

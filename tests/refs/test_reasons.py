@@ -1,0 +1,177 @@
+"""Each reason in the tables decides some case, and the case just beside it is an error."""
+
+import pytest
+
+from doc_check.refs.judge import reasons
+from support import CODE
+
+SKILL, PAGE, RECORD = ".claude/skills/ship/SKILL.md", ".claude/skills/ship/more.md", ".claude/handoffs/cart.md"
+LIVE = {".gitignore": "local/\n", "src/app.py": "", "src/cli.py": "", "docs/guide.md": "# Guide\n", "notes.md": ""}
+OLD = "src/old.py"
+DELETED = {OLD: None}
+RENAMED = {OLD: None, "src/new.py": CODE}
+EMPTIED = {"data/inbox/a.txt": None}
+
+
+def outcome(sandbox, path):
+    """What becomes of the first reference in the file that does not resolve, and the name of the reason."""
+    project = sandbox.project()
+    document = project.library.open(path)
+    dead = {each.reference: each for each in project.judge.dead([document])}
+    reference = next(each for each in project.references.of(document) if not project.resolver.exact(each))
+    reason = project.judge.reason(reference)
+    if reference not in dead:
+        return f"spared {reason.name}"
+    return "error" if dead[reference].certain else f"warning {reason.name}"
+
+
+def case(expected, text, change=None, path="CLAUDE.md", files=None, later=False):
+    """`change` is committed after the text, or before it if the text is written `later`."""
+    return pytest.param(expected, text, change or {}, path, files or {}, later, id=f"{expected}: {text[:30]}")
+
+
+CASES = [
+    case("spared is-an-import", "@docs/gone.md"),
+    case("spared wording-of-a-record", f"See `{OLD}`.", DELETED, RECORD),
+    case("spared outside-the-project", "[a](../other/a.md)"),
+    case("spared outside-the-project", r"[a](..\other\a.md)"),
+    case("spared outside-the-project", "Run `${CLAUDE_SKILL_DIR}/scripts/go.py`."),
+    case("spared short-for-a-live-file", "See `app.py`."),
+    case("spared note-yet-to-write", "See [[retries]].", path=".claude/agent-memory/qa/a.md"),
+    case("warning only-looks-like-ours", "See [[retries]].", path=".claude/a.md"),
+    case("spared kind-of-file", "Each package has a `package.json`."),
+    case("spared in-a-template", "[a](gone.md)", path=".claude/templates/plan.md"),
+    case("spared generated", "[a](dist/index.js)"),
+    case("spared placeholder", "See `docs/client-name.md`."),
+    case("spared placeholder", "See `docs/[topic].md`."),
+    case("warning only-looks-like-ours", "See `src/pages/[id].py`.", files={"src/pages/index.py": ""}),
+    case("spared nothing-like-it", "See `vendor/zlib/zip.c`."),
+    case("spared not-a-path", "Open `/data/inbox`.", EMPTIED),
+    case("spared name-of-an-output", "Fill in `report.md`.", {"examples/one/report.md": None}),
+    case("warning only-the-name-matches", "Fill in `report.md`.", {"docs/report.md": None}),
+    case("warning only-the-name-matches", "Use `publish-maven.yml`.", {"ci/publish-maven.yml": None}),
+    case("spared nothing-like-it", "Use `data.yml`.", {"ci/data.yml": None}),
+    case("spared namesake", "`NOTES.md` is the scratchpad.", path=SKILL),
+    case("warning only-the-case-differs", "`NOTES.md` is the scratchpad."),
+    case("spared page-of-a-site", "[a](docs/guide.html)"),
+    case("spared page-of-a-site", "![a](/pictures/screen.png)"),
+    case("error", "![a](/docs/screen.png)"),
+    case("spared sample-markup", '<Figure>\n<img src="img/screen.png" />\n</Figure>'),
+    case("error", '<p>\n<img src="img/screen.png" />\n</p>'),
+    case("spared sample-markup", "<div>\narr[0](gone.js)\n</div>"),
+    case("spared sample-markup", "```md\n# Sample\n```sh\nls\n```\nSee [a](gone.md).\n```\n"),
+    case("error", "```md\n# Sample\n```sh\nls\n```\nMore.\n```\n```\n\nSee [a](gone.md).\n"),
+    case("spared sample-markup", 'Write "see [the set-up](./auth.md)".', path=SKILL),
+    case("warning link-in-raw-html", "<div>\nRead [this](gone.md).\n</div>"),
+    case("spared example", "Link to it, e.g. [a](gone.md)."),
+    case("spared copied-from-elsewhere", "[a](a.md) [b](b.md) [c](c.md)", path=SKILL),
+    case("error", "[a](a.md) [b](b.md)", path=SKILL),
+    case("error", "[a](a.md) [b](b.md) [c](c.md)"),
+    case("error", "[a](a.md) [b](b.md) [c](c.md) [d](/src/) [e](/docs/) [f](/notes.md)", path=SKILL),
+    case("warning link-of-a-copy", "[a](references/a.md) [b](b.md) [c](c.md)", path=SKILL),
+    case("warning link-of-a-copy", "[a](../other/SKILL.md)", path=SKILL),
+    case("spared layout-for-any-project", "```\nlib/\n├── core/\n└── main.py\n```", {"lib/core/a.py": None}, SKILL),
+    case("spared sample-in-a-skill", f"## Example\n\nOpen `{OLD}`.", DELETED, SKILL),
+    case("spared sample-in-a-skill", f"```\nChanged {OLD} and more\n```", DELETED, SKILL),
+    case("error", f"Open `{OLD}`.", DELETED, SKILL),
+    case("warning seldom-read", f"Open `{OLD}`.", DELETED, PAGE),
+    case("spared entry-of-a-log", f"## A leak (2026-01-05)\n\nIn `{OLD}`.", DELETED, ".claude/lessons.md"),
+    case("error", f"## Layout (2026-01-05)\n\nIn `{OLD}`.", DELETED),
+    case("spared said-to-be-gone", f"We reorganised the code from plain `{OLD}` to packages.", RENAMED),
+    case("error", f"Import the client from `{OLD}`.", RENAMED),
+    case("spared hypothetical", "Components: PascalCase (`src/ShopPanel.py`)"),
+    case("spared hypothetical", "```sh\npython src/seed.py 2>/dev/null\n```"),
+    case("spared hypothetical", "## Roadmap\n\nSee `docs/billing.md`."),
+    case("warning only-looks-like-ours", "## Roadmap\n\nSee `docs/roadmap.md`."),
+    case("spared folder-to-fill", "Add each new file to `data/inbox/`.", EMPTIED),
+    case("spared ignored", "[a](local/notes.md)"),
+    case("spared target-deleted-since", f"[a](../../{OLD})", DELETED, RECORD),
+    case("warning link-in-a-record", f"[a](../../{OLD})", RENAMED, RECORD),
+    case("error", "[a](gone.md)", path=RECORD),
+    case("spared folder-that-comes-and-goes", "See `data/inbox/`, such as `data/inbox/<day>.txt`.", EMPTIED),
+    case("error", "See `data/inbox/`.", EMPTIED),
+    case("spared file-that-a-skill-makes", "Update `PLAN.md`.", {"PLAN.md": None}, SKILL),
+    case("error", "Update `PLAN.md`.", {"PLAN.md": None}),
+    case("spared new-name-beside-it", f"Both use `src/new.py`. (A second file, `{OLD}`, is a trap for the loader.)",
+         RENAMED, later=True),
+    case("spared story-told-afterwards", f"The leak was in `{OLD}`.", DELETED, later=True),
+    case("warning about-the-past", f"The leak was in `{OLD}`.", RENAMED),
+    case("warning about-the-past", f"Measured on 2026-05-14 in `{OLD}`.", RENAMED),
+    case("warning written-afterwards", f"One two three four five six seven `{OLD}`.", RENAMED, later=True),
+    case("error", f"One two three four five six `{OLD}`.", RENAMED, later=True),
+    case("error", f"One two three four five six seven `{OLD}`.", RENAMED),
+    case("error", f"```sh\npython {OLD}\n```", RENAMED, later=True),
+    case("spared key-in-the-code", "The key is `data/inbox`.", EMPTIED, files={"src/menu.py": "KEY = 'data/inbox'\n"}),
+    case("spared made-by-the-code", "Search `data/inbox/`.", EMPTIED, files={"src/up.py": "makedirs('data/inbox')\n"}),
+    case("warning may-be-made-again", "Search `data/inbox/`.", EMPTIED, files={"src/up.py": "ls('data/inbox')\n"}),
+    case("warning still-found-by-its-ending", f"See `{OLD}`.", {OLD: None, f"web/{OLD}": CODE}, ".claude/a.md"),
+    case("error", f"See `{OLD}`.", {OLD: None, f"web/{OLD}": CODE}),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("expected", "text", "change", "path", "files", "later"), CASES)
+def test_the_reason_that_applies(sandbox, expected, text, change, path, files, later):
+    document = {path: text + "\n"}
+    sandbox.write({"CLAUDE.md": "# Shop\n", **LIVE, **files, **({} if later else document)})
+    if change:
+        sandbox.commit({name: CODE for name, content in change.items() if content is None}).commit(change)
+    if later:
+        sandbox.commit(document)
+    assert outcome(sandbox, path) == expected
+
+
+def test_every_reason_has_a_case():
+    tables = reasons.SPARED_BY_TEXT, reasons.SPARED_BY_EVIDENCE, reasons.DOUBTED, reasons.MINOR
+    tested = {each.values[0].rpartition(" ")[2] for each in CASES} | {"note-on-a-past-task"}
+    for table in tables:
+        assert [reason.name for reason in table if reason.name not in tested or not reason.explanation] == []
+
+
+@pytest.mark.parametrize(
+    ("path", "day", "expected"),
+    [
+        (".claude/issues/leak.md", "01-31", "error"),
+        (".claude/issues/leak.md", "02-01", "spared note-on-a-past-task"),
+        (".claude/leaks.md", "02-01", "warning seldom-read"),
+        (".claude/rules/review.md", "02-01", "error"),
+    ],
+)
+def test_a_note_is_dormant_after_thirty_days(sandbox, monkeypatch, path, day, expected):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2026-01-01T12:00:00Z")
+    sandbox.commit({**LIVE, "CLAUDE.md": "# Shop\n", path: f"See `{OLD}`.\n", OLD: CODE})
+    monkeypatch.setenv("GIT_COMMITTER_DATE", f"2026-{day}T12:00:00Z")
+    assert outcome(sandbox.commit(DELETED), path) == expected
+
+
+@pytest.mark.parametrize(
+    ("takings", "ending", "expected"),
+    [
+        ([1, 1, 2], "md", "spared folder-that-comes-and-goes"),
+        ([1, 1, 3], "md", "error"),
+        ([1, 1], "md", "error"),
+        ([1, 1, 1], "py", "error"),
+    ],
+)
+def test_a_queue_of_documents_may_be_empty(sandbox, takings, ending, expected):
+    batches = []
+    for step, count in enumerate(takings):
+        batches.append([f"docs/specs/{step}-{n}.{ending}" for n in range(count)])
+        sandbox.write({name: name for name in batches[-1]})
+    sandbox.commit({**LIVE, "CLAUDE.md": "Specs live in `docs/specs/`.\n"})
+    for batch in batches:
+        sandbox.commit(dict.fromkeys(batch))
+    assert outcome(sandbox, "CLAUDE.md") == expected
+
+
+@pytest.mark.parametrize(
+    ("gap", "expected"), [("\n", "spared new-name-beside-it"), ("\n\n", "warning written-afterwards")]
+)
+def test_the_new_name_counts_on_the_next_line_only(sandbox, gap, expected):
+    sandbox.commit({**LIVE, OLD: CODE}).commit(RENAMED)
+    sandbox.commit({"CLAUDE.md": f"A file of its own for each host, `{OLD}`, is a trap.{gap}Use `src/new.py`.\n"})
+    assert outcome(sandbox, "CLAUDE.md") == expected
+
+
+def test_a_doubted_finding_has_no_fix(sandbox):
+    sandbox.commit({"CLAUDE.md": f"The leak was in `{OLD}`.\n", OLD: CODE}).commit(RENAMED)
+    assert (sandbox.spots("broken-reference"), sandbox.fixes()) == (["CLAUDE.md:1:18 warning"], {})
