@@ -38,7 +38,8 @@ def build(root, notes, commits):
     changes = [[put(path, text) for path, text in files.items()], [f"D src/gone_{n}.py\n" for n in range(MODULES)]]
     for n in range(commits):
         changes.append([put(f"src/module_{n % MODULES}.py", f"def step_{n % MODULES}():\n    return {n}\n")])
-        changes[-1] += [f"R src/moving_{n // 10}.py src/moving_{n // 10 + 1}.py\n"] * (n % 10 == 0)
+        if n % 10 == 0:
+            changes[-1].append(f"R src/moving_{n // 10}.py src/moving_{n // 10 + 1}.py\n")
     header = "commit refs/heads/main\ncommitter Test <test@example.invalid> {} +0000\ndata 0\n"
     stream = "".join(header.format(1_700_000_000 + n) + "".join(change) for n, change in enumerate(changes))
     root.mkdir()
@@ -55,23 +56,34 @@ def put(path, text):
     return f"M 644 inline {path}\ndata {len(text)}\n{text}\n"
 
 
-def cost(root):
-    """Seconds and peak MiB of a cold check."""
+def cost(root, *options):
+    """Seconds, and the peak MiB of the largest process."""
+    time.sleep(0.03)  # files that are younger than a clock tick are not remembered
     start = time.perf_counter()
-    process = subprocess.Popen(["doc-check", "--no-cache"], cwd=root, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(["doc-check", *options], cwd=root, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) != 1:
         sys.exit("the check should have found the stale paths")
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
+def costs(root):
+    found = {"no cache": cost(root, "--no-cache"), "first run": cost(root)}
+    with open(root / "CLAUDE.md", "a") as file:
+        file.write("\nCall `one_more_step()`.\n")
+    return found | {"after an edit": cost(root)}
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
         for label, sizes in {"notes": [(1000, 10), (10_000, 10)], "commits": [(20, 5000), (20, 50_000)]}.items():
-            roots = [build(Path(folder, f"{notes}-{commits}"), notes, commits) for notes, commits in sizes]
-            small, large = map(min, zip(*([cost(root) for root in roots] for _ in range(2)), strict=True))
-            times = f"{small[0]:.2f} s to {large[0]:.2f} s, {large[0] / small[0]:.1f}-fold"
-            print(f"Ten times the {label}: {times}, {large[1]:.0f} MiB")
+            small, large = (
+                costs(build(Path(folder, f"{notes}-{commits}"), notes, commits)) for notes, commits in sizes
+            )
+            for run in small:
+                (before, _), (after, memory) = small[run], large[run]
+                times = f"{before:.2f} s to {after:.2f} s, {after / before:.1f}-fold"
+                print(f"Ten times the {label}, {run}: {times}, {memory:.0f} MiB", flush=True)
 
 
 if __name__ == "__main__":

@@ -107,6 +107,12 @@ def test_a_locked_file_costs_only_time(folder, monkeypatch):
     assert stored(folder, "a") == 1
 
 
+def test_a_large_write_goes_in_batches(folder, monkeypatch):
+    monkeypatch.setattr(database, "_BATCH_BYTES", 30)
+    saved(folder, {n: n for n in range(5)})
+    assert [stored(folder, n) for n in range(5)] == list(range(5))
+
+
 def test_runs_at_once_lose_nothing(folder):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda n: saved(folder, {n: str(n) * 1000}), range(8)))

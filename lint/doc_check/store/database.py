@@ -15,6 +15,7 @@ from doc_check.store.encoding import decode, encode
 MOST_BYTES = 256 << 20  # ten thousand notes of 5 KB, parsed, take about this much
 MOST_FILES = 3  # one for each installation, such as the editor's, the commit hook's and the shell's
 MOST_IDLE_HOURS = 14 * 24  # most entries are of text that has been edited since, and are never asked for again
+_BATCH_BYTES = 8 << 20  # in one transaction, so that a large first run needs little memory and keeps no run waiting
 _WAIT_SECONDS = 2  # for another run's write; after that it is quicker to do the work
 _HOUR = 3600  # the age of an entry is kept this roughly, so that reading seldom means writing
 _SCHEMA = """
@@ -23,6 +24,7 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS contents (entry INTEGER PRIMARY KEY, data BLOB);
 """
 _READ = "SELECT hour, data FROM entries JOIN contents ON entry = entries.rowid WHERE key = ?"
+_DELETE_CONTENT = "DELETE FROM contents WHERE entry = (SELECT rowid FROM entries WHERE key = ?)"
 _IDLE = "SELECT rowid FROM entries WHERE hour < ?"
 
 
@@ -51,14 +53,10 @@ class Database:
 
     def write(self, values: Mapping[tuple[str, Any], object]) -> None:
         """Each value, by its table and key. This ends a run, so it closes the file."""
-        rows = [(_digest(place), data) for place, value in values.items() if (data := encode(value))]
         try:
-            if self._is_usable and (rows or self._aged):
-                with self._open() as connection:
-                    self._insert(connection, rows)
-                    if self._aged:
-                        _drop(connection, connection.execute(_IDLE, [_hour() - MOST_IDLE_HOURS]).fetchall())
-                    _drop(connection, _surplus(connection))
+            for rows in _in_batches(values) if self._is_usable else ():
+                if rows or self._aged:
+                    self._commit(rows)
         except (sqlite3.Error, OSError) as error:
             self._give_up(error)
         self._close()
@@ -71,14 +69,19 @@ class Database:
             self._give_up(error)
             return None
 
-    def _insert(self, connection: sqlite3.Connection, rows: list[tuple[bytes, bytes]]) -> None:
+    def _commit(self, rows: list[tuple[bytes, bytes]]) -> None:
         hour = _hour()
-        connection.execute("BEGIN IMMEDIATE")
-        connection.executemany("UPDATE entries SET hour = ? WHERE key = ?", [(hour, key) for key in self._aged])
-        for key, data in rows:
-            connection.execute("DELETE FROM contents WHERE entry = (SELECT rowid FROM entries WHERE key = ?)", [key])
-            entry = connection.execute("REPLACE INTO entries VALUES (?, ?, ?)", [key, hour, len(data)]).lastrowid
-            connection.execute("REPLACE INTO contents VALUES (?, ?)", [entry, data])
+        with self._open() as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            for key, data in rows:
+                connection.execute(_DELETE_CONTENT, [key])
+                entry = connection.execute("REPLACE INTO entries VALUES (?, ?, ?)", [key, hour, len(data)]).lastrowid
+                connection.execute("REPLACE INTO contents VALUES (?, ?)", [entry, data])
+            if self._aged:
+                connection.executemany("UPDATE entries SET hour = ? WHERE key = ?", [(hour, key) for key in self._aged])
+                _drop(connection, connection.execute(_IDLE, [hour - MOST_IDLE_HOURS]).fetchall())
+            _drop(connection, _surplus(connection))
+        self._aged = []
 
     def _open(self) -> sqlite3.Connection:
         if not self._connection:
@@ -101,6 +104,18 @@ class Database:
         if type(error) is sqlite3.DatabaseError:
             with suppress(OSError):
                 os.unlink(self._file)
+
+
+def _in_batches(values: Mapping[tuple[str, Any], object]) -> Iterator[list[tuple[bytes, bytes]]]:
+    rows, size = [], 0
+    for place, value in values.items():
+        if data := encode(value):
+            rows.append((_digest(place), data))
+            size += len(data)
+        if size > _BATCH_BYTES:
+            yield rows
+            rows, size = [], 0
+    yield rows
 
 
 def _surplus(connection: sqlite3.Connection) -> list[tuple[int]]:
