@@ -2,13 +2,15 @@
 
 An agent that follows a dead path searches for it, or makes the file anew. The finding is an **error** when the target
 is certainly ours: it is a link, an image or a frontmatter relation, it matches `registered`, or git shows that the
-project once held it. Any other path that looks like ours is a **warning**. What may well be fine is not reported:
-ignored and generated files, placeholders, examples, short names of live files, and things said to be gone. In history
-files only links and `registered` names must resolve.
+project held it when the text was written. A path that only looks like ours is a **warning**, and so is one in a
+sentence that may be about the past. What may well be fine is not reported: ignored and generated files, placeholders,
+examples, short names of live files, and things said to be gone. In history files only links and `registered` names must
+resolve. `doc-check --explain FILE:LINE` shows why a reference was reported or spared.
 
 Example: ``Entry point: `src/old.py` ``, after the file was renamed.
 
-Cure: correct the path or delete the sentence. `--fix` follows renames that git recorded, and mends letter case.
+Cure: correct the path or delete the sentence. `--fix` follows renames that git recorded, and mends letter case,
+backslashes, and links that start from the root by mistake.
 """
 
 from collections.abc import Iterator

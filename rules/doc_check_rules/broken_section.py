@@ -1,8 +1,9 @@
 """A cited heading is gone.
 
 A link to a dead `#anchor` is an **error**. A title in quotes or after `§`, and a section number, give a **warning**,
-because people shorten titles. Comments in source files and workflows that cite a section of a checked document count
-too. Anchors follow GitHub's rules, and MkDocs' too in a project with a `mkdocs.yml`.
+because people shorten titles. So does an anchor within one file of a skill, which the agent has read whole.
+Comments in source files and workflows that cite a section of a checked document count too. Anchors follow GitHub's
+rules, and also those of MkDocs or Obsidian in a project that uses them.
 
 Example: ``See `plan.md` "Backups"``, after that section moved to `ops.md`.
 

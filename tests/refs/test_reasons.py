@@ -3,7 +3,7 @@
 import pytest
 
 from doc_check.refs.judge import reasons
-from support import CODE
+from support import CHECKOUT, CODE
 
 SKILL, PAGE, RECORD = ".claude/skills/ship/SKILL.md", ".claude/skills/ship/more.md", ".claude/handoffs/cart.md"
 LIVE = {".gitignore": "local/\n", "src/app.py": "", "src/cli.py": "", "docs/guide.md": "# Guide\n", "notes.md": ""}
@@ -120,11 +120,14 @@ def test_the_reason_that_applies(sandbox, expected, text, change, path, files, l
     assert outcome(sandbox, path) == expected
 
 
-def test_every_reason_has_a_case():
+def test_every_reason_has_a_case_and_a_row_in_the_manual():
+    manual = (CHECKOUT / "docs/references.md").read_text("utf-8")
     tables = reasons.SPARED_BY_TEXT, reasons.SPARED_BY_EVIDENCE, reasons.DOUBTED, reasons.MINOR
     tested = {each.values[0].rpartition(" ")[2] for each in CASES} | {"note-on-a-past-task"}
     for table in tables:
-        assert [reason.name for reason in table if reason.name not in tested or not reason.explanation] == []
+        for reason in table:
+            assert reason.name in tested
+            assert f"| `{reason.name}` | {reason.explanation} |" in manual
 
 
 @pytest.mark.parametrize(

@@ -110,9 +110,6 @@ class Document(Source):
         section = self.section_at(offset)
         return [section, *section.ancestors()] if section else []
 
-    def headings_over(self, offset: int) -> list[Heading]:
-        return [section.heading for section in self.sections_over(offset)]
-
 
 def _walk(blocks: list[Block]) -> Iterator[Block]:
     for block in blocks:
