@@ -60,7 +60,7 @@ def prepare(repo: Repo) -> None:
     """Do now the part of the search that needs no names."""
     past, code = repo.history.past, Code(repo)
     if past.git and not code.is_partial:
-        LostNames(past, past.git, code).lost_words()
+        LostNames(past, past.git, code).prepare()
 
 
 def dropped_in(code: Code, name: str, kind: Kind, hunks: list[Hunk], when: str) -> Dropped | None:

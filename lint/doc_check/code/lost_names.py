@@ -1,9 +1,8 @@
 """Find the names that an old version of a file defined, and that the file no longer has."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 
 from doc_check.code.bare_flags import stems
@@ -25,16 +24,18 @@ _NameInBlob = tuple[str, str, str]  # a name, a path and a blob
 _FileKey = tuple[str, str, tuple[str, ...]]  # a path, its blob at HEAD, and its old blobs, newest first
 
 
-class _LostWords(NamedTuple):
+class _OldCode(NamedTuple):
+    """What is known of the old versions as of one commit. The next commit can use most of it again."""
+
     head: str | None
-    by_file: dict[_FileKey, list[bytes]]  # what the next commit can use again
-    by_version: list[tuple[Version, bytes]]
+    by_file: dict[_FileKey, list[bytes]]
+    lost_words: list[tuple[Version, bytes]]  # newest first, each with the words of the lines that no later one has
+    kinds: dict[_NameInBlob, Kind | None]  # what an old version defines a name as; filled in as names are asked for
+    uses: dict[_NameInBlob, bool]  # whether HEAD's version has a name; likewise
 
 
 _AT_COMMIT = StoreTable[Key, dict[str, LostName | None]]("names lost by a commit", revision=len)
-_LOST_WORDS = StoreTable[Key, _LostWords]("words that the code lost")
-_USED = StoreTable[_NameInBlob, bool]("a name at HEAD")
-_DEFINED_AS = StoreTable[tuple[Key, _NameInBlob], Kind | None]("a name in an old version")
+_OLD_CODE = StoreTable[Key, _OldCode]("old code", revision=lambda known: len(known.kinds) + len(known.uses))
 
 
 class LostNames:
@@ -65,9 +66,8 @@ class LostNames:
 
     def _uncommitted(self, names: set[str]) -> dict[str, LostName]:
         found, by_stem = {}, _by_stem(names) if self._edited else {}
-        content = self.blobs(self._tree[path] for path in self._edited)
         for path in sorted(self._edited):
-            old, new = content[self._tree[path]], _with_line_feeds(self._code.content(path))
+            old, new = self._before_edits[self._tree[path]], _with_line_feeds(self._code.content(path))
             lost_words = words(_lines_not_in(old, set(new.split(b"\n")))) if len(old) <= LARGEST_HANDWRITTEN else []
             for name in _named(by_stem, lost_words):
                 if not has(path, new, name) and (declaration := defines(path, old, name)):
@@ -77,59 +77,75 @@ class LostNames:
 
     def _committed(self, names: set[str]) -> dict[str, LostName]:
         by_stem, suspects = _by_stem(names), defaultdict(list)
-        for version, lost_words in self.lost_words():
+        for version, lost_words in self._old_code.lost_words:
             if len(by_stem) > FEW_NAMES or any(stem in lost_words for stem in by_stem):
                 for name in _named(by_stem, lost_words.split()):
                     suspects[name].append(version)
-        # Most names only left a line, and one look at HEAD shows that.
-        paths = {name: dict.fromkeys(version.path for version in versions) for name, versions in suspects.items()}
-        self.blobs(self._tree[path] for path in self._edited.intersection(chain.from_iterable(paths.values())))
-        gone = [name for name in suspects if not any(self._is_used_at_head(name, path) for path in paths[name])]
-        asked = [(name, version.path, version.blob) for name in gone for version in suspects[name]]
-        kinds = self._past.remember(_DEFINED_AS, asked, self._defined_as)
+        gone = {name: versions for name, versions in suspects.items() if not self._is_used_at_head(name, versions)}
+        kinds = self._old_code.kinds
+        self._read([each.blob for name in gone for each in self._unexamined(name, gone[name])], are_small=True)
         found = {}
-        for name in gone:
-            for version in suspects[name]:
-                if kind := kinds[name, version.path, version.blob]:
+        for name, versions in gone.items():
+            for version in versions:
+                _, path, blob = version
+                if (name, path, blob) not in kinds:
+                    declaration = defines(path, self._blobs[blob], name)
+                    kinds[name, path, blob] = declaration.kind if declaration else None
+                if kind := kinds[name, path, blob]:
                     found[name] = LostName(version, kind)
                     break
         return found
 
-    def _is_used_at_head(self, name: str, path: str) -> bool:
-        if not (blob := self._tree.get(path)):
-            return False
-        return self._past.store.one(_USED, (name, path, blob), lambda: has(path, self._at_head(path), name))
+    def _is_used_at_head(self, name: str, versions: list[Version]) -> bool:
+        """Most names only left one line of a file that still has them."""
+        uses = self._old_code.uses
+        for _, path, _ in versions:
+            if blob := self._tree.get(path):
+                if (name, path, blob) not in uses:
+                    uses[name, path, blob] = has(path, self._at_head(path), name)
+                if uses[name, path, blob]:
+                    return True
+        return False
 
-    def _defined_as(self, asked: list[_NameInBlob]) -> dict[_NameInBlob, Kind | None]:
-        content = self._read((blob for _, _, blob in asked), are_small=True)
-        declarations = {(name, path, blob): defines(path, content[blob], name) for name, path, blob in asked}
-        return {question: found.kind if found else None for question, found in declarations.items()}
+    def _unexamined(self, name: str, versions: list[Version]) -> Iterator[Version]:
+        """Those that are newer than any which is known to define the name."""
+        for version in versions:
+            if (name, version.path, version.blob) not in self._old_code.kinds:
+                yield version
+            elif self._old_code.kinds[name, version.path, version.blob]:
+                return
 
-    def lost_words(self) -> list[tuple[Version, bytes]]:
-        """Old versions, newest first, each with the words of the lines that no later one has."""
-        known = self._past.store.get(_LOST_WORDS, self._past.extent)
+    def prepare(self) -> None:
+        """Do now the part that needs no names."""
+        self._old_code  # noqa: B018
+
+    @cached_property
+    def _old_code(self) -> _OldCode:
+        known = self._past.store.get(_OLD_CODE, self._past.extent)
         if known is None or known.head != self._git.head:
-            known = self._lost_words_now(known.by_file if known else {})
-            self._past.store.put(_LOST_WORDS, self._past.extent, known)
-        return known.by_version
+            known = self._brought_up_to_date(known or _OldCode(None, {}, [], {}, {}))
+            self._past.store.put(_OLD_CODE, self._past.extent, known)
+        return known
 
-    def _lost_words_now(self, known: dict[_FileKey, list[bytes]]) -> _LostWords:
+    def _brought_up_to_date(self, known: _OldCode) -> _OldCode:
         by_path = defaultdict(list)
         for version in old_versions(self._past, self._git):
             by_path[version.path].append(version)
         keys: list[_FileKey] = []
         for path, versions in by_path.items():
             keys.append((path, self._tree.get(path, ""), tuple(version.blob for version in versions)))
-        by_file = {key: known[key] for key in keys if key in known}
-        by_file |= self._read_lost_words([key for key in keys if key not in known])
+        by_file = {key: known.by_file[key] for key in keys if key in known.by_file}
+        by_file |= self._read_lost_words([key for key in keys if key not in by_file])
         by_version: list[tuple[Version, bytes]] = []
         for (path, _, _), lost_words in by_file.items():
             by_version += zip(by_path[path], lost_words, strict=True)
-        return _LostWords(self._git.head, by_file, sorted(by_version, reverse=True))
+        blobs = {version.blob for version, _ in by_version}
+        kinds = {question: kind for question, kind in known.kinds.items() if question[2] in blobs}
+        uses = {question: used for question, used in known.uses.items() if self._tree.get(question[1]) == question[2]}
+        return _OldCode(self._git.head, by_file, sorted(by_version, reverse=True), kinds, uses)
 
     def _read_lost_words(self, files: list[_FileKey]) -> dict[_FileKey, list[bytes]]:
         content = self._read((blob for _, _, blobs in files for blob in blobs), are_small=True)
-        self.blobs(at_head for path, at_head, _ in files if path in self._edited)
         found: dict[_FileKey, list[bytes]] = {}
         for file in files:
             path, _, blobs = file
@@ -141,11 +157,15 @@ class LostNames:
         blob = self._tree.get(path, "")
         if blob and path not in self._edited:
             return _with_line_feeds(self._code.content(path))
-        return self.blobs([blob])[blob]
+        return self._before_edits[blob] if blob else b""
 
     @property
     def _tree(self) -> dict[str, str]:
         return self._past.timeline.log.tree
+
+    @cached_property
+    def _before_edits(self) -> dict[str, bytes]:
+        return self.blobs(self._tree[path] for path in self._edited)
 
     @cached_property
     def _edited(self) -> set[str]:

@@ -51,8 +51,13 @@ class Diffs:
     def of(self, ids: list[str], parents: list[tuple[int, ...]], steps: Iterable[int]) -> dict[int, str | None]:
         """None for a commit whose trees a partial clone lacks."""
         places = {step: divmod(step, COMMITS_IN_A_BATCH) for step in steps}
+        if unread := {batch for batch, _ in places.values() if batch not in self._batches}:
+            self._read(ids, parents, sorted(unread))
+        return {step: self._batches[batch][place] for step, (batch, place) in places.items()}
+
+    def _read(self, ids: list[str], parents: list[tuple[int, ...]], batches: list[int]) -> None:
         numbers, requests = {}, {}
-        for batch in sorted({batch for batch, _ in places.values()} - self._batches.keys()):
+        for batch in batches:
             members = range(batch * COMMITS_IN_A_BATCH, min(len(ids), (batch + 1) * COMMITS_IN_A_BATCH))
             lines = [f"{ids[step]} {ids[parents[step][0]]}" if parents[step] else ids[step] for step in members]
             key = self._extent, digest("\n".join(lines))
@@ -62,9 +67,7 @@ class Diffs:
             found = self._ask_git([line for key in keys for line in requests[key]])
             return {key: [found.get(line.partition(" ")[0]) for line in requests[key]] for key in keys}
 
-        if requests:
-            self._batches |= {numbers[key]: diffs for key, diffs in self._store.many(BATCHES, requests, read).items()}
-        return {step: self._batches[batch][place] for step, (batch, place) in places.items()}
+        self._batches |= {numbers[key]: diffs for key, diffs in self._store.many(BATCHES, requests, read).items()}
 
     def _ask_git(self, lines: list[str]) -> dict[str, str]:
         # Newest first, since a partial clone stops at the first tree that it lacks.
