@@ -19,7 +19,7 @@ from doc_check.api import Finding, Related, Rule, Run, plural
 if TYPE_CHECKING:
     from doc_check.api.facts import Repeat
 
-FEWEST_TOKENS = 24  # two short rules or one long sentence; less than that is a reminder, and costs next to nothing
+FEWEST_TOKENS = 20  # two short rules or one long sentence; less than that is a reminder, and costs next to nothing
 MOST_FINDINGS = 2  # for one pair of files; with more, one file is a copy of the other, and that is one fault
 
 

@@ -12,6 +12,8 @@ NOTE = ".claude/plan.md"
         ('[It](../CLAUDE.md) says "plain ... core".', 26),
         ('`CLAUDE.md`에 "자동 위임은 폐기한다"고 적혀 있다.', 15),
         ("CLAUDE.md には「自動委任は廃止する」と書かれている。", 14),
+        ("CLAUDE.md の「自動委任は廃止する」という記述に従う。", 13),
+        ("CLAUDE.md「自動委任は廃止する」とある。", 11),
         ("CLAUDE.md 中写道：“不再自动委派”。", 16),
     ],
 )
@@ -37,6 +39,16 @@ def test_words_that_are_not_there(sandbox, text, column):
 )
 def test_what_is_left_alone(sandbox, files):
     assert sandbox.write({**ROOT, **files}).spots(RULE) == []
+
+
+def test_the_readme_needs_no_extension(sandbox):
+    sandbox.write({"README.md": "Hello.\n", "CLAUDE.md": 'The README says "never guess".\n'})
+    assert sandbox.spots(RULE) == ["CLAUDE.md:1:18 warning"]
+
+
+def test_a_cited_title_is_no_quotation(sandbox):
+    sandbox.write({"CLAUDE.md": "# P\n", NOTE: 'Per CLAUDE.md "How we name things", do it.\n'})
+    assert sandbox.spots() == [f"{NOTE}:1:5 broken-section warning"]
 
 
 def test_it_says_where_the_words_went_and_when(sandbox):

@@ -99,7 +99,7 @@ def test_what_is_left_alone(sandbox, files):
     assert sandbox.write(files).spots(RULE) == []
 
 
-@pytest.mark.parametrize(("characters", "count"), [(96, 1), (92, 0)])
+@pytest.mark.parametrize(("characters", "count"), [(79, 1), (75, 0)])
 def test_the_smallest_passage(sandbox, characters, count):
     text = "a" * characters + ".\n"
     assert len(sandbox.write({"CLAUDE.md": text, "a/CLAUDE.md": text}).spots(RULE)) == count

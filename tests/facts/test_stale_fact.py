@@ -105,6 +105,10 @@ def test_a_version_that_the_manifest_contradicts(sandbox, files, form, words):
         (needs(next="15.1.0", redis="^4"), "Do the next 3 tasks. Next 3 steps. Redis 7."),
         (PYTHON, "Python 3. Python 3.12. Python 3.9-3.12. CI also runs Python 3.9."),
         (PYTHON, "Unions have worked since Python 3.10."),
+        (GO, "Time it with `b.Loop()` (Go 1.21+)."),
+        (GO, "## Go 1.21: loops"),
+        (GO, "- `min` with Go 1.20\n- `clear` with Go 1.21\n- ranges with Go 1.22"),
+        (needs(vue="^3", **{"@auth0/auth0-vue": "^2"}), "Auth0 Vue 2.x"),
         (GO, "Go 1.23, or Go 1.24. Go 2 levels up."),
         (RUST, "Rust 2021 and Rust 1.80+, with Axum 0.8.4."),
         ({"package.json": "{", "Cargo.toml": "[", "pnpm-workspace.yaml": "catalog: ["}, "Node 1 and Rust 1.1"),
@@ -118,6 +122,15 @@ def test_a_version_that_stands(sandbox, files, text):
 def test_a_nested_file_is_held_to_its_own_package(sandbox):
     files = {**REACT, "old/package.json": needs(react="16")["package.json"], "old/CLAUDE.md": "React 18\n"}
     assert sandbox.write(files).spots(RULE) == ["old/CLAUDE.md:1:1 warning"]
+
+
+def test_two_releases_of_a_language_are_still_claims(sandbox):
+    assert marked(sandbox, GO, "- Build with Go 1.20\n- Test with Go 1.21") == ["Go 1.20", "Go 1.21"]
+
+
+def test_a_note_beside_a_script_tells_what_that_script_needs(sandbox):
+    files = {".claude/tool/run.py": "", ".claude/tool/README.md": "Python 3.8+\n", ".claude/a.md": "Python 3.8+\n"}
+    assert sandbox.write({**PYTHON, **files}).spots(RULE) == [".claude/a.md:1:1 warning"]
 
 
 def test_history_and_skills_state_nothing_of_this_project(sandbox):

@@ -8,7 +8,7 @@ from doc_check.facts.audience import Audience
 from doc_check.facts.differences import Difference, difference
 from doc_check.facts.stance import block_at, is_of_today
 from doc_check.facts.statements import statements
-from doc_check.facts.subjects import are_alike, file_subject, particular_words, subject
+from doc_check.facts.subjects import are_alike, file_subject, particular_words, stages, subject
 from doc_check.facts.variants import Occurrence, Variants
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
@@ -85,7 +85,9 @@ class Copies:
     def _cover_one_topic(self, one: Occurrence, other: Occurrence, found: Difference) -> bool:
         """A note's name says what it is about. Its "Port" is not the project's, though a whole sentence may be."""
         ours, theirs = (file_subject(each.document.path, found.shared) for each in (one, other))
-        return ours == theirs or (len(found.shared) > 1 and not (ours and theirs))
+        are_loaded = all(self._audience.is_at_launch(each.document.path) for each in (one, other))
+        is_specific = len(found.shared) > 1 or (are_loaded and found.kind != "number")
+        return ours == theirs or (is_specific and not (ours and theirs))
 
     def _is_in_both(self, one: Occurrence, other: Occurrence) -> bool:
         """A file that has both wordings shows them to be two statements."""
@@ -113,6 +115,8 @@ def _has_same_neighbour(one: Occurrence, other: Occurrence) -> bool:
 
 
 def _have_one_subject(one: Occurrence, other: Occurrence, found: Difference) -> bool:
+    if not are_alike(*(stages(each.document, each.statement.start) for each in (one, other))):
+        return False
     return are_alike(*(subject(each.document, each.statement.start, found.shared) for each in (one, other)))
 
 

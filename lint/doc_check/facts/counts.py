@@ -69,5 +69,5 @@ def _cjk() -> list[re.Pattern[str]]:
     )
     return [
         re.compile(rf"{_DIGITS}{counter}[의の]? ?{things}"),
-        re.compile(rf"{things}[은는이가はが]?[ :：(（]*(?:총|全|合計|共)? ?{_DIGITS}{counter}"),
+        re.compile(rf"{things}[은는이가はが]?[ :：(（]*(?:총|모두|全部で|全|合計で?|共有?)? ?{_DIGITS}{counter}"),
     ]

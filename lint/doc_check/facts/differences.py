@@ -9,13 +9,14 @@ from doc_check.facts.counts import NUMBER_WORDS
 from doc_check.facts.model import Excerpt
 from doc_check.facts.statements import TOKEN, without_link_targets
 from doc_check.prose.dates import dates
+from doc_check.prose.orders import strongest_order
 
 MOST_CHANGES = 2  # as in "three accounts: a, b, c", where the count and the list change together
 MOST_WORDS_IN_A_VALUE = 2
 FEWEST_WORDS_BEFORE_A_VALUE = 3  # an earlier word is the subject, and then the statements are about different things
 _SEPARATOR = re.compile(r"[`*_\"'\s]*(?:[,、，/|·]|\b(?:and|or)\b|&)")
 _CHOSEN = re.compile(r"(?i)\b(?:uses?|prefer|with|via|using)\W+\Z")
-_PAST_THE_SUBJECT = re.compile(rf"{_CHOSEN.pattern}|\b(?:from|to|on)\W+\Z|[은는]\s|は")
+_PAST_THE_SUBJECT = re.compile(rf"{_CHOSEN.pattern}|\b(?:from|to|on)\W+\Z|\brun `[^`]*\Z|[은는]\s|は")
 _CONJUNCTIONS = ("and", "or", "nor")
 SAME_WORD_RATIO = 0.75  # "test" and "tests", or "colour" and "color", are at least this alike
 
@@ -52,7 +53,7 @@ def difference(one: Excerpt, other: Excerpt) -> Difference | None:
             return None
         found.append((kind, sides))
     kinds = {kind for kind, _ in found}
-    if len(found) > 1 and kinds != {"number", "items"} and kinds != {"number"}:
+    if len(found) > 1 and kinds != {"number", "items"}:
         return None
     kind, sides = min(found, key=lambda each: each[0] != "items")
     shared = [each.text for block in matcher.get_matching_blocks() for each in ours[block.a : block.a + block.size]]
@@ -121,7 +122,8 @@ def _kind(one: _Side, other: _Side) -> Kind | None:
     if any(words.pattern("facts.agent-name").search(token.text) for token in changed):
         return None
     is_replaced = one.changed and other.changed
-    if is_replaced and all(_is_number(token.text) for token in changed):
+    is_figure = is_replaced and _is_number(one.changed[0].text) and _is_number(other.changed[0].text)
+    if is_figure and all(_is_number(each.text) or words.pattern("facts.unit").fullmatch(each.text) for each in changed):
         return None if _is_no_quantity(one) or _is_same_number(one, other) else "number"
     if len(one.items() & other.items()) >= 2 and one.items() != other.items():
         return "items"
@@ -171,6 +173,8 @@ def _is_no_quantity(side: _Side) -> bool:
     """The number of a step or an issue tells which one is meant, and so does a date."""
     at = side.changed[0].start - side.statement.start
     if any(date.start <= at < date.end for date in dates(side.statement.text)):
+        return True
+    if side.start == 1 and not side.is_assigned and not strongest_order(side.statement.text):  # "Worker 2 listens"
         return True
     return not side.before.strip("*_#/ ") or words.pattern("facts.numbered").search(side.before) is not None
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from doc_check.core import paths, words
 from doc_check.core.text import Source
 from doc_check.facts.model import Excerpt, Quote
-from doc_check.facts.stance import sentence_around
+from doc_check.facts.stance import block_at, sentence_around
 from doc_check.history.phrases import Phrase
 from doc_check.kinds import skill_folder
 from doc_check.markdown.document import Document
@@ -18,6 +18,7 @@ from doc_check.refs.judge.excuses import Surroundings
 from doc_check.refs.model import Reference
 from doc_check.store import by_content
 
+_NAMING_KINDS = ("link", "wiki", "at", "code", "prose")
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|<[^<>]*>|\$[A-Z{]|(?<![\w'-])[XYN](?![\w-])")
 
 
@@ -42,15 +43,19 @@ class Quotes:
         return found
 
     def _quotations(self, document: Document) -> Iterator[tuple[Reference, Quotation]]:
+        named = [each for each in self._project.references.of(document) if each.kind in _NAMING_KINDS]
+        for start, end in _bare_readmes(document):
+            named.append(Reference(document, "prose", "README.md", start, end, block_at(document, start)))
         seen = set()
-        for reference in self._project.references.of(document):
-            is_document = paths.is_markdown(reference.path) or reference.kind == "wiki"
-            # Quotation marks straight after a path hold a title, which is a matter for the rule on sections.
-            if is_document and reference.block and not reference.citation:
-                for quotation in quotations_of(document, reference.block, reference.start, reference.end):
-                    if quotation.start not in seen:
-                        seen.add(quotation.start)
-                        yield reference, quotation
+        for reference in named:
+            if not reference.block or not (reference.kind == "wiki" or paths.is_markdown(reference.path)):
+                continue
+            if reference.citation:  # a title in quotation marks is a matter for the rule on sections
+                seen.add(reference.citation.title.start)
+            for quotation in _quotations_at(document, reference.start, reference.end):
+                if quotation.start not in seen:
+                    seen.add(quotation.start)
+                    yield reference, quotation
 
     def _targets(self, reference: Reference) -> list[Document]:
         """Each file that the name can mean, the likeliest first, and the files that they import."""
@@ -94,6 +99,17 @@ class Quotes:
                 text = project.repo.text(path) or ""
                 found.append((Source(path, text), text.casefold()))
         return found
+
+
+@by_content
+def _bare_readmes(document: Document) -> list[tuple[int, int]]:
+    return [match.span() for match in re.finditer(r"(?<![\w/-])README(?![A-Za-z0-9_/-]|\.\w)", document.text)]
+
+
+@by_content
+def _quotations_at(document: Document, start: int, end: int) -> list[Quotation]:
+    block = block_at(document, start)
+    return quotations_of(document, block, start, end) if block else []
 
 
 @by_content

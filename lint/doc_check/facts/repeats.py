@@ -10,7 +10,7 @@ from doc_check.core import paths
 from doc_check.facts.audience import Audience
 from doc_check.facts.model import Excerpt, Repeat
 from doc_check.facts.stance import block_at
-from doc_check.facts.statements import Statement, statements
+from doc_check.facts.statements import Statement, statements, without_link_targets
 from doc_check.kinds import FileRole
 from doc_check.loading.visible import estimated_tokens
 from doc_check.markdown.document import Document
@@ -22,7 +22,6 @@ from doc_check.refs.index import ReferenceIndex
 FEWEST_WORDS_WITH_NO_STOP = 7
 FEWEST_LINES_IN_A_BLOCK = 3
 SHARE_OF_A_FRAGMENT = 0.3
-_STOCK_SENTENCE = "this file provides guidance to"  # `/init` writes it into every file
 MOST_COPIES = 12  # of one statement that are tried; a line that is more common starts no block of its own
 
 
@@ -91,22 +90,29 @@ def _run_length(first: _Start, again: _Start) -> int:
 
 def _wasted(document: Document, run: list[Statement], original: Document, audience: Audience, fewest: int) -> int:
     """The tokens of the run, or 0 when it is short or is repeated with reason."""
-    if estimated_tokens(" ".join(each.key for each in run)) < fewest:
+    if estimated_tokens(_excerpt(document, run).text) < fewest:
         return 0
+    told = [each for each in run if not _is_frame(document, each)]
     is_scoped_copy = audience.is_at_launch(original.path) and not audience.is_at_launch(document.path)
+    if is_scoped_copy and all(_is_in_a_ban(document, each) for each in told):
+        return 0
     weight, is_block = 0.0, len(run) >= FEWEST_LINES_IN_A_BLOCK and _is_whole_block(document, run)
-    for statement in run:
+    for statement in told:
+        if statement.kind == "code" and original is document:
+            continue
         text = document.text[statement.start : statement.end]
-        if text.rstrip("*_").endswith((":", "：")) or statement.key.startswith(_STOCK_SENTENCE):
-            continue
-        if (statement.kind == "code" and original is document) or (
-            is_scoped_copy and _is_in_a_ban(document, statement)
-        ):
-            continue
         is_prose = statement.kind == "sentence" and _is_prose(text)
         is_weighty = is_prose or (is_block and original is not document)
-        weight += estimated_tokens(statement.key) * (1 if is_weighty else SHARE_OF_A_FRAGMENT)
+        weight += estimated_tokens(" ".join(without_link_targets(text).split())) * (
+            1 if is_weighty else SHARE_OF_A_FRAGMENT
+        )
     return estimated_tokens(_excerpt(document, run).text) if weight >= fewest else 0
+
+
+def _is_frame(document: Document, statement: Statement) -> bool:
+    """A lead-in, or the sentence with which `/init` opens every file."""
+    text = document.text[statement.start : statement.end]
+    return text.rstrip("*_").endswith((":", "：")) or statement.key.startswith("this file provides guidance to")
 
 
 def _is_prose(text: str) -> bool:

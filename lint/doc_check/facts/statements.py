@@ -7,13 +7,11 @@ from typing import Literal, NamedTuple
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.prose.sentences import sentence_spans
+from doc_check.prose.wording import LETTER
 from doc_check.store import by_content
 
-_IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
-_HANGUL = "\uac00-\ud7a3"
-_LETTER = rf"[^\W_{_IDEOGRAPHS}{_HANGUL}]"
-# A name, a number, a version or a path is one token, and so is a Korean word or one Japanese or Chinese character.
-TOKEN = re.compile(rf"{_LETTER}+(?:(?:[-_./:@'’=]+|(?<=\d),(?=\d{{3}})){_LETTER}+)*|[{_HANGUL}]+|[{_IDEOGRAPHS}]")
+# A name, a number, a version or a path is one token, and so is one Korean, Japanese or Chinese character.
+TOKEN = re.compile(rf"{LETTER}+(?:(?:[-_./:@'’=]+|(?<=\d),(?=\d{{3}})){LETTER}+)*|[^\W_]")
 _LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*\)")
 
 

@@ -1,6 +1,7 @@
 """What a place in a document is about. Two like statements about different things are not one statement."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
 
 from doc_check.core import paths, words
@@ -10,6 +11,7 @@ from doc_check.markdown.document import Document
 from doc_check.prose.wording import words_of
 from doc_check.refs.index import ReferenceIndex
 
+_TITLE_REACH = 6  # blocks that a line in bold governs
 _LONGEST_LEAD_IN = 80  # characters; a longer paragraph is not the title of what follows
 
 
@@ -20,7 +22,7 @@ def particular_words(text: str) -> set[str]:
 
 def subject(document: Document, offset: int, shared: Iterable[str] = ()) -> set[str]:
     """The particular words of the headings and lead-ins above a place, but for those that the statement has itself."""
-    titles = []
+    titles = [_bold_title(document, offset)]
     for section in document.sections_over(offset):
         if section.level > 1 or len(document.top_sections) > 1:
             titles.append(re.sub(r"^\W*\d+[.)] |[(（][^)）]*\d[^)）]*[)）]", "", section.title))
@@ -29,6 +31,23 @@ def subject(document: Document, offset: int, shared: Iterable[str] = ()) -> set[
             if lead is not block and lead.kind in ("paragraph", "cell") and len(lead.text) <= _LONGEST_LEAD_IN:
                 titles.append(lead.text)
     return particular_words(" ".join(titles)) - particular_words(" ".join(shared))
+
+
+def stages(document: Document, offset: int) -> set[str]:
+    """The title "Testing" says little, but a port under it is not the port under "Development"."""
+    titles = " ".join(section.title for section in document.sections_over(offset))
+    return {name.lower()[:3] for name in words.pattern("facts.stage").findall(titles)}
+
+
+def _bold_title(document: Document, offset: int) -> str:
+    """A line in bold that serves as a heading."""
+    index = bisect_right(document.top_blocks, offset, key=lambda block: block.start) - 1
+    for block in reversed(document.top_blocks[max(0, index - _TITLE_REACH) : max(0, index)]):
+        if block.kind == "heading":
+            break
+        if re.fullmatch(r"\*\*[^*]+\*\*:?", block.text):
+            return block.text
+    return ""
 
 
 def file_subject(path: str, shared: Iterable[str] = ()) -> set[str]:

@@ -17,7 +17,10 @@ from doc_check.markdown.document import Document
 SMALLEST_TOTAL = 5  # "3 agents" here and "4 agents" there are nearly always two teams
 WIDEST_RATIO = 2  # further apart, the smaller count is that of a part
 MOST_MENTIONS = 12  # of one thing; more are the figures of a table or a log
-_NAMES_FOR_THE_WHOLE = {"server", "service", "app", "application", "library", "cli", "mcp", "plugin", "system"}
+_NAMES_FOR_THE_WHOLE = {"server", "service", "app", "application", "library", "cli", "mcp", "plugin", "system", "api"}
+_OCCASION = re.compile(
+    r"(?i)\A\W*(?:before|after|on)\b[^,]*,|\A.*?(?:[전후]에|[前後]に|[前后][，,]?)"
+)  # "Before a release,"
 _CLAUSE_END = re.compile(r"[;；]|\s[—–-]\s|——")
 
 
@@ -63,15 +66,16 @@ def _owned(document: Document, count: Count) -> tuple[frozenset[str], _Total] | 
         return None
     before, after = sentence_around(block, count.start, count.end)
     before, after = _CLAUSE_END.split(before)[-1], _CLAUSE_END.split(after)[0]
+    before = _OCCASION.sub("", before)
     if block.kind == "code":
         before = re.split(r"\s#\s", before)[-1] if "──" not in before else before
-    narrowed = re.match(
-        r"[*_`\s]*(?:in|for|under|of|that|which|per|covering|with|on|are|fail\w*|need|use)\b[^,()]*", after
-    )
+    narrowed = re.match(r"[*_`\s]*(?:in|for|under|of|that|which|per|covering|with|fail\w*)\b[^,()]*", after)
+    if not narrowed and not re.search(r"(?i)\b(?:all|the)\W*\Z", before):  # "80 tests need a database"
+        narrowed = re.match(r"[*_`\s]*(?:are|need|use|have|run)\b[^,()]*", after)
     owner = particular_words(f"{before} {narrowed[0] if narrowed else ''}") - particular_words(" ".join(count.things))
     if count.things[-1] != "tests":  # each part has tests of its own
         owner -= _NAMES_FOR_THE_WHOLE
-    if not re.search(r"(?i)\b(?:all|total|suite)\b|전체|全|共", before + after[:12]):
+    if not re.search(r"(?i)\b(?:all|total|suite|each of the)\b|전체|모두|全|共", f"{before} {after[:12]}"):
         owner |= subject(document, count.start, count.things)
     is_marked = words.pattern("facts.whole").search(f"{before} {document.text[count.start : count.end]} {after[:12]}")
     return frozenset(owner), _Total(document, count, bool(is_marked))

@@ -6,6 +6,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 from zlib import crc32
 
+from doc_check.facts.counts import NUMBER_WORDS
 from doc_check.facts.differences import difference
 from doc_check.facts.model import Excerpt
 from doc_check.facts.statements import Statement, statements
@@ -100,8 +101,8 @@ def _ends(document: Document) -> dict[int, list[int]]:
 
 
 def _ends_of(key: str) -> list[int]:
-    """As checksums, which are smaller to keep. Two that collide only cost a comparison."""
-    tokens = key.split()
+    """With numbers blanked, and as checksums, which are smaller to keep."""
+    tokens = ["#" if token[0].isdigit() or token in NUMBER_WORDS else token for token in key.split()]
     if not 2 <= len(tokens) <= LONGEST_STATEMENT:
         return []
     width = max(1, min(END_WORDS, (len(tokens) - 1) // 2))

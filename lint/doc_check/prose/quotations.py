@@ -8,7 +8,7 @@ from typing import NamedTuple
 from doc_check.core import words
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
-from doc_check.prose.wording import CJK, quoted_parts
+from doc_check.prose.wording import LETTER, quoted_parts
 
 _LONGEST = 600  # characters; past that, the closing mark belongs to something else
 _LEAD_REACH = 40  # characters; enough for "according to the"
@@ -74,7 +74,8 @@ def _after_name(block: Block, start: int, end: int) -> list[Quotation]:
         if match := pattern.match(text, end):
             return _series(block, match, FEWEST_WORDS)
     match = patterns.without_verb.match(text, end)
-    if not match and patterns.lead.search(text, max(0, start - _LEAD_REACH), start):
+    is_label = text.startswith(":", end) and not text[:start].strip()
+    if not match and (is_label or patterns.lead.search(text, max(0, start - _LEAD_REACH), start)):
         match = patterns.after_lead.match(text, end)
     return _series(block, match, FEWEST_WORDS_WITHOUT_VERB) if match else []
 
@@ -141,8 +142,8 @@ def _quotation(block: Block, match: re.Match[str]) -> Quotation:
 def _length(quotation: Quotation) -> float:
     """In words."""
     text = " ".join(quoted_parts(quotation.text))
-    characters = len(re.findall(f"[{CJK}]", text))
-    return len(text.split()) - characters + characters / _CHARACTERS_PER_CJK_WORD
+    spaced = len(re.findall(f"{LETTER}+", text))
+    return spaced + (len(text.split()) - spaced) / _CHARACTERS_PER_CJK_WORD
 
 
 @cache
@@ -153,13 +154,14 @@ def _patterns() -> _Patterns:
     adverbs, passage = rf"(?:[\s,]*{some('adverb')}){{0,3}}", some("passage")
     verb = rf"(?:\s*{some('going-by')}|{adverbs}\s*{some('says')}{adverbs})"
     in_or_from = r"\s+(?i:in|from|of)\s+(?:the\s+)?(?:root\s+)?\Z"
+    title = r"(?:,?\s+(?:§\s*|section\s+)?[\"“][^\"“”]{1,80}[\"”](?:\s+section)?)?"  # of a section
     as_follows = rf"[^.。]{{0,20}}{some('as-follows')}[^.。]{{0,20}}[.。]?"
     opening_from = r"(?:\A|(?<=[.:(]))[\s*_]*(?i:from)"
     return _Patterns(
         says=rf"(?:{verb}|\s*{some('particle')}{as_follows}){_PAUSE}",
         with_verb=[
-            re.compile(rf"{verb}{_PAUSE}{_QUOTED}"),
-            re.compile(rf"\s*{some('particle')}[^\"“「『.。]{{0,12}}?{_QUOTED}\s*{some('is-written')}"),
+            re.compile(rf"{title}{verb}{_PAUSE}{_QUOTED}"),
+            re.compile(rf"\s*(?:{some('particle')}[^\"“「『.。]{{0,12}}?)?{_QUOTED}\s*{some('is-written')}"),
         ],
         after_lead=re.compile(rf"(?:\s*的?(?:规定|说法|要求))?{_PAUSE}{_QUOTED}"),
         without_verb=re.compile(rf"(?:['’]s)?\s+(?:own\s+)?{passage}(?:\s+(?:is|that))?{_PAUSE}{_QUOTED}"),

@@ -6,9 +6,10 @@ import unicodedata
 from bisect import bisect_right
 from itertools import accumulate
 
-# Korean, Japanese and Chinese are wrapped and spaced freely, so each of their characters counts as a word.
-CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
-_WORD = re.compile(rf"[^\W_{CJK}]+|[^\W_]")
+# Of the Latin, Greek and Cyrillic scripts. Korean, Japanese and Chinese are wrapped and spaced freely, so each of their
+# characters counts as a word.
+LETTER = "[0-9A-Za-z\u00c0-\u024f\u0370-\u052f\u1e00-\u1eff]"
+_WORD = re.compile(rf"{LETTER}+|[^\W_]")
 _MARKUP = re.compile(r"(?<=\])\([^()\s]*\)|\*|</?(?:b|i|em|strong|code|kbd|br) ?/?>")
 _OMISSION = re.compile(r"\.{3,}|…+|⋯+|(?:\. ){2}\.|・{3}|\[[^\[\]]*\](?!\()|[(（](?:중략|中略|略)[)）]")
 
