@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 
 from doc_check.core import words
 from doc_check.facts.audience import Audience
@@ -29,14 +30,19 @@ def differences_within(document: Document) -> list[Difference]:
     for one, other in variants.within():
         if "code" not in (one.statement.kind, other.statement.kind) and _are_apart(one, other):
             each = difference(one.excerpt, other.excerpt)
-            if (
-                each
-                and not each.is_doubtful
-                and _is_restated(one, other, each)
-                and not variants.are_in_a_series(one, other)
-            ):
+            is_one = each and not each.is_doubtful and _is_restated(one, other, each)
+            if each and is_one and not variants.are_in_a_series(one, other):
                 found.append(each)
     return found
+
+
+class _Kinship(Enum):
+    """What two files are to each other. The further apart they are, the more it takes to call two statements one."""
+
+    TWINS = auto()  # one file, kept for two agents
+    ONE_TOPIC = auto()
+    TWO_TOPICS = auto()  # they can share only a hard rule
+    ROOT_AND_PART = auto()  # the part may override a figure, but not shorten a list of things that are banned
 
 
 class Copies:
@@ -50,44 +56,37 @@ class Copies:
     def differences(self, documents: Sequence[Document], named: set[str]) -> Iterator[Difference]:
         variants = Variants(documents)
         for one, other in variants.across(named):
-            found = difference(one.excerpt, other.excerpt) if self._may_be_one(one, other) else None
-            if found and self._are_one(one, other, found) and not variants.are_in_a_series(one, other):
-                yield found
+            kinship = self._kinship(one, other)
+            if kinship and not self._is_in_both(one, other):
+                found = difference(one.excerpt, other.excerpt)
+                if found and _are_one(one, other, found, kinship) and not variants.are_in_a_series(one, other):
+                    yield found
 
-    def _may_be_one(self, one: Occurrence, other: Occurrence) -> bool:
-        """What can be told without comparing the words."""
-        are_twins = self._audience.are_twins(one.document, other.document)
-        if "code" in (one.statement.kind, other.statement.kind) and not (are_twins and _has_same_neighbour(one, other)):
-            return False
-        are_reusable = all(self._project.kind(each.document.path).is_reusable for each in (one, other))
-        if are_reusable and not (are_twins and are_near_copies(one.document, other.document)):
-            return False
-        return not self._is_in_both(one, other)
+    def _kinship(self, one: Occurrence, other: Occurrence) -> _Kinship | None:
+        """None when the places alone show that these are two statements."""
+        ours, theirs = one.document, other.document
+        are_reusable = [self._project.kind(each.path).is_reusable for each in (ours, theirs)]
+        is_code = "code" in (one.statement.kind, other.statement.kind)
+        if self._audience.are_twins(ours, theirs):
+            is_adapted = all(are_reusable) and not are_near_copies(ours, theirs)
+            return None if is_adapted or (is_code and not _has_same_neighbour(one, other)) else _Kinship.TWINS
+        if is_code or all(are_reusable):
+            return None
+        scopes = {self._audience.scope(ours), self._audience.scope(theirs)}
+        if len(scopes) > 1:
+            return _Kinship.ROOT_AND_PART if ("",) in scopes and _is_hard_rule(one, other, Force.BAN) else None
+        if not any(are_reusable) and self._cover_one_topic(one, other):
+            return _Kinship.ONE_TOPIC
+        return _Kinship.TWO_TOPICS if _is_hard_rule(one, other, Force.DEMAND) else None
 
-    def _are_one(self, one: Occurrence, other: Occurrence, found: Difference) -> bool:
-        if self._audience.are_twins(one.document, other.document):
-            if found.is_doubtful and not are_near_copies(one.document, other.document):
-                return False
-            if _has_same_neighbour(one, other):
-                return _have_one_subject(one, other, found)
-            return _is_restated(one, other, found, in_twins=True)
-        if found.is_doubtful:
-            return False
-        scopes = {self._audience.scope(each.document) for each in (one, other)}
-        if len(scopes) > 1:  # a narrower file may override a figure, but not shorten a list of things that are banned
-            return ("",) in scopes and found.kind == "items" and _is_copied_rule(one, other, found, Force.BAN)
-        is_reusable = any(self._project.kind(each.document.path).is_reusable for each in (one, other))
-        if not is_reusable and self._cover_one_topic(one, other, found):
-            is_copied = _has_same_neighbour(one, other) and _is_asserted(one) and _is_asserted(other)
-            return (is_copied and _have_one_subject(one, other, found)) or _is_restated(one, other, found)
-        return _is_copied_rule(one, other, found, Force.DEMAND)
-
-    def _cover_one_topic(self, one: Occurrence, other: Occurrence, found: Difference) -> bool:
+    def _cover_one_topic(self, one: Occurrence, other: Occurrence) -> bool:
         """A note's name says what it is about. Its "Port" is not the project's, though a whole sentence may be."""
-        ours, theirs = (file_subject(each.document.path, found.shared) for each in (one, other))
+        shared = set(one.statement.key.split()) & set(other.statement.key.split())
+        ours, theirs = (file_subject(each.document.path, shared) for each in (one, other))
+        if ours == theirs or (ours and theirs):
+            return ours == theirs
         are_loaded = all(self._audience.is_at_launch(each.document.path) for each in (one, other))
-        is_specific = len(found.shared) > 1 or (are_loaded and found.kind != "number")
-        return ours == theirs or (is_specific and not (ours and theirs))
+        return len(shared) > 1 or (are_loaded and not one.statement.key[-1].isdigit())
 
     def _is_in_both(self, one: Occurrence, other: Occurrence) -> bool:
         """A file that has both wordings shows them to be two statements."""
@@ -97,6 +96,21 @@ class Copies:
         if document not in self._keys:
             self._keys[document] = {each.key for each in statements(document)}
         return place.statement.key in self._keys[document]
+
+
+def _are_one(one: Occurrence, other: Occurrence, found: Difference, kinship: _Kinship) -> bool:
+    if found.is_doubtful and not (kinship is _Kinship.TWINS and are_near_copies(one.document, other.document)):
+        return False
+    if kinship is _Kinship.TWINS:
+        if _has_same_neighbour(one, other):
+            return _have_one_subject(one, other, found)
+        return _is_restated(one, other, found, in_twins=True)
+    if kinship is _Kinship.ONE_TOPIC:
+        if _has_same_neighbour(one, other):
+            return _have_one_subject(one, other, found) and _are_asserted(one, other)
+        return _is_restated(one, other, found)
+    kinds = ("items",) if kinship is _Kinship.ROOT_AND_PART else ("items", "number")
+    return found.kind in kinds and len(found.shared) > FEWEST_SHARED_WORDS and _are_asserted(one, other)
 
 
 def are_near_copies(one: Document, other: Document) -> bool:
@@ -142,7 +156,7 @@ def _is_restated(one: Occurrence, other: Occurrence, found: Difference, in_twins
     before = one.document.text[one.statement.start : found.one.start]
     if not is_plain or found.one.text.endswith(".md") or _IN_A_CONDITION.match(before):
         return False
-    return _have_one_subject(one, other, found) and _is_asserted(one) and _is_asserted(other)
+    return _have_one_subject(one, other, found) and _are_asserted(one, other)
 
 
 def _is_a_setting(found: Difference) -> bool:
@@ -152,14 +166,14 @@ def _is_a_setting(found: Difference) -> bool:
     return words.pattern("facts.setting").search(line) is not None
 
 
-def _is_copied_rule(one: Occurrence, other: Occurrence, found: Difference, force: Force) -> bool:
-    """Files on different topics share a hard rule only by copying it, unless they were made from one form."""
-    if found.kind not in ("number", "items") or len(found.shared) <= FEWEST_SHARED_WORDS:
-        return False
+def _is_hard_rule(one: Occurrence, other: Occurrence, force: Force) -> bool:
+    """Files that were made from one form share their headings, and each fills in its own values."""
     ours, theirs = ({section.title for section in each.document.sections} for each in (one, other))
-    if len(ours & theirs) > 1 or not (_is_asserted(one) and _is_asserted(other)):
-        return False
-    return strongest_order(one.excerpt.text, force) is not None
+    return len(ours & theirs) <= 1 and strongest_order(one.excerpt.text, force) is not None
+
+
+def _are_asserted(one: Occurrence, other: Occurrence) -> bool:
+    return _is_asserted(one) and _is_asserted(other)
 
 
 def _is_asserted(place: Occurrence) -> bool:

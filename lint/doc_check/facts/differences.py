@@ -129,12 +129,19 @@ def _kind(one: _Side, other: _Side) -> Kind | None:
         return "items"
     if not is_replaced or max(len(_spaced(one)), len(_spaced(other))) > MOST_WORDS_IN_A_VALUE:
         return None
+    return _kind_of_words(one, other)
+
+
+def _kind_of_words(one: _Side, other: _Side) -> Kind | None:
+    changed = [*one.changed, *other.changed]
     if {token.text for token in changed} == {"always", "never"}:
         return "word"
     if one.start < FEWEST_WORDS_BEFORE_A_VALUE and not one.is_assigned and not _PAST_THE_SUBJECT.search(one.before):
         return None
     if all(token.is_code or re.search(r"[\d./_@:-]", token.text) for token in changed):
         ours, theirs = one.excerpt().text, other.excerpt().text
+        if (ours + theirs).replace("-", "").isalpha() and not changed[0].is_code and _is_rewording(ours, theirs):
+            return None
         return None if ours.endswith(f"/{theirs}") or theirs.endswith(f"/{ours}") else "name"
     if len(_spaced(one)) != 1 or len(_spaced(other)) != 1 or _is_rewording(one.excerpt().text, other.excerpt().text):
         return None

@@ -11,7 +11,7 @@ from doc_check.facts.stance import is_of_today, sentence_around
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.refs.extract.shell import Command
-from doc_check.refs.tasks.invocation import invocation
+from doc_check.refs.tasks.invocation import invocations
 
 # The managers of one language, each with its lock files.
 _RIVALS: tuple[dict[str, tuple[str, ...]], ...] = (
@@ -109,7 +109,7 @@ def _works_on_the_project(command: Command) -> bool:
         return tool == "yarn" and command.block.kind == "code"
     if arguments[0] in _CHANGES:
         return True
-    return _installs(command) or arguments[0] in _RUNS or invocation(command) is not None
+    return _installs(command) or arguments[0] in _RUNS or bool(invocations(command))
 
 
 def _installs(command: Command) -> bool:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
+from functools import cache
 
 from doc_check.core import paths, words
 from doc_check.facts.stance import block_at
@@ -52,13 +53,17 @@ def _bold_title(document: Document, offset: int) -> str:
 
 def file_subject(path: str, shared: Iterable[str] = ()) -> set[str]:
     """The words of a note's name and folders, but for those that the statement has itself."""
+    name = _name_words(path)
+    return set(name - _stems(" ".join(shared))) if name else set()
+
+
+@cache
+def _name_words(path: str) -> frozenset[str]:
     if classify(path).role in (FileRole.INSTRUCTIONS, FileRole.MEMORY_INDEX):
-        return set()
-    folders = [name for name in paths.parent(path).split("/") if not name.startswith(".")]
-    name = words.pattern("facts.general-name").sub(
-        " ", re.sub(r"[-_]", " ", " ".join([*folders, paths.bare_name(path)]))
-    )
-    return _stems(name) - _stems(" ".join(shared))
+        return frozenset()
+    names = [name for name in paths.parent(path).split("/") if not name.startswith(".")]
+    names.append(re.sub(r"^\d+[-_]", "", paths.bare_name(path)))  # such a number only sets the order
+    return frozenset(_stems(words.pattern("facts.general-name").sub(" ", re.sub(r"[-_]", " ", " ".join(names)))))
 
 
 def are_alike(one: set[str], other: set[str]) -> bool:

@@ -1,8 +1,8 @@
 """Statements that are worded almost alike, found by their first and last words and not by comparing every pair."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from typing import NamedTuple
 from zlib import crc32
 
@@ -15,6 +15,7 @@ from doc_check.store import by_content
 
 END_WORDS = 4  # one change leaves this many words intact at one end of all but the shortest statements
 MOST_WORDINGS = 8  # that start or end alike; more are filled-in forms, and to compare them all would be quadratic
+MOST_VARIANTS = 3  # that one wording is near to; with more it is such a form too
 MOST_PLACES = 4  # of one wording; a statement in more places is boilerplate
 LONGEST_STATEMENT = 120  # words; to align two statements takes the square of their length
 MOST_CHANGED_WORDS = 8  # counted on both sides
@@ -74,15 +75,19 @@ class Variants:
         seen = set()
         for end in ends:
             wordings = self._wordings(end, self._documents[0])
-            for pair in combinations(sorted(wordings), 2):
-                if pair not in seen and _share_most_words(*pair):
+            near = _near_pairs(sorted(wordings))
+            variants = Counter(chain.from_iterable(near))
+            for pair in near:
+                if pair not in seen and max(variants[pair[0]], variants[pair[1]]) <= MOST_VARIANTS:
                     seen.add(pair)
                     yield from product(wordings[pair[0]], wordings[pair[1]])
 
     def _wordings(self, end: int, only_holder: Document) -> dict[str, list[Occurrence]]:
         """The statements that start or end alike, each with the places that have it."""
-        wordings = defaultdict(list)
-        for document in self._holders.get(end, [only_holder]):
+        wordings, holders = defaultdict(list), self._holders.get(end, [only_holder])
+        if len(holders) > MOST_WORDINGS * MOST_PLACES:
+            return {}
+        for document in holders:
             for position in _ends(document)[end]:
                 wordings[statements(document)[position].key].append(Occurrence(document, position))
             if len(wordings) > MOST_WORDINGS:
@@ -112,7 +117,11 @@ def _ends_of(key: str) -> list[int]:
     return [crc32(" ".join(end).encode()) for end in ends]
 
 
-def _share_most_words(one: str, other: str) -> bool:
-    ours, theirs = set(one.split()), set(other.split())
-    changed = len(ours ^ theirs)
-    return 0 < changed <= MOST_CHANGED_WORDS and changed <= 2 * len(ours & theirs)
+def _near_pairs(keys: list[str]) -> list[tuple[str, str]]:
+    """Those that share most of their words."""
+    found = []
+    for (one, ours), (other, theirs) in combinations([(key, set(key.split())) for key in keys], 2):
+        changed = len(ours ^ theirs)
+        if 0 < changed <= MOST_CHANGED_WORDS and changed <= 2 * len(ours & theirs):
+            found.append((one, other))
+    return found

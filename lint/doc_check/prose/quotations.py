@@ -74,7 +74,7 @@ def _after_name(block: Block, start: int, end: int) -> list[Quotation]:
         if match := pattern.match(text, end):
             return _series(block, match, FEWEST_WORDS)
     match = patterns.without_verb.match(text, end)
-    is_label = text.startswith(":", end) and not text[:start].strip()
+    is_label = not text[:start].strip() and text.startswith(":", end) and text.rstrip(". *_").endswith(tuple('"”」'))
     if not match and (is_label or patterns.lead.search(text, max(0, start - _LEAD_REACH), start)):
         match = patterns.after_lead.match(text, end)
     return _series(block, match, FEWEST_WORDS_WITHOUT_VERB) if match else []
