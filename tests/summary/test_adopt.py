@@ -126,7 +126,8 @@ Run it.
     ("title", "text", "reason"),
     [
         ("Notes", "From now on, NEVER run migrations on production.", "may be an order"),
-        ("Notes", "- [ ] The index is to come.", "open task"),
+        ("Notes", "- [ ] The index is to come.", "[ ]"),
+        ("Notes", "**Conventions**: tabs.", '"Conventions" may be'),
         ("Notes", "@a.md", "imports a file"),
         ("Notes", "<!-- BEGIN x -->\nText.\n<!-- END x -->", "another tool"),
         ("Rules", "The database is Postgres.", 'under "Rules"'),

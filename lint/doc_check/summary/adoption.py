@@ -1,6 +1,5 @@
 """`summary --adopt`: from a hand-kept digest to logs and a generated summary."""
 
-import re
 from typing import NamedTuple
 
 from doc_check.config.model import SummarySettings
@@ -15,12 +14,9 @@ from doc_check.edit.rebase import as_destination
 from doc_check.edit.tool_blocks import tool_blocks
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
-from doc_check.prose.orders import Force, strongest_order
-from doc_check.summary.digest import Digest, Entry
+from doc_check.summary.digest import Digest, Entry, sign_of_order
 from doc_check.summary.generate import is_hand_kept, regenerated
 from doc_check.summary.placement import log_layout, named_sources
-
-_OPEN_TASK = re.compile(r"(?m)^\s*[-*+] \[ \]")
 
 
 class Adoption(NamedTuple):
@@ -115,11 +111,8 @@ def _staying(project: Project, digest: Document, entries: list[Entry], would_unl
 
 
 def _instruction_in(digest: Document, entry: Entry) -> str | None:
-    text = "\n".join(map(digest.line_text, entry.lines))
-    if order := strongest_order(text, Force.ADVICE):
-        return f'"{order.words}" may be an order'
-    if _OPEN_TASK.search(text):
-        return "it has an open task"
+    if sign := sign_of_order("\n".join(map(digest.line_text, entry.lines))):
+        return f'"{sign}" may be an order'
     for section in digest.sections_over(digest.offset(entry.lines.start)):
         is_title = section.level == 1 and len(digest.top_sections) == 1
         is_above = section.lines.start < entry.lines.start

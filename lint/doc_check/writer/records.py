@@ -12,6 +12,7 @@ from doc_check.core.errors import DocCheckError
 from doc_check.repo.location import Location
 from doc_check.writer.changes import FileUpdate
 from doc_check.writer.files import PRIVATE, Access, write_atomically
+from doc_check.writer.journal_files import journal_file
 
 VERSION = 1
 SPLITS, ADOPTIONS = "splits", "adoptions"  # the kinds of move; each has a folder of numbered undo records
@@ -47,15 +48,6 @@ def digest(data: bytes | None) -> str:
     return "" if data is None else hashlib.sha256(data).hexdigest()
 
 
-def journal_file(location: Location) -> Path:
-    return Path(location.state_folder, "journal.json")
-
-
-def older_journal_file(location: Location) -> Path:
-    """Where the first release kept a split's undo record while files were changing."""
-    return Path(location.state_folder, SPLITS, "unfinished.json")
-
-
 def record_names(location: Location, kind: str) -> list[RecordName]:
     """Oldest first."""
     files = Path(location.state_folder, kind).glob("*.json")
@@ -69,7 +61,7 @@ def next_record_name(location: Location, kind: str) -> RecordName:
 def save_journal(location: Location, journal: Journal) -> None:
     fields = journal._asdict()
     fields["updates"] = {path: list(map(_encoded, update)) for path, update in journal.updates.items()}
-    _save(journal_file(location), fields)
+    _save(Path(journal_file(location)), fields)
 
 
 def save_undo_record(file: Path, journal: Journal) -> None:
@@ -80,7 +72,7 @@ def save_undo_record(file: Path, journal: Journal) -> None:
 
 
 def read_journal(location: Location) -> Journal:
-    return _read(journal_file(location), "a journal", _journal)
+    return _read(Path(journal_file(location)), "a journal", _journal)
 
 
 def read_undo_record(file: Path) -> UndoRecord:

@@ -11,6 +11,7 @@ from doc_check.repo.location import Location
 from doc_check.writer import records, steps
 from doc_check.writer.changes import FileUpdate
 from doc_check.writer.files import DEFAULT_ACCESS, PRIVATE, content, write_atomically
+from doc_check.writer.journal_files import has_journal, journal_file, older_journal_file
 from doc_check.writer.records import Journal
 
 _FIRST_RELEASE_COMMAND = "split-claude-md --write"
@@ -29,13 +30,13 @@ class Recovery(NamedTuple):
 
 def interrupted(location: Location) -> str | None:
     """For a command that only reads: the warning that a write was left half done, if one was."""
-    if not _has_journal(location):
+    if not has_journal(location):
         return None
     try:
         with steps.locked(location):  # it may be still under way
-            if not _has_journal(location):
+            if not has_journal(location):
                 return None
-            is_ours = records.journal_file(location).exists()
+            is_ours = Path(journal_file(location)).exists()
             command = records.read_journal(location).command if is_ours else _FIRST_RELEASE_COMMAND
     except DocCheckError as error:
         return f"some files may be half written: {error}"
@@ -44,7 +45,7 @@ def interrupted(location: Location) -> str | None:
 
 def recover(location: Location) -> Recovery | None:
     """A command that will write calls this before it reads the project, and tells the user the result."""
-    if not _has_journal(location):
+    if not has_journal(location):
         return None
     with steps.locked(location):
         return recover_under_lock(location)
@@ -52,9 +53,9 @@ def recover(location: Location) -> Recovery | None:
 
 def recover_under_lock(location: Location) -> Recovery | None:
     """Take the write back, unless it was complete or the user has built on it."""
-    if records.older_journal_file(location).exists():
-        return _recover_first_release(location, records.older_journal_file(location))
-    if not records.journal_file(location).exists():
+    if (older := Path(older_journal_file(location))).exists():
+        return _recover_first_release(location, older)
+    if not Path(journal_file(location)).exists():
         return None
     journal = records.read_journal(location)
     written = _written(location, journal)
@@ -79,10 +80,6 @@ def take_back(location: Location, journal: Journal, unwritten: Collection[str] =
     steps.replace_all(location, reverse, journal.access)
     steps.close(location, journal, is_finished=False)
     return Recovery(journal, is_finished=False, set_aside=set_aside)
-
-
-def _has_journal(location: Location) -> bool:
-    return records.journal_file(location).exists() or records.older_journal_file(location).exists()
 
 
 def _written(location: Location, journal: Journal) -> dict[str, bytes | None]:

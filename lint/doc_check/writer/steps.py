@@ -9,7 +9,8 @@ from doc_check.core.errors import DocCheckError
 from doc_check.repo.location import Location
 from doc_check.writer.changes import ChangedMeanwhileError, FileUpdate
 from doc_check.writer.files import STAGING_SUFFIX, Access, content, stage, write_atomically
-from doc_check.writer.records import Journal, journal_file, save_undo_record
+from doc_check.writer.journal_files import journal_file
+from doc_check.writer.records import Journal, save_undo_record
 
 LOCK_SECONDS = 10.0  # a write holds the lock for well under a second, so a longer wait means one that is stuck
 
@@ -69,7 +70,7 @@ def close(location: Location, journal: Journal, is_finished: bool) -> None:
         journal.adds.file(location).unlink(missing_ok=True)
     if is_finished and journal.spends:
         journal.spends.file(location).unlink(missing_ok=True)
-    journal_file(location).unlink(missing_ok=True)
+    Path(journal_file(location)).unlink(missing_ok=True)
 
 
 def _staged(target: Path) -> Path:
