@@ -76,6 +76,10 @@ CASES = [
     case("error", f"Open `{OLD}`.", DELETED, SKILL),
     case("warning seldom-read", f"Open `{OLD}`.", DELETED, PAGE),
     case("spared entry-of-a-log", f"## A leak (2026-01-05)\n\nIn `{OLD}`.", DELETED, ".claude/lessons.md"),
+    case("spared entry-of-a-log", f"- Added a retry to `{OLD}`.", DELETED, ".claude/lessons.md"),
+    case("warning about-the-past", f"- Added a retry to `{OLD}`.", RENAMED),
+    case("spared placeholder", "Name them like so: `src/snake_case.py`."),
+    case("spared sample-in-a-skill", f"Open `{OLD}`.", DELETED, ".claude/skills/ship/EXAMPLES.md"),
     case("error", f"## Layout (2026-01-05)\n\nIn `{OLD}`.", DELETED),
     case("spared said-to-be-gone", f"We reorganised the code from plain `{OLD}` to packages.", RENAMED),
     case("error", f"Import the client from `{OLD}`.", RENAMED),
@@ -149,8 +153,8 @@ def test_a_note_is_dormant_after_thirty_days(sandbox, monkeypatch, path, day, ex
 @pytest.mark.parametrize(
     ("takings", "ending", "expected"),
     [
-        ([1, 1, 2], "md", "spared folder-that-comes-and-goes"),
-        ([1, 1, 3], "md", "error"),
+        ([1, 1, 5], "md", "spared folder-that-comes-and-goes"),
+        ([1, 1, 6], "md", "error"),
         ([1, 1], "md", "error"),
         ([1, 1, 1], "py", "error"),
     ],

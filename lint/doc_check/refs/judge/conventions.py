@@ -6,7 +6,7 @@ from doc_check.core import paths, words
 
 _GENERATED_FOLDER = re.compile(
     r"(?:^|/)(?:node_modules|\.git|\.?venv|dist|build|out|target|coverage|htmlcov|\.?te?mp|logs|\.?cache|__pycache__"
-    r"|\.next|\.?worktrees|_?_?generated_?_?)(?:/|$)"
+    r"|\.next|agent-memory|\.?worktrees|_?_?generated_?_?)(?:/|$)"
 )
 _TOOL_FILE = re.compile(
     r"""(?:^|/)(?:

@@ -26,7 +26,6 @@ _CODE_COMMENT = re.compile(r"(?:^|\s)(?:#|//|←|<-|\().*")
 # Japanese and Chinese use no spaces, and about two characters to a word.
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]{1,2}|[^\W\u3040-\u30ff\u4e00-\u9fff]+")
 _GUARD = re.compile(r"2> ?/dev/null|(?:\[|test) (?:! )?-[defx] |\|\| (?:true|echo)")
-_NAMING_STYLE = re.compile(r"(?i)\b(?:pascal|camel|snake|kebab)[ _-]?case\b")
 
 
 class Surroundings:
@@ -71,7 +70,7 @@ class Surroundings:
     @property
     def is_example(self) -> bool:
         before = self._sentence[0]
-        if _has("example", before) or _NAMING_STYLE.search(before):
+        if _has("example", before) or _has("naming-style", before):
             return True
         return self.lead_in_says("example") or self.heading_says("example")
 
@@ -87,7 +86,12 @@ class Surroundings:
     @property
     def tells_of_the_past(self) -> bool:
         """Whether the sentence is dated or in the past tense. Unlike `is_past_or_denied`, this proves no absence."""
-        return self.says("past-tense") or day_in(" ".join(self._sentence)) is not None
+        return self.reports_an_edit or self.says("past-tense") or day_in(" ".join(self._sentence)) is not None
+
+    @property
+    def reports_an_edit(self) -> bool:
+        """As in "Added a retry to `a.py`"."""
+        return _has("edited", self._sentence[0])
 
     @property
     def is_plain_pointer(self) -> bool:

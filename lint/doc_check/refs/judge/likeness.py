@@ -8,7 +8,7 @@ from functools import cached_property
 from doc_check.core import paths
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
-from doc_check.refs.extract.shapes import has_file_name, is_source
+from doc_check.refs.extract.shapes import has_file_name, is_pathlike, is_source
 from doc_check.refs.extract.shell import made_names
 from doc_check.refs.index import ReferenceIndex
 from doc_check.refs.judge import conventions
@@ -134,6 +134,8 @@ class Likeness:
         known, total = self._known_files, len(self._files)
         if not self._is_reusable:
             return total < _FEWEST_PATHS_TO_JUDGE or known / total >= _KNOWN_IN_DOCUMENT
+        if reference.kind == "argument" or not is_pathlike(reference.path):
+            return False  # a skill shows its commands on sample input
         folder = self._folder_of(reference) or ""
         if paths.is_within(folder, paths.parent(self._document.path)):
             return True

@@ -15,7 +15,7 @@ from doc_check.refs.model import DECLARED, LINKS
 _SUCCESSOR_LINES = 1
 # A folder that is given up goes at once. A queue of specs or plans is taken from again and again, until it is empty.
 _FEWEST_TAKINGS = 3
-_MOST_LAST_FILES = 2
+_MOST_LAST_FILES = 5
 _ANY_LINK = re.compile(r"[*<>{}$…|^]|\.\.\.|path/to/|YYYY|^\[|^[^./\\]*$")
 _PRODUCT_NAME = re.compile(r"[A-Za-z][a-z]*\.(?:md|js|sh|rs)")  # Node.js, Backlog.md
 _NOTE_NAME = re.compile(r"\w[\w ./'()&-]*")
@@ -217,7 +217,8 @@ def sample_in_a_skill(suspect: Suspect) -> bool:
     is_output = reference.kind == "argument" and reference.block is not None and not reference.block.info
     if (is_output and reference.is_example) or is_within(leaked_samples(document), reference.start):
         return True
-    is_page_of_examples = not suspect.setting.kind.is_entry_point and conventions.is_sample(paths.name(document.path))
+    own_part = document.path.removeprefix(skill_folder(document.path) or paths.parent(document.path))
+    is_page_of_examples = not suspect.setting.kind.is_entry_point and conventions.is_sample(own_part)
     return is_page_of_examples or suspect.around.is_example
 
 
@@ -232,9 +233,10 @@ def layout_for_any_project(suspect: Suspect) -> bool:
 
 
 def entry_of_a_log(suspect: Suspect) -> bool:
-    """It stands under a dated heading, in a file that no agent loads or lists."""
-    is_wording = suspect.reference.kind not in LINKS
-    return is_wording and not suspect.setting.kind.is_entry_point and suspect.around.is_under_a_date
+    """It stands under a dated heading or in the report of an edit, in a file that no agent loads or lists."""
+    if suspect.reference.kind in LINKS or suspect.setting.kind.is_entry_point:
+        return False
+    return suspect.around.is_under_a_date or suspect.around.reports_an_edit
 
 
 def copied_from_elsewhere(suspect: Suspect) -> bool:
@@ -263,7 +265,8 @@ def folder_that_comes_and_goes(suspect: Suspect) -> bool:
         return False
     if suspect.fate.moved_to:
         # `docs/<topic>` may as well be the name of a branch.
-        return not suspect.is_whole and suspect.reference.path.strip("./") in suspect.setting.folders_to_fill
+        is_prefix = suspect.reference.path.strip("./") in suspect.setting.folders_to_fill
+        return not suspect.is_whole and (is_prefix or suspect.setting.kind.is_reusable)
     if suspect.reference.path.strip("./") in suspect.setting.folders_to_fill:
         return True
     removed = suspect.repo.history.removed_under(suspect.path)

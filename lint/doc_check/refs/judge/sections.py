@@ -5,6 +5,7 @@ from typing import NamedTuple
 from doc_check.kinds import FileKind
 from doc_check.markdown.document import Document
 from doc_check.markdown.ranges import is_within, leaked_samples
+from doc_check.refs.judge.conventions import is_tool_file
 from doc_check.refs.judge.excuses import Surroundings, word_count
 from doc_check.refs.judge.reasons import Reason
 from doc_check.refs.model import Reference
@@ -58,7 +59,9 @@ def anchor_of_no_heading(missing: MissingSection) -> bool:
 
 def file_of_any_project(missing: MissingSection) -> bool:
     """A skill or command gives only the file's name, and may mean a file that it makes."""
-    return missing.source_kind.is_reusable and not missing.is_exact
+    path = missing.reference.path
+    is_kind_of_file = missing.reference.citation and "/" not in path and is_tool_file(path) and not missing.homes
+    return missing.source_kind.is_reusable and (not missing.is_exact or bool(is_kind_of_file))
 
 
 def no_numbered_headings(missing: MissingSection) -> bool:
@@ -89,7 +92,9 @@ def not_claimed(missing: MissingSection) -> bool:
     around = Surroundings(reference.source, reference.block, reference.start, reference.end)
     if around.is_past_or_denied or around.introduces_example:
         return True
-    return not missing.has_moved and (around.is_to_be_made or around.says("optional"))
+    # A title that is quoted with its `##` is one to write.
+    is_markup = reference.citation is not None and reference.citation.title.text.startswith("#") and not missing.homes
+    return not missing.has_moved and (is_markup or around.is_to_be_made or around.says("optional"))
 
 
 def cited_by_title(missing: MissingSection) -> bool:

@@ -43,7 +43,7 @@ def cited_blocks(document: Document, reference: Reference, mkdocs: bool = False,
         return []
     # No renderer follows a path in text, and Obsidian goes by titles, so any spelling of the title will do.
     titles = _titles(document, "headings")
-    if reference.kind == "prose" and title_key(anchor) not in titles:
+    if reference.kind in ("prose", "at") and title_key(anchor) not in titles:
         # In running text, nothing marks the end of the title.
         return _by_title(document, "headings", Citation("sign", reference.fragment))
     return titles.get(title_key(anchor)) or titles.get(title_key(anchor.rpartition("#")[2]), [])
