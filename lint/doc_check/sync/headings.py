@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Container, Iterator
 
 from doc_check.code.differences import differences
-from doc_check.markdown.document import Document, Heading
+from doc_check.markdown.document import Document
+from doc_check.markdown.sections import Heading
 
 
 def heading_changes(old: Document, new: Document, claims: Container[int]) -> Iterator[tuple[int, str]]:
