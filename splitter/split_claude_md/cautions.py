@@ -21,7 +21,7 @@ _SHOWN_CHARACTERS = 100
 def possible_rules(original: OriginalFile, plan: Plan) -> Iterator[Note]:
     """The orders that only a pointer will lead to. A step of a procedure, or a line of a log, is none."""
     leaving = {line for line, trigger in plan.triggers(original.scope).items() if trigger == BY_POINTER}
-    leaving -= set(lines_of(plan.root))
+    leaving -= plan.repeated_lines()
     past, reader = set(lines_of(plan.history)), SegmentReader(original.document)
     for part in original.outline.top.walk() if leaving else ():
         if part.head and part.head.start in leaving and strongest_order(original.text(part.head), Force.ADVICE):

@@ -65,6 +65,8 @@ def existing_lines(original: OriginalFile, path: str) -> int:
 
 
 def unwritable(original: OriginalFile, path: str) -> str | None:
+    if path.startswith(tuple(original.shunned_folders)):
+        return "new files there would make a statement about that folder false"
     return _blocked(original, path) or ("git ignores it" if original.ignored([path]) else None)
 
 

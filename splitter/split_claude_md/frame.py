@@ -32,7 +32,7 @@ class Frame:
 
     def file(self, destination: Destination) -> list[Line]:
         """What a destination receives. One that exists has its frontmatter and title already."""
-        body = self.body([stretch.lines for stretch in destination.stretches])
+        body = self._with_repeats(destination.stretches, in_root=False)
         if self._original.project.repo.is_file(destination.path):
             return body
         return [*_frontmatter(destination.scope), *self._title(destination, body), *body]
@@ -44,8 +44,11 @@ class Frame:
         return len(self.body(runs)) + extra
 
     def root(self, stretches: Sequence[Stretch]) -> list[Line]:
+        return self._with_repeats(stretches, in_root=True)
+
+    def _with_repeats(self, stretches: Sequence[Stretch], in_root: bool) -> list[Line]:
         repeated = set(lines_of(stretch for stretch in stretches if stretch.is_repeat))
-        body = self.body([stretch.lines for stretch in stretches], in_root=True)
+        body = self.body([stretch.lines for stretch in stretches], in_root)
         return [Copy(item) if isinstance(item, int) and item in repeated else item for item in body]
 
     def body(self, runs: Sequence[range], in_root: bool = False) -> list[Line]:
@@ -86,6 +89,7 @@ class Frame:
             common += 1
         starts_section = any(node.level and start <= node.head.start for node in self._outline.path_to(start))
         # Plain text after a deeper section would read as part of that section.
+        starts_section = starts_section or any(node.level for node in wanted[common:])
         if not starts_section and any(node.level for node in shown[common:]):
             common = max((index for index, node in enumerate(wanted[:common]) if node.level), default=0)
         return wanted[common:]

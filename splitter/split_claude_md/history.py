@@ -1,13 +1,13 @@
 """Which text is a record of past sessions. Any doubt keeps it loaded."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from doc_check.core import words
+from doc_check.edit.lines import runs
+from doc_check.markdown.document import Document
 from doc_check.prose.dates import day_in
-from doc_check.prose.orders import Force, strongest_order
-from doc_check.summary.digest import Digest, Entry
+from doc_check.summary.digest import Digest, Entry, sign_of_order
 from split_claude_md.original import OriginalFile
 from split_claude_md.outline import Part
 from split_claude_md.plan import Offer, Stretch
@@ -26,6 +26,18 @@ def find_history(original: OriginalFile, pinned: set[int]) -> PastSessions:
     finder = _Finder(original, pinned)
     finder.visit(original.outline.top)
     return finder.found
+
+
+def without_footer(document: Document, entries: list[Entry]) -> list[Entry]:
+    """Where every other entry is one block, what follows the last one's block is no part of it."""
+
+    def second_block(entry: Entry) -> int | None:
+        blank = (line for line in entry.lines[:-1] if not document.line_text(line).strip())
+        return next((line + 1 for line in blank if document.line_text(line + 1).strip(" -*_")), None)
+
+    others = entries[:-1]
+    footer = second_block(entries[-1]) if others and not any(map(second_block, others)) else None
+    return [*others, entries[-1]._replace(lines=range(entries[-1].lines.start, footer))] if footer else entries
 
 
 class _Finder:
@@ -50,9 +62,9 @@ class _Finder:
             elif (entries := self._digest.entries(body)) and self._is_digest(node, entries):
                 self._take_digest(node, entries)
             elif node in dated and len(dated) >= _FEWEST_ENTRIES:
-                self._offer(node.lines, node.title, "it is dated, but may hold rules")
+                self._offer_section(node, [], "it is dated, but may hold rules")
             elif _may_be_digest(node, entries, any(day_in(self._original.document.line_text(line)) for line in body)):
-                self._offer(node.lines, node.title, "it reads like a record, but may hold rules")
+                self._offer_section(node, entries, "it reads like a record, but may hold rules")
             else:
                 self.visit(node)
 
@@ -68,7 +80,7 @@ class _Finder:
 
     def _take_digest(self, node: Part, entries: list[Entry]) -> None:
         self.found.homes.append(node)
-        self._take([*entries[:-1], self._without_footer(entries)])
+        self._take(without_footer(self._original.document, entries))
         lines = self.found.lines
         # A heading that only groups entries, such as a month, leaves with them.
         for group in reversed(list(node.walk())[1:]):
@@ -79,18 +91,6 @@ class _Finder:
             ):
                 lines.update(group.lines)
 
-    def _without_footer(self, entries: list[Entry]) -> Entry:
-        """Where every other entry is one block, what follows the last one's block is no part of it."""
-        document = self._original.document
-
-        def second_block(entry: Entry) -> int | None:
-            blank = (line for line in entry.lines[:-1] if not document.line_text(line).strip())
-            return next((line + 1 for line in blank if document.line_text(line + 1).strip(" -*_")), None)
-
-        *others, last = entries
-        footer = second_block(last) if others and not any(map(second_block, others)) else None
-        return last._replace(lines=range(last.lines.start, footer)) if footer else last
-
     def _take(self, entries: list[Entry]) -> None:
         for entry in entries:
             stop = next((line for line in entry.lines if line in self._pinned), entry.lines.stop)
@@ -99,19 +99,21 @@ class _Finder:
                 continue
             if not self._imports.isdisjoint(lines):
                 self._offer(lines, entry.title, "it imports a file")
-            elif order := next(self._orders(lines), None):
+            elif order := sign_of_order(self._original.text(lines)):
                 self._offer(lines, entry.title, f'"{order}" may be a rule')
             else:
                 self.found.entries.append(entry._replace(lines=lines))
                 self.found.lines.update(lines)
 
-    def _orders(self, lines: range) -> Iterator[str]:
-        text = self._original.text(lines)
-        if order := strongest_order(text, Force.ADVICE):
-            yield order.words
-        yield from re.findall(r"(?m)^\s*[-*+] (\[ \])", text)
-        labels = re.findall(r"\n(?:#+ |[-*+ ]*\*\*)([^*\n]+)", text)
-        yield from (label for label in labels if words.pattern("topics.conventions").search(label))
+    def _offer_section(self, node: Part, entries: list[Entry], doubt: str) -> None:
+        """Only its entries, if it has any, and nothing from a subsection of rules on."""
+        stop = next(
+            (each.lines.start for each in node.walk() if each is not node and _is_about_rules(each.title)),
+            node.lines.stop,
+        )
+        spans = [entry.lines for entry in without_footer(self._original.document, entries)] or [node.lines]
+        for run in runs(line for span in spans for line in span if line < stop):
+            self._offer(run, node.title, doubt)
 
     def _offer(self, lines: range, title: str, doubt: str) -> None:
         if self._pinned.isdisjoint(lines):

@@ -1,6 +1,7 @@
 """The root's new text: a line on each file, and where the history went."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -12,10 +13,12 @@ from doc_check.markdown.blocks import Block
 from doc_check.summary.markers import CLOSE, OPEN
 from split_claude_md.frame import title_of
 from split_claude_md.original import OriginalFile
+from split_claude_md.outline import Part
 from split_claude_md.phrases import in_any_language
 from split_claude_md.plan import Destination, Plan, Route
 
-_DESCRIPTION_CHARACTERS = 100
+_DESCRIPTION_CHARACTERS = 80
+_SUBJECTS_CHARACTERS = 250  # where the headings are all that tells the agent when to read a file
 _LIST_FRAME = 4  # the lines around a list: its lead-in, and three blank ones
 MANY_FILES = 10  # with so many notes and logs, a search is quicker than the list
 
@@ -27,9 +30,10 @@ def loaded_list(original: OriginalFile, plan: Plan, room: int) -> list[str]:
     names = [_name(original, file) for file in files]
     lines = []
     for name, file in zip(names, files, strict=True):
-        description = _description(original, [stretch.title for stretch in file.stretches])
+        description = _description(original, _subjects(original, file))
         lines.append(f"- {name} — {description}" if description else f"- {name}")
-    if len(lines) > (rows := max(room - _LIST_FRAME, 0)) > 0:
+    rows = max(room - _LIST_FRAME, 1)
+    if room > 0 and len(lines) > rows:
         width = -(-len(names) // rows)
         lines = ["- " + " ".join(names[at : at + width]) for at in range(0, len(names), width)]
     return _led(original, "files", lines)
@@ -111,31 +115,36 @@ def _name(original: OriginalFile, file: Destination) -> str:
 
 
 def _pointer(original: OriginalFile, file: Destination) -> str:
-    phrases = original.phrases
-    pointer = phrases["pointer"].format(when=file.when or _default_when(original, file), link=link(original, file))
-    titles = []
-    for stretch in file.stretches:
-        titles += _subject_titles(original, file, stretch.lines.start)
-    description = _description(original, titles)
+    phrases, trigger = original.phrases, file.trigger(original.scope)
+    titles = _subjects(original, file)
+    if file.when:
+        when, description = file.when, _description(original, [each for each in titles if each not in file.when])
+    elif trigger and trigger.globs:
+        shown = [f"`{glob.removesuffix('**')}`" for glob in trigger.globs]
+        when, description = phrases["when-paths"].format(paths=", ".join(shown)), _description(original, titles)
+    else:
+        subjects = _description(original, titles, _SUBJECTS_CHARACTERS) or title_of(file)
+        when, description = phrases["when-subject"].format(subject=subjects), ""
+    pointer = phrases["pointer"].format(when=when, link=link(original, file))
     return f"{pointer}: {description}." if description else f"{pointer}."
 
 
-def _subject_titles(original: OriginalFile, file: Destination, line: int) -> list[str]:
-    """The outermost heading over the line that says more than the file's name does."""
-    for section in original.outline.sections_over(line):
-        is_shared = not any(section.lines.start in stretch.lines for stretch in file.stretches)
-        is_within = any(child.level and line in child.lines for child in section.children)
-        if slug(section.title) != slug(title_of(file)) and not (is_shared and is_within):
-            return [section.title]
-    return []
-
-
-def _default_when(original: OriginalFile, file: Destination) -> str:
-    trigger = file.trigger(original.scope)
-    if not trigger or not trigger.globs:
-        return original.phrases["when-reference"]
-    shown = [f"`{glob.removesuffix('**')}`" for glob in trigger.globs]
-    return original.phrases["when-paths"].format(paths=", ".join(shown))
+def _subjects(original: OriginalFile, file: Destination) -> list[str]:
+    """The outermost headings that say more than the file's name does, and of whose text it holds the most."""
+    held: Counter[Part] = Counter()
+    for stretch in file.stretches:
+        held.update(dict.fromkeys(original.outline.sections_over(stretch.lines.start), len(stretch.lines)))
+    titles = []
+    for stretch in file.stretches:
+        sections = original.outline.sections_over(stretch.lines.start)
+        starts_section = original.outline.leaf_at(stretch.lines.start).level
+        is_bare_heading = starts_section and not original.text(stretch.lines[1:]).strip()
+        for section in sections:
+            is_subject = held[section] * 2 > len(section.lines) or (section is sections[-1] and not is_bare_heading)
+            if is_subject and slug(section.title) != slug(title_of(file)):
+                titles.append(plain_words(section.title))
+                break
+    return titles
 
 
 def _how_to_log(original: OriginalFile, settings: SummarySettings) -> str:
@@ -143,10 +152,10 @@ def _how_to_log(original: OriginalFile, settings: SummarySettings) -> str:
     return original.phrases["index" if settings.is_index else "logs"].format(logs=logs, open=OPEN, close=CLOSE)
 
 
-def _description(original: OriginalFile, titles: list[str]) -> str:
+def _description(original: OriginalFile, titles: list[str], room: int = _DESCRIPTION_CHARACTERS) -> str:
     text = ""
     for title in filter(None, dict.fromkeys(map(plain_words, titles))):
-        if text and len(text) + len(title) > _DESCRIPTION_CHARACTERS:
+        if text and len(text) + len(title) > room:
             return text + original.phrases["more"]
-        text += f", {title}" if text else title[:_DESCRIPTION_CHARACTERS]
+        text += f", {title}" if text else title[:room]
     return text

@@ -21,6 +21,7 @@ class OriginalFile:
         self.document = project.library.open(path)
         self.path = self.document.path
         self.limit = limit
+        self.shunned_folders: list[str] = []  # where a split has proved unable to put its files
 
     @cached_property
     def outline(self) -> Outline:

@@ -13,6 +13,11 @@ from split_claude_md.original import OriginalFile
 from split_claude_md.outline import Part
 from split_claude_md.topics import FAMILIES
 
+_SCRAP = 0.1  # of the limit; a file with fewer lines is joined to its family's
+_SMALLEST_SUBJECT = 0.2  # of the limit; a smaller topic gets no file of its own
+_NAMING_SHARE = 0.75  # of a file's lines; a section that fills this much gives the file its name
+_SLACK = 1.2  # the parts of a series may be this much over their mean, so that they end where sections do
+
 
 class Portion(NamedTuple):
     node: Part
@@ -34,7 +39,7 @@ def weight(portions: list[Portion]) -> int:
 def own_name(portions: list[Portion]) -> str:
     """From the section that makes up most of them, if one does."""
     largest = max(portions, key=lambda portion: len(portion.lines))
-    return slug(largest.node.title) if len(largest.lines) * 4 >= weight(portions) * 3 else ""
+    return slug(largest.node.title) if len(largest.lines) >= weight(portions) * _NAMING_SHARE else ""
 
 
 def opened(portion: Portion) -> list[Portion]:
@@ -69,7 +74,7 @@ class Packer:
         kept = []
         for group in others:
             joined = sorted([*main.portions, *group.portions], key=lambda portion: portion.lines[0])
-            if weight(group.portions) < self._limit // 10 and self.size(joined) <= self._limit:
+            if weight(group.portions) < self._limit * _SCRAP and self.size(joined) <= self._limit:
                 main = main._replace(portions=joined)
             else:
                 kept.append(group)
@@ -89,7 +94,9 @@ class Packer:
 
         while len(candidates) > 1 and (remaining > self._limit or self.size(rest()) > self._limit):
             subject = candidates.pop()
-            if weight(subject) < self._limit // 5 or (len(subject) == 1 and not slug(subject[0].node.title)):
+            if weight(subject) < self._limit * _SMALLEST_SUBJECT or (
+                len(subject) == 1 and not slug(subject[0].node.title)
+            ):
                 continue
             remaining -= weight(subject)
             gone.update(portion.node for portion in subject)
@@ -124,7 +131,7 @@ class Packer:
         """In order, of about equal length, and cut at the largest boundaries that will do."""
         small = list(self._small(portions))
         fewest = self._filled(small, self._limit)
-        even = self._filled(small, min(self._limit, sum(map(self.size, fewest)) * 6 // (5 * len(fewest))))
+        even = self._filled(small, min(self._limit, int(sum(map(self.size, fewest)) / len(fewest) * _SLACK)))
         return even if len(even) == len(fewest) else fewest
 
     def _small(self, portions: list[Portion]) -> Iterator[Portion]:

@@ -16,7 +16,7 @@ class Stretch(NamedTuple):
     lines: range
     title: str
     reason: str = ""
-    is_repeat: bool = False  # in the root: a copy of lines that have their home in another file
+    is_repeat: bool = False  # a copy that stays loaded, of lines that have their home in a file that does not
 
     @property
     def numbers(self) -> str:
@@ -67,13 +67,25 @@ class Plan(NamedTuple):
     summary: SummarySettings | None  # where the history goes
     offers: list[Offer]
     is_lean: bool = False
+    remarks: tuple[str, ...] = ()  # for the user, on why the plan is as it is
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.files and not self.history
+
+    def stretches(self) -> list[Stretch]:
+        """All but the history."""
+        return [*self.root, *(stretch for file in self.files for stretch in file.stretches)]
+
+    def repeated_lines(self) -> set[int]:
+        return set(lines_of(stretch for stretch in self.stretches() if stretch.is_repeat))
 
     def triggers(self, root_scope: tuple[str, ...]) -> dict[int, Trigger]:
         """For each line that stops loading with the root, what brings it to the agent from now on."""
         found = dict.fromkeys(lines_of(self.history), BY_POINTER)
         for file in self.files:
             if trigger := file.trigger(root_scope):
-                found |= dict.fromkeys(lines_of(file.stretches), trigger)
+                found |= dict.fromkeys(lines_of(each for each in file.stretches if not each.is_repeat), trigger)
         return found
 
 

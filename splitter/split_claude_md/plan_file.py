@@ -3,7 +3,6 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Iterator
 
 import tomli_w
 
@@ -86,7 +85,7 @@ class PlanFile:
         if not isinstance(is_lean, bool):
             self._top.fail("lean", "must be true or false")
         history = self._stretches(original, self._top.table("history", ["sections", "offered"]))
-        root = self._stretches(original, self._top.table("root", ["sections"]), may_repeat=True)
+        root = self._stretches(original, self._top.table("root", ["sections"]))
         if self._version == 1:  # its root kept the order of the text
             root.sort(key=lambda stretch: stretch.lines.start)
         files = [self._file(original, table) for table in self._top.tables("file", _FILE_KEYS)]
@@ -95,10 +94,10 @@ class PlanFile:
         moving = [stretch for file in files for stretch in file.stretches]
         self._ensure_whole(original, [*root, *moving], history)
         past = set(lines_of(history))
-        leaving = past | set(lines_of(moving))
+        leaving = past | set(lines_of(stretch for stretch in moving if not stretch.is_repeat))
         if fixed := original.outline.fixed & leaving:
             raise self._refusal(f"line {min(fixed)} is frontmatter or another tool's block, and must stay in the root")
-        files = [file._replace(stretches=without(file.stretches, past)) for file in files]
+        files = [file._replace(stretches=_settled(file.stretches, past, leaving)) for file in files]
         files = [file for file in files if file.stretches]
         if not files and not history:
             raise self._refusal("it moves nothing")
@@ -108,7 +107,7 @@ class PlanFile:
         if isinstance(settings, str):
             raise self._refusal(settings)
         history = [Stretch(run, original.outline.title_at(run.start)) for run in runs(sorted(past))]
-        return Plan(list(_root(root, past, leaving)), files, history, settings, [], is_lean)
+        return Plan(_settled(root, past, leaving), files, history, settings, [], is_lean)
 
     def _file(self, original: OriginalFile, table: Table) -> Destination:
         path = table.path("path")
@@ -123,15 +122,13 @@ class PlanFile:
             raise self._refusal(f"{path} has `paths`, which works only under .claude/rules/")
         return file
 
-    def _stretches(self, original: OriginalFile, table: Table, may_repeat: bool = False) -> list[Stretch]:
+    def _stretches(self, original: OriginalFile, table: Table) -> list[Stretch]:
         stretches = []
         for text in table.strings("sections"):
             match = _STRETCH.match(text)
             if not match or not 0 < int(match[2]) <= int(match[3]) <= len(original.document.lines):
                 raise self._refusal(f'"{text}" does not start with a range of lines of {original.path}')
             lines, is_repeat = range(int(match[2]), int(match[3]) + 1), bool(match[1])
-            if is_repeat and not may_repeat:
-                raise self._refusal(f'"{text}": only the root can repeat lines')
             for cut in () if is_repeat else (lines.start, lines.stop):
                 if not original.outline.can_cut(cut):
                     raise self._refusal(f'"{text}" cuts a block, or an HTML element, before line {cut}')
@@ -153,10 +150,12 @@ class PlanFile:
         return DocCheckError(f"{self._name}: {why}")
 
 
-def _root(stretches: list[Stretch], past: set[int], leaving: set[int]) -> Iterator[Stretch]:
-    """Lines that the user has moved back to the root need no repeating."""
+def _settled(stretches: list[Stretch], past: set[int], leaving: set[int]) -> list[Stretch]:
+    """History wins over any other list, and lines that are back in the root need no repeating."""
+    kept = []
     for stretch in stretches:
-        yield from without([stretch], set(stretch.lines) - leaving if stretch.is_repeat else past)
+        kept += without([stretch], set(stretch.lines) - leaving if stretch.is_repeat else past)
+    return kept
 
 
 def _fingerprint(original: OriginalFile) -> str:

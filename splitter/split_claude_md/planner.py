@@ -19,15 +19,21 @@ from split_claude_md.plan import Destination, Offer, Plan, Route, Stretch
 from split_claude_md.topics import CONTEXT, titled_topic, topic_of
 
 _SHORT = 12  # lines of a section that is hardly more than a pointer
+# Shares of the limit.
+_SHORT_ROOT = 0.25  # what is left once the history has gone needs no files of its own if it is this short
+_FILE_LIST = 0.2  # is kept free in the root for the list of files
+_LONGEST_INTRODUCTION = 0.5  # a longer one is the body of a file with no headings
+_LONGEST_READ_FIRST = 0.3  # a longer "read first" section would crowd out the rest of the root
 
 
-def make_plan(original: OriginalFile, frame: Frame, namer: Namer, also_kept: Collection[int]) -> Plan:
+def make_plan(original: OriginalFile, frame: Frame, route: Route, also_kept: Collection[int]) -> Plan:
     """`also_kept` are lines that proved unable to leave the root."""
-    outline = original.outline
+    outline, namer = original.outline, Namer(original, Route.RULE if original.is_rule else route)
+    namer.ensure_usable()
     bound = [
         *also_kept,
         *index.earlier_lines(original),
-        *(deep_imports(original) if namer.route is Route.IMPORT else []),
+        *(_deep_imports(original) if namer.route is Route.IMPORT else []),
     ]
     kept = outline.fixed | {line for each in bound for line in _surroundings(original, each)}
     history = find_history(original, kept)
@@ -42,10 +48,10 @@ def make_plan(original: OriginalFile, frame: Frame, namer: Namer, also_kept: Col
     ]
     portions = [portion for portion in portions if portion.lines]
     packer = Packer(original, frame)
-    if not portions or (history.lines and len(kept) + weight(portions) < original.limit // 4):
+    if not portions or (history.lines and len(kept) + weight(portions) < original.limit * _SHORT_ROOT):
         groups = []
     elif original.is_main:
-        groups = list(packer.by_topic(list(sorted_by_topic(original, portions))))
+        groups = list(packer.by_topic(list(_sorted_by_topic(original, portions))))
     else:
         groups = list(_continuations(packer, portions, original.limit, len(kept)))
     if not groups and not history.lines:
@@ -56,7 +62,8 @@ def make_plan(original: OriginalFile, frame: Frame, namer: Namer, also_kept: Col
     files = named_files(original, packer, namer, groups, set())
     moved = {line for group in groups for portion in group.portions for line in portion.lines} | history.lines
     root = _sections(original, [line for line in outline.top.lines if line not in moved])
-    return Plan(root, files, _sections(original, history.lines), settings, history.offers)
+    remarks = (namer.note,) if namer.note and files else ()
+    return Plan(root, files, _sections(original, history.lines), settings, history.offers, remarks=remarks)
 
 
 def named_files(
@@ -78,12 +85,12 @@ def _keep_in_root(original: OriginalFile, history: PastSessions, kept: set[int])
     nodes = outline.top_parts()
     if title:
         kept.update(range(title.lines.start, title.children[0].lines.start if title.children else title.lines.stop))
-    room = original.limit - len(kept) - original.limit // 5
+    room = original.limit * (1 - _FILE_LIST) - len(kept)
     introduction = [node for node in nodes if not node.level and node.lines.start not in kept]
-    if sum(len(node.lines) for node in introduction) > min(room, original.limit // 2):
+    if sum(len(node.lines) for node in introduction) > min(room, original.limit * _LONGEST_INTRODUCTION):
         introduction = [node for node in introduction[:1] if len(node.lines) <= _SHORT]
     urgent = [node for node in nodes if words.pattern("topics.read-first").search(node.title)]
-    for node in [*introduction, *(node for node in urgent if len(node.lines) <= original.limit * 3 // 10)]:
+    for node in [*introduction, *(node for node in urgent if len(node.lines) <= original.limit * _LONGEST_READ_FIRST)]:
         if len(node.lines) <= room:
             kept.update(set(node.lines) - history.lines)
             room -= len(node.lines)
@@ -104,7 +111,7 @@ def _surroundings(original: OriginalFile, line: int) -> range:
     return next((node.lines for node in outer if node.level and len(node.lines) <= _SHORT + 3), leaf.lines)
 
 
-def deep_imports(original: OriginalFile) -> Iterator[int]:
+def _deep_imports(original: OriginalFile) -> Iterator[int]:
     """The lines with an import whose chain would be cut off if it started one file further down."""
     project = original.project
     children: dict[str | None, list[tuple[str, Document, int]]] = {}
@@ -122,7 +129,7 @@ def deep_imports(original: OriginalFile) -> Iterator[int]:
             yield original.document.line_at(each.word.start)
 
 
-def sorted_by_topic(original: OriginalFile, portions: list[Portion]) -> Iterator[Portion]:
+def _sorted_by_topic(original: OriginalFile, portions: list[Portion]) -> Iterator[Portion]:
     total = weight(portions)
     for portion in portions:
         topic = topic_of(original.document, portion.node) if portion.node.level else CONTEXT

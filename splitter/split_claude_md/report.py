@@ -45,7 +45,7 @@ def describe(split: Split, lean: Project | None = None) -> _Pieces:
     yield from _list(
         "New warnings about what was wrong all along", dict.fromkeys(fault.text for fault in split.old_faults)
     )
-    yield from _list("Notes", [*result.notes, *_remarks(split)])
+    yield from _list("Notes", [*plan.remarks, *result.notes, *_remarks(split)])
     yield "\n"
 
 
@@ -81,7 +81,7 @@ def _savings(split: Split, lean: Project | None) -> _Pieces:
     if plan.files and not any(file.trigger(original.scope) for file in plan.files):
         kind = "Imports" if plan.files[0].route is Route.IMPORT else "Rule files that load with the root"
         yield f"{kind} do not reduce context: the agent still loads every line of them.\n"
-    if lean and (left := _tokens(original, lean)) < after:
+    if lean and (left := _tokens(original, lean)) < min(before, after):
         lean_command = printable(command(original.path, "--lean"))
         yield f"`{lean_command}` would leave about {plural(left, 'token')} ({_change(before, left)}).\n"
 

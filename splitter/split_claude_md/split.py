@@ -3,12 +3,13 @@
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
+from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
 from doc_check.edit.configuration import config_path
 from doc_check.project.project import Project
-from split_claude_md.destinations import Namer, ensure_writable
+from split_claude_md.destinations import ensure_writable
 from split_claude_md.frame import Frame
-from split_claude_md.lean.planner import LeanPlanner
+from split_claude_md.lean.planner import lean_plan
 from split_claude_md.original import OriginalFile
 from split_claude_md.plan import Plan, Route, lines_of
 from split_claude_md.planner import make_plan
@@ -35,35 +36,39 @@ class Split(NamedTuple):
             raise DocCheckError("\n  ".join([lead, *texts[:_SHOWN_PROBLEMS], *more]) + f"\n{advice}")
 
 
+_Planner = Callable[[Frame, Collection[int]], Plan]  # given the lines that proved unable to leave the root
+
+
 def planned_split(original: OriginalFile, route: Route) -> Split:
     """The plain split, into files that all load with the root."""
     original.ensure_open(route)
     original.ensure_splittable()
-    namer = Namer(original, Route.RULE if original.is_rule else route)
-    namer.ensure_usable()
-    frame = Frame(original)
-    split = _settled(original, frame, lambda kept: make_plan(original, frame, namer, kept))
-    if namer.note and split.plan.files:
-        split.result.notes.append(namer.note)
-    return split
+    return _elsewhere_if_needed(original, lambda frame, kept: make_plan(original, frame, route, kept))
 
 
 def lean_split(original: OriginalFile, overflow: Route) -> Split | None:
-    """None if nothing can leave. `overflow` is the way for what has to stay loaded, and does not fit in the root."""
+    """None if too little can leave."""
     original.ensure_splittable()
-    frame = Frame(original)
-    planner = LeanPlanner(original, frame, overflow)
-    split = _settled(original, frame, planner.plan)
-    split.result.notes.extend(planner.remarks)
-    return split if split.plan.files or split.plan.history else None
+    split = _elsewhere_if_needed(original, lambda frame, kept: lean_plan(original, frame, overflow, kept))
+    return None if split.plan.is_empty else split
+
+
+def _elsewhere_if_needed(original: OriginalFile, planner: _Planner) -> Split:
+    """New files under `docs/` can make another document wrong, as when it counts what is there."""
+    split, docs = _settled(original, planner), paths.child(original.owner, "docs/")
+    harms_others = any(problem.path and problem.path not in split.result.changes for problem in split.problems)
+    if harms_others and any(path.startswith(docs) for path in split.result.changes):
+        original.shunned_folders.append(docs)
+        return _settled(original, planner)
+    return split
 
 
 def lean_preview(original: OriginalFile) -> Project | None:
     """The project as a lean split would leave it, unproven. None if there is no such split."""
     frame = Frame(original)
     try:
-        plan = LeanPlanner(original, frame, Route.IMPORT).plan(())
-        changes = rewrite(original, frame, plan).changes if plan.files or plan.history else None
+        plan = lean_plan(original, frame, Route.IMPORT)
+        changes = None if plan.is_empty else rewrite(original, frame, plan).changes
     except DocCheckError:
         return None  # `--lean` itself will say why
     return original.project.with_changes(changes) if changes else None
@@ -76,14 +81,15 @@ def split_by(original: OriginalFile, plan: Plan) -> Split:
     return _verified(original, Frame(original), plan)
 
 
-def _settled(original: OriginalFile, frame: Frame, planner: Callable[[Collection[int]], Plan]) -> Split:
+def _settled(original: OriginalFile, planner: _Planner) -> Split:
     """Some text, like `../notes.txt`, earns a finding only in its new place. Try again with that text in the root."""
+    frame = Frame(original)
     troubled: dict[int, Problem] = {}
     attempts = []
     for _ in range(_ATTEMPTS):
-        split = _verified(original, frame, planner(troubled.keys()))
-        for line, why in sorted(troubled.items()):
-            split.result.notes.append(f"Line {line} stays in the root, or else {why.text}")
+        split = _verified(original, frame, planner(frame, troubled.keys()))
+        for why, line in {troubled[line].text: line for line in sorted(troubled, reverse=True)}.items():
+            split.result.notes.append(f"Line {line} stays in the root, or else {why}")
         attempts.append(split)
         more = _causes(split)
         if more.keys() <= troubled.keys():
@@ -99,21 +105,20 @@ def _avoidable(split: Split) -> list[Problem]:
 
 
 def _causes(split: Split) -> dict[int, Problem]:
-    """By line of the original. A repeated line causes the problems of its copy in the root too."""
+    """By line of the original. A repeated line causes the problems of its copy too."""
     problems = {(problem.path, problem.line): problem for problem in _avoidable(split)}
     places = split.result.moved.places.items()
     causes = {line: problems[place[:2]] for line, place in places if place[:2] in problems}
-    root = split.after.library.open(split.original.path)
-    in_root = {root.line_text(problem.line): problem for problem in split.problems if problem.path == root.path}
-    for line in lines_of(stretch for stretch in split.plan.root if stretch.is_repeat):
-        if problem := in_root.get(split.original.document.line_text(line)):
+    by_text = {split.after.library.open(path).line_text(line): each for (path, line), each in problems.items() if line}
+    for line in split.plan.repeated_lines():
+        if problem := by_text.get(split.original.document.line_text(line)):
             causes[line] = problem
     return causes
 
 
 def _verified(original: OriginalFile, frame: Frame, plan: Plan) -> Split:
     project = original.project
-    if not plan.files and not plan.history:
+    if plan.is_empty:
         return Split(original, plan, Rewritten.unchanged(), project, [], [])
     result = rewrite(original, frame, plan)
     ensure_writable(original, [path for path in result.changes if not project.repo.is_file(path)])

@@ -5,7 +5,7 @@ from collections import Counter
 
 from doc_check.core import words
 from doc_check.markdown.document import Document
-from doc_check.prose.orders import strongest_order
+from doc_check.prose.orders import has_open_task, strongest_order
 from split_claude_md.outline import Part
 
 CONVENTIONS, CONTEXT, TODOS = "conventions", "project-context", "todos"
@@ -24,7 +24,6 @@ FAMILIES = {
     CONTEXT: CONTEXT,
 }
 _SHARE_OF_ORDERS = 1 / 8  # most lines of a section of rules go on with an order, or explain it
-_CHECKBOX = re.compile(r"^\s*[-*+] \[ \]", re.M)
 
 
 def titled_topic(title: str) -> str | None:
@@ -44,7 +43,7 @@ def topic_of(document: Document, node: Part) -> str:
         return winner
     text = document.text[document.offset(node.lines.start) : document.offset(node.lines.stop)]
     prose = [line for line in re.sub(r"(?ms)^ *(`{3,}|~{3,}).*?^ *\1", "", text).split("\n") if line.strip()]
-    if len(_CHECKBOX.findall(text)) * 2 > len(prose):
+    if len([line for line in prose if has_open_task(line)]) * 2 > len(prose):
         return TODOS
     orders = [line for line in prose if strongest_order(line)]
     return CONVENTIONS if len(orders) > len(prose) * _SHARE_OF_ORDERS else CONTEXT

@@ -213,11 +213,13 @@ def _as_problems(finding: Finding, all_findings: list[Finding], is_old_fault: bo
 
 def _is_old_fault(finding: Finding, after: Project, promise: Promise, dead_before: set[str]) -> bool:
     """A warning about a dead path weighs the rest of its file, and statements are compared only between files."""
-    if finding.severity != "warning" or finding.path not in promise.written:
+    if finding.severity != "warning":
         return False
+    others = [each for each in finding.related if each.path in promise.written]
+    if finding.path not in promise.written:
+        return bool(others)  # it is compared with text that has only moved
     if finding.span == FILE_START:
         references = after.references.of(after.library.open(finding.path))
         return any(each.written in dead_before for each in references)
-    others = [each for each in finding.related if each.path in promise.written]
     texts = {_wording(after.library.open(each.path).line_text(each.span.line)) for each in others}
     return finding.subject in dead_before or bool(texts - {_wording(finding.source_line)})

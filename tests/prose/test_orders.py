@@ -1,6 +1,6 @@
 import pytest
 
-from doc_check.prose.orders import Force, strongest_order
+from doc_check.prose.orders import Force, has_open_task, strongest_order
 
 ORDERS = {
     Force.BAN: [
@@ -64,3 +64,8 @@ def test_the_strongest_order_of_a_passage_wins():
 def test_a_line_of_a_changelog_is_too_weak_for_advice():
     assert strongest_order("- Add a cache for prices", Force.ADVICE) is None
     assert strongest_order("- Keep the cache off", Force.ADVICE) == ("Keep", Force.ADVICE)
+
+
+def test_only_an_empty_checkbox_is_an_open_task():
+    assert has_open_task("Done:\n  - [ ] Paint")
+    assert not has_open_task("- [x] Paint `[ ] `")

@@ -158,3 +158,28 @@ def test_headings_stay_text_in_the_root_and_on_the_terminal(sandbox, split):
     sandbox.write({"CLAUDE.md": split.big("## `@secret.md` <b> \x1b[31m\n\nText.\n\n"), "secret.md": "Hush.\n"})
     assert "\x1b" not in split("--write")
     assert "Hush." not in split.launch_text()
+
+
+def test_names_and_titles_come_from_the_content(sandbox, split):
+    parts = "".join(split.section(title, 60, level=3) for title in ("Carts", "Prices", "Taxes", "Refunds", "Gifts"))
+    sandbox.write({"CLAUDE.md": f"# CLAUDE.md\n\n## Domain\n\n{parts}# Appendix\n\nMore.\n"})
+    split("--write")
+    new = {path: data for path, data in sandbox.snapshot().items() if path.startswith(".claude/")}
+    assert len(new) > 1
+    assert not any(path.endswith("-2.md") or b"# CLAUDE.md" in data for path, data in new.items())
+
+
+def test_a_later_split_adds_to_a_file_that_has_room(sandbox, split):
+    sandbox.write({"CLAUDE.md": split.big()})
+    split("--write")
+    sandbox.write(
+        {"CLAUDE.md": sandbox.read("CLAUDE.md") + "\n" + split.section("Naming", 40) + split.section("Backlog", 180)}
+    )
+    split("--write")
+    assert split.home("Naming point 1 ") == ".claude/conventions.md"
+    assert sandbox.read("CLAUDE.md").count("conventions.md") == 1
+
+
+def test_max_lines_above_the_configured_limit_is_pointed_out(sandbox, split):
+    sandbox.write({"CLAUDE.md": "# Shop\n\n" + split.section("Naming", 250) + split.section("Layout", 250)})
+    assert "set `limits.lines = 300`" in split("--max-lines", "300")

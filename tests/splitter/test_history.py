@@ -112,3 +112,9 @@ def test_links_to_an_entry_lead_to_its_log(sandbox, split):
     split("--write")
     assert sandbox.read("README.md") == "[then](.claude/session/2026-04-02-session.md#2026-04-02-session)\n"
     assert "[style](conventions.md#code-style)" in sandbox.read(".claude/session-summary.md")
+
+
+def test_an_offer_ends_with_its_entries(sandbox, split):
+    log = "## Changelog\n\n" + entries("### {day}\n\nHeld {n}.\n\n") + "#### House rules\n\nTabs.\n"
+    sandbox.write({"CLAUDE.md": split.big() + log})
+    assert "247-262 Changelog: it reads like a record" in split()

@@ -109,3 +109,46 @@ def test_a_version_1_plan_opens(sandbox, split):
 def test_a_plan_may_not_break_a_block(sandbox, split, text, cause):
     sandbox.write({"CLAUDE.md": text, "plan.toml": version_1(text, "1-2", "3-5")})
     assert cause in split.refusal("--plan", "plan.toml")
+
+
+LEAN = "# Shop\n\n## Rules\n\nTabs.\n\n## API\n\n" + "A route.\n\n" * 60 + "| a |\n|---|\n| Never cache |\n| Fine |\n"
+
+
+def test_an_unedited_lean_plan_gives_the_same_split(sandbox, split):
+    sandbox.write({"CLAUDE.md": LEAN + "\n## Work log\n\n" + "- 2026-01-05: Opened the shop.\n" * 20})
+    split("--lean", "--save-plan", "plan.toml")
+    assert '"repeat 129-131 API (3 lines: an order in text that leaves)"' in sandbox.read("plan.toml")
+    split("--lean", "--write")
+    direct = sandbox.snapshot()
+    split("--undo")
+    split("--lean", "--plan", "plan.toml", "--write")
+    assert sandbox.snapshot() == direct
+
+
+@pytest.mark.parametrize(
+    ("table", "pointer"),
+    [
+        ('"note"\nwhen = "Before a review"\npath = "docs/style.md"', "- Before a review, read [Style](docs/style.md)"),
+        ('"folder"\npath = "src/CLAUDE.md"', "- Before you work on `src/`, read [Src](src/CLAUDE.md)"),
+        ('"rule"\npaths = ["*.py"]\npath = ".claude/rules/py.md"', "- Before you work on `*.py`, read [Py]("),
+    ],
+)
+def test_a_plan_can_name_every_destination(sandbox, split, edit, table, pointer):
+    edit('"import"\npath = ".claude/conventions.md"', table)
+    split("--plan", "plan.toml", "--write")
+    assert "Code style point" not in split.launch_text()
+    assert pointer in sandbox.read("CLAUDE.md").partition("Open each of these")[2]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('kind = "import"', 'kind = "skill"', "must be one of import, rule, folder, note"),
+        ('kind = "import"', 'kind = "folder"', "a subfolder's CLAUDE.md"),
+        ('kind = "import"', 'kind = "rule"', "belong under .claude/rules/"),
+        ("lean = false", "lean = 1", "must be true or false"),
+    ],
+)
+def test_a_bad_destination_is_refused(split, edit, old, new, cause):
+    edit(old, new)
+    assert cause in split.refusal("--plan", "plan.toml")

@@ -5,13 +5,13 @@ import tempfile
 from itertools import count
 from pathlib import Path
 
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from doc_check.writer.undo import SPLITS
 from split_claude_md.original import OriginalFile
 from split_claude_md.plan import Route
-from split_claude_md.split import planned_split
+from split_claude_md.split import lean_split, planned_split
 from support import Sandbox
 
 LIMIT = 30
@@ -77,3 +77,27 @@ def test_nothing_is_lost_and_undo_restores_the_bytes(blocks, start, newline, end
 
         SPLITS.undo(project.repo.location, "CLAUDE.md")
         assert sandbox.snapshot() == original
+
+
+LEAN_BLOCKS = [
+    *BLOCKS,
+    *["## Rules", "## Releases", "### Recent changes", "## API", "### 2026-01-05: §"] * 3,
+    *["Never § it.", "- §\n- Never § it.", "| a |\n|---|\n| Never § it |\n| § |", "```sh\n# Never § it\nrm\n\n§\n```"]
+    * 2,
+    *["```\n" + "§ is a long line of an example\n" * 9 + "```"] * 12,
+]
+
+
+@settings(max_examples=40)
+@given(blocks=st.lists(st.sampled_from(LEAN_BLOCKS), min_size=25, max_size=60))
+def test_a_lean_split_loses_nothing_and_keeps_every_prohibition_loaded(blocks):
+    text = numbered("\n\n".join(["# Shop", *blocks]))
+    with tempfile.TemporaryDirectory() as folder:
+        sandbox = Sandbox(Path(folder), git=False).write({"CLAUDE.md": text, "a.md": "A\n", "m.png": ""})
+        split = lean_split(OriginalFile(sandbox.project(), "CLAUDE.md", LIMIT * 2), Route.IMPORT)
+        assume(split)
+        split.ensure_proven()
+        written = b"".join(split.result.changes.values()).decode()
+        assert set(re.findall(r"w\d+w", written)) == set(re.findall(r"w\d+w", text))
+        loaded = "".join(file.document.text for file in split.after.loader.context().files)
+        assert set(re.findall(r"Never w\d+w", loaded)) == set(re.findall(r"Never w\d+w", text))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from split_claude_md.triggers import BY_POINTER, folder_trigger
 from split_claude_md.verify import Promise, verify
 
 BODY = "## Style\n\nTabs. See [a](a.md) and [r].\n\n[r]: a.md\n\n@b.md\n\n```\n# keep\n```\n"
@@ -37,3 +38,25 @@ def test_a_sound_split_passes(sandbox):
 )
 def test_harm_is_caught(sandbox, root, moved, said):
     assert said in problems(sandbox, root, moved)
+
+
+def scoped(glob):
+    return {".claude/rules/a.md": f'---\npaths: ["{glob}"]\n---\nTabs.\n'}
+
+
+@pytest.mark.parametrize(
+    ("trigger", "root", "files", "said"),
+    [
+        (BY_POINTER, "[Style](n.md)\n", {"n.md": "Tabs.\n"}, ""),
+        (BY_POINTER, "", {"n.md": "Tabs.\n"}, "no pointer would lead to this line: Tabs."),
+        (folder_trigger("src"), "", {"src/CLAUDE.md": "Tabs.\n"}, ""),
+        (folder_trigger("src"), "", scoped("src/**"), ""),
+        (folder_trigger("src"), "", scoped("**/*.py"), "this line would not load on reading src/**: Tabs."),
+        (folder_trigger("src"), "", {"src/AGENTS.md": "Tabs.\n"}, "this line would not load on reading src/**: Tabs."),
+    ],
+)
+def test_each_line_must_have_the_promised_trigger(sandbox, trigger, root, files, said):
+    before = sandbox.write({"CLAUDE.md": "# Shop\n\nTabs.\n", "src/a.py": ""}).project()
+    changes = {path: text.encode() for path, text in {"CLAUDE.md": f"# Shop\n\n{root}", **files}.items()}
+    found = verify(before, before.with_changes(changes), Promise("CLAUDE.md", "", changes, {3: trigger}, ()))
+    assert " ".join(each.text for each in found) == said

@@ -13,6 +13,7 @@ _FENCE = re.compile(r"(?ms)^[ >]*(`{3,}|~{3,}).*?^[ >]*\1")
 # Code, addresses and quoted words are mentioned, not said.
 _MENTION = re.compile(r"`[^`\n]*`|\]\([^()\s]*\)|https?://\S+|(?<!\w)\"[^\"\n]{1,80}\"(?!\w)")
 _CLAUSE_END = re.compile(r"[:;：][*_]*\s+|\s[-–|]\s|\s?[—→]\s?|\s\(")
+_OPEN_TASK = re.compile(r"(?m)^[ \t>]*(?:[-*+] )?\[ \] ")
 _ORNAMENT = re.compile(r"(?:\[[ xX]\]|[^\w`]|[\d_])*")
 _JOINT = re.compile(r",\s+(?:(?:and|but|so|then)\s+)?|\s(?:but|so)\s+")
 # After "never" or "always", these show a report and not an order: "never served", "always returns".
@@ -43,6 +44,11 @@ def strongest_order(text: str, at_least: Force = Force.STEP) -> Order | None:
         orders += _orders(" ".join(sentence.split()))
     strongest = max(orders, key=lambda order: order.force, default=None)
     return strongest if strongest and strongest.force >= at_least else None
+
+
+def has_open_task(text: str) -> bool:
+    """Whether some Markdown has a checkbox that is not ticked, which asks for work as an order does."""
+    return bool(_OPEN_TASK.search(text))
 
 
 def _orders(sentence: str) -> Iterator[Order]:
@@ -78,7 +84,7 @@ def _opening_verb(clause: str) -> Order | None:
         if not match or _AFTER_NOUN.match(clause, match.end()):
             continue
         rest = clause[match.end() :].lstrip("*_")
-        if rest.startswith(" ") and (len(clause.split()) >= fewest_words or "`" in rest or rest.endswith(".")):
+        if re.match(r" [^>=|&/]", rest) and (len(clause.split()) >= fewest_words or "`" in rest or rest.endswith(".")):
             return Order(match[0], force)
     return None
 

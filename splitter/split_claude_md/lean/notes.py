@@ -4,22 +4,24 @@ from typing import NamedTuple
 
 from doc_check.edit.names import slug
 from split_claude_md.index import plain_words
-from split_claude_md.lean.roles import Role, own_subject, procedure_of
-from split_claude_md.lean.sorting import Sorted, Use
+from split_claude_md.lean.roles import PROCEDURES, Role, own_subject, procedure_of
+from split_claude_md.lean.sorting import SMALLEST_MOVE, Sorted, Use
 from split_claude_md.original import OriginalFile
 from split_claude_md.outline import Part
 from split_claude_md.topics import titled_topic
 
 # In bytes.
 OWN_NOTE = 2000  # a section on a subject of its own is worth a pointer of its own from this size on
-SMALLEST_NOTE = 500  # a pointer takes about 150, so less is gathered in one note
+SMALLEST_NOTE = 700  # a pointer takes about 150, so less is gathered in one note
 _TOPICS = ("architecture", "configuration", "commands", "testing", "git-workflow")
-_REST = "reference"
 
 
 class Subject(NamedTuple):
     stem: str
-    when: str
+    when: str  # empty to name the headings in it
+
+
+_REST = Subject("reference", "")
 
 
 def by_subject(original: OriginalFile, found: Sorted, leaves: list[Part]) -> dict[Subject, list[Part]]:
@@ -29,11 +31,18 @@ def by_subject(original: OriginalFile, found: Sorted, leaves: list[Part]) -> dic
     subjects: dict[Subject, list[Part]] = {}
     for section, held in sections.items():
         subjects.setdefault(_subject(original, found, section, held), []).extend(held)
-    rest = _topic(original, _REST)
-    for subject, held in list(subjects.items()):
-        if subject != rest and size_of(original, held) < SMALLEST_NOTE and len(subjects) > 1:
-            subjects.setdefault(rest, []).extend(subjects.pop(subject))
+    small = [subject for subject, held in subjects.items() if subject == _REST or _is_small(original, subject, held)]
+    if len(small) > 1:
+        subjects[_REST] = [leaf for subject in small for leaf in subjects.pop(subject)]
+    tops = {_deciding_section(original, found, leaf) for leaf in subjects.get(_REST, ())}
+    if len(tops) == 1 and (own := slug(tops.pop().title)):
+        subjects[Subject(own, "")] = subjects.pop(_REST)
     return subjects
+
+
+def _is_small(original: OriginalFile, subject: Subject, leaves: list[Part]) -> bool:
+    """The moment for a procedure is worth saying, even if that is short."""
+    return size_of(original, leaves) < (SMALLEST_MOVE if subject.stem in PROCEDURES else SMALLEST_NOTE)
 
 
 def size_of(original: OriginalFile, leaves: list[Part]) -> int:
@@ -68,7 +77,7 @@ def _subject(original: OriginalFile, found: Sorted, section: Part, leaves: list[
     if (topic := titled_topic(section.title)) in _TOPICS:
         return _topic(original, topic)
     is_of_rules = role is Role.RULES or all(found.uses[leaf] is Use.EXAMPLE for leaf in leaves)
-    return _topic(original, "examples" if is_of_rules else _REST)
+    return _topic(original, "examples") if is_of_rules else _REST
 
 
 def _topic(original: OriginalFile, name: str) -> Subject:

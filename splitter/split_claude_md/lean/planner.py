@@ -1,6 +1,5 @@
-"""From what each part of the text is for, to a plan."""
+"""From what each part of the text is for, to the file that takes it."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable
 
 from doc_check.config.model import SummarySettings
@@ -11,108 +10,91 @@ from doc_check.summary.digest import Digest
 from split_claude_md import index
 from split_claude_md.destinations import Namer, existing_lines, obstacle, summary_settings
 from split_claude_md.frame import Frame
+from split_claude_md.lean.homes import Homes
 from split_claude_md.lean.notes import by_subject, size_of
-from split_claude_md.lean.root import root_order, with_overflow
-from split_claude_md.lean.scopes import Reach, ReachFinder
-from split_claude_md.lean.sorting import SMALLEST_MOVE, Use, sort
+from split_claude_md.lean.overflow import Overflow
+from split_claude_md.lean.scopes import Reach, local_areas
+from split_claude_md.lean.sorting import FEWEST_ENTRIES, SMALLEST_MOVE, Use, sort
 from split_claude_md.original import OriginalFile
 from split_claude_md.outline import Part
 from split_claude_md.phrases import is_understood
-from split_claude_md.plan import Destination, Plan, Route, Stretch
+from split_claude_md.plan import Destination, Plan, Route
 
 # In bytes.
 SMALLEST_SAVING = 400  # the root's new heading, lead-in and first pointer take about 300
 SMALLEST_SCOPED = 400  # less is not worth a file and a pointer
-SMALLEST_LOG = 400  # less is not worth a log, a summary and their settings, and goes to a note
-_ROOT, _LOGS = "", "\0"  # homes that are no file of the plan
+SMALLEST_LOG = 400  # less, if it has no dates, is not worth a log, a summary and their settings
+_FRONTMATTER_LINES = 4  # besides the globs
 
 
-class LeanPlanner:
-    def __init__(self, original: OriginalFile, frame: Frame, overflow: Route) -> None:
+def lean_plan(original: OriginalFile, frame: Frame, overflow: Route, also_kept: Collection[int] = ()) -> Plan:
+    """`overflow` is the way for what must stay loaded and does not fit. `also_kept` are lines that cannot leave."""
+    imports = original.project.loader.imports(original.document)
+    bound = {*also_kept, *original.outline.fixed, *index.earlier_lines(original)}
+    bound.update(original.document.line_at(each.word.start) for each in imports)
+    return _LeanPlanner(original, frame, bound).plan(overflow)
+
+
+class _LeanPlanner:
+    def __init__(self, original: OriginalFile, frame: Frame, bound: set[int]) -> None:
         self._original = original
-        self._outline = original.outline
         self._frame = frame
-        self._overflow = overflow
+        self._found = sort(original, bound)
         self._notes = Namer(original, Route.NOTE)
         self._rules = Namer(original, Route.RULE)
-        self.remarks: list[str] = []  # on the last plan
-
-    def plan(self, also_kept: Collection[int]) -> Plan:
-        """`also_kept` are lines that proved unable to leave the root."""
-        original = self._original
-        imports = (
-            original.document.line_at(each.word.start) for each in original.project.loader.imports(original.document)
-        )
-        bound = {*also_kept, *self._outline.fixed, *index.earlier_lines(original), *imports}
-        self._found = sort(original, bound)
-        self._homes: dict[Part, str] = {}  # of the leaves that leave
-        self._files: dict[str, Destination] = {}
+        self._has_rules = self._rules.is_usable and not original.refusal_of(Route.RULE)
+        self._homes: dict[Part, str] = {}  # the path for each leaf that leaves, and the summary's for history
+        self._files: list[Destination] = []
         self._taken: set[str] = set()
-        self.remarks = []
+        self._remarks: list[str] = []
+
+    def plan(self, overflow: Route) -> Plan:
+        original = self._original
         if not is_understood(original.document):
-            self.remarks.append("Orders are known in English, Korean, Japanese and Chinese only, so all prose stays.")
-        self._place_local_sections()
+            self._remarks.append("Orders are known in English, Korean, Japanese and Chinese only, so all prose stays.")
+        if original.is_main and original.loaded_by_claude:
+            for reach, leaves in local_areas(original, self._found):
+                self._place_area(reach, leaves)
         summary = self._place_history()
         self._place_notes()
-        if self._saving() < SMALLEST_SAVING:
-            self._homes, self._files, self._found.repeated, summary = {}, {}, {}, None
-        plan = self._as_plan(summary)
-        return with_overflow(original, self._frame, plan, self._overflow, bound, self._taken)
+        if self._saving(self._homes) < SMALLEST_SAVING:
+            self._found.keep(list(self._homes))
+            self._homes, self._files, summary = {}, [], None
+        plan = Homes(original, self._found, self._homes, summary).plan(self._files)
+        plan = plan._replace(remarks=tuple(self._remarks))
+        return Overflow(original, self._frame, self._found, overflow).relieved(plan, self._taken)
 
-    def _saving(self) -> int:
-        return size_of(self._original, list(self._homes)) - self._repeated_size(self._homes)
+    def _saving(self, leaves: Iterable[Part]) -> int:
+        return sum(self._found.saving(leaf) for leaf in leaves)
 
-    def _repeated_size(self, leaves: Iterable[Part]) -> int:
-        lines = [line for leaf in leaves for line in self._found.repeated.get(leaf, ())]
-        return sum(self._original.size(range(line, line + 1)) for line in lines)
-
-    def _place_local_sections(self) -> None:
-        original = self._original
-        if not original.is_main or not original.loaded_by_claude:
-            return
-        areas: dict[str, list[tuple[Part, Reach]]] = {}
-        for section, reach in ReachFinder(original, self._found).local_sections(self._outline.top):
-            areas.setdefault(reach.folder or reach.name, []).append((section, reach))
-        for sections in areas.values():
-            leaves = [leaf for section, _ in sections for leaf in section.leaves()]
-            leaves = [leaf for leaf in leaves if self._found.uses[leaf] not in (Use.BOUND, Use.HISTORY)]
-            globs = tuple(dict.fromkeys(glob for _, reach in sections for glob in reach.globs))
-            self._place_area(sections[0][0], sections[0][1]._replace(globs=globs), leaves)
-
-    def _place_area(self, section: Part, reach: Reach, leaves: list[Part]) -> None:
+    def _place_area(self, reach: Reach, leaves: list[Part]) -> None:
         """The detail goes along with the orders if there is room. A prohibition is repeated in the root."""
         found = self._found
         orders = [leaf for leaf in leaves if not found.uses[leaf].leaves or leaf in found.repeated]
         # With no orders, it is reference that a pointer serves as well, unless its heading names the place.
-        if size_of(self._original, orders) < SMALLEST_MOVE and not reach.is_in_heading:
+        if size_of(self._original, orders) < SMALLEST_MOVE and not (reach.is_in_heading and self._has_rules):
             return
-        for candidates in leaves, orders:
-            bans = {leaf: found.lines_of_bans(leaf) for leaf in candidates}
-            kept = [leaf for leaf in candidates if found.is_all_of(leaf, bans[leaf])]
-            if size_of(self._original, candidates) - size_of(self._original, kept) < SMALLEST_SCOPED:
+        for moving in leaves, orders:
+            bans = {leaf: found.lines_of_bans(leaf) for leaf in moving}
+            if sum(found.items[leaf].size_without(bans[leaf]) for leaf in moving) < SMALLEST_SCOPED:
                 return
-            lines = self._frame.size(runs(sorted(line for leaf in candidates for line in leaf.lines)))
-            if file := self._local_file(section, reach, lines + self._heads_and_scope(section, reach)):
-                self._files[file.path] = file
-                for leaf in candidates:
-                    self._homes[leaf], found.uses[leaf] = file.path, Use.LOCAL
-                    found.repeated[leaf] = bans[leaf]
+            lines = self._frame.size(runs(sorted(line for leaf in moving for line in leaf.lines)))
+            if file := self._local_file(reach, lines + _FRONTMATTER_LINES + len(reach.globs)):
+                self._files.append(file)
+                self._homes |= dict.fromkeys(moving, file.path)
+                found.uses |= dict.fromkeys(moving, Use.LOCAL)
+                found.repeated |= bans
                 return
 
-    @staticmethod
-    def _heads_and_scope(section: Part, reach: Reach) -> int:
-        """Lines that a scoped file needs beyond its text."""
-        return len(reach.globs) + len(["---", "paths:", "---", ""]) + len(section.head)
-
-    def _local_file(self, section: Part, reach: Reach, lines: int) -> Destination | None:
+    def _local_file(self, reach: Reach, lines: int) -> Destination | None:
         """A rule file where Claude Code alone reads it and git keeps it, or else the folder's own file."""
         original = self._original
         if lines >= original.limit:
             return None
-        if self._rules.is_usable and not original.refusal_of(Route.RULE):
-            scope = tuple(_as_glob(glob, original.owner) for glob in reach.globs)
-            path = self._rules.name([reach.name, slug(section.title), slug(reach.folder)], lines, self._taken, scope)
-            return Destination(Route.RULE, path, [], scope)
+        if self._has_rules:
+            # A rule's globs start at the folder that holds its `.claude`.
+            scope = tuple(paths.relative(glob, original.owner) if reach.folder else glob for glob in reach.globs)
+            return Destination(Route.RULE, self._rules.name(reach.names, lines, self._taken, scope), [], scope)
         if not reach.folder or "/." in f"/{reach.folder}":
             return None
         path = paths.child(reach.folder, "AGENTS.md" if original.shared_as else "CLAUDE.md")
@@ -123,97 +105,37 @@ class LeanPlanner:
     def _place_history(self) -> SummarySettings | None:
         original = self._original
         leaves = [leaf for leaf, use in self._found.uses.items() if use is Use.HISTORY]
-        if not leaves or (size_of(original, leaves) < SMALLEST_LOG and not original.project.config.summary):
+        if not leaves:
             return None
-        digest = Digest(original.project, original.document)
-        entries = digest.entries(
-            range(min(leaf.lines.start for leaf in leaves), max(leaf.lines.stop for leaf in leaves))
-        )
+        span = range(min(leaf.lines.start for leaf in leaves), max(leaf.lines.stop for leaf in leaves))
+        entries = Digest(original.project, original.document).entries(span)
+        is_a_log = len(entries) >= FEWEST_ENTRIES or size_of(original, leaves) >= SMALLEST_LOG
+        if not is_a_log and not original.project.config.summary:
+            return None
         settings = summary_settings(original, entries, is_lean=True)
         if isinstance(settings, str):
-            self.remarks.append(f"The history goes to a note and not to logs, since {settings}.")
+            self._remarks.append(f"The history goes to a note and not to logs, since {settings}.")
             return None
-        self._homes |= dict.fromkeys(leaves, _LOGS)
+        self._homes |= dict.fromkeys(leaves, settings.output)
         return settings
 
     def _place_notes(self) -> None:
-        found = self._found
+        found, outline = self._found, self._original.outline
         leaves = []
-        for part in self._outline.top_parts():
-            held = [leaf for leaf in part.leaves() if found.uses[leaf].leaves and leaf not in self._homes]
-            is_cut = any(not found.uses[leaf].leaves and leaf not in self._homes for leaf in part.leaves())
-            if is_cut and size_of(self._original, held) - self._repeated_size(held) < SMALLEST_MOVE:
-                found.keep(held)
+        for part in outline.top_parts():
+            unplaced = [leaf for leaf in part.leaves() if leaf not in self._homes]
+            leaving = [leaf for leaf in unplaced if found.uses[leaf].leaves]
+            if len(leaving) < len(unplaced) and self._saving(leaving) < SMALLEST_MOVE:
+                found.keep(leaving)
             else:
-                leaves += held
+                leaves += leaving
         for subject, held in by_subject(self._original, found, leaves).items():
-            own = slug(self._outline.title_at(held[0].lines.start))
-            path = self._notes.name([subject.stem, f"{subject.stem}-notes", own], 0, self._taken)
-            self._files[path] = Destination(Route.NOTE, path, [], when=subject.when)
+            stems = [subject.stem, f"{subject.stem}-notes", slug(outline.title_at(held[0].lines.start)), "reference"]
+            path = self._notes.name(stems, 0, self._taken)
+            self._files.append(Destination(Route.NOTE, path, [], when=subject.when))
             self._homes |= dict.fromkeys(held, path)
         if leaves and self._notes.note:
-            self.remarks.append(self._notes.note)
-
-    def _as_plan(self, summary: SummarySettings | None) -> Plan:
-        lines: dict[str, list[int]] = {_ROOT: [], _LOGS: []}
-        self._distribute(self._outline.top, lines)
-        repeated = sorted(line for leaf in self._homes for line in self._found.repeated.get(leaf, ()))
-        repeats = [
-            each._replace(reason="an order in text that leaves", is_repeat=True) for each in self._stretches(repeated)
-        ]
-        root = root_order(self._original, self._found, [*self._stretches(lines[_ROOT]), *repeats])
-        files = [file._replace(stretches=self._stretches(lines[path])) for path, file in self._files.items()]
-        history = [
-            Stretch(run, self._outline.title_at(run.start), Use.HISTORY.value) for run in runs(sorted(lines[_LOGS]))
-        ]
-        return Plan(root, files, history, summary, [], is_lean=True)
-
-    def _distribute(self, part: Part, lines: dict[str, list[int]]) -> Counter[str]:
-        """Give each line its home, and return how many went to each. A heading lives where most of its text does."""
-        homes: Counter[str] = Counter()
-        for child in part.children:
-            homes += self._distribute(child, lines)
-        own = range(part.lines.start, part.children[0].lines.start if part.children else part.lines.stop)
-        is_kept = part is self._outline.title or (part in self._found.ordering_leads and not self._is_local(part))
-        if is_kept or (part.level and homes[_ROOT] and self._found.holds_rules(part)):
-            home = _ROOT
-        elif homes:
-            home = homes.most_common(1)[0][0]
-        else:
-            home = self._homes.get(part, _ROOT) if not part.level else self._home_beside(part)
-        lines.setdefault(home, []).extend(own)
-        return homes + Counter({home: len(own)})
-
-    def _is_local(self, part: Part) -> bool:
-        return any(self._found.uses[leaf] is Use.LOCAL for leaf in part.leaves())
-
-    def _home_beside(self, heading: Part) -> str:
-        """A heading with no text of its own goes with the text after it, unless it is an order itself."""
-        if self._found.holds_rules(heading):
-            return _ROOT
-        later = (leaf for leaf in self._found.uses if leaf.lines.start > heading.lines.start)
-        following = min(later, key=lambda leaf: leaf.lines.start, default=None)
-        return self._homes.get(following, _ROOT) if following else _ROOT
-
-    def _stretches(self, lines: list[int]) -> list[Stretch]:
-        """Cut at every heading, so that each has one title and its main reason."""
-        stretches = []
-        for run in runs(sorted(lines)):
-            starts = [line for line in run[1:] if self._starts_section(line)]
-            for start, stop in zip([run.start, *starts], [*starts, run.stop], strict=True):
-                uses = Counter(self._found.uses.get(self._outline.leaf_at(line)) for line in range(start, stop))
-                reason = next((use.value for use, _ in uses.most_common() if use), "")
-                stretches.append(Stretch(range(start, stop), self._outline.title_at(start), reason))
-        return stretches
-
-    def _starts_section(self, line: int) -> bool:
-        node = self._outline.leaf_at(line)
-        return bool(node.level) and node.lines.start == line
-
-
-def _as_glob(path: str, owner: str) -> str:
-    """A rule's globs start at the folder that holds its `.claude`."""
-    return path if path.startswith("**") else paths.relative(path, owner)
+            self._remarks.append(self._notes.note)
 
 
 def _would_load_alone(original: OriginalFile, path: str) -> bool:

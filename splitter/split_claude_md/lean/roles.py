@@ -9,6 +9,7 @@ from doc_check.prose.orders import Force, strongest_order
 
 PROCEDURES = ("troubleshooting", "releasing", "how-to", "setup")
 _ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）")
+_PREPOSITION = re.compile(r" (?:on|for|about) ", re.I)
 _VERSION_FIRST = re.compile(r"\W*(?:v|version |release )\d+\.\d|\W*\d+\.\d+\.\d+\W*(?:$|20\d\d)", re.I)
 
 
@@ -36,6 +37,8 @@ def role_of(title: str) -> Role:
     """The last telling word decides, since that is the noun: "API rules" are rules, and a "rule index" is an index."""
     bare = _ASIDE.sub("", title)
     named = _named_roles(bare)
+    if Role.RULES not in named:  # the noun of "Notes on the model" comes first
+        named = _named_roles(_PREPOSITION.split(bare)[0]) or named
     if Role.RULES not in named and _is_about_the_past(title):
         return Role.HISTORY
     if order := strongest_order(bare, Force.ADVICE):
@@ -43,7 +46,9 @@ def role_of(title: str) -> Role:
     if procedure_of(bare):
         return Role.PROCEDURE
     urgent = words.pattern("roles.urgent").search(title)
-    if urgent and (urgent[0].isupper() or urgent[0] not in bare or named[-1:] != [Role.REFERENCE]):
+    # "Important files" are files, and "Important notes" may be anything.
+    is_mild = urgent and urgent[0] in bare and not urgent[0].isupper()
+    if urgent and not (is_mild and named[-1:] in ([Role.REFERENCE], [Role.PRACTICE])):
         return Role.RULES
     # "Rules for tests" and "Style and structure" name their rules first.
     if Role.RULES in named and (named[-1] is not Role.REFERENCE or re.search(r" (?:and|&|for|on|of) |[,:/]", bare)):

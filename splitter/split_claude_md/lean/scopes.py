@@ -1,6 +1,7 @@
 """Which sections are about one part of the tree, going by the paths that they cite."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -30,7 +31,14 @@ _FILE_TYPES = {
     "terraform": ("tf",),
     "protobuf": ("proto",),
 }
-_FOR_ALL_WORK = ("topics.testing", "topics.git-workflow", "topics.security", "roles.urgent", "roles.commands")
+_FOR_ALL_WORK = (
+    "topics.testing",
+    "topics.git-workflow",
+    "topics.security",
+    "roles.urgent",
+    "roles.commands",
+    "roles.placement",
+)
 
 
 class Reach(NamedTuple):
@@ -38,17 +46,27 @@ class Reach(NamedTuple):
 
     folder: str  # empty for a type of file, wherever it lies
     globs: tuple[str, ...]
-    name: str
+    names: list[str]  # for its rule file, the best first
     is_in_heading: bool = False
 
 
-class ReachFinder:
+def local_areas(original: OriginalFile, found: Sorted) -> list[tuple[Reach, list[Part]]]:
+    """Each part of the tree that has sections about it, with their text that is free to move."""
+    areas: dict[str, tuple[Reach, list[Part]]] = {}
+    for section, reach in _ReachFinder(original, found).local_sections(original.outline.top):
+        first, leaves = areas.get(reach.globs[0], (reach, []))
+        leaves += [leaf for leaf in section.leaves() if found.uses[leaf] not in (Use.BOUND, Use.HISTORY)]
+        areas[reach.globs[0]] = first._replace(globs=tuple(dict.fromkeys([*first.globs, *reach.globs]))), leaves
+    return list(areas.values())
+
+
+class _ReachFinder:
     def __init__(self, original: OriginalFile, found: Sorted) -> None:
         self._original = original
         self._found = found
         self._repo = original.project.repo
         self._files = [path for path in self._repo.files if paths.is_within(path, original.owner)]
-        self._code = [path for path in self._files if not paths.is_markdown(path)]
+        self._code = sorted(path for path in self._files if not paths.is_markdown(path))
         self._cited: dict[int, list[str]] = {}
         for reference in original.project.references.of(original.document):
             if path := self._code_path(reference):
@@ -67,7 +85,8 @@ class ReachFinder:
 
     def _code_path(self, reference: Reference) -> str | None:
         """A document is cited to be read, and a script to be run. Neither shows what the text is about."""
-        if reference.kind in ("tree", "script", "argument", "at", "image"):
+        is_in_table = reference.block is not None and reference.block.kind == "cell"  # a catalogue of many things
+        if is_in_table or reference.kind in ("tree", "script", "argument", "at", "image"):
             return None
         resolver = self._original.project.resolver
         if reference.path.startswith("/") and not resolver.exact(reference):
@@ -77,8 +96,12 @@ class ReachFinder:
         return path if path and is_ours and not paths.is_markdown(path) else None
 
     def _reach(self, section: Part) -> Reach | None:
-        if self._found.roles[section] in (Role.OVERVIEW, Role.COMMANDS):
+        uses = {self._found.uses[leaf] for leaf in section.leaves()}
+        if not uses or self._found.roles[section] in (Role.OVERVIEW, Role.COMMANDS) or Use.COMMAND in uses:
             return None
+        outer = self._original.outline.sections_over(section.head.start)[:-1]
+        if any(words.pattern("roles.commands").search(each.title) for each in outer):
+            return None  # the folder is where the commands run
         in_heading = self._paths(section.head)
         if not in_heading and any(words.pattern(name).search(section.title) for name in _FOR_ALL_WORK):
             return None
@@ -86,7 +109,8 @@ class ReachFinder:
         folder = self._common_folder(in_heading or cited)
         if folder and self._is_a_part(folder) and (in_heading or self._is_about(section, folder, cited)):
             others = [path for path in cited if not paths.is_within(path, folder) and self._repo.is_file(path)]
-            return Reach(folder, (f"{folder}/**", *dict.fromkeys(others)), slug(paths.name(folder)), bool(in_heading))
+            names = [slug(paths.name(folder)), slug(section.title), slug(folder), "local"]
+            return Reach(folder, (f"{folder}/**", *dict.fromkeys(others)), names, bool(in_heading))
         return self._by_file_type(section)
 
     def _paths(self, lines: range) -> list[str]:
@@ -104,7 +128,7 @@ class ReachFinder:
         is_agents_own = not {".claude", ".agents"}.isdisjoint(folder.split("/"))  # cited to be used, not changed
         if folder == self._original.owner or is_agents_own or not re.fullmatch(r"[\w./@+-]+", folder):
             return False
-        inside = sum(1 for path in self._code if path.startswith(f"{folder}/"))
+        inside = bisect_left(self._code, f"{folder}0") - bisect_left(self._code, f"{folder}/")  # `0` follows `/`
         return inside > 0 and (len(self._code) <= SMALL_PROJECT or inside <= len(self._code) * LARGEST_PART)
 
     def _is_about(self, section: Part, folder: str, cited: list[str]) -> bool:
@@ -130,10 +154,10 @@ class ReachFinder:
             if match := re.match(rf"(?i)\W*({names})\b", section.title):
                 present = Counter(paths.extension(path) for path in self._files)
                 count = sum(present[extension] for extension in extensions)
-                is_main_language = Counter(map(paths.extension, self._code)).most_common(1)[:1]
-                if count and not any(extension in extensions for extension, _ in is_main_language):
+                commonest = Counter(map(paths.extension, self._code)).most_common(1)[:1]
+                if count and not any(extension in extensions for extension, _ in commonest):
                     globs = tuple(f"**/*.{extension}" for extension in extensions if present[extension])
-                    return Reach("", globs, slug(match[1]))
+                    return Reach("", globs, [slug(match[1]), slug(section.title)])
         return None
 
 

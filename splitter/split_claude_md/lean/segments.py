@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from doc_check.core import words
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
-from doc_check.prose.orders import Force, Order, strongest_order
+from doc_check.prose.orders import Force, Order, has_open_task, strongest_order
 from split_claude_md.outline import Part
 
 _SHELLS = ("sh", "bash", "zsh", "shell", "console", "fish", "powershell", "ps1", "cmd")
@@ -23,7 +23,10 @@ _DIAGRAM = re.compile(r"[─│├└→↓]|^\s*\S+/\s*(?:#.*)?$", re.M)
 _CATALOGUE_ENTRY = re.compile(r"\W*?(?:\d+[.)] )?[*_]*(?:`[^`]+`|\[[^\]]+\]\([^)]*\))[*_]*\s*(?:$|[-–—:：→(,])", re.M)
 _CITATION = re.compile(r"`[^`]+`|\]\(|https?://")
 _LABEL = re.compile(r"(\*\*|__)[^*_]+\1:?|.*[:：][*_]*")
+_TICK = re.compile(r"\s*[-*+] (?:\[[xX]\]|[✅✓✔⏳🚧⏸])")
+_FEWEST_WORDS_OF_A_SENTENCE = 10
 _LONGEST_LABEL = 60  # characters; a longer line is a sentence
+_MOST_WORDS_OF_A_LABEL = 5
 _MOST_LINES_UNDER_A_COMMENT = 3  # the command that a comment is about, and not the rest of the script
 
 
@@ -79,11 +82,23 @@ class Item:
         return self.shape in (Shape.PROSE, Shape.CITING, Shape.CATALOGUE)
 
     @property
+    def is_listed(self) -> bool:
+        return bool(self.block and self.block.kind == "item")
+
+    @property
     def is_step(self) -> bool:
         """Whether it is numbered, so that its list would have a gap without it."""
-        return bool(self.block and self.block.kind == "item" and self.block.line == self.node.lines.start) and (
-            self.text.lstrip()[:1].isdigit()
-        )
+        return self.is_listed and self.text.lstrip()[:1].isdigit()
+
+    @property
+    def is_sentence(self) -> bool:
+        """Whether it is a whole sentence, and not a few words such as "Create new issues" in a list of features."""
+        return not self.is_step and len(self.text.strip().partition("\n")[0].split()) >= _FEWEST_WORDS_OF_A_SENTENCE
+
+    @property
+    def is_ticked(self) -> bool:
+        """Whether it is marked as done or under way."""
+        return bool(_TICK.match(self.text))
 
     @property
     def reports_work(self) -> bool:
@@ -118,9 +133,16 @@ class Item:
                 needed.update(order.lines)
         return sorted(needed)
 
-    def is_all_in(self, lines: list[int]) -> bool:
-        """Whether these lines leave out nothing of it but blank lines and a rule."""
-        return not any(self.document.line_text(line).strip(" -") for line in set(self.node.lines) - set(lines))
+    def size_without(self, lines: Iterable[int]) -> int:
+        """Of its other lines. Blank ones and a rule do not count."""
+        texts = map(self.document.line_text, set(self.node.lines).difference(lines))
+        return sum(len(text.encode()) + 1 for text in texts if text.strip(" -"))
+
+    def is_an_order(self, force: Force) -> bool:
+        """Whether it opens with such an order or mostly gives them, and does not just hold one somewhere."""
+        paragraphs = [block.line for block in self.blocks if block.kind == "paragraph"]
+        ordering = [order.line for order in self.orders if order.force >= force]
+        return bool(ordering) and (paragraphs[:1] == ordering[:1] or len(ordering) * 2 >= len(paragraphs) - 1)
 
     def gives(self, force: Force) -> bool:
         """Whether it has an order that is at least so strong."""
@@ -142,7 +164,8 @@ class Segment:
     @property
     def label(self) -> str:
         """The lead-in, if it is as short as a heading."""
-        return self.lead.strip("*_:： \n") if len(self.lead) <= _LONGEST_LABEL else ""
+        is_short = len(self.lead) <= _LONGEST_LABEL and len(self.lead.split()) <= _MOST_WORDS_OF_A_LABEL
+        return self.lead.strip("*_:： \n") if is_short else ""
 
     @property
     def is_bare_label(self) -> bool:
@@ -178,10 +201,15 @@ def text_of(document: Document, lines: range) -> str:
 def _orders_in(document: Document, block: Block) -> Iterator[PlacedOrder]:
     """In a table or a comment, "use" and "run" say what something is for, so only stronger words count there."""
     if block.kind in ("paragraph", "html") and not block.text.startswith("<!--"):
-        if order := strongest_order(block.text):
+        order = strongest_order(block.text)
+        if has_open_task(block.text) and not (order and order.force > Force.ADVICE):
+            order = Order("[ ]", Force.ADVICE)
+        if order:
             # A line such as "Never do this:" needs what follows it.
-            leads_in = block.parent and block.text.rstrip("*_ ").endswith((":", "："))
-            last = block.parent.end_line if block.parent and leads_in else block.end_line
+            item = block.parent
+            heads_list = item and [each.kind for each in item.children] == ["paragraph", "list"]
+            leads_in = heads_list or block.text.rstrip("*_ ").endswith((":", "："))
+            last = item.end_line if item and leads_in else block.end_line
             yield PlacedOrder(order.force, block.line, list(range(block.line, last + 1)))
     elif block.kind == "table":
         for row in block.children[1:]:

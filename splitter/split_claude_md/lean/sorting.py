@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from doc_check.core import words
 from doc_check.prose.dates import date_in
-from doc_check.prose.orders import Force
+from doc_check.prose.orders import Force, has_open_task
+from doc_check.summary.digest import Digest
+from split_claude_md.history import without_footer
 from split_claude_md.lean.roles import Role, is_entry_title, procedure_of, role_of
 from split_claude_md.lean.segments import Item, Segment, SegmentReader, Shape, text_of
 from split_claude_md.original import OriginalFile
@@ -18,9 +20,12 @@ from split_claude_md.phrases import is_understood
 
 # Sizes are in bytes, of which about four make a token.
 SHORT_EXAMPLE = 250  # an example this short is part of the rule that it shows
-LONGEST_PATTERN = 500  # so is one of this size, if the rule leads in to it: "Write it like this:"
-OVERVIEW_SIZE = 1500  # enough to say what the project is; the rest is detail
-COMMANDS_SIZE = 3000  # room for some forty commands with their comments
+LONGEST_PATTERN = 400  # so is one of this size, if the rule leads in to it: "Write it like this:"
+SHORT_TABLE = 1000  # and a table of this size, which may say what to do in each case
+OVERVIEW_SIZE = 1200  # enough to say what the project is; the rest is detail
+COMMANDS_SIZES = 1200, 2400  # room for fifteen to thirty commands with their comments
+COMMANDS_SHARE = 0.1  # of the file, within those sizes
+SIZE_OF_A_COMMAND = 150  # with its comment; where there is more text to each, it is about something else
 SMALLEST_MOVE = 200  # less would hardly pay for the heading that is repeated over it
 FEWEST_ENTRIES = 3  # dated headings or items that make a log with no other sign
 
@@ -31,6 +36,7 @@ class Use(Enum):
     RULE = "rules"
     DAILY = "what the project is"
     COMMAND = "everyday commands"
+    TASK = "open tasks"
     DOUBT = "no sign that it can be looked up"
     SMALL = "too short to be worth moving"
     BOUND = "it works only in this file"
@@ -66,8 +72,9 @@ class Sorted:
         """All of it, if it stands under a lead-in such as "Never do these:"."""
         return list(leaf.lines) if leaf in self.under_bans else self.items[leaf].lines_giving(Force.BAN)
 
-    def is_all_of(self, leaf: Part, lines: list[int]) -> bool:
-        return self.items[leaf].is_all_in(lines)
+    def saving(self, leaf: Part) -> int:
+        """The bytes that no longer load if it leaves."""
+        return self.items[leaf].size_without(self.repeated.get(leaf, ()))
 
 
 class _Setting(NamedTuple):
@@ -88,6 +95,7 @@ class _Sorter:
         self._bound = bound
         self._reader = SegmentReader(original.document)
         self._is_understood = is_understood(original.document)
+        self._digest = Digest(original.project, original.document)
         self._found = Sorted()
         self._overview_room = OVERVIEW_SIZE
         self._commands: list[tuple[_Setting, list[Item]]] = []
@@ -108,11 +116,24 @@ class _Sorter:
         self._found.items |= {item.node: item for item in items}
         self._sections.append(items)
         self._sort_segments(segments, _Setting(Role.OVERVIEW) if is_opening else _by_content(setting, items))
+        if setting.role is Role.HISTORY and setting.is_own:
+            self._keep_text_around_entries(section, items)
         subsections = [node for node in section.children if node.level]
         is_log = sum(1 for node in subsections if is_entry_title(node.title)) >= FEWEST_ENTRIES
         for node in subsections:
             own = Role.UNKNOWN if node is self._outline.title else self._own_role(node, is_log, setting.role)
             self._visit(node, _within(setting, own))
+
+    def _keep_text_around_entries(self, section: Part, items: list[Item]) -> None:
+        """A paragraph before or after the dated entries of a log may say how to keep it, or anything else."""
+        entries = without_footer(self._document, self._digest.entries(range(section.head.stop, section.lines.stop)))
+        if len(entries) < FEWEST_ENTRIES or is_entry_title(section.title):
+            return
+        span = range(entries[0].lines.start, entries[-1].lines.stop)
+        around = [
+            item.node for item in items if item.node.lines.start not in span and item.is_prose and not item.is_listed
+        ]
+        self._found.keep([leaf for leaf in around if self._found.uses[leaf].leaves], Use.DOUBT)
 
     def _own_role(self, section: Part, among_entries: bool, outer: Role) -> Role:
         role = role_of(section.title)
@@ -155,7 +176,9 @@ class _Sorter:
             return [Use.HISTORY if role is Role.HISTORY else Use.PROCEDURE] * len(items)
         if role is Role.RULES:
             return [_use_among_rules(item, setting) for item in items]
-        if _is_mostly(items, lambda item: item.is_prose and item.gives(_weakest_order(item, role))):
+        if _is_mostly(items, lambda item: has_open_task(item.text)):
+            return [Use.TASK] * len(items)
+        if _is_list_of_orders(items, role):
             return [Use.RULE] * len(items)
         if len(items) >= FEWEST_ENTRIES and _is_mostly(items, lambda item: item.reports_work):
             return [Use.HISTORY] * len(items)
@@ -180,6 +203,8 @@ class _Sorter:
             return True
         if not self._is_understood:
             return False
+        if setting.role in (Role.REFERENCE, Role.UNKNOWN) and _is_mostly(items, lambda item: item.is_ticked):
+            return True
         if setting.is_among_rules or setting.role is Role.PRACTICE:
             return _is_mostly(items, lambda item: item.shape is Shape.CATALOGUE)
         return setting.role is not Role.UNKNOWN or _is_mostly(items, lambda item: item.shape is not Shape.PROSE)
@@ -188,34 +213,32 @@ class _Sorter:
         """An order stays by itself. It is repeated where it would leave a gap in a table, fence, procedure or log."""
         use = self._found.uses[item.node]
         needed = item.lines_giving(_weakest_order(item, Role.HISTORY if use is Use.HISTORY else role))
-        if item.is_all_in(needed) and not item.is_step and use not in (Use.PROCEDURE, Use.HISTORY):
+        if needed and not item.size_without(needed) and not item.is_step and use is not Use.HISTORY:
             self._found.uses[item.node] = Use.RULE
         elif needed:
             self._found.repeated[item.node] = needed
 
     def _keep_everyday_commands(self) -> None:
         """As far as there is room: first those under a heading about commands, and then in the order of the file."""
-        room = COMMANDS_SIZE
+        least, most = COMMANDS_SIZES
+        room = min(max(len(self._document.data) * COMMANDS_SHARE, least), most)
+        is_first = True
         for setting, items in sorted(self._commands, key=lambda each: each[0].role is not Role.COMMANDS):
             leaving = [item for item in items if self._found.uses[item.node].leaves]
             size = sum(item.size for item in leaving)
             commands = sum(item.everyday_commands for item in leaving)
-            is_dense = size <= commands * SHORT_EXAMPLE
-            is_first = room == COMMANDS_SIZE and setting.role is Role.COMMANDS and setting.is_own
-            if commands and size <= room and (is_dense or is_first):
-                room -= size
+            is_dense = size <= commands * SIZE_OF_A_COMMAND
+            is_main_list = is_first and setting.role is Role.COMMANDS and size <= most
+            if commands and (is_main_list or (is_dense and size <= room)):
+                room, is_first = room - size, False
                 self._found.keep([item.node for item in leaving], Use.COMMAND)
 
     def _keep_crumbs(self, items: list[Item]) -> None:
         """A section is not cut in two for a few lines."""
         leaving = [item for item in items if self._found.uses[item.node].leaves]
-        saved = sum(item.size for item in leaving)
-        for item in leaving:
-            saved -= sum(
-                len(self._document.line_text(line).encode()) for line in self._found.repeated.get(item.node, ())
-            )
         is_cut = len(leaving) < len(items) or any(item.node in self._found.repeated for item in leaving)
-        if is_cut and saved < SMALLEST_MOVE:
+        is_entry = all(self._found.uses[item.node] is Use.HISTORY for item in leaving)  # a log is worth having whole
+        if is_cut and sum(self._found.saving(item.node) for item in leaving) < (1 if is_entry else SMALLEST_MOVE):
             self._found.keep([item.node for item in leaving])
 
 
@@ -239,8 +262,8 @@ def _by_content(setting: _Setting, items: list[Item]) -> _Setting:
     """A section whose prose is mostly orders holds rules, whatever its heading."""
     if setting.role in (Role.RULES, Role.PROCEDURE, Role.HISTORY):
         return setting
-    prose = [item for item in items if item.is_prose]
-    is_rules = len(prose) > 2 and _is_mostly(prose, lambda item: item.gives(Force.ADVICE))
+    prose = [item for item in items if item.is_prose and not has_open_task(item.text)]
+    is_rules = len(prose) > 2 and _is_mostly(prose, lambda item: item.is_an_order(Force.ADVICE))
     return setting._replace(role=Role.RULES, is_own=False) if is_rules else setting
 
 
@@ -254,29 +277,37 @@ def _weakest_order(item: Item, role: Role) -> Force:
         return Force.DEMAND
     if role is Role.HISTORY or item.shape is Shape.CATALOGUE:
         return Force.ADVICE
-    is_looked_up = role in (Role.REFERENCE, Role.COMMANDS, Role.OVERVIEW)
-    return (
-        Force.ADVICE
-        if is_looked_up and (item.is_step or item.everyday_commands or role is Role.COMMANDS)
-        else Force.STEP
+    if role is Role.COMMANDS or (item.is_listed and not item.is_sentence and role in (Role.REFERENCE, Role.OVERVIEW)):
+        return Force.ADVICE
+    return Force.STEP
+
+
+def _is_list_of_orders(items: list[Item], role: Role) -> bool:
+    """One clear order among them shows that the bare verbs are orders too."""
+    is_clear = any(item.gives(Force.ADVICE) for item in items)
+    return items[0].is_prose and _is_mostly(
+        items, lambda item: item.is_an_order(Force.STEP if is_clear else _weakest_order(item, role))
     )
 
 
 def _leads_with_an_order(segment: Segment, role: Role) -> bool:
-    """Before a fence, a bare verb only says what the fence is for: "Start the server:"."""
-    first = segment.items[0]
     if role is Role.RULES and segment.lead and not segment.label:
         return True
-    if role is Role.PROCEDURE and not first.is_prose:
-        return False
-    weakest = Force.STEP if first.is_prose and role not in (Role.HISTORY, Role.PROCEDURE) else Force.ADVICE
     if role is Role.PROCEDURE:
         weakest = Force.BAN
+    elif role is Role.HISTORY or not segment.items[0].is_prose:
+        weakest = Force.ADVICE  # before a fence, a bare verb only says what it is for: "Start the server:"
+    else:
+        weakest = Force.STEP
     return segment.lead_order is not None and segment.lead_order.force >= weakest
 
 
 def _use_among_rules(item: Item, setting: _Setting) -> Use:
-    if item.is_prose or item.size <= SHORT_EXAMPLE or (item.shape is Shape.TABLE and setting.is_own):
+    if (
+        item.is_prose
+        or item.size <= SHORT_EXAMPLE
+        or (item.shape is Shape.TABLE and (setting.is_own or item.size <= SHORT_TABLE))
+    ):
         return Use.RULE
     return Use.REFERENCE if item.shape is Shape.TABLE else Use.EXAMPLE
 
