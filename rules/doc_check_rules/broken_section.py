@@ -1,7 +1,7 @@
 """A cited heading is gone.
 
 A link to a dead `#anchor` is an **error**. A title in quotes or after `§`, and a section number, give a **warning**,
-because people shorten titles. So does an anchor within one file of a skill, which the agent has read whole.
+because people shorten titles. So does an anchor within one file of a skill, or in one of its side pages.
 Comments in source files and workflows that cite a section of a checked document count too. Anchors follow GitHub's
 rules, and also those of MkDocs or Obsidian in a project that uses them.
 

@@ -75,3 +75,36 @@ def test_a_verb_of_making_reaches_forty_characters(sandbox, words, reported):
 @pytest.mark.parametrize(("length", "reported"), [(39, False), (40, True)])
 def test_a_paragraph_under_forty_characters_labels_the_list_after_it(sandbox, length, reported):
     assert is_reported(sandbox, "Examples ".ljust(length, "x") + "\n\n- `src/gone.py`\n") == reported
+
+
+@pytest.mark.parametrize(("length", "reported"), [(400, True), (401, False)])
+def test_a_word_of_over_four_hundred_characters_is_no_path(sandbox, length, reported):
+    folders = ("src/" + "deep/" * 100)[: length - len("gone.py")]
+    assert is_reported(sandbox, f"See `{folders}gone.py`.") == reported
+
+
+@pytest.mark.parametrize(("column", "reported"), [(10, False), (11, True)])
+def test_the_first_ten_cells_of_a_row_are_read(sandbox, column, reported):
+    row = "| `src/gone.py` " + "| " * (column - 2) + "| planned |\n"
+    assert is_reported(sandbox, "| a " * column + "|\n" + "|-" * column + "|\n" + row) == reported
+
+
+@pytest.mark.parametrize(("length", "count"), [(1999, 1), (2000, 0)])
+def test_a_line_of_two_thousand_characters_is_minified_code(sandbox, length, count):
+    sandbox.write({"CLAUDE.md": "# Shop\n", "a.js": "// CLAUDE.md#gone ".ljust(length, "x")})
+    assert len(sandbox.findings("broken-section")) == count
+
+
+@pytest.mark.parametrize("count", [200, 201])
+def test_a_heading_is_found_elsewhere_however_many_are_missing(sandbox, count):
+    sandbox.write({"CLAUDE.md": "[a](#backups)\n\n" * count, ".claude/ops.md": "Backups\n-------\n"})
+    assert {found.message for found in sandbox.findings("broken-section")} == {
+        "`CLAUDE.md` has no heading for `#backups`; it is in `.claude/ops.md`"
+    }
+
+
+@pytest.mark.parametrize(("includes", "count"), [(99, 1), (100, 0)])
+def test_a_makefile_of_over_a_hundred_files_is_not_read(sandbox, includes, count):
+    sandbox.write({f"make/{n}.mk": "" for n in range(includes)})
+    sandbox.write({"Makefile": "include make/*.mk\nall:\n", "CLAUDE.md": "`make deploy`"})
+    assert len(sandbox.findings("unknown-command")) == count

@@ -6,10 +6,12 @@ from functools import cache
 from doc_check.core import words
 from doc_check.refs.model import Citation, Piece
 
-# A sieve for git to run, so that few files need reading.
+# A rough test for git to run, so that few files need reading.
 CITATION_IN_CODE = (
     r"""\.md(#|`?('s|,|의|の|的)? *(\(|→|->|>)? *(§|“|「|『|[Ss]ection )|`?('s|,|의)? +(\(|→|->|>)? *")"""
 )
+_PREPOSITION_REACH = 12  # "in" or "of", and the markup between it and the path
+_TITLE_REACH = 200  # a quoted title of the greatest length, and the words between it and the path
 _QUOTED = r"[*_]*[\"“「『](?P<quoted>[^\"“”「」『』\n]{1,120}(?:\n[^\"“”「」『』\n]{1,120})?)[\"”」』]"
 _NUMBER = r"(?P<number>\d{1,3}(?:\.\d{1,3})*)(?![\w-]*[A-Za-z])"
 _UNQUOTED = r"(?P<sign>[^\s\d,;()\[\]|\"“§](?:(?!\.(?:\s|$)| [—–-] |\*/|-->)[^,;()\[\]|\n§。、，）]){0,119})"
@@ -33,8 +35,8 @@ def _before() -> re.Pattern[str]:
 def citation_around(text: str, start: int, end: int, offset: int) -> Citation | None:
     """The section that is cited with the path at `text[start:end]`. `text` starts at `offset` in its file."""
     match = _after().match(text, end)
-    if not match and re.search(r"\b(?:in|of)\s+\W*\Z", text[max(0, start - 12) : start]):
-        match = _before().search(text, max(0, start - 200), start)
+    if not match and re.search(r"\b(?:in|of)\s+\W*\Z", text[max(0, start - _PREPOSITION_REACH) : start]):
+        match = _before().search(text, max(0, start - _TITLE_REACH), start)
     if not match:
         return None
     if words.pattern("quotations.is-written").match(text, match.end()):  # Korean and Japanese put "says" last

@@ -18,7 +18,7 @@ _OTHER = """
 """
 SOURCE_EXTENSIONS = frozenset(_SOURCE.split())
 EXTENSIONS = frozenset(_OTHER.split()) | SOURCE_EXTENSIONS
-_LONGEST_PATH = 400
+_LONGEST_PATH = 400  # a longer word is data, such as base64, and would only cost time
 _PLAIN_NAMES = re.compile(r"(?:Makefile|Dockerfile|[Jj]ustfile|Gemfile|Rakefile|Procfile|\.[a-z][\w.-]+)")
 _PATH_WITH_TAIL = re.compile(
     r"(?P<path>[^\s:#|,;=\"'`?!^&%]+)"

@@ -1,5 +1,6 @@
 """Ask git and the project's code about many suspects at once, so that git runs only a few times in all."""
 
+import re
 from collections import defaultdict
 
 from doc_check.core import paths
@@ -10,6 +11,7 @@ from doc_check.repo.search import code_containing
 from doc_check.repo.tree import Repo
 
 _MOST_STRINGS = 200  # the search slows down with each one
+_MAKES_A_PATH = r"""(?i)mkdir|makedirs|create_?dir|ensure_?dir|write_?(?:file|text)| >>? *["'$\w./]*/"""
 
 
 def ask_git(repo: Repo, suspects: list[Suspect]) -> None:
@@ -39,7 +41,7 @@ def ask_git(repo: Repo, suspects: list[Suspect]) -> None:
 
 
 def ask_code(repo: Repo, suspects: list[Suspect]) -> None:
-    """Note the lines of source files that hold the same string."""
+    """Note the lines of source files that hold the same string, and whether one of them makes the path."""
     by_string = defaultdict(list)
     for suspect in suspects:
         if string := _string_to_seek(suspect):
@@ -48,8 +50,20 @@ def ask_code(repo: Repo, suspects: list[Suspect]) -> None:
         lines = []
         for path in filter(_is_program, files):
             lines += [line for line in (repo.text(path) or "").split("\n") if string in line]
+        making = [line for line in lines if re.search(_MAKES_A_PATH, line)]
         for suspect in by_string[string]:
-            suspect.code_lines = lines
+            written = _written(suspect)
+            # A program may join the path from its names.
+            names = r"\W+".join(map(re.escape, written.split("/")))
+            suspect.is_made_by_code = any(re.search(rf"[\s\"'/]{names}(?![\w.-])", line) for line in making)
+            if not suspect.is_folder:
+                suspect.code_lines = lines
+            elif "/" in written:  # a plain word is in any code
+                suspect.code_lines = [line for line in lines if written in line]
+
+
+def _written(suspect: Suspect) -> str:
+    return suspect.reference.path.removeprefix("./").strip("/")
 
 
 def _is_program(path: str) -> bool:
@@ -61,9 +75,11 @@ def _string_to_seek(suspect: Suspect) -> str | None:
     reference = suspect.reference
     if reference.kind == "wiki" or is_source(suspect.path) or paths.is_markdown(suspect.path):
         return None
-    written = reference.path.removeprefix("./").strip("/")
+    written = _written(suspect)
     if suspect.ground in IN_GIT:
-        return written if "/" in written or paths.extension(written) else None  # a plain word is in any code
+        if suspect.is_folder and not any(map(is_source, suspect.repo.history.removed_under(suspect.path))):
+            return max(written.split("/"), key=len)
+        return written if "/" in written or not suspect.is_folder else None
     if suspect.ground != "likeness":
         return None
     if suspect.is_folder:

@@ -86,7 +86,16 @@ class Surroundings:
     @property
     def tells_of_the_past(self) -> bool:
         """Whether the sentence is dated or in the past tense. Unlike `is_past_or_denied`, this proves no absence."""
-        return self.reports_an_edit or self.says("past-tense") or day_in(" ".join(self._sentence)) is not None
+        return self.reports_an_edit or self.is_dated or self.says("past-tense")
+
+    @property
+    def is_dated(self) -> bool:
+        return day_in(" ".join(self._sentence)) is not None
+
+    @property
+    def is_paired(self) -> bool:
+        """Whether it stands in a table or before an arrow, as the left side of a mapping does."""
+        return self._block.kind == "cell" or _has("arrow", self._sentence[1])
 
     @property
     def reports_an_edit(self) -> bool:
@@ -144,9 +153,10 @@ class Surroundings:
 
     @property
     def _is_old_side_of_a_move(self) -> bool:
-        """As in "we reorganised the folders from flat `db/`"."""
-        before = self._sentence[0]
-        return _has("moved", before) and _has("source", before[-_VERB_REACH:].rstrip("`*_ \n"))
+        """As in "we reorganised the folders from flat `db/`", and "we split `db/` into two"."""
+        before, after = self._sentence
+        near = before[-_VERB_REACH:].rstrip("`*_ \n")
+        return (_has("moved", before) and _has("source", near)) or (_has("moved", near) and _has("goal", after))
 
     @cached_property
     def _sentence(self) -> tuple[str, str]:

@@ -6,6 +6,7 @@ from collections import Counter
 from doc_check.core import paths
 from doc_check.kinds import FileRole, RecordKind, classify, is_claude_memory, skill_folder
 from doc_check.markdown.ranges import is_within, leaked_samples
+from doc_check.prose.sentences import REACH
 from doc_check.refs.extract.shapes import has_file_name, is_source
 from doc_check.refs.judge import conventions
 from doc_check.refs.judge.suspects import Suspect
@@ -20,7 +21,6 @@ _ANY_LINK = re.compile(r"[*<>{}$…|^]|\.\.\.|path/to/|YYYY|^\[|^[^./\\]*$")
 _PRODUCT_NAME = re.compile(r"[A-Za-z][a-z]*\.(?:md|js|sh|rs)")  # Node.js, Backlog.md
 _NOTE_NAME = re.compile(r"\w[\w ./'()&-]*")
 _COMPONENT = re.compile(r"<[A-Z][a-z]\w*[\s>]")
-_MAKES_A_PATH = re.compile(r"(?i)mkdir|makedirs|create_?dir|ensure_?dir|write_?(?:file|text)|>>? *[\"'$\w./]*/")
 
 
 # Where the reference stands
@@ -70,7 +70,10 @@ def sample_markup(suspect: Suspect) -> bool:
     if is_within(leaked_samples(suspect.setting.document), reference.start):
         return True
     if reference.is_html:
-        return _COMPONENT.match(block.text) is not None
+        return (
+            _COMPONENT.search(reference.source.text, max(block.start, reference.start - REACH), reference.start)
+            is not None
+        )
     if not reference.label or reference.kind == "image":
         return False
     if suspect.setting.kind.is_reusable and suspect.around.is_quoted:
@@ -285,19 +288,25 @@ def file_that_a_skill_makes(suspect: Suspect) -> bool:
 
 
 def new_name_beside_it(suspect: Suspect) -> bool:
-    """The line was written since the rename, and names the new path as well, so its author knew."""
-    if not suspect.fate or not suspect.fate.moved_to or suspect.line_stood_before or suspect.reference.is_example:
+    """The text names the path that it was renamed to as well, so its author knew of the rename."""
+    if not suspect.fate or not suspect.fate.moved_to or suspect.reference.is_example:
         return False
     line = suspect.setting.document.line_at(suspect.reference.start)
     naming = suspect.setting.lines_naming.get(suspect.fate.moved_to, set())
-    if suspect.was_named_before or suspect.around.is_plain_pointer:
-        return line in naming and not suspect.around.is_plain_pointer
-    return not naming.isdisjoint(range(line - _SUCCESSOR_LINES, line + _SUCCESSOR_LINES + 1))
+    if suspect.around.is_plain_pointer:
+        return line in naming and suspect.around.is_paired
+    reach = 0 if suspect.was_named_before else _SUCCESSOR_LINES
+    return not naming.isdisjoint(range(line - reach, line + reach + 1))
 
 
-def story_told_afterwards(suspect: Suspect) -> bool:
-    """The line was written after the path went, and speaks of the past."""
-    return suspect.reference.kind != "wiki" and not suspect.line_stood_before and suspect.around.tells_of_the_past
+def story_of_the_past(suspect: Suspect) -> bool:
+    """The sentence tells what happened on a given day, or was written after the path went and speaks of the past."""
+    if suspect.reference.kind == "wiki":
+        return False
+    around = suspect.around
+    return (around.is_dated and around.says("past-tense")) or (
+        around.tells_of_the_past and not suspect.line_stood_before
+    )
 
 
 def target_deleted_since(suspect: Suspect) -> bool:
@@ -318,7 +327,7 @@ def made_by_the_code(suspect: Suspect) -> bool:
     """The project's code makes this folder, or knows this data file by name."""
     if suspect.ground == "likeness" and not suspect.is_folder:
         return bool(suspect.code_lines)
-    return any(_MAKES_A_PATH.search(line) for line in suspect.code_lines)
+    return suspect.is_made_by_code
 
 
 # Why a finding is not certain

@@ -61,7 +61,7 @@ SPARED_BY_EVIDENCE = (
     Reason(it.folder_that_comes_and_goes, IN_GIT),
     Reason(it.file_that_a_skill_makes, ("history",)),
     Reason(it.new_name_beside_it, IN_GIT),
-    Reason(it.story_told_afterwards, IN_GIT),
+    Reason(it.story_of_the_past, IN_GIT),
     Reason(it.key_in_the_code, (*IN_GIT, "likeness")),
     Reason(it.made_by_the_code, (*IN_GIT, "likeness")),
 )

@@ -103,8 +103,9 @@ def cited_by_title(missing: MissingSection) -> bool:
 
 
 def within_a_skill(missing: MissingSection) -> bool:
-    """The link stays inside one file of a skill or command, which the agent has read whole by then."""
-    return missing.reference.source is missing.target and missing.source_kind.is_reusable
+    """It stays inside one file of a skill or command, or starts in a side page. The agent reads such files whole."""
+    kind = missing.source_kind
+    return kind.is_reusable and (missing.reference.source is missing.target or not kind.is_entry_point)
 
 
 _SPARED = (

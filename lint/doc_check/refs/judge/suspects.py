@@ -103,6 +103,7 @@ class Suspect:
         self.was_named_before = False  # the document named the path before git removed it
         self.line_stood_before = False  # and did so in this very line
         self.code_lines: list[str] = []  # the lines of the project's code that hold the same string
+        self.is_made_by_code = False
 
     @property
     def ground(self) -> Ground:
