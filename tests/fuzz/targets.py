@@ -21,7 +21,7 @@ from doc_check.project.suppressions import suppressions_in
 from doc_check.refs.extract.document import citations_in_code, references_in
 from doc_check.refs.extract.imports import at_words
 from doc_check.refs.extract.shell import commands
-from doc_check.refs.tasks.invocation import invocation
+from doc_check.refs.tasks.invocation import invocations
 from doc_check.repo.location import Location
 from doc_check.summary.markers import marked
 from split_claude_md.original import OriginalFile
@@ -56,7 +56,7 @@ def references(data):
         document = Document("a.md", data)
         found = list(commands(document))
         for command in found:
-            invocation(command)
+            invocations(command)
         for reference in [
             *references_in(document, found, ["parent"]),
             *citations_in_code(Source("a.py", decode(data))),
