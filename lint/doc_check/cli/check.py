@@ -13,7 +13,7 @@ from doc_check.engine.checker import Checker, CheckOptions
 from doc_check.engine.selection import Selection
 from doc_check.repo.location import Location, locate
 from doc_check.report.progress import progress
-from doc_check.writer.recovery import interrupted, recover
+from doc_check.writer.journal_files import has_journal
 
 
 def main(arguments: list[str]) -> int:
@@ -59,10 +59,11 @@ def _named_paths(location: Location, options: argparse.Namespace) -> list[str]:
 
 
 def _check_once(location: Location, named: list[str], options: argparse.Namespace) -> int:
-    if options.fix and (recovery := recover(location)):
-        print_messages([str(recovery)])
-    elif half_written := interrupted(location):
-        print_messages([half_written])
+    if has_journal(location):
+        from doc_check.writer.recovery import interrupted, recover
+
+        if outcome := recover(location) if options.fix else interrupted(location):
+            print_messages([str(outcome)])
     checker = Checker(location, CheckOptions(options.config, options.baseline, use_cache=not options.no_cache))
     if options.stdin_filename:
         path = checker.project.repo.real(named[0]) or named[0]
