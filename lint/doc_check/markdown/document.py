@@ -12,8 +12,7 @@ from doc_check.markdown.block_parser import TooComplexError
 from doc_check.markdown.blocks import Block, parse_blocks
 from doc_check.markdown.frontmatter import parse_frontmatter
 from doc_check.markdown.inline import unescape
-from doc_check.markdown.sections import Heading as Heading
-from doc_check.markdown.sections import Section, build_sections
+from doc_check.markdown.sections import Heading, Section, build_sections
 from doc_check.markdown.slugs import anchor_key, github_slug, numbered
 
 _HTML_ANCHOR = re.compile(r"""\s(?:id|name)\s*=\s*["']?([^"'\s>]+)""", re.I)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from doc_check.refs.judge import predicates as it
+from doc_check.refs.judge import by_evidence, by_text, doubts
 from doc_check.refs.judge.suspects import IN_GIT, Ground, Suspect
 
 _Subject = TypeVar("_Subject")
@@ -28,61 +28,61 @@ _UNDECLARED: tuple[Ground, ...] = (*IN_GIT, "case", "likeness")
 
 # These need no more of git than the list of paths that it once held. The cheap ones come first.
 SPARED_BY_TEXT = (
-    Reason(it.is_an_import),
-    Reason(it.wording_of_a_record),
-    Reason(it.outside_the_project),
-    Reason(it.short_for_a_live_file, ("likeness",)),
-    Reason(it.note_yet_to_write, ("likeness",)),
-    Reason(it.kind_of_file, _UNDECLARED),
-    Reason(it.in_a_template, ("declared", "likeness")),
-    Reason(it.generated, ("declared", "likeness")),
-    Reason(it.placeholder, ("declared", "registered", "likeness")),
-    Reason(it.nothing_like_it, ("likeness",)),
-    Reason(it.not_a_path, _UNDECLARED),
-    Reason(it.name_of_an_output, ("former name",)),
-    Reason(it.namesake, ("case",)),
-    Reason(it.page_of_a_site, ("declared",)),
-    Reason(it.sample_markup, ("declared", "likeness")),
-    Reason(it.example, ("declared", "former name")),
-    Reason(it.copied_from_elsewhere, ("declared",)),
-    Reason(it.note_on_a_past_task),
-    Reason(it.layout_for_any_project, _UNDECLARED),
-    Reason(it.sample_in_a_skill, _UNDECLARED),
-    Reason(it.entry_of_a_log, _UNDECLARED),
-    Reason(it.said_to_be_gone),
-    Reason(it.hypothetical, ("likeness",)),
-    Reason(it.folder_to_fill, IN_GIT),
-    Reason(it.ignored, ("declared", "registered", *IN_GIT, "likeness")),
+    Reason(by_text.is_an_import),
+    Reason(by_text.wording_of_a_record),
+    Reason(by_text.outside_the_project),
+    Reason(by_text.short_for_a_live_file, ("likeness",)),
+    Reason(by_text.note_yet_to_write, ("likeness",)),
+    Reason(by_text.kind_of_file, _UNDECLARED),
+    Reason(by_text.in_a_template, ("declared", "likeness")),
+    Reason(by_text.generated, ("declared", "likeness")),
+    Reason(by_text.placeholder, ("declared", "registered", "likeness")),
+    Reason(by_text.nothing_like_it, ("likeness",)),
+    Reason(by_text.not_a_path, _UNDECLARED),
+    Reason(by_text.name_of_an_output, ("former name",)),
+    Reason(by_text.namesake, ("case",)),
+    Reason(by_text.page_of_a_site, ("declared",)),
+    Reason(by_text.sample_markup, ("declared", "likeness")),
+    Reason(by_text.example, ("declared", "former name")),
+    Reason(by_text.copied_from_elsewhere, ("declared",)),
+    Reason(by_text.note_on_a_past_task),
+    Reason(by_text.layout_for_any_project, _UNDECLARED),
+    Reason(by_text.sample_in_a_skill, _UNDECLARED),
+    Reason(by_text.entry_of_a_log, _UNDECLARED),
+    Reason(by_text.said_to_be_gone),
+    Reason(by_text.hypothetical, ("likeness",)),
+    Reason(by_text.folder_to_fill, IN_GIT),
+    Reason(by_text.ignored, ("declared", "registered", *IN_GIT, "likeness")),
 )
 
 # These need what evidence.py gathers.
 SPARED_BY_EVIDENCE = (
-    Reason(it.target_deleted_since, ("declared", "history")),
-    Reason(it.folder_that_comes_and_goes, IN_GIT),
-    Reason(it.file_that_a_skill_makes, ("history",)),
-    Reason(it.new_name_beside_it, IN_GIT),
-    Reason(it.story_of_the_past, IN_GIT),
-    Reason(it.key_in_the_code, (*IN_GIT, "likeness")),
-    Reason(it.made_by_the_code, (*IN_GIT, "likeness")),
+    Reason(by_evidence.target_deleted_since, ("declared", "history")),
+    Reason(by_evidence.folder_that_comes_and_goes, IN_GIT),
+    Reason(by_evidence.file_that_a_skill_makes, ("history",)),
+    Reason(by_evidence.new_name_beside_it, IN_GIT),
+    Reason(by_evidence.story_of_the_past, IN_GIT),
+    Reason(by_evidence.key_in_the_code, (*IN_GIT, "likeness")),
+    Reason(by_evidence.made_by_the_code, (*IN_GIT, "likeness")),
 )
 
 # The text may be right as it stands, so the finding is a warning and has no fix.
 DOUBTED = (
-    Reason(it.only_looks_like_ours, ("likeness",)),
-    Reason(it.only_the_name_matches, ("former name",)),
-    Reason(it.about_the_past, IN_GIT),
-    Reason(it.written_afterwards, IN_GIT),
-    Reason(it.may_be_made_again, IN_GIT),
-    Reason(it.link_of_a_copy, ("declared",)),
+    Reason(doubts.only_looks_like_ours, ("likeness",)),
+    Reason(doubts.only_the_name_matches, ("former name",)),
+    Reason(doubts.about_the_past, IN_GIT),
+    Reason(doubts.written_afterwards, IN_GIT),
+    Reason(doubts.may_be_made_again, IN_GIT),
+    Reason(doubts.link_of_a_copy, ("declared",)),
 )
 
 # The text is wrong, but does too little harm to fail a build. The finding is a warning and keeps its fix.
 MINOR = (
-    Reason(it.only_the_case_differs, ("case",)),
-    Reason(it.still_found_by_its_ending, ("history",)),
-    Reason(it.seldom_read, (*IN_GIT, "case")),
-    Reason(it.link_in_a_record, ("declared", "history")),
-    Reason(it.link_in_raw_html, ("declared",)),
+    Reason(doubts.only_the_case_differs, ("case",)),
+    Reason(doubts.still_found_by_its_ending, ("history",)),
+    Reason(doubts.seldom_read, (*IN_GIT, "case")),
+    Reason(doubts.link_in_a_record, ("declared", "history")),
+    Reason(doubts.link_in_raw_html, ("declared",)),
 )
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from doc_check.core import paths
 from doc_check.core.globs import Globs
 from doc_check.history.fates import Fate
-from doc_check.kinds import FileKind, FileRole
+from doc_check.kinds import FileKind, FileRole, RecordKind
 from doc_check.markdown.document import Document
 from doc_check.refs.extract.shapes import has_file_name, is_source
 from doc_check.refs.index import ReferenceIndex
@@ -62,6 +62,16 @@ class Setting:
     def likeness(self) -> Likeness:
         repo, index, resolver, *_ = self.inquiry
         return Likeness(repo, index, resolver, self.document, self.kind.is_reusable)
+
+    @property
+    def is_unkept_record(self) -> bool:
+        """A log, and whatever the configuration calls history, is kept up. Nobody goes back to any other record."""
+        return self.kind.record in (RecordKind.DATED, RecordKind.SHELVED)
+
+    @property
+    def is_portable(self) -> bool:
+        """Whether it may have been written for another place."""
+        return self.kind.is_reusable or self.is_unkept_record
 
     @cached_property
     def is_dormant_note(self) -> bool:
@@ -141,6 +151,11 @@ class Suspect:
     @property
     def was_held(self) -> bool:
         return self.repo.history.held(self.path)
+
+    @property
+    def never_existed(self) -> bool:
+        """Whether it may be made up. A relation never is, and a chance match with a former file proves nothing."""
+        return self.reference.kind != "relation" and (self.ground == "likeness" or not self.was_held)
 
     @property
     def is_folder(self) -> bool:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from doc_check.markdown.document import Document
 from doc_check.refs.judge import reasons
+from doc_check.refs.judge.by_evidence import may_match_by_chance
 from doc_check.refs.judge.evidence import ask_code, ask_git
-from doc_check.refs.judge.predicates import may_match_by_chance
 from doc_check.refs.judge.reasons import Reason, first_reason
 from doc_check.refs.judge.suspects import IN_GIT, Ground, Inquiry, Setting, Suspect
 from doc_check.refs.judge.wording import message_for, successor_of

@@ -1,0 +1,92 @@
+"""Reasons to spare a path that git and the code give. `--explain` prints each one's name and docstring."""
+
+import re
+from collections import Counter
+
+from doc_check.refs.extract.shapes import is_source
+from doc_check.refs.judge import conventions
+from doc_check.refs.judge.suspects import Suspect
+from doc_check.refs.model import LINKS
+
+# "We moved `a` to `b`" may wrap, so `b` can stand on the line before or after.
+_SUCCESSOR_LINES = 1
+# A folder that is given up goes at once. A queue of specs or plans is taken from again and again, until it is empty.
+_FEWEST_TAKINGS = 3
+_MOST_LAST_FILES = 5
+
+
+def may_match_by_chance(suspect: Suspect) -> bool:
+    """Whether it takes the document's own past to tie the name to the file that git held."""
+    if suspect.reference.kind == "wiki":
+        return bool(suspect.targets)
+    if suspect.targets or suspect.ground == "former name" or not suspect.is_whole or suspect.setting.kind.is_reusable:
+        return True
+    return (suspect.reference.kind == "tree" and not suspect.likeness) or suspect.around.is_hypothetical
+
+
+def folder_that_comes_and_goes(suspect: Suspect) -> bool:
+    """The folder is empty for now: it is one for documents that come and go, or the text tells what to put into it."""
+    if not suspect.is_folder or not suspect.fate:
+        return False
+    if suspect.fate.moved_to:
+        # `docs/<topic>` may as well be the name of a branch.
+        is_prefix = suspect.reference.path.strip("./") in suspect.setting.folders_to_fill
+        return not suspect.is_whole and (is_prefix or suspect.setting.kind.is_reusable)
+    if suspect.reference.path.strip("./") in suspect.setting.folders_to_fill:
+        return True
+    removed = suspect.repo.history.removed_under(suspect.path)
+    held_code = any(map(is_source, removed))
+    if suspect.setting.kind.is_reusable and (suspect.reference.partial or not suspect.is_whole or not held_code):
+        return not conventions.is_tool_file(suspect.path)
+    removals = Counter(removed.values())
+    return not held_code and len(removals) >= _FEWEST_TAKINGS and removals[suspect.fate.commit] <= _MOST_LAST_FILES
+
+
+def file_that_a_skill_makes(suspect: Suspect) -> bool:
+    """A skill or command gives the bare name of a document, and one such was once left in the repository."""
+    if suspect.reference.kind in LINKS or not suspect.setting.kind.is_reusable:
+        return False
+    return not suspect.is_whole and not is_source(suspect.path) and not (suspect.fate and suspect.fate.successor)
+
+
+def new_name_beside_it(suspect: Suspect) -> bool:
+    """The text names the path that it was renamed to as well, so its author knew of the rename."""
+    if not suspect.fate or not suspect.fate.moved_to or suspect.reference.is_example:
+        return False
+    line = suspect.setting.document.line_at(suspect.reference.start)
+    naming = suspect.setting.lines_naming.get(suspect.fate.moved_to, set())
+    if suspect.around.is_plain_pointer:
+        return line in naming and suspect.around.is_paired
+    reach = 0 if suspect.was_named_before else _SUCCESSOR_LINES
+    return not naming.isdisjoint(range(line - reach, line + reach + 1))
+
+
+def story_of_the_past(suspect: Suspect) -> bool:
+    """The sentence tells what happened on a given day, or was written after the path went and speaks of the past."""
+    if suspect.reference.kind == "wiki":
+        return False
+    around = suspect.around
+    return (around.is_dated and around.says("past-tense")) or (
+        around.tells_of_the_past and not suspect.line_stood_before
+    )
+
+
+def target_deleted_since(suspect: Suspect) -> bool:
+    """The file is a record, and what it links to was deleted later. There is nothing to mend the link to."""
+    return suspect.setting.is_unkept_record and suspect.fate is not None and not suspect.fate.moved_to
+
+
+def key_in_the_code(suspect: Suspect) -> bool:
+    """It has no ending of a file or a folder, and the code holds the same string, as it does a key or a route."""
+    reference = suspect.reference
+    if not suspect.is_folder or reference.path.endswith("/") or reference.kind not in ("code", "prose"):
+        return False
+    quoted = re.compile(rf"""["'`]/?{re.escape(reference.path)}["'`]""")
+    return any(quoted.search(line) for line in suspect.code_lines)
+
+
+def made_by_the_code(suspect: Suspect) -> bool:
+    """The project's code makes this folder, or knows this data file by name."""
+    if suspect.ground == "likeness" and not suspect.is_folder:
+        return bool(suspect.code_lines)
+    return suspect.is_made_by_code

@@ -1,0 +1,81 @@
+"""Reasons why a finding is only a warning. `--explain` prints each one's name and docstring."""
+
+from doc_check.core import paths
+from doc_check.kinds import FileRole, skill_folder
+from doc_check.refs.judge import conventions
+from doc_check.refs.judge.suspects import Suspect
+from doc_check.refs.model import DECLARED, LINKS
+
+
+def only_looks_like_ours(suspect: Suspect) -> bool:
+    """Git never held it."""
+    return suspect.ground == "likeness"
+
+
+def only_the_case_differs(suspect: Suspect) -> bool:
+    """It is no link, so a reader finds the file all the same."""
+    actual = suspect.repo.in_other_case(suspect.path) or suspect.path
+    is_claimed = suspect.setting.inquiry.registered.match(actual)
+    return suspect.reference.kind not in DECLARED and not is_claimed and not suspect.fate
+
+
+def only_the_name_matches(suspect: Suspect) -> bool:
+    """Git held a file of this name, but the text does not say that it means that one."""
+    return not suspect.is_whole or suspect.is_folder
+
+
+def about_the_past(suspect: Suspect) -> bool:
+    """The sentence has a date or is in the past tense, so it may be true as it stands."""
+    return suspect.reference.kind != "wiki" and suspect.around.tells_of_the_past
+
+
+def written_afterwards(suspect: Suspect) -> bool:
+    """The document did not name the path while it existed, so its author may have known that it is gone."""
+    if suspect.was_named_before or suspect.reference.kind == "wiki":
+        return False
+    return suspect.reference.kind not in ("tree", "script") and not suspect.around.is_plain_pointer
+
+
+def may_be_made_again(suspect: Suspect) -> bool:
+    """It was deleted and not moved, but the text lets it be absent, or a tool or the code may make it again."""
+    if suspect.reference.kind == "wiki" or (suspect.fate and suspect.fate.was_moved):
+        return False
+    is_tools_folder = suspect.is_folder and conventions.is_tool_file(suspect.path)
+    return is_tools_folder or bool(suspect.code_lines) or suspect.reference.partial or suspect.around.says("optional")
+
+
+def link_of_a_copy(suspect: Suspect) -> bool:
+    """It never led anywhere here, and the skill, command or record may have been written for another place."""
+    if not suspect.setting.is_portable or not suspect.never_existed or suspect.meant:
+        return False
+    own_folder = skill_folder(suspect.setting.document.path)
+    leaves_the_skill = own_folder is not None and not paths.is_within(suspect.path, own_folder)
+    is_page = suspect.setting.kind.role is FileRole.SKILL_PAGE
+    return leaves_the_skill or is_page or suspect.setting.likeness.has_foreign_links
+
+
+def seldom_read(suspect: Suspect) -> bool:
+    """It is no link, and stands in a side page of a skill, or in a note that has not changed for a month."""
+    setting = suspect.setting
+    is_side_page = setting.kind.is_reusable and not setting.kind.is_entry_point
+    return suspect.reference.kind not in LINKS and (is_side_page or setting.is_dormant_note)
+
+
+def still_found_by_its_ending(suspect: Suspect) -> bool:
+    """It moved into a subfolder, where a search still finds it, and it is a folder or stands in a mere note."""
+    if not suspect.targets or suspect.reference.kind in ("script", "wiki"):
+        return False
+    return suspect.is_folder or suspect.setting.kind.role is not FileRole.INSTRUCTIONS
+
+
+def link_in_a_record(suspect: Suspect) -> bool:
+    """The file is a record, and the link was right before the record or its target moved."""
+    if not suspect.setting.is_unkept_record:
+        return False
+    return suspect.fate is not None or bool(suspect.repo.ending_with(paths.name(suspect.path)))
+
+
+def link_in_raw_html(suspect: Suspect) -> bool:
+    """It is a Markdown link inside a block of HTML, which the agent reads but GitHub does not show as a link."""
+    block = suspect.reference.block
+    return block is not None and block.kind == "html" and not suspect.reference.is_html and suspect.never_existed
