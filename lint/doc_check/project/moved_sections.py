@@ -26,11 +26,11 @@ def missing_sections(project: Project, references: Iterable[Reference]) -> list[
     for reference in references:
         if (found := project.resolver.section(reference)) and not found[1]:
             broken.append((reference, found[0]))
-    search = _Search(project, broken)
+    search = _HeadingSearch(project, broken)
     return [search.describe(reference, target) for reference, target in broken]
 
 
-class _Search:
+class _HeadingSearch:
     def __init__(self, project: Project, broken: list[tuple[Reference, Document]]) -> None:
         self._project = project
         self._broken = broken

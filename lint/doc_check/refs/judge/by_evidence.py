@@ -66,9 +66,9 @@ def story_of_the_past(suspect: Suspect) -> bool:
     if suspect.reference.kind == "wiki":
         return False
     around = suspect.around
-    return (around.is_dated and around.says("past-tense")) or (
-        around.tells_of_the_past and not suspect.line_stood_before
-    )
+    if suspect.line_stood_before:
+        return around.is_dated and around.says("past-tense")
+    return around.tells_of_the_past
 
 
 def target_deleted_since(suspect: Suspect) -> bool:

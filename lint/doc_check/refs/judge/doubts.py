@@ -62,10 +62,10 @@ def seldom_read(suspect: Suspect) -> bool:
 
 
 def still_found_by_its_ending(suspect: Suspect) -> bool:
-    """It moved into a subfolder, where a search still finds it, and it is a folder or stands in a mere note."""
+    """It moved into a subfolder, where a search still finds it, and it is a folder or is not in a file that loads."""
     if not suspect.targets or suspect.reference.kind in ("script", "wiki"):
         return False
-    return suspect.is_folder or suspect.setting.kind.role is not FileRole.INSTRUCTIONS
+    return suspect.is_folder or suspect.setting.kind.role not in (FileRole.INSTRUCTIONS, FileRole.RULE)
 
 
 def link_in_a_record(suspect: Suspect) -> bool:

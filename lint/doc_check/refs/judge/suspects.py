@@ -49,7 +49,7 @@ class Basis(NamedTuple):
     reading: Reading  # the path that should exist
 
 
-class Setting:
+class DocumentSetting:
     """What the suspects of one document share."""
 
     def __init__(self, inquiry: Inquiry, document: Document) -> None:
@@ -101,7 +101,7 @@ class Setting:
 
 
 class Suspect:
-    def __init__(self, reference: Reference, setting: Setting) -> None:
+    def __init__(self, reference: Reference, setting: DocumentSetting) -> None:
         self.reference = reference
         self.setting = setting
         self.repo = setting.inquiry.repo

@@ -8,7 +8,7 @@ from doc_check.refs.judge import reasons
 from doc_check.refs.judge.by_evidence import may_match_by_chance
 from doc_check.refs.judge.evidence import ask_code, ask_git
 from doc_check.refs.judge.reasons import Reason, first_reason
-from doc_check.refs.judge.suspects import IN_GIT, Ground, Inquiry, Setting, Suspect
+from doc_check.refs.judge.suspects import IN_GIT, DocumentSetting, Ground, Inquiry, Suspect
 from doc_check.refs.judge.wording import message_for, successor_of
 from doc_check.refs.model import LINKS, Piece, Reference
 from doc_check.refs.resolve.spelling import respelled, rewritten
@@ -50,7 +50,7 @@ class Judge:
     def _standing(self, documents: Iterable[Document]) -> list[Suspect]:
         suspects = []
         for document in documents:
-            setting = Setting(self._inquiry, document)
+            setting = DocumentSetting(self._inquiry, document)
             for reference in setting.references:
                 if not self._inquiry.resolver.exact(reference):
                     suspect = Suspect(reference, setting)
