@@ -150,7 +150,7 @@ def _list_of(place: Occurrence) -> Block | None:
 def _is_restated(one: Occurrence, other: Occurrence, found: Difference, in_twins: bool = False) -> bool:
     """Whether the words alone show the two to be one statement."""
     if found.is_assigned and (in_twins or found.kind != "word" or _is_a_setting(found)):
-        is_plain = bool(particular_words(" ".join(found.shared)))
+        is_plain = bool(particular_words(" ".join(found.shared))) or (in_twins and len(found.shared) > 1)
     else:
         is_plain = len(found.shared) >= FEWEST_SHARED_WORDS and (in_twins or found.kind in ("number", "items"))
     before = one.document.text[one.statement.start : found.one.start]

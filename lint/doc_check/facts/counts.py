@@ -1,6 +1,7 @@
 """Counts in a document's text, such as "19 tools" or "테스트 40개"."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ _DIGITS = r"(?<![A-Za-z0-9.,#/:_$-])(?<![\d][–~〜])(?P<number>\d{1,3}(?:,\d{3
 _ENGLISH = re.compile(
     rf"(?:{_DIGITS}|\b(?P<word>{'|'.join(NUMBER_WORDS)}))[*`]*[ \n](?=[*`]*[A-Za-z.])"
     r"(?P<things>(?:[*`]*[A-Za-z.][A-Za-z0-9.-]*[*`]* ){0,2}?[*`]*[A-Za-z][A-Za-z-]*[a-rt-zA-Z]s)(?![\w/-]|\.\w)",
-    re.I,
+    re.I | re.ASCII,
 )
 
 
@@ -35,18 +36,27 @@ class Count(NamedTuple):
 def counts(document: Document) -> list[Count]:
     """But for measures such as "30 seconds", and limits such as "at most 5 files"."""
     text, found = document.text, []
-    patterns = [_ENGLISH] if text.isascii() or not re.search("[개個个件つ本份篇]", text) else [_ENGLISH, *_cjk()]
-    for pattern in patterns:
-        for match in pattern.finditer(text):
-            things = tuple(re.sub(r"[*`]", "", match["things"]).lower().split())
-            before = text[max(0, match.start() - _REACH) : match.start()].rpartition("\n")[2].rstrip("*_` ")
-            if not _is_of_things(things) or _no_total().search(before.rstrip("~ ")):
-                continue
-            number = match["number"]
-            value = int(number.replace(",", "")) if number else NUMBER_WORDS.index(match["word"].lower()) + 2
-            is_rough = re.search(r"(?i)(?:[~≈약約约]|about|around|roughly|approx\w*\.?|nearly|almost)\Z", before)
-            found.append(Count(value, things, match.start(), match.end(), bool(is_rough)))
+    for match in _matches(text):
+        things = tuple(re.sub(r"[*`]", "", match["things"]).lower().split())
+        before = text[max(0, match.start() - _REACH) : match.start()].rpartition("\n")[2].rstrip("*_` ")
+        if not _is_of_things(things) or _no_total().search(before.rstrip("~ ")):
+            continue
+        number = match["number"]
+        value = int(number.replace(",", "")) if number else NUMBER_WORDS.index(match["word"].lower()) + 2
+        is_rough = re.search(r"(?i)(?:[~≈약約约]|about|around|roughly|approx\w*\.?|nearly|almost)\Z", before)
+        found.append(Count(value, things, match.start(), match.end(), bool(is_rough)))
     return sorted(found, key=lambda count: count.start)
+
+
+def _matches(text: str) -> Iterator[re.Match[str]]:
+    # To try the whole pattern at every character would take longer than to parse the document.
+    starts = {digits.start() for digits in re.finditer("[0-9]+", text)}
+    for word in NUMBER_WORDS:
+        starts.update(rest.start() - 1 for rest in re.finditer(f"{word[1:]}[ *\n]", text))
+    yield from filter(None, (_ENGLISH.match(text, start) for start in starts if start >= 0))
+    if not text.isascii() and re.search(r"\d ?[개個个件つ本份篇]", text):
+        for pattern in _cjk():
+            yield from pattern.finditer(text)
 
 
 def _is_of_things(things: tuple[str, ...]) -> bool:

@@ -41,10 +41,11 @@ def _lists(document: Document) -> list[tuple[str, _List]]:
         if block.kind != "list" or lead.kind not in ("paragraph", "heading"):
             continue
         written = [_first_text(item) for item in block.children]
-        items = {key_of(text): text for text in written}
-        are_names = all(len(key.split()) <= MOST_WORDS_IN_A_NAME for key in items)
         is_announced = lead.kind == "paragraph" and lead.text.rstrip("*_ ").endswith((":", "："))
-        title = key_of(lead.text)
+        if not is_announced and any(text.count(" ") >= MOST_WORDS_IN_A_NAME for text in written):
+            continue
+        title, items = key_of(lead.text), {key_of(text): text for text in written}
+        are_names = all(len(key.split()) <= MOST_WORDS_IN_A_NAME for key in items)
         if (is_announced or are_names) and len(title.split()) >= FEWEST_LEAD_WORDS and "" not in items:
             found.append((title, _List(lead.start, block.end, items)))
     return found

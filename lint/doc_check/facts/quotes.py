@@ -103,7 +103,7 @@ class Quotes:
 
 @by_content
 def _bare_readmes(document: Document) -> list[tuple[int, int]]:
-    return [match.span() for match in re.finditer(r"(?<![\w/-])README(?![A-Za-z0-9_/-]|\.\w)", document.text)]
+    return [match.span() for match in re.finditer(r"README(?<![\w/-]README)(?![A-Za-z0-9_/-]|\.\w)", document.text)]
 
 
 @by_content

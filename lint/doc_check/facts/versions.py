@@ -23,7 +23,7 @@ _CUE_REACH = 24  # characters before a name in which a word such as "requires" i
 MOST_RELEASES = 2  # of one language in one file; more make it a guide to what each release brought
 _LANGUAGES = ("node", "python", "go", "rust", RUST_EDITION)
 _EDITIONS = ("2015", "2018", "2021", "2024")
-_NUMBER = re.compile(r"(?<![0-9.,#-])\d{1,4}(?:\.\d{1,4}){0,2}(?:\.[x*])*(?![A-Za-z0-9%_]|[.,:]\d|-[a-z])")
+_NUMBER = re.compile(r"\d(?<![0-9.,#-]\d)\d{0,3}(?:\.\d{1,4}){0,2}(?:\.[x*])*(?![A-Za-z0-9%_]|[.,:]\d|-[a-z])")
 _COUNTED = re.compile(r" (?!(?:or|and|is|as|for|with|in|on)\b)(?:[a-z]+ )?[a-z]{3,}s\b")
 # Samples pin what they like, and say nothing of the project.
 _SAMPLE = re.compile(r"(?i)(?:^|/)(?:examples?|samples?|demos?|tests?|specs?|e2e|vendor|third[_-]party|node_modules)/")

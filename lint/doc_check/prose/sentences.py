@@ -14,8 +14,10 @@ _END = re.compile(
     r"|[。！？]+[*_）」』”]*"
     r"|\n(?=[ \t]*(?:\n|\*\*|[-*+] |\d{1,2}[.)] ))"  # a blank line, or a line that opens with a label or a bullet
 )
+_ABBREVIATIONS = ("e.g", "i.e", "cf", "vs", "approx", "incl", "esp")
+_ABBREVIATION_ENDS = {each[-2:] for each in _ABBREVIATIONS}
 _NO_END = re.compile(
-    r"(?:(?<![a-z])(?:e\.g|i\.e|cf|vs|approx|incl|esp)"
+    rf"(?:(?<![a-z])(?:{'|'.join(map(re.escape, _ABBREVIATIONS))})"
     r"|(?:\A|[\n(:])[ \t]*\d{1,2}"  # the number of a step
     r"|(?<!\d)20\d\d(?=\. [01]?\d\.)|(?<=20\d\d\. )[01]?\d(?=\. \d)"  # a date such as 2026. 3. 2
     r")(?=\.)",
@@ -70,7 +72,7 @@ def _ends(text: str, start: int, stop: int) -> Iterator[re.Match[str]]:
 
 def _is_within_sentence(text: str, mark: re.Match[str]) -> bool:
     at = mark.start()
-    if text[at] != ".":
+    if text[at] != "." or not (text[at - 1].isdigit() or text[max(0, at - 2) : at].lower() in _ABBREVIATION_ENDS):
         return False
     nearby = _NO_END.finditer(text, max(0, at - _LONGEST_NO_END), at + _LONGEST_NO_END)
     return any(match.end() == at for match in nearby)
