@@ -82,7 +82,11 @@ class Code:
         like = next(filter(None, tree.values()), "")
 
         def examine(files: list[str], _: list[None]) -> dict[None, dict[str, tuple[str, ...]]]:
-            return {None: {path: _blob_ids(self.content(path), like) for path in files if is_ours(path)}}
+            found = {}
+            for path in filter(is_ours, files):
+                if (data := self.content(path) or self._repo.content(path)) is not None:
+                    found[path] = _blob_ids(data, like)
+            return {None: found}
 
         blobs = self._repo.code_state.facts(_BLOBS, [None], examine)[None]
         changed = {path for path, ids in blobs.items() if tree.get(path) and tree[path] not in ids}
