@@ -89,4 +89,5 @@ def made_by_the_code(suspect: Suspect) -> bool:
     """The project's code makes this folder, or knows this data file by name."""
     if suspect.ground == "likeness" and not suspect.is_folder:
         return bool(suspect.code_lines)
-    return suspect.is_made_by_code
+    # A program that makes `.claude/hooks/` sets up other projects.
+    return suspect.is_made_by_code and not conventions.is_tool_file(suspect.path)

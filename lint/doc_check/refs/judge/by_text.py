@@ -183,8 +183,10 @@ def said_to_be_gone(suspect: Suspect) -> bool:
 
 
 def example(suspect: Suspect) -> bool:
-    """Words such as "for example" lead straight into it, or it stands among a skill's examples."""
-    if suspect.ground != "former name" and not suspect.never_existed:
+    """Words such as "for example" lead straight into it, or it is a bare name or a skill's link in an example."""
+    if suspect.ground == "former name":
+        return "/" not in suspect.reference.path.strip("./") and suspect.around.is_example
+    if not suspect.never_existed:
         return False
     around = suspect.around
     is_among_examples = around.heading_says("example") or around.lead_in_says("example")

@@ -21,7 +21,7 @@ def only_the_case_differs(suspect: Suspect) -> bool:
 
 def only_the_name_matches(suspect: Suspect) -> bool:
     """Git held a file of this name, but the text does not say that it means that one."""
-    return not suspect.is_whole or suspect.is_folder
+    return "/" not in suspect.reference.path.strip("./") or suspect.is_folder
 
 
 def about_the_past(suspect: Suspect) -> bool:

@@ -21,7 +21,7 @@ _MOST_CELLS = 10  # of a row, which bounds the work for a huge table
 _MOST_WORDS_OF_A_POINTER = 6
 
 _PATH_IN_TEXT = re.compile(r"(?<![\w.-])(?!e\.g|github\.com)[\w-]*+[./][\w./-]*\w", re.ASCII)
-_QUOTED = re.compile(r'"[^"]*"|“[^”]*”|§.*')  # a cited title
+_QUOTED = re.compile(r'"[^"]*"|“[^”]*”|§.*')  # a cited title or message
 _CODE_COMMENT = re.compile(r"(?:^|\s)(?:#|//|←|<-|\().*")
 # Japanese and Chinese use no spaces, and about two characters to a word.
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]{1,2}|[^\W\u3040-\u30ff\u4e00-\u9fff]+")
@@ -190,7 +190,7 @@ class Surroundings:
         sections = self._document.sections_over(self._start)
         # The title of the whole document says little about one line.
         telling = [section for section in sections if section.level > 1 or len(sections) == 1]
-        return [_words(section.heading.block.prose).strip() for section in telling]
+        return [_words(_QUOTED.sub(" ", section.heading.block.prose)).strip() for section in telling]
 
 
 def word_count(text: str) -> int:
