@@ -4,6 +4,7 @@ import contextlib
 import io
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -176,3 +177,12 @@ def test_runs_at_once_agree(sandbox):
     runs = [subprocess.Popen([f"{SCRIPTS}/doc-check"], cwd=sandbox.root, stdout=subprocess.PIPE) for _ in range(3)]
     assert {run.communicate()[0].decode() for run in runs} == {sandbox.run("doc-check", "--no-cache").stdout}
     assert len(entries(sandbox)) == 1
+
+
+def test_a_run_in_which_nothing_changed_imports_little(sandbox):
+    script = "import sys; from doc_check.cli.main import main; main(); print(*sys.modules, file=sys.stderr)"
+    sandbox.commit(START)
+    time.sleep(0.03)
+    first, second = (set(sandbox.run(sys.executable, "-P", "-c", script).stderr.split()) for _ in range(2))
+    slow = {"doc_check.repo.tree", "doc_check_rules", "dataclasses", "importlib.metadata", "mistune", "tomllib"}
+    assert (slow - first, slow & second) == (set(), set())
