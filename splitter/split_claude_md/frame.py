@@ -15,6 +15,7 @@ from split_claude_md.suppressions import file_suppressions
 
 Line = int | Copy | str
 _TITLE_LINES = 2
+_WORD = re.compile(r"[^\W_]+")
 _FILE_NAME = re.compile(r"\w\.md\b", re.I)
 
 
@@ -109,7 +110,7 @@ class Frame:
         lines = [source_line(item) for item in body if not isinstance(item, str)]
         nodes = ((line, self._outline.leaf_at(line)) for line in lines)
         headings = [node for line, node in nodes if node.level and node.head.start == line]
-        title = title_of(destination)
+        title = _title_of(destination, headings)
         if headings and headings[0].head.start == lines[0]:
             is_only_subject = all(node.level > headings[0].level for node in headings[1:])
             if is_only_subject or any(node.level == 1 or slug(node.title) == slug(title) for node in headings):
@@ -117,10 +118,14 @@ class Frame:
         return [f"# {title}", ""]
 
 
-def title_of(destination: Destination) -> str:
-    """What a file is called in its title and in the root's link. A folder's file goes by the folder."""
+def _title_of(destination: Destination, headings: list[Part]) -> str:
+    """The words of its name, or of its folder's, with capitals where its headings have them: "API", not "Api"."""
     path = paths.parent(destination.path) if destination.route is Route.FOLDER else destination.path
-    return " ".join(re.findall(r"[^\W_]+", paths.name(path).removesuffix(".md"))).capitalize()
+    spellings = {
+        word.lower(): word for node in headings for word in _WORD.findall(node.title) if not word[1:].islower()
+    }
+    title = " ".join(spellings.get(word, word) for word in _WORD.findall(paths.name(path).removesuffix(".md")))
+    return title[:1].upper() + title[1:]
 
 
 def source_line(item: int | Copy) -> int:

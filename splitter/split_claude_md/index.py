@@ -11,7 +11,6 @@ from doc_check.edit.names import slug
 from doc_check.edit.rebase import as_destination, as_import
 from doc_check.markdown.blocks import Block
 from doc_check.summary.markers import CLOSE, OPEN
-from split_claude_md.frame import title_of
 from split_claude_md.original import OriginalFile
 from split_claude_md.outline import Part
 from split_claude_md.phrases import in_any_language
@@ -45,7 +44,7 @@ def pointer_list(original: OriginalFile, plan: Plan, logs: int) -> list[str]:
     files = [file for file in plan.files if file.trigger(original.scope) and file.path not in known]
     lines = [f"- {_pointer(original, file)}" for file in files]
     if plan.is_lean and plan.summary and plan.summary.output not in known:
-        output = link(original, Destination(Route.NOTE, plan.summary.output, []))
+        output = link(original, plan.summary.output)
         pointer = phrases["pointer"].format(when=phrases["when-history"], link=output)
         lines.append(f"- {pointer}. {_how_to_log(original, plan.summary)}")
     # Only a project that has set doc-check up can be expected to have the command.
@@ -56,7 +55,7 @@ def pointer_list(original: OriginalFile, plan: Plan, logs: int) -> list[str]:
 
 def heading(original: OriginalFile) -> list[str]:
     """Over the lists at the end of a lean root, so that they are no part of its last section."""
-    if earlier_list(original, "notes"):
+    if any(each.title in in_any_language("heading") for each in original.document.headings):
         return []
     levels = [node.level for node in original.outline.top_parts() if node.level]
     return ["", f"{'#' * min(levels, default=2)} {original.phrases['heading']}", ""]
@@ -68,8 +67,8 @@ def history_pointer(original: OriginalFile, settings: SummarySettings) -> list[s
     return [] if any(line in original.document.lines for line in lines) else ["", *lines, ""]
 
 
-def link(original: OriginalFile, file: Destination) -> str:
-    return f"[{title_of(file)}]({as_destination(paths.relative(file.path, paths.parent(original.path)))})"
+def link(original: OriginalFile, path: str) -> str:
+    return f"[{paths.name(path)}]({as_destination(paths.relative(path, paths.parent(original.path)))})"
 
 
 def earlier_list(original: OriginalFile, lead: str) -> Block | None:
@@ -123,9 +122,9 @@ def _pointer(original: OriginalFile, file: Destination) -> str:
         shown = [f"`{glob.removesuffix('**')}`" for glob in trigger.globs]
         when, description = phrases["when-paths"].format(paths=", ".join(shown)), _description(original, titles)
     else:
-        subjects = _description(original, titles, _SUBJECTS_CHARACTERS) or title_of(file)
+        subjects = _description(original, titles, _SUBJECTS_CHARACTERS) or plain_words(paths.bare_name(file.path))
         when, description = phrases["when-subject"].format(subject=subjects), ""
-    pointer = phrases["pointer"].format(when=when, link=link(original, file))
+    pointer = phrases["pointer"].format(when=when, link=link(original, file.path))
     return f"{pointer}: {description}." if description else f"{pointer}."
 
 
@@ -141,7 +140,7 @@ def _subjects(original: OriginalFile, file: Destination) -> list[str]:
         is_bare_heading = starts_section and not original.text(stretch.lines[1:]).strip()
         for section in sections:
             is_subject = held[section] * 2 > len(section.lines) or (section is sections[-1] and not is_bare_heading)
-            if is_subject and slug(section.title) != slug(title_of(file)):
+            if is_subject and slug(section.title) != paths.bare_name(file.path):
                 titles.append(plain_words(section.title))
                 break
     return titles

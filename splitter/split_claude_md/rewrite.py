@@ -102,7 +102,7 @@ def _with_links_to_examples(original: OriginalFile, plan: Plan, body: list[Line]
     for node in original.outline.top.walk() if homes else ():
         led = range(node.children[0].lines.start, node.lines.stop) if node.head and not node.level else range(0)
         if led and led.start in homes and node.head[-1] in shown and shown.isdisjoint(led):
-            links[node.head[-1]] = original.phrases["example"].format(link=index.link(original, homes[led.start]))
+            links[node.head[-1]] = original.phrases["example"].format(link=index.link(original, homes[led.start].path))
     lines: list[Line] = []
     for item in body:
         lines.append(item)

@@ -96,12 +96,17 @@ def _settled(original: OriginalFile, planner: _Planner) -> Split:
             break
         troubled |= more
     sound = [each for each in attempts if not each.problems]
-    return min(sound, key=lambda each: bool(_avoidable(each))) if sound else attempts[-1]
+    return min(sound, key=_drawbacks) if sound else attempts[-1]
+
+
+def _drawbacks(split: Split) -> tuple[bool, bool]:
+    """A new warning about an old fault is better avoided, but not by a root that is over the limit."""
+    root = split.after.library.open(split.original.path)
+    return len(root.lines) > split.original.limit, bool(_avoidable(split))
 
 
 def _avoidable(split: Split) -> list[Problem]:
-    """A whole file should not be condemned for the old faults that were gathered in it."""
-    return [*split.problems, *(fault for fault in split.old_faults if fault.is_about_file)]
+    return [*split.problems, *(fault for fault in split.old_faults if fault.is_avoidable)]
 
 
 def _causes(split: Split) -> dict[int, Problem]:

@@ -45,7 +45,7 @@ class Problem(NamedTuple):
     path: str = ""
     line: int = 0  # the one in `path` that causes it
     is_old_fault: bool = False  # the warning is new, but what it warns of was just as wrong before the split
-    is_about_file: bool = False
+    is_avoidable: bool = False  # it comes of which lines share a file, so another plan may not have it
 
 
 def verify(before: Project, after: Project, promise: Promise) -> list[Problem]:
@@ -197,18 +197,20 @@ def _identity(finding: Finding, promise: Promise) -> tuple[str, ...]:
         return place, finding.rule, finding.message
     if finding.span == FILE_START or finding.rule in rules_with("whole-file"):
         return place, finding.rule, finding.severity
+    if finding.related:  # its subject may name the other place, which moves too
+        return place, finding.rule, finding.severity, _wording(finding.source_line)
     # Of a path, only the last name survives a move.
     return place, finding.rule, finding.severity, _wording(finding.source_line), paths.name(finding.subject.rstrip("/"))
 
 
 def _as_problems(finding: Finding, all_findings: list[Finding], is_old_fault: bool) -> Iterator[Problem]:
-    """A finding about a whole file may sum up the others in it, so each of those is a cause."""
+    """One for each line that causes it. A finding about a whole file may sum up the others in that file."""
     text = f"{finding.path}:{finding.span.line} would get {finding.rule}: {finding.message}"
     is_about_file = finding.span == FILE_START
     causes = [each for each in all_findings if each.path == finding.path] if is_about_file else [finding]
-    for cause in causes:
-        line = 0 if cause.span == FILE_START else cause.span.line
-        yield Problem(text, finding.path, line, is_old_fault, is_about_file)
+    for path, span in [(each.path, each.span) for each in causes] + [each[:2] for each in finding.related]:
+        line = 0 if span == FILE_START else span.line
+        yield Problem(text, path, line, is_old_fault, is_about_file or bool(finding.related))
 
 
 def _is_old_fault(finding: Finding, after: Project, promise: Promise, dead_before: set[str]) -> bool:

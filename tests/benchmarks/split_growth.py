@@ -21,6 +21,14 @@ def sections(lines):
         yield f"## {TOPICS[n % 5]} {n}\n\n{items}\n"
 
 
+def reference(lines):
+    """Sections of 20 lines, each with one rule among its descriptions."""
+    yield "## Architecture\n\n"
+    for n in range(lines // 20):
+        items = "".join(f"- Step {k} of area {n} is in `src/part_{k}.py`.\n" for k in range(16))
+        yield f"### Area {n}\n\n{items}- Never skip area {n}.\n\n"
+
+
 def history(lines):
     yield "## Session history\n\n"
     for n in range(lines // 12):
@@ -36,7 +44,7 @@ def paragraphs(lines):
     yield from (f"Paragraph {n} stands alone.\n\n" for n in range(lines // 2))
 
 
-def seconds(shape, lines):
+def seconds(shape, lines, options):
     """The quickest of a few runs of `split-claude-md --write`, each in a new repository."""
     times = []
     for _ in range(ROUNDS):
@@ -47,7 +55,7 @@ def seconds(shape, lines):
             for k in range(37):
                 Path(folder, f"src/part_{k}.py").touch()
             start = time.perf_counter()
-            subprocess.run(["split-claude-md", "--write"], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+            subprocess.run(["split-claude-md", "--write", *options], cwd=folder, check=True, stdout=subprocess.DEVNULL)
             times.append(time.perf_counter() - start)
     return min(times)
 
@@ -55,9 +63,11 @@ def seconds(shape, lines):
 def main(lines=2000):
     print(f"| Shape | {lines:,} lines | {lines * 10:,} lines | Growth |\n|---|---|---|---|")
     worst = 0
-    for shape in sections, history, one_list, paragraphs:
-        short, long = seconds(shape, lines), seconds(shape, lines * 10)
-        print(f"| {shape.__name__.replace('_', ' ')} | {short:.2f} s | {long:.2f} s | {long / short:.1f} |", flush=True)
+    runs = [(shape, []) for shape in (sections, history, one_list, paragraphs)]
+    for shape, options in [*runs, (reference, ["--lean"]), (history, ["--lean"])]:
+        short, long = seconds(shape, lines, options), seconds(shape, lines * 10, options)
+        name = " ".join([shape.__name__.replace("_", " "), *options])
+        print(f"| {name} | {short:.2f} s | {long:.2f} s | {long / short:.1f} |", flush=True)
         worst = max(worst, long / short)
     return int(worst > LIMIT)
 

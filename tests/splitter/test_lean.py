@@ -38,7 +38,7 @@ def test_the_example_with_the_installed_commands(sandbox):
     assert len(root) < len(before["CLAUDE.md"]) * 0.55
     for kept in "Never rewrite a commit", "Never send a gauge", "Never delete a raw", "From now on", "ruff check":
         assert kept in root
-    assert "- Before a release or a deployment, read [Releasing](.claude/notes/releasing.md)" in root
+    assert "- Before a release or a deployment, read [releasing.md](.claude/notes/releasing.md)" in root
     assert '"tidewatch/drivers/**"' in sandbox.read(".claude/rules/drivers.md")
     assert sandbox.read(".claude/session-summary.md").count("\n- [") == 11
     assert "nothing to do" in sandbox.run("split-claude-md", "--lean", "--write").stdout
@@ -61,6 +61,8 @@ def test_the_example_with_the_installed_commands(sandbox):
         "## Rules\n\n" + bullets(20, "### 2026-01-{n:02}: Naming\n\nHeld {n} in lower case.\n"),
         "## Roadmap\n\n" + bullets(20, "- [ ] Held {n} for the spring"),
         "## 코딩 규칙\n\n" + bullets(20, "- Held {n} 들여쓰기"),
+        bullets(20, "- Held {n} is in `core`, which is a plain statement under no heading at all, and a long one."),
+        "## Architecture\n\n**Invariants**\n\n" + bullets(20, "- Held {n} in layers"),
         "## Overview\n\n" + bullets(20, "- Held {n} is sold here."),
         "## Commands\n\n" + fence("make test  # Held {n} runs", 20, "sh"),
     ],
@@ -118,7 +120,7 @@ def test_a_rule_that_leads_in_to_a_long_example_gets_a_link_to_it(sandbox, split
     seen = lean(
         sandbox, split, "## Conventions\n\nAlways write a handler like this:\n\n" + fence("step_{n}(cart, price)", 50)
     )
-    assert "Always write a handler like this:\n\nSee [Examples](.claude/notes/examples.md).\n" in seen
+    assert "Always write a handler like this:\n\nSee [examples.md](.claude/notes/examples.md).\n" in seen
     assert "like this:\n\n```python\n" in sandbox.read(".claude/notes/examples.md")
 
 
@@ -135,7 +137,7 @@ def test_a_rule_that_leads_in_to_a_long_example_gets_a_link_to_it(sandbox, split
 def test_history_goes_to_logs_with_an_index(sandbox, split, history, logs):
     seen = lean(sandbox, split, history)
     assert "Gone" not in seen
-    assert "read [Session summary](.claude/session-summary.md)" in seen
+    assert "read [session-summary.md](.claude/session-summary.md)" in seen
     assert sandbox.read(".claude/session-summary.md").count("\n- [") == logs
     assert sandbox.findings() == []
 
@@ -159,7 +161,7 @@ def test_history_goes_to_a_note_where_the_summary_is_kept_by_hand(sandbox, split
 def test_rules_come_first_after_the_opening(sandbox, split):
     seen = lean(sandbox, split, "## Overview\n\nA shop.\n\n## Commands\n\n```sh\nmake test\n```\n")
     titles = [line for line in seen.split("\n") if line.startswith("## ")]
-    assert titles == ["## Overview", "## House rules", "## Commands", "## Where the rest is"]
+    assert titles == ["## Overview", "## House rules", "## Commands", "## Other files"]
 
 
 def test_a_root_that_is_still_too_long_keeps_its_rules_and_imports_the_rest(sandbox, split):
@@ -201,7 +203,7 @@ def test_a_second_split_adds_to_the_notes_that_exist(sandbox, split):
     assert sandbox.snapshot().keys() - first.keys() == {".claude/notes/releasing.md"}
     assert split.home("old_7") == split.home("new_7")
     root = sandbox.read("CLAUDE.md")
-    assert [root.count(text) for text in ("## Where the rest is", "Open each", "troubleshooting.md")] == [1, 1, 1]
+    assert [root.count(text) for text in ("## Other files", "Open each", "[troubleshooting.md]")] == [1, 1, 1]
     assert root.endswith("(.claude/notes/releasing.md): Deploying.\n")
 
 
@@ -216,3 +218,16 @@ def test_a_file_of_rules_alone_is_left_as_it_is(sandbox, split):
     said = split("--lean", "--write")
     assert "nothing to do" in said
     assert "split-claude-md big.md --lean" in said
+
+
+def test_the_title_of_a_rule_file_says_what_is_in_it(sandbox, split):
+    text = (
+        "# Conventions\n\n## Alpha\n\n"
+        + bullets(30, "- Held {n} is `x`.")
+        + "\n## Examples\n\n"
+        + fence("gone_{n}(cart, price)")
+    )
+    sandbox.write({".claude/rules/api.md": f'---\npaths: ["*.py"]\n---\n{text}', "a.py": ""})
+    assert split(".claude/rules/api.md", "--lean", "--write").startswith("When this rule loads: ")
+    assert split.home("Held 7 ") == ".claude/rules/api.md"
+    assert split.home("gone_7") == ".claude/notes/examples.md"

@@ -19,7 +19,7 @@ def test_local_orders_wait_for_their_files_and_a_prohibition_stays_too(sandbox, 
     assert "loads on reading src/api/**" in split("--lean", "--write")
     root = sandbox.read("CLAUDE.md")
     assert "## Handlers\n\n- Never return a stack trace.\n" in root
-    assert "- Before you work on `src/api/`, read [Api](.claude/rules/api.md): Handlers." in root
+    assert "- Before you work on `src/api/`, read [api.md](.claude/rules/api.md): Handlers." in root
     assert "load with this one" not in root
     assert "helper 3" in on_read(sandbox, "src/api/auth.py")
     assert "helper 3" not in on_read(sandbox, "src/cart.py")

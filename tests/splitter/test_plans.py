@@ -128,9 +128,12 @@ def test_an_unedited_lean_plan_gives_the_same_split(sandbox, split):
 @pytest.mark.parametrize(
     ("table", "pointer"),
     [
-        ('"note"\nwhen = "Before a review"\npath = "docs/style.md"', "- Before a review, read [Style](docs/style.md)"),
-        ('"folder"\npath = "src/CLAUDE.md"', "- Before you work on `src/`, read [Src](src/CLAUDE.md)"),
-        ('"rule"\npaths = ["*.py"]\npath = ".claude/rules/py.md"', "- Before you work on `*.py`, read [Py]("),
+        (
+            '"note"\nwhen = "Before a review"\npath = "docs/style.md"',
+            "- Before a review, read [style.md](docs/style.md)",
+        ),
+        ('"folder"\npath = "src/CLAUDE.md"', "- Before you work on `src/`, read [CLAUDE.md](src/CLAUDE.md)"),
+        ('"rule"\npaths = ["*.py"]\npath = ".claude/rules/py.md"', "- Before you work on `*.py`, read [py.md]("),
     ],
 )
 def test_a_plan_can_name_every_destination(sandbox, split, edit, table, pointer):

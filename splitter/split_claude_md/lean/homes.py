@@ -6,7 +6,7 @@ from itertools import pairwise
 from doc_check.config.model import SummarySettings
 from doc_check.edit.lines import runs
 from split_claude_md.lean.root import root_order
-from split_claude_md.lean.sorting import Sorted, Use
+from split_claude_md.lean.uses import Sorted, Use
 from split_claude_md.original import OriginalFile
 from split_claude_md.outline import Part
 from split_claude_md.plan import Destination, Plan, Stretch

@@ -1,11 +1,13 @@
 """Which note takes the text that leaves, what it is called, and when the root says to read it."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from doc_check.edit.names import slug
 from split_claude_md.index import plain_words
 from split_claude_md.lean.roles import PROCEDURES, Role, own_subject, procedure_of
-from split_claude_md.lean.sorting import SMALLEST_MOVE, Sorted, Use
+from split_claude_md.lean.sorting import SMALLEST_MOVE
+from split_claude_md.lean.uses import Sorted, Use
 from split_claude_md.original import OriginalFile
 from split_claude_md.outline import Part
 from split_claude_md.topics import titled_topic
@@ -55,11 +57,10 @@ def _deciding_section(original: OriginalFile, found: Sorted, leaf: Part) -> Part
     for section in sections:
         if found.roles[section] is Role.PROCEDURE:
             return section
-    for section in sections[:-1]:
-        is_container = (
-            len(section.lines) * 2 > len(original.document.lines) and found.roles[section] is not Role.REFERENCE
-        )
-        if not is_container:
+    for section, inner in pairwise(sections):
+        is_container = len(section.lines) * 2 > len(original.document.lines)
+        is_stray = found.holds_rules(section) and found.roles[inner] is Role.REFERENCE
+        if found.roles[section] is Role.REFERENCE or not (is_container or is_stray):
             return section
     return sections[-1] if sections else original.outline.top
 

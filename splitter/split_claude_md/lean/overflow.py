@@ -7,7 +7,7 @@ from doc_check.core import words
 from split_claude_md.destinations import Namer
 from split_claude_md.frame import Frame
 from split_claude_md.lean.root import is_mostly_rules
-from split_claude_md.lean.sorting import Sorted, Use
+from split_claude_md.lean.uses import Sorted, Use
 from split_claude_md.original import OriginalFile
 from split_claude_md.packing import Packer, Portion, weight
 from split_claude_md.plan import Destination, Plan, Route, Stretch, lines_of, without

@@ -14,7 +14,9 @@ from split_claude_md.lean.homes import Homes
 from split_claude_md.lean.notes import by_subject, size_of
 from split_claude_md.lean.overflow import Overflow
 from split_claude_md.lean.scopes import Reach, local_areas
-from split_claude_md.lean.sorting import FEWEST_ENTRIES, SMALLEST_MOVE, Use, sort
+from split_claude_md.lean.settings import FEWEST_ENTRIES
+from split_claude_md.lean.sorting import SMALLEST_MOVE, sort
+from split_claude_md.lean.uses import Use
 from split_claude_md.original import OriginalFile
 from split_claude_md.outline import Part
 from split_claude_md.phrases import is_understood
@@ -30,8 +32,10 @@ _FRONTMATTER_LINES = 4  # besides the globs
 def lean_plan(original: OriginalFile, frame: Frame, overflow: Route, also_kept: Collection[int] = ()) -> Plan:
     """`overflow` is the way for what must stay loaded and does not fit. `also_kept` are lines that cannot leave."""
     imports = original.project.loader.imports(original.document)
-    bound = {*also_kept, *original.outline.fixed, *index.earlier_lines(original)}
+    bound = {*original.outline.fixed, *index.earlier_lines(original)}
     bound.update(original.document.line_at(each.word.start) for each in imports)
+    for line in also_kept:  # with the rest of its list, with which it may be compared
+        bound.update(next((part.lines for part in original.outline.path_to(line)[1:] if not part.level), [line]))
     return _LeanPlanner(original, frame, bound).plan(overflow)
 
 

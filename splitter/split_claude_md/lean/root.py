@@ -2,7 +2,7 @@
 
 from split_claude_md import index
 from split_claude_md.lean.roles import Role
-from split_claude_md.lean.sorting import Sorted, Use
+from split_claude_md.lean.uses import Sorted, Use
 from split_claude_md.original import OriginalFile
 from split_claude_md.outline import Part
 from split_claude_md.plan import Stretch, lines_of

@@ -10,7 +10,7 @@ from doc_check.core import paths, words
 from doc_check.edit.names import slug
 from doc_check.refs.model import Reference
 from split_claude_md.lean.roles import Role, own_subject
-from split_claude_md.lean.sorting import Sorted, Use
+from split_claude_md.lean.uses import Sorted, Use
 from split_claude_md.original import OriginalFile
 from split_claude_md.outline import Part
 
@@ -109,7 +109,8 @@ class _ReachFinder:
         folder = self._common_folder(in_heading or cited)
         if folder and self._is_a_part(folder) and (in_heading or self._is_about(section, folder, cited)):
             others = [path for path in cited if not paths.is_within(path, folder) and self._repo.is_file(path)]
-            names = [slug(paths.name(folder)), slug(section.title), slug(folder), "local"]
+            own = slug(paths.name(folder)) if _stems(paths.name(folder)) else ""
+            names = [own, slug(section.title), slug(folder), "local"]
             return Reach(folder, (f"{folder}/**", *dict.fromkeys(others)), names, bool(in_heading))
         return self._by_file_type(section)
 

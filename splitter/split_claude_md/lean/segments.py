@@ -93,7 +93,8 @@ class Item:
     @property
     def is_sentence(self) -> bool:
         """Whether it is a whole sentence, and not a few words such as "Create new issues" in a list of features."""
-        return not self.is_step and len(self.text.strip().partition("\n")[0].split()) >= _FEWEST_WORDS_OF_A_SENTENCE
+        opening = self.text.strip().partition("\n")[0].partition("**:")[0]  # what follows a label describes it
+        return not self.is_step and len(opening.split()) >= _FEWEST_WORDS_OF_A_SENTENCE
 
     @property
     def is_ticked(self) -> bool:

@@ -1,19 +1,15 @@
 """Decide for each segment whether it must be seen at launch. Text leaves only on evidence; in doubt, it stays."""
 
-import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from enum import Enum
 from itertools import pairwise
-from typing import NamedTuple
 
-from doc_check.core import words
-from doc_check.prose.dates import date_in
 from doc_check.prose.orders import Force, has_open_task
 from doc_check.summary.digest import Digest
 from split_claude_md.history import without_footer
-from split_claude_md.lean.roles import Role, is_entry_title, procedure_of, role_of
-from split_claude_md.lean.segments import Item, Segment, SegmentReader, Shape, text_of
+from split_claude_md.lean.roles import Role, is_entry_title, role_of
+from split_claude_md.lean.segments import Item, Segment, SegmentReader, Shape
+from split_claude_md.lean.settings import FEWEST_ENTRIES, Setting, is_file_title, subsections, within
+from split_claude_md.lean.uses import Sorted, Use
 from split_claude_md.original import OriginalFile
 from split_claude_md.outline import Part
 from split_claude_md.phrases import is_understood
@@ -27,60 +23,6 @@ COMMANDS_SIZES = 1200, 2400  # room for fifteen to thirty commands with their co
 COMMANDS_SHARE = 0.1  # of the file, within those sizes
 SIZE_OF_A_COMMAND = 150  # with its comment; where there is more text to each, it is about something else
 SMALLEST_MOVE = 200  # less would hardly pay for the heading that is repeated over it
-FEWEST_ENTRIES = 3  # dated headings or items that make a log with no other sign
-
-
-class Use(Enum):
-    """Each value is the reason that the plan gives."""
-
-    RULE = "rules"
-    DAILY = "what the project is"
-    COMMAND = "everyday commands"
-    TASK = "open tasks"
-    DOUBT = "no sign that it can be looked up"
-    SMALL = "too short to be worth moving"
-    BOUND = "it works only in this file"
-    LOCAL = "about one part of the tree"
-    REFERENCE = "reference"
-    EXAMPLE = "example"
-    PROCEDURE = "occasional procedure"
-    HISTORY = "history"
-
-    @property
-    def leaves(self) -> bool:
-        return self in (Use.REFERENCE, Use.EXAMPLE, Use.PROCEDURE, Use.HISTORY)
-
-
-@dataclass
-class Sorted:
-    uses: dict[Part, Use] = field(default_factory=dict)  # by leaf of the outline
-    items: dict[Part, Item] = field(default_factory=dict)
-    repeated: dict[Part, list[int]] = field(default_factory=dict)  # the orders in a leaf that leaves whole
-    ordering_leads: set[Part] = field(default_factory=set)  # lead-ins that stay, whatever becomes of their block
-    under_bans: set[Part] = field(default_factory=set)
-    roles: dict[Part, Role] = field(default_factory=dict)  # by section
-
-    def holds_rules(self, section: Part) -> bool:
-        return self.roles.get(section) is Role.RULES
-
-    def keep(self, leaves: list[Part], use: Use = Use.SMALL) -> None:
-        """They stay after all, so their orders need no repeating."""
-        for leaf in leaves:
-            self.uses[leaf] = Use.RULE if self.repeated.pop(leaf, None) and use is Use.SMALL else use
-
-    def lines_of_bans(self, leaf: Part) -> list[int]:
-        """All of it, if it stands under a lead-in such as "Never do these:"."""
-        return list(leaf.lines) if leaf in self.under_bans else self.items[leaf].lines_giving(Force.BAN)
-
-    def saving(self, leaf: Part) -> int:
-        """The bytes that no longer load if it leaves."""
-        return self.items[leaf].size_without(self.repeated.get(leaf, ()))
-
-
-class _Setting(NamedTuple):
-    role: Role
-    is_own: bool = True  # whether the section's own heading says so, and not one over it
-    is_among_rules: bool = False  # whether a heading over it is about rules
 
 
 def sort(original: OriginalFile, bound: set[int]) -> Sorted:
@@ -91,6 +33,7 @@ def sort(original: OriginalFile, bound: set[int]) -> Sorted:
 class _Sorter:
     def __init__(self, original: OriginalFile, bound: set[int]) -> None:
         self._document = original.document
+        self._original = original
         self._outline = original.outline
         self._bound = bound
         self._reader = SegmentReader(original.document)
@@ -98,31 +41,34 @@ class _Sorter:
         self._digest = Digest(original.project, original.document)
         self._found = Sorted()
         self._overview_room = OVERVIEW_SIZE
-        self._commands: list[tuple[_Setting, list[Item]]] = []
+        self._commands: list[tuple[Setting, list[Item]]] = []
         self._sections: list[list[Item]] = []
 
     def sorted(self) -> Sorted:
-        self._visit(self._outline.top, _Setting(Role.UNKNOWN, False))
+        self._visit(self._outline.top, Setting(Role.UNKNOWN, False))
         self._keep_everyday_commands()
         for items in self._sections:
             self._keep_crumbs(items)
         return self._found
 
-    def _visit(self, section: Part, setting: _Setting) -> None:
-        is_opening = section in (self._outline.top, self._outline.title)
+    def _visit(self, section: Part, setting: Setting) -> None:
+        is_opening = section is self._outline.top or is_file_title(self._original, section)
         segments = self._reader.segments(section)
         items = [item for segment in segments for item in segment.items]
         self._found.roles[section] = setting.role
         self._found.items |= {item.node: item for item in items}
         self._sections.append(items)
-        self._sort_segments(segments, _Setting(Role.OVERVIEW) if is_opening else _by_content(setting, items))
+        self._sort_segments(segments, self._opening(section, items) if is_opening else _by_content(setting, items))
         if setting.role is Role.HISTORY and setting.is_own:
             self._keep_text_around_entries(section, items)
-        subsections = [node for node in section.children if node.level]
-        is_log = sum(1 for node in subsections if is_entry_title(node.title)) >= FEWEST_ENTRIES
-        for node in subsections:
-            own = Role.UNKNOWN if node is self._outline.title else self._own_role(node, is_log, setting.role)
-            self._visit(node, _within(setting, own))
+        for node, inner in subsections(self._original, section, setting):
+            self._visit(node, inner)
+
+    def _opening(self, section: Part, items: list[Item]) -> Setting:
+        """The text before the first section says what the project is. A long one is a body with no headings."""
+        if sum(item.size for item in items) <= OVERVIEW_SIZE:
+            return Setting(Role.OVERVIEW)
+        return Setting(Role.RULES if role_of(section.title) is Role.RULES else Role.PRACTICE)
 
     def _keep_text_around_entries(self, section: Part, items: list[Item]) -> None:
         """A paragraph before or after the dated entries of a log may say how to keep it, or anything else."""
@@ -135,40 +81,25 @@ class _Sorter:
         ]
         self._found.keep([leaf for leaf in around if self._found.uses[leaf].leaves], Use.DOUBT)
 
-    def _own_role(self, section: Part, among_entries: bool, outer: Role) -> Role:
-        role = role_of(section.title)
-        if outer is Role.PROCEDURE and words.pattern("roles.part-of-procedure").search(section.title):
-            return Role.UNKNOWN
-        if role is Role.RULES:
-            return role
-        if is_entry_title(section.title) and outer is Role.RULES:
-            return Role.UNKNOWN  # a rule with the day on which it was made
-        if is_entry_title(section.title) and among_entries:
-            return Role.HISTORY
-        if role is Role.PROCEDURE and outer is Role.COMMANDS and procedure_of(section.title) == "setup":
-            return Role.UNKNOWN
-        # A "Changelog" may just as well say how to keep one.
-        may_be_log = any(words.pattern(f"topics.{name}").search(section.title) for name in ("history", "maybe-history"))
-        if may_be_log and role is not Role.PROCEDURE and _has_entries(text_of(self._document, section.lines)):
-            return Role.HISTORY
-        return role
-
-    def _sort_segments(self, segments: list[Segment], setting: _Setting) -> None:
+    def _sort_segments(self, segments: list[Segment], setting: Setting) -> None:
         uses = self._found.uses
+        bare_label = ""
         for segment in segments:
-            labelled = role_of(segment.label) if segment.label else Role.UNKNOWN
-            own = _within(setting, labelled) if labelled in (Role.RULES, Role.HISTORY) else setting
+            label = segment.label or bare_label
+            bare_label = segment.items[0].text.strip("*_:： \n") if segment.is_bare_label else ""
+            labelled = role_of(label) if label else Role.UNKNOWN
+            own = within(setting, labelled) if labelled in (Role.RULES, Role.HISTORY) else setting
             for item, use in zip(segment.items, self._uses(segment, own), strict=True):
                 uses[item.node] = Use.BOUND if not self._bound.isdisjoint(item.node.lines) else use
                 if uses[item.node].leaves:
                     self._rescue_orders(item, own.role)
             if own.role in (Role.COMMANDS, Role.PRACTICE, Role.RULES, Role.OVERVIEW):
                 self._commands.append((own, segment.items))
-        for label, following in reversed(list(pairwise(segments))):
-            if label.is_bare_label and uses[label.items[0].node] is not Use.BOUND:
-                uses[label.items[0].node] = uses[following.items[0].node]
+        for segment, following in reversed(list(pairwise(segments))):
+            if segment.is_bare_label and uses[segment.items[0].node] is not Use.BOUND:
+                uses[segment.items[0].node] = uses[following.items[0].node]
 
-    def _uses(self, segment: Segment, setting: _Setting) -> list[Use]:
+    def _uses(self, segment: Segment, setting: Setting) -> list[Use]:
         role, items = setting.role, segment.items
         if _leads_with_an_order(segment, role):
             return list(self._ordered(segment))
@@ -197,7 +128,7 @@ class _Sorter:
             is_long_example = item.shape in (Shape.CODE, Shape.SHELL) and item.size > LONGEST_PATTERN
             yield Use.EXAMPLE if is_long_example else Use.RULE
 
-    def _is_reference(self, items: list[Item], setting: _Setting) -> bool:
+    def _is_reference(self, items: list[Item], setting: Setting) -> bool:
         """For text that gives no order. The nearer its heading is to rules, the more its shape must show."""
         if not items[0].is_prose:
             return True
@@ -242,23 +173,7 @@ class _Sorter:
             self._found.keep([item.node for item in leaving])
 
 
-# The roles that give way to that of the section over them: "Notes" under "Architecture" are reference.
-_YIELDING = {
-    Role.HISTORY: set(Role) - {Role.RULES},
-    Role.PROCEDURE: set(Role) - {Role.RULES, Role.HISTORY},
-    Role.RULES: {Role.UNKNOWN, Role.PRACTICE, Role.OVERVIEW},
-    Role.REFERENCE: {Role.UNKNOWN, Role.PRACTICE, Role.OVERVIEW},
-    Role.COMMANDS: {Role.UNKNOWN, Role.PRACTICE, Role.OVERVIEW},
-}
-
-
-def _within(outer: _Setting, own: Role) -> _Setting:
-    """The setting of a section, from its own heading and that of the section which holds it."""
-    yields = own in _YIELDING.get(outer.role, {Role.UNKNOWN})
-    return _Setting(outer.role if yields else own, not yields, outer.is_among_rules or outer.role is Role.RULES)
-
-
-def _by_content(setting: _Setting, items: list[Item]) -> _Setting:
+def _by_content(setting: Setting, items: list[Item]) -> Setting:
     """A section whose prose is mostly orders holds rules, whatever its heading."""
     if setting.role in (Role.RULES, Role.PROCEDURE, Role.HISTORY):
         return setting
@@ -302,16 +217,7 @@ def _leads_with_an_order(segment: Segment, role: Role) -> bool:
     return segment.lead_order is not None and segment.lead_order.force >= weakest
 
 
-def _use_among_rules(item: Item, setting: _Setting) -> Use:
-    if (
-        item.is_prose
-        or item.size <= SHORT_EXAMPLE
-        or (item.shape is Shape.TABLE and (setting.is_own or item.size <= SHORT_TABLE))
-    ):
-        return Use.RULE
-    return Use.REFERENCE if item.shape is Shape.TABLE else Use.EXAMPLE
-
-
-def _has_entries(text: str) -> bool:
-    versions = re.findall(r"(?m)^\W*(?:[Vv]ersion |v)?\d+\.\d+\.\d", text)
-    return bool(versions) or date_in(text) is not None
+def _use_among_rules(item: Item, setting: Setting) -> Use:
+    if item.shape is Shape.TABLE:
+        return Use.RULE if setting.is_own or item.size <= SHORT_TABLE else Use.REFERENCE
+    return Use.RULE if item.is_prose or item.size <= SHORT_EXAMPLE else Use.EXAMPLE
