@@ -157,3 +157,15 @@ def test_projects_that_serve_as_test_data_are_left_out_until_they_are_included(s
 def test_a_folder_named_backup_is_a_copy_unless_it_holds_code(sandbox, beside, is_history):
     project = sandbox.write({"backup/CLAUDE.md": "Text.\n", f"backup/{beside}": ""}).project()
     assert project.is_history("backup/CLAUDE.md") is is_history
+
+
+def test_a_linked_skill_is_checked_wherever_it_is_kept(sandbox):
+    sandbox.write({"skills/ship/SKILL.md": "[x](gone.md)\n"})
+    link(sandbox, ".claude/skills", "../skills")
+    assert sandbox.spots() == ["skills/ship/SKILL.md:1:5 broken-reference error"]
+
+
+def test_a_symlink_does_not_change_what_an_agent_s_file_is(sandbox):
+    sandbox.write({".claude/skills/ship/steps.md": "Text.\n"})
+    link(sandbox, ".github/agents/skills", "../../.claude/skills")
+    assert sandbox.project().kind(".claude/skills/ship/steps.md").role == "skill page"

@@ -8,7 +8,7 @@ from doc_check.loading.entries import ListEntry
 from doc_check.loading.gone_entries import GoneEntry, gone_entries
 from doc_check.loading.header import claude_frontmatter
 from doc_check.loading.hook_scripts import HookScript, missing_hook_scripts
-from doc_check.loading.import_faults import ImportAttempt, import_faults
+from doc_check.loading.import_attempts import ImportAttempt
 from doc_check.loading.scope import dead_globs, scope_of
 from doc_check.markdown.document import Comment, Document
 from doc_check.markdown.frontmatter import Frontmatter, Value
@@ -40,9 +40,7 @@ class LoadingView:
 
     def imports(self, documents: Iterable[Document]) -> list[ImportAttempt]:
         """What is meant as an import in those of the documents that load. One that fails has an `obstacle`."""
-        wanted = set(documents)
-        files = [file for file in self._loader.everything.files if file.document in wanted]
-        return import_faults(self._project.repo, self._loader, files)
+        return self._project.imports.of(documents)
 
     def entries(self) -> list[ListEntry]:
         """The skills, commands and subagents of every `.claude` folder. One that is not listed has an `obstacle`."""

@@ -6,9 +6,9 @@ from doc_check.kinds.model import RecordKind
 
 # These are compiled on first use, by `re`'s own cache: the hook imports this module on every edit.
 _DAY = r"(?<!\d)(?:\d{4}[_.-]\d\d[_.-]\d\d|20\d\d[01]\d[0-3]\d)(?!\d)"
-_LOG = r"""(?ix)(?:^|/)
-    (?:session-summary | change-?log(?:[._-][^/]*)? | [^/]*[._-]changelog | changes | history | release[_-]notes)\.md\Z
-"""
+_LOG = r"""(?ix)(?:^|/)(?:
+    session[_-]summary | change-?log(?:[._-][^/]*)? | [^/]*[._-]changelog | changes | history | release[_-]notes
+)\.md\Z"""
 _OF_ONE_MOMENT = r"""(?ix)(?:^|/)(?:
       (?:sessions? | session[_-](?:logs?|notes) | changelogs? | changelog\.d | \.changeset | logs
         | adrs? | decisions | rfcs? | post-?mortems? | retros | retrospectives?)/

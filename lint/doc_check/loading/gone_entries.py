@@ -107,8 +107,9 @@ def _candidates(document: Document) -> list[_Candidate]:
         for pattern in (_SLASH, _ADDRESSED) if block.kind == "code" else (_SLASH, _ADDRESSED, _MARKED, _BEFORE_NOUN):
             for match in re.finditer(pattern, block.text):
                 prefix = match.groupdict().get("prefix") or ""
-                if block.kind == "code" and prefix == "/" and block.text[match.start() - 1] in "\"'":
-                    continue  # a route, as in `url: "/profile"`
+                before = block.text[block.text.rfind("\n", 0, match.start()) + 1 : match.start()]
+                if block.kind == "code" and prefix == "/" and before.strip(" \t$>"):
+                    continue  # within a line of code it is a route or a path
                 candidates.append(_Candidate(block, block.start + match.start("name"), match["name"], prefix))
     return candidates
 

@@ -38,11 +38,11 @@ class Coverage:
     @cached_property
     def aliases(self) -> dict[str, str]:
         """For a file that an agent reaches through a symlink or a plug-in, the path that tells what it is."""
-        aliases = dict(self._in_plugins())
-        for alias in self._linked():
-            real = self._repo.real(alias)
-            if real in self._repo.files and classify(alias).is_checked and not classify(real).is_entry_point:
-                aliases[real] = alias
+        linked = ((self._repo.real(alias), alias) for alias in self._linked())
+        aliases: dict[str, str] = {}
+        for real, alias in *linked, *self._in_plugins():
+            if real in self._repo.files and is_agent_file(alias) and not _has_own_role(real):
+                aliases.setdefault(real, alias)
         return aliases
 
     @cached_property
@@ -95,3 +95,7 @@ class Coverage:
                     if paths.name(folder) != "agents" or (self._repo.text(path) or "").startswith("---"):
                         yield path, paths.child(root, f".claude/{paths.relative(path, root)}")
                     break
+
+
+def _has_own_role(path: str) -> bool:
+    return is_agent_file(path) and classify(path).role is not FileRole.NOTE

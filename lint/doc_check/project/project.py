@@ -6,6 +6,7 @@ from doc_check.config.load import OWN_FILE, PYPROJECT, find_config, parse_config
 from doc_check.config.model import Config
 from doc_check.core import paths
 from doc_check.kinds import FileKind
+from doc_check.loading.import_attempts import ImportAttempts
 from doc_check.loading.listings import Listings
 from doc_check.loading.loader import Loader
 from doc_check.markdown.document import Document
@@ -25,6 +26,7 @@ class Project:
         self.config = config
         self.library = Library(repo)
         self.loader = Loader(repo, self.library)
+        self.imports = ImportAttempts(repo, self.loader)
         self.listings = Listings(repo)
         relations = config.graph.relations if config.graph else None
         self.references = ReferenceIndex(repo, relations)

@@ -41,12 +41,12 @@ class Session(NamedTuple):
         return [entry for entry in self.entries[moment] if not entry.obstacle]
 
 
-class _Part(NamedTuple):
+class _SizedSection(NamedTuple):
     title: str
     line: int
     lines: int
     tokens: int
-    parts: list["_Part"]
+    parts: list["_SizedSection"]
 
 
 def as_json(session: Session, with_sections: bool) -> Styled:
@@ -133,7 +133,7 @@ def _listings(entries: list[ListEntry], moment: Moment) -> Styled:
         )
 
 
-def _parts(document: Document) -> list[_Part]:
+def _parts(document: Document) -> list[_SizedSection]:
     """The sections by size. A title that heads the whole file is passed over."""
     sections = document.top_sections
     while len(sections) == 1 and sections[0].children:
@@ -141,20 +141,20 @@ def _parts(document: Document) -> list[_Part]:
     return _by_size(sections, dict(visible_lines(document)))
 
 
-def _by_size(sections: list[Section], visible: dict[int, str]) -> list[_Part]:
+def _by_size(sections: list[Section], visible: dict[int, str]) -> list[_SizedSection]:
     parts = []
     for section in sections:
         if not section.is_in_container:
             tokens = estimated_tokens("\n".join(visible[line] for line in section.lines if line in visible))
             parts.append(
-                _Part(
+                _SizedSection(
                     section.title, section.lines.start, len(section.lines), tokens, _by_size(section.children, visible)
                 )
             )
     return sorted(parts, key=lambda part: -part.tokens)
 
 
-def _part_lines(parts: list[_Part], total: int, indent: str) -> Styled:
+def _part_lines(parts: list[_SizedSection], total: int, indent: str) -> Styled:
     for part in parts:
         yield f"  {part.tokens:>7,} tokens {part.tokens / total:>4.0%}  {indent}{printable(part.title)}"
         yield f"  {plural(part.lines, 'line')} from line {part.line}\n", "dim"
@@ -162,7 +162,7 @@ def _part_lines(parts: list[_Part], total: int, indent: str) -> Styled:
             yield from _part_lines(part.parts, total, indent + "  ")
 
 
-def _records(parts: list[_Part]) -> list[dict[str, object]]:
+def _records(parts: list[_SizedSection]) -> list[dict[str, object]]:
     return [
         {
             "title": part.title,

@@ -1,11 +1,12 @@
 """Each `@word` that was meant as an import, and what keeps it from loading."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from doc_check.core import paths
+from doc_check.history.fates import Fate
 from doc_check.loading.loader import MAX_HOPS, SKIPPED_EXTENSIONS, Loaded, Loader
 from doc_check.markdown.document import Document
 from doc_check.refs.extract.imports import TOLERATED_PUNCTUATION, AtWord, at_words
@@ -55,18 +56,33 @@ def import_spelling(target: str, importer: str) -> str:
     return text if re.match(r"[A-Za-z0-9._-]", text) else f"./{text}"
 
 
-def import_faults(repo: Repo, loader: Loader, files: list[Loaded]) -> list[ImportAttempt]:
-    """Git is asked about all the missing files at once."""
-    attempts = [attempt for file in files for attempt in _attempts(repo, loader, file)]
-    missing = [attempt.target for attempt in attempts if attempt.obstacle == "missing"]
-    fates = repo.history.fates(missing) if missing else {}
-    for position, attempt in enumerate(attempts):
-        if attempt.obstacle == "missing" and (fate := fates.get(attempt.target)):
-            successor = fate.successor
-            right = import_spelling(successor, attempt.document.path) if successor else ""
-            is_fixable = successor is not None and _can_be_imported(successor)
-            attempts[position] = attempt._replace(detail=str(fate), right=right, is_fixable=is_fixable)
-    return attempts
+class ImportAttempts:
+    def __init__(self, repo: Repo, loader: Loader) -> None:
+        self._repo = repo
+        self._loader = loader
+        self._by_document: dict[Document, list[ImportAttempt]] = {}
+
+    def of(self, documents: Iterable[Document]) -> list[ImportAttempt]:
+        """In load order. Git is asked about all the missing files at once."""
+        wanted = set(documents)
+        attempts = []
+        for file in self._loader.everything.files:
+            if file.document in wanted:
+                if file.document not in self._by_document:
+                    self._by_document[file.document] = list(_attempts(self._repo, self._loader, file))
+                attempts += self._by_document[file.document]
+        missing = [attempt.target for attempt in attempts if attempt.obstacle == "missing"]
+        fates = self._repo.history.fates(missing) if missing else {}
+        return [_with_fate(attempt, fates.get(attempt.target)) for attempt in attempts]
+
+
+def _with_fate(attempt: ImportAttempt, fate: Fate | None) -> ImportAttempt:
+    if not fate or attempt.obstacle != "missing":
+        return attempt
+    if not fate.successor:
+        return attempt._replace(detail=str(fate))
+    right = import_spelling(fate.successor, attempt.document.path)
+    return attempt._replace(detail=str(fate), right=right, is_fixable=_can_be_imported(fate.successor))
 
 
 def _attempts(repo: Repo, loader: Loader, file: Loaded) -> Iterator[ImportAttempt]:
