@@ -133,3 +133,18 @@ def test_context_shows_the_listings_and_why_others_are_dropped(sandbox):
             "tokens": 6,
         }
     ]
+
+
+def test_a_symlink_to_nothing_is_not_listed(sandbox):
+    sandbox.write({".claude/commands/ship.md": "Ship it."})
+    (sandbox.root / ".claude/commands/gone.md").symlink_to("nowhere.md")
+    assert listed(sandbox) == [("command", "ship", "Ship it.")]
+
+
+@pytest.mark.parametrize(("length", "is_said"), [(1700, False), (1701, True)])
+def test_context_tells_when_a_small_window_has_no_room(sandbox, length, is_said):
+    # Each line adds its name and five characters.
+    sandbox.write(
+        {".claude/commands/a.md": described("w" * 1000), ".claude/commands/b.md": described("w" * (length - 1012))}
+    )
+    assert ("200,000 tokens" in sandbox.run("doc-check", "context").stdout) is is_said

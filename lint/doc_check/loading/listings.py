@@ -126,7 +126,7 @@ class Listings:
         return "Claude Code looks for skills only one folder deep"
 
     def _markdown(self, folder: str) -> list[str]:
-        return sorted(path for path in self._repo.walk(folder) if path.endswith(".md"))
+        return sorted(path for path in self._repo.walk(folder) if path.endswith(".md") and self._repo.is_file(path))
 
     def _source(self, path: str) -> Source:
         return Source(path, self._repo.text(path) or "")
