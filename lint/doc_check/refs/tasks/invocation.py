@@ -58,10 +58,6 @@ def invocations(command: Command) -> list[Invocation]:
     ]
 
 
-def invocation(command: Command) -> Invocation | None:
-    return next(iter(invocations(command)), None)
-
-
 def _arguments(tool: str, words: list[Piece], folder: str) -> _Arguments | None:
     """None when an option makes it unknowable which tasks there are."""
     given, rest = _Arguments(folder), iter(words)
