@@ -45,7 +45,7 @@ def test_the_manual_lists_all_that_a_rule_can_reach(sandbox):
             public |= {name for name in vars(type(view)) if not name.startswith("_")}
     for _, tree in modules("rules"):
         for node in ast.walk(tree):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("doc_check"):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("doc_check."):
                 public |= {alias.name for alias in node.names}
     code_spans = re.findall(r"`([^`\n]+)`", (CHECKOUT / "docs/extending.md").read_text("utf-8"))
     assert public - set(re.findall(r"\w+", " ".join(code_spans))) == set()
