@@ -50,10 +50,6 @@ class Context:
     seen: set[str] = field(default_factory=set)  # real paths
     unreadable: list[str] = field(default_factory=list)
 
-    @property
-    def launch_lines(self) -> int:
-        return sum(len(file.document.lines) for file in self.files if file.moment == "launch")
-
 
 class Loader:
     def __init__(self, repo: Repo, library: Library) -> None:
