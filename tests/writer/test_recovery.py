@@ -163,6 +163,14 @@ def test_parts_stay_when_their_source_was_renamed(bench):
     assert bench.files.read("parts/new.md") == "one\ntwo\n"
 
 
+def test_parts_stay_when_their_source_was_renamed_after_a_killed_undo(bench):
+    bench.move()
+    assert bench.killed(bench.undo, 1, ["replace"])
+    (bench.files.root / "root.md").rename(bench.files.root / "other.md")
+    recover(bench.location)
+    assert bench.files.read("parts/new.md") == "one\ntwo\n"
+
+
 def test_a_plan_made_on_half_written_files_is_refused(bench):
     bench.killed_after(1)
     assert "`split-claude-md --write` was interrupted" in interrupted(bench.location)

@@ -8,12 +8,13 @@ import pytest
 
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Edit, Span
+from doc_check.core.text import decode
 from doc_check.kinds import MEMORY_MOUNT
 from doc_check.repo.changes import _LITTER
 from doc_check.repo.tree import Repo
 from doc_check.writer import files, steps
 from doc_check.writer.files import write_output
-from doc_check.writer.splice import edited
+from doc_check.writer.splice import edited, splice
 from doc_check.writer.undo import SPLITS
 from doc_check.writer.write import write_files
 from support import Sandbox
@@ -87,6 +88,14 @@ def test_old_positions_are_not_spliced_into_new_bytes(sandbox):
     sandbox.write({"a.md": "short"})
     with pytest.raises(DocCheckError, match=r"a\.md changed while"):
         edited(repo, [Edit("a.md", Span(3, 1, 3, 6), "3")])
+
+
+@pytest.mark.parametrize("lead", [b"", b"\xef\xbb\xbf", b"\xe9 ", b"\xe2\x82 \xf0\x9f\x98", "가😀".encode()])
+def test_a_splice_keeps_every_other_byte(lead):
+    data = lead + b"old \xe2\x82\r\nnext\n"
+    column = decode(data).index("old") + 1
+    edit = Edit("a.md", Span(1, column, 1, column + 3), "new\ner")
+    assert splice(data, [edit]) == data.replace(b"old", b"new\r\ner")
 
 
 @pytest.mark.parametrize("number", [1, 2, 3, pytest.param(4, marks=posix)])

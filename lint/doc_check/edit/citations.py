@@ -165,7 +165,7 @@ class Repointer:
     def _new_path(self, reference: Reference, home: str, target: str) -> str | None:
         if reference.kind == "link":
             return "" if home == target and reference.fragment else respelled(reference, paths.parent(home), target)
-        # The path after `@` is an import too, and a file that is not UTF-8 has no reliable offsets.
+        # The path after `@` is an import too, and a file that is not UTF-8 may need the new name in its own encoding.
         if reference.kind == "at" or "\ufffd" in reference.source.text:
             return None
         reading = self._project.resolver.exact(reference)

@@ -1,6 +1,7 @@
 """Apply edits to a file's original bytes, in memory."""
 
 import codecs
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -28,10 +29,14 @@ def splice(data: bytes, edits: list[Edit]) -> bytes:
     starts = [0, *(ending.end() for ending in endings), len(text)]
     newline = endings[0][0] if endings else "\n"
 
+    def offset(line: int, column: int) -> int:
+        start = starts[line - 1]
+        return start + _width(text[start : starts[min(line, len(starts) - 1)]], column - 1)
+
     def offsets(edit: Edit) -> tuple[int, int]:
         if not (span := edit.span):
             return 0, len(text)
-        return starts[span.line - 1] + span.column - 1, starts[span.end_line - 1] + span.end_column - 1
+        return offset(span.line, span.column), offset(span.end_line, span.end_column)
 
     pieces: list[str] = []
     position = 0
@@ -41,3 +46,14 @@ def splice(data: bytes, edits: list[Edit]) -> bytes:
             pieces += text[position:start], edit.text.replace("\n", newline)
             position = end
     return bom + "".join([*pieces, text[position:]]).encode("utf-8", "surrogateescape")
+
+
+def _width(line: str, columns: int) -> int:
+    """Columns count in decoded text, where one replacement character may stand for several bad bytes."""
+
+    def decoded_length(width: int) -> int:
+        return len(line[:width].encode("utf-8", "surrogateescape").decode("utf-8", "replace"))
+
+    if decoded_length(len(line)) == len(line):
+        return columns
+    return bisect_right(range(len(line) + 1), columns, key=decoded_length) - 1
