@@ -11,13 +11,14 @@ from doc_check.edit.names import slug
 from doc_check.edit.rebase import as_destination, as_import
 from doc_check.markdown.blocks import Block
 from doc_check.summary.markers import CLOSE, OPEN
+from split_claude_md.lean.roles import own_subject
 from split_claude_md.original import OriginalFile
 from split_claude_md.outline import Part
 from split_claude_md.phrases import in_any_language
 from split_claude_md.plan import Destination, Plan, Route
 
 _DESCRIPTION_CHARACTERS = 80
-_SUBJECTS_CHARACTERS = 250  # where the headings are all that tells the agent when to read a file
+_SUBJECTS_CHARACTERS = 200  # where the headings are all that tells the agent when to read a file
 _LIST_FRAME = 4  # the lines around a list: its lead-in, and three blank ones
 MANY_FILES = 10  # with so many notes and logs, a search is quicker than the list
 
@@ -140,6 +141,8 @@ def _subjects(original: OriginalFile, file: Destination) -> list[str]:
         is_bare_heading = starts_section and not original.text(stretch.lines[1:]).strip()
         for section in sections:
             is_subject = held[section] * 2 > len(section.lines) or (section is sections[-1] and not is_bare_heading)
+            if (section is not sections[-1] or is_bare_heading) and not own_subject(section.title):
+                continue  # "Common tasks" says less than the headings under it
             if is_subject and slug(section.title) != paths.bare_name(file.path):
                 titles.append(plain_words(section.title))
                 break

@@ -5,7 +5,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from doc_check.config.model import SummarySettings
-from doc_check.core import paths
+from doc_check.core import paths, words
 from doc_check.edit.companions import Layout, accompanied
 from doc_check.edit.configuration import config_path, configured
 from doc_check.edit.moving import Moved, move
@@ -56,7 +56,7 @@ def rewrite(original: OriginalFile, frame: Frame, plan: Plan) -> Rewritten:
 
 
 def root_lines(original: OriginalFile, frame: Frame, plan: Plan, logs: int = 0) -> list[Line]:
-    body = _with_links_to_examples(original, plan, frame.root(plan.root))
+    body = _with_links_onward(original, plan, frame.root(plan.root))
     pointers = index.pointer_list(original, plan, logs)
     history = index.history_pointer(original, plan.summary) if plan.summary and not plan.is_lean else []
     heading = index.heading(original) if plan.is_lean else []
@@ -94,21 +94,30 @@ def _position(body: list[Line], line: int) -> int:
     return max((each for each in earlier if each[0] < line), default=(0, 0))[1]
 
 
-def _with_links_to_examples(original: OriginalFile, plan: Plan, body: list[Line]) -> list[Line]:
-    """A lead-in that stays while all that it leads in to leaves is followed by a link to that."""
-    homes = {line: file for file in plan.files for line in lines_of(file.stretches) if file.route is Route.NOTE}
+def _with_links_onward(original: OriginalFile, plan: Plan, body: list[Line]) -> list[Line]:
+    """Text that stays, and introduces text that has all gone to a note, is followed by a link to that note."""
+    homes = {line: file.path for file in plan.files if file.route is Route.NOTE for line in lines_of(file.stretches)}
     shown = {source_line(item) for item in body if not isinstance(item, str)}
     links = {}
-    for node in original.outline.top.walk() if homes else ():
-        led = range(node.children[0].lines.start, node.lines.stop) if node.head and not node.level else range(0)
-        if led and led.start in homes and node.head[-1] in shown and shown.isdisjoint(led):
-            links[node.head[-1]] = original.phrases["example"].format(link=index.link(original, homes[led.start].path))
+    for lead, led in _introductions(original) if homes else ():
+        if led.start in homes and lead[-1] in shown and shown.isdisjoint(led):
+            links[lead[-1]] = original.phrases["example"].format(link=index.link(original, homes[led.start]))
     lines: list[Line] = []
     for item in body:
         lines.append(item)
         if isinstance(item, int) and item in links:
             lines += "", links[item], ""
     return lines
+
+
+def _introductions(original: OriginalFile) -> Iterator[tuple[range, range]]:
+    """Each lead-in, or paragraph that speaks of "the following", and the lines that it introduces."""
+    for node in original.outline.top.walk():
+        if node.head and not node.level:
+            yield node.head, range(node.children[0].lines.start, node.lines.stop)
+        for part, following in pairwise(node.children) if node.level else ():
+            if not part.children and words.pattern("roles.pointing").search(original.text(part.lines)):
+                yield part.lines, following.lines
 
 
 def _bridges(original: OriginalFile, plan: Plan) -> Layout:

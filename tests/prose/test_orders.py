@@ -23,8 +23,21 @@ ORDERS = {
         "**Important:** the port is fixed.",
         "반드시 테스트를 실행",
     ],
-    Force.ADVICE: ["Use tabs.", "1. ✅ Prefer small functions", "When in doubt, ask first.", "Names should be short."],
-    Force.STEP: ["Add a cache for prices", "Run `make`", "Before you commit, run the linter.", "Run tests."],
+    Force.ADVICE: [
+        "Use tabs.",
+        "Slow (prefer the cache)",
+        "1. ✅ Prefer small functions",
+        "When in doubt, ask first.",
+        "Names should be short.",
+    ],
+    Force.STEP: [
+        "Add a cache for prices",
+        "Run `make`",
+        "Before you commit, run the linter.",
+        "Run tests.",
+        "If so run `make`",
+        "Write apps (not add-ons) here",
+    ],
 }
 NO_ORDERS = [
     "It was never served.",

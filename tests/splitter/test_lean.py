@@ -50,7 +50,7 @@ def test_the_example_with_the_installed_commands(sandbox):
     "text",
     [
         "## Code style\n\n" + bullets(20, "- Held {n} as `snake_case`"),
-        "## Style\n\n### Architecture\n\n" + bullets(20, "- Held {n} lives in `core`."),
+        "## Style\n\n### Architecture\n\nKeep it so.\n\n" + bullets(20, "- Held {n} lives in `core`."),
         "## Testing\n\n" + bullets(20, "- Held {n} as `pytest`, with real files"),
         "## Alpha\n\n" + bullets(20, "- Held {n} is a plain statement."),
         "## Architecture\n\n" + bullets(20, "- Keep Held {n} pure."),
@@ -59,6 +59,8 @@ def test_the_example_with_the_installed_commands(sandbox):
         "## Releases\n\n### Coding standards\n\n" + bullets(20, "- Held {n} in short lines"),
         "## Changelog\n\n" + bullets(20, "- Write Held {n} as one line for users."),
         "## Rules\n\n" + bullets(20, "### 2026-01-{n:02}: Naming\n\nHeld {n} in lower case.\n"),
+        "## Commands\n\n### Testing\n\n" + bullets(20, "- Held {n} is tested by hand."),
+        "## Alpha\n\nAfter each change, run:\n\n" + fence("go Held {n} ", 20, "sh"),
         "## Roadmap\n\n" + bullets(20, "- [ ] Held {n} for the spring"),
         "## 코딩 규칙\n\n" + bullets(20, "- Held {n} 들여쓰기"),
         bullets(20, "- Held {n} is in `core`, which is a plain statement under no heading at all, and a long one."),
@@ -231,3 +233,27 @@ def test_the_title_of_a_rule_file_says_what_is_in_it(sandbox, split):
     assert split(".claude/rules/api.md", "--lean", "--write").startswith("When this rule loads: ")
     assert split.home("Held 7 ") == ".claude/rules/api.md"
     assert split.home("gone_7") == ".claude/notes/examples.md"
+
+
+def test_one_verb_in_a_list_of_descriptions_is_listed_and_not_kept(sandbox, split):
+    features = bullets(20, "- **Mode {n}**: one more way to sell") + "- **Library**: Use as a package\n"
+    assert "Use as a package" not in lean(sandbox, split, f"## Features\n\n{features}")
+    assert "Use as a package" in split.said.partition("might be a rule")[2]
+
+
+def test_an_order_about_the_text_after_it_gets_a_link_to_that(sandbox, split):
+    seen = lean(sandbox, split, "## Architecture\n\nKeep these apart.\n\n" + table("layer"))
+    assert "Keep these apart.\n\nSee [architecture.md](.claude/notes/architecture.md).\n" in seen
+
+
+def test_a_pointer_names_the_headings_under_a_general_one(sandbox, split):
+    tasks = "".join(f"### Adding a {thing}\n\n{table(thing, 15)}" for thing in ("page", "tax"))
+    assert "how-to.md): Adding a page, Adding a tax.\n" in lean(sandbox, split, f"## Common tasks\n\n{tasks}")
+
+
+@pytest.mark.parametrize(("others", "home"), [(10, ".claude/project-context.md"), (40, "CLAUDE.md")])
+def test_the_rules_in_a_long_section_have_their_own_claim_to_the_root(sandbox, split, others, home):
+    mixed = "## Alpha\n\n" + split.section("Beta", others + 10, 3) + split.section("Naming", 10, 3)
+    lean(sandbox, split, split.section("Standards", 150) + mixed + split.section("Gamma", 50))
+    assert split.home("Naming point 1 ") == home
+    assert split.longest() <= 200

@@ -60,8 +60,8 @@ LEAVES = {
 @pytest.mark.parametrize(
     ("what", "stays", "leaves"),
     [
-        ("an example among rules", 240, 260),
-        ("an example that a rule leads in to", 390, 410),
+        ("an example among rules", 190, 210),
+        ("an example that a rule leads in to", 290, 310),
         ("a table among rules", 970, 1000),
         ("the overview", 1190, 1210),
         ("the main commands", 58, 63),
@@ -92,6 +92,8 @@ def test_a_split_must_save_something(sandbox, size, expected):
         ("Recent changes", 410, "logs"),
         ("Architecture", 690, "notes/reference.md"),
         ("Architecture", 710, "notes/architecture.md"),
+        ("Tax links", 990, "notes/reference.md"),
+        ("Tax links", 1010, "notes/tax-links.md"),
         ("Tax architecture", 1990, "notes/architecture.md"),
         ("Tax architecture", 2010, "notes/tax-architecture.md"),
     ],

@@ -12,8 +12,11 @@ from doc_check.prose.sentences import sentences
 _FENCE = re.compile(r"(?ms)^[ >]*(`{3,}|~{3,}).*?^[ >]*\1")
 # Code, addresses and quoted words are mentioned, not said.
 _MENTION = re.compile(r"`[^`\n]*`|\]\([^()\s]*\)|https?://\S+|(?<!\w)\"[^\"\n]{1,80}\"(?!\w)")
-_CLAUSE_END = re.compile(r"[:;：][*_]*\s+|\s[-–|]\s|\s?[—→]\s?|\s\(")
+_CLAUSE_END = re.compile(r"[:;：][*_]*\s+|\s[-–|]\s|\s?[—→]\s?")
+_ASIDE = re.compile(r"\s\(([^()]*)\)")
 _OPEN_TASK = re.compile(r"(?m)^[ \t>]*(?:[-*+] )?\[ \] ")
+# A condition may have no comma after it: "After a change run `make`".
+_VERB_BEFORE_CODE = re.compile(r"(?<!\bto) (run|use|call) `")
 _ORNAMENT = re.compile(r"(?:\[[ xX]\]|[^\w`]|[\d_])*")
 _JOINT = re.compile(r",\s+(?:(?:and|but|so|then)\s+)?|\s(?:but|so)\s+")
 # After "never" or "always", these show a report and not an order: "never served", "always returns".
@@ -57,7 +60,8 @@ def _orders(sentence: str) -> Iterator[Order]:
             yield Order(match[0], force)
     if label := _label().match(_bare(sentence)):
         yield Order(label[1], Force.DEMAND)
-    for clause in map(_bare, _CLAUSE_END.split(sentence)):
+    asides_last = "; ".join([_ASIDE.sub("", sentence), *_ASIDE.findall(sentence)])
+    for clause in map(_bare, _CLAUSE_END.split(asides_last)):
         first, *later = map(_bare, _JOINT.split(clause))
         is_conditional = words.pattern("orders.condition").match(first)
         for part in first, *later:
@@ -67,6 +71,8 @@ def _orders(sentence: str) -> Iterator[Order]:
                 order = _opening_verb(part)
             if order:
                 yield order
+        if is_conditional and (verb := _VERB_BEFORE_CODE.search(first)):
+            yield Order(verb[1], Force.STEP)
 
 
 def _opening_adverb(clause: str) -> Order | None:

@@ -14,6 +14,7 @@ from split_claude_md.topics import titled_topic
 
 # In bytes.
 OWN_NOTE = 2000  # a section on a subject of its own is worth a pointer of its own from this size on
+LARGEST_SCRAP = 1000  # and so is one of this size that fits no topic, lest the note for the rest hide it
 SMALLEST_NOTE = 700  # a pointer takes about 150, so less is gathered in one note
 _TOPICS = ("architecture", "configuration", "commands", "testing", "git-workflow")
 
@@ -71,14 +72,18 @@ def _subject(original: OriginalFile, found: Sorted, section: Part, leaves: list[
     if procedure and procedure != "how-to":
         return _topic(original, procedure)
     name = plain_words(section.title)
-    if name and slug(name) and own_subject(section.title) and size_of(original, leaves) >= OWN_NOTE:
-        return Subject(slug(name), original.phrases["when-subject"].format(subject=name))
+    own = Subject(slug(name), original.phrases["when-subject"].format(subject=name))
+    size = size_of(original, leaves)
+    if own.stem and own_subject(section.title) and size >= OWN_NOTE:
+        return own
     if procedure:
         return _topic(original, procedure)
     if (topic := titled_topic(section.title)) in _TOPICS:
         return _topic(original, topic)
     is_of_rules = role is Role.RULES or all(found.uses[leaf] is Use.EXAMPLE for leaf in leaves)
-    return _topic(original, "examples") if is_of_rules else _REST
+    if is_of_rules:
+        return _topic(original, "examples")
+    return own if own.stem and size >= LARGEST_SCRAP else _REST
 
 
 def _topic(original: OriginalFile, name: str) -> Subject:

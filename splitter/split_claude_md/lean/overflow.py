@@ -7,14 +7,18 @@ from doc_check.core import words
 from split_claude_md.destinations import Namer
 from split_claude_md.frame import Frame
 from split_claude_md.lean.root import is_mostly_rules
+from split_claude_md.lean.segments import Shape
 from split_claude_md.lean.uses import Sorted, Use
 from split_claude_md.original import OriginalFile
+from split_claude_md.outline import Part
 from split_claude_md.packing import Packer, Portion, weight
 from split_claude_md.plan import Destination, Plan, Route, Stretch, lines_of, without
 from split_claude_md.planner import named_files
 from split_claude_md.rewrite import root_lines
-from split_claude_md.topics import CONTEXT, CONVENTIONS, titled_topic
+from split_claude_md.topics import CONTEXT, CONVENTIONS
 
+_FENCES = (Shape.CODE, Shape.SHELL)
+LONGEST_WHOLE = 0.2  # of the limit; the subsections of a longer section have each their own claim to the root
 ROOM_TO_GROW = 0.1  # of the limit, so that the next rule does not take the root over it again
 
 
@@ -37,6 +41,7 @@ class Overflow:
         while size > original.limit and room > 0:
             room -= size - int(original.limit * (1 - ROOM_TO_GROW))
             leaving = _not_fitting(candidates, room)
+            leaving = self._with_headings(plan, leaving)
             moved = {line for portion in leaving for line in portion.lines}
             files = self._files(plan, leaving, namer, set(taken))
             result = plan._replace(root=without(plan.root, moved), files=[*files, *plan.files])
@@ -45,36 +50,62 @@ class Overflow:
 
     def _candidates(self, plan: Plan) -> list[Portion]:
         """The sections that could leave, from the one with the best claim to stay."""
-        kept = set(lines_of(plan.root))
-        free = set(kept)
+        free = set(lines_of(plan.root))
         for leaf, use in self._found.uses.items():
             if use in (Use.BOUND, Use.DAILY):
                 free.difference_update(leaf.lines)
-        ranked = []
+        portions: list[Portion] = []
         for part in self._original.outline.top_parts():
-            for portion in self._sections(Portion(part, [line for line in part.lines if line in free])):
-                is_rules = is_mostly_rules(self._original, self._found, portion.node, kept)
-                is_urgent = is_rules and words.pattern("roles.urgent").search(portion.node.title)
-                topic = titled_topic(portion.node.title) or (CONVENTIONS if is_rules else CONTEXT)
-                ranked.append((0 if is_urgent else 1 if is_rules else 2, portion._replace(topic=topic)))
-        return [portion for _, portion in sorted(ranked, key=lambda each: each[0])]
+            portions += self._sections(Portion(part, [line for line in part.lines if line in free]))
+        return sorted(portions, key=self._claim, reverse=True)
+
+    def _claim(self, portion: Portion) -> tuple[int, float]:
+        """Sections of rules come first, those that call themselves urgent before the others, and then by density."""
+        share = self._share_of_rules(portion)
+        if portion.topic != CONVENTIONS:
+            return 0, share
+        titles = [each.title for each in self._original.outline.sections_over(portion.node.lines.start)]
+        return (2 if any(map(words.pattern("roles.urgent").search, titles)) else 1), share
+
+    def _share_of_rules(self, portion: Portion) -> float:
+        """Of its lines, headings and examples included."""
+        lines = set(portion.lines)
+        rules = [leaf for leaf in portion.node.leaves() if self._found.uses[leaf] is Use.RULE]
+        prose = [line for leaf in rules if self._found.items[leaf].shape not in _FENCES for line in leaf.lines]
+        return len(lines.intersection(prose)) / len(lines)
 
     def _sections(self, portion: Portion) -> Iterator[Portion]:
-        """One that is too long for a file leaves by its parts. A heading does not leave the text that is bound."""
-        leaves = portion.node.leaves()
-        if set(portion.lines).isdisjoint(line for leaf in leaves for line in leaf.lines):
+        """A long one leaves by its parts. A heading does not leave text that has to stay."""
+        node, held = portion.node, set(portion.lines)
+        if all(held.isdisjoint(leaf.lines) for leaf in node.leaves()):
             return
-        has_bound_text = any(self._found.uses.get(leaf) in (Use.BOUND, Use.DAILY) for leaf in leaves)
-        if portion.node.children and (has_bound_text or len(portion.lines) > self._original.limit):
-            for child in portion.node.children:
-                first, last = (bisect_left(portion.lines, line) for line in (child.lines.start, child.lines.stop))
-                yield from self._sections(Portion(child, portion.lines[first:last]))
+        has_bound_text = any(self._found.uses[leaf] in (Use.BOUND, Use.DAILY) for leaf in node.leaves())
+        is_divided = any(child.level for child in node.children)
+        longest = self._original.limit * LONGEST_WHOLE if is_divided else self._original.limit
+        if node.children and (has_bound_text or len(held) > longest):
+            for child in node.children:
+                yield from self._sections(_within(portion, child))
         else:
-            yield portion
+            is_rules = is_mostly_rules(self._original, self._found, node, held) or self._share_of_rules(portion) > 1 / 2
+            yield portion._replace(topic=CONVENTIONS if is_rules else CONTEXT)
+
+    def _with_headings(self, plan: Plan, portions: list[Portion]) -> list[Portion]:
+        """A heading with nothing left under it in the root goes with the first portion that it held."""
+        left = set(lines_of(plan.root)).difference(line for portion in portions for line in portion.lines)
+        outline, completed = self._original.outline, []
+        for portion in sorted(portions, key=lambda each: each.lines[0]):
+            for node in reversed(outline.path_to(portion.lines[0])[1:]):
+                head = range(node.lines.start, node.children[0].lines.start) if node.children else range(0)
+                is_bare = node.head and node.head.start in left and left.isdisjoint(range(head.stop, node.lines.stop))
+                if head and is_bare and node is not outline.title:
+                    left.difference_update(head)
+                    portion = portion._replace(lines=[*head, *portion.lines])
+            completed.append(portion)
+        return completed
 
     def _files(self, plan: Plan, portions: list[Portion], namer: Namer, taken: set[str]) -> list[Destination]:
         packer = Packer(self._original, self._frame)
-        groups = list(packer.by_topic(sorted(portions, key=lambda portion: portion.lines[0])))
+        groups = list(packer.by_topic(portions))
         files = named_files(self._original, packer, namer, groups, taken)
         return [file._replace(stretches=_cut_as(plan.root, set(lines_of(file.stretches)))) for file in files]
 
@@ -93,3 +124,8 @@ def _not_fitting(portions: list[Portion], room: int) -> list[Portion]:
         else:
             left.append(portion)
     return left
+
+
+def _within(portion: Portion, child: Part) -> Portion:
+    first, last = (bisect_left(portion.lines, line) for line in (child.lines.start, child.lines.stop))
+    return Portion(child, portion.lines[first:last])

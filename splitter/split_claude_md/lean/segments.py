@@ -19,10 +19,13 @@ _TEMPLATES = ("md", "markdown", "mermaid", "diff")  # a `#` in these starts no c
 _COMMENT = re.compile(r"(?:^|\s)(?:#+|//+|--) +(.*)")
 _COMMAND = re.compile(r"\s*(?:\$ )?(?:[A-Z_]+=\S* )*[a-z.][\w./-]*(?: +[^\s=(#]|\.sh\b)")
 _DIAGRAM = re.compile(r"[─│├└→↓]|^\s*\S+/\s*(?:#.*)?$", re.M)
-# "`name` - what it is", "[title](link)", "**Label**: `name`"
-_CATALOGUE_ENTRY = re.compile(r"\W*?(?:\d+[.)] )?[*_]*(?:`[^`]+`|\[[^\]]+\]\([^)]*\))[*_]*\s*(?:$|[-–—:：→(,])", re.M)
+# "`name` - what it is", "[title](link)", "**README.md**: what it is"
+_CATALOGUE_ENTRY = re.compile(
+    r"\W*?(?:\d+[.)] )?[*_]*(?:`[^`]+`|\[[^\]]+\]\([^)]*\)|[\w-]*[./][\w./-]*)[*_]*\s*(?:$|[-–—:：→(,])", re.M
+)
 _CITATION = re.compile(r"`[^`]+`|\]\(|https?://")
 _LABEL = re.compile(r"(\*\*|__)[^*_]+\1:?|.*[:：][*_]*")
+_BOLD_LABEL = re.compile(r"[^*]{0,8}(?:\* )?\*\*[^*\n]+(?:\*\* ?[-–—:]|:\*\*)")
 _TICK = re.compile(r"\s*[-*+] (?:\[[xX]\]|[✅✓✔⏳🚧⏸])")
 _FEWEST_WORDS_OF_A_SENTENCE = 10
 _LONGEST_LABEL = 60  # characters; a longer line is a sentence
@@ -91,10 +94,15 @@ class Item:
         return self.is_listed and self.text.lstrip()[:1].isdigit()
 
     @property
+    def is_labelled(self) -> bool:
+        """Whether it is a name in bold with its description."""
+        return self.is_listed and bool(_BOLD_LABEL.match(self.text))
+
+    @property
     def is_sentence(self) -> bool:
         """Whether it is a whole sentence, and not a few words such as "Create new issues" in a list of features."""
-        opening = self.text.strip().partition("\n")[0].partition("**:")[0]  # what follows a label describes it
-        return not self.is_step and len(opening.split()) >= _FEWEST_WORDS_OF_A_SENTENCE
+        opening = self.text.strip().partition("\n")[0]
+        return not self.is_step and not self.is_labelled and len(opening.split()) >= _FEWEST_WORDS_OF_A_SENTENCE
 
     @property
     def is_ticked(self) -> bool:
@@ -160,7 +168,7 @@ class Segment:
 
     @cached_property
     def lead_order(self) -> Order | None:
-        return strongest_order(self.lead)
+        return strongest_order(re.sub(r"\([^()]*\)", "", self.lead))  # an aside is not about what follows
 
     @property
     def label(self) -> str:

@@ -16,7 +16,7 @@ FEWEST_ENTRIES = 3  # dated headings or items that make a log with no other sign
 class Setting(NamedTuple):
     role: Role
     is_own: bool = True  # whether the section's own heading says so, and not one over it
-    is_among_rules: bool = False  # whether a heading over it is about rules
+    is_near_rules: bool = False  # whether a heading over it suggests rules, so that its prose needs more evidence
 
 
 # The roles that give way to that of the section over them: "Notes" under "Architecture" are reference.
@@ -32,7 +32,11 @@ _YIELDING = {
 def within(outer: Setting, own: Role) -> Setting:
     """The setting of a section, from its own heading and that of the section which holds it."""
     yields = own in _YIELDING.get(outer.role, {Role.UNKNOWN})
-    return Setting(outer.role if yields else own, not yields, outer.is_among_rules or outer.role is Role.RULES)
+    # "Testing" among the commands may hold rules as well.
+    is_near_rules = (
+        outer.is_near_rules or outer.role is Role.RULES or (outer.role, own) == (Role.COMMANDS, Role.PRACTICE)
+    )
+    return Setting(outer.role if yields else own, not yields, is_near_rules)
 
 
 def subsections(original: OriginalFile, section: Part, setting: Setting) -> Iterator[tuple[Part, Setting]]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
+from doc_check.core import words
 from doc_check.prose.orders import Force, has_open_task
 from doc_check.summary.digest import Digest
 from split_claude_md.history import without_footer
@@ -15,8 +16,8 @@ from split_claude_md.outline import Part
 from split_claude_md.phrases import is_understood
 
 # Sizes are in bytes, of which about four make a token.
-SHORT_EXAMPLE = 250  # an example this short is part of the rule that it shows
-LONGEST_PATTERN = 400  # so is one of this size, if the rule leads in to it: "Write it like this:"
+SHORT_EXAMPLE = 200  # an example this short is part of the rule that it shows
+LONGEST_PATTERN = 300  # so is one of this size, if the rule leads in to it: "Write it like this:"
 SHORT_TABLE = 1000  # and a table of this size, which may say what to do in each case
 OVERVIEW_SIZE = 1200  # enough to say what the project is; the rest is detail
 COMMANDS_SIZES = 1200, 2400  # room for fifteen to thirty commands with their comments
@@ -66,7 +67,7 @@ class _Sorter:
 
     def _opening(self, section: Part, items: list[Item]) -> Setting:
         """The text before the first section says what the project is. A long one is a body with no headings."""
-        if sum(item.size for item in items) <= OVERVIEW_SIZE:
+        if _size(items) <= OVERVIEW_SIZE:
             return Setting(Role.OVERVIEW)
         return Setting(Role.RULES if role_of(section.title) is Role.RULES else Role.PRACTICE)
 
@@ -89,10 +90,11 @@ class _Sorter:
             bare_label = segment.items[0].text.strip("*_:： \n") if segment.is_bare_label else ""
             labelled = role_of(label) if label else Role.UNKNOWN
             own = within(setting, labelled) if labelled in (Role.RULES, Role.HISTORY) else setting
+            is_glossary = _is_list_of_descriptions(segment.items)
             for item, use in zip(segment.items, self._uses(segment, own), strict=True):
                 uses[item.node] = Use.BOUND if not self._bound.isdisjoint(item.node.lines) else use
                 if uses[item.node].leaves:
-                    self._rescue_orders(item, own.role)
+                    self._rescue_orders(item, _weakest_to_rescue(item, use, own.role, is_glossary))
             if own.role in (Role.COMMANDS, Role.PRACTICE, Role.RULES, Role.OVERVIEW):
                 self._commands.append((own, segment.items))
         for segment, following in reversed(list(pairwise(segments))):
@@ -113,7 +115,7 @@ class _Sorter:
             return [Use.RULE] * len(items)
         if len(items) >= FEWEST_ENTRIES and _is_mostly(items, lambda item: item.reports_work):
             return [Use.HISTORY] * len(items)
-        size = sum(item.size for item in items)
+        size = _size(items)
         if role is Role.OVERVIEW and items[0].shape is not Shape.CODE and size <= self._overview_room:
             self._overview_room -= size
             return [Use.DAILY] * len(items)
@@ -136,33 +138,37 @@ class _Sorter:
             return False
         if setting.role in (Role.REFERENCE, Role.UNKNOWN) and _is_mostly(items, lambda item: item.is_ticked):
             return True
-        if setting.is_among_rules or setting.role is Role.PRACTICE:
+        if setting.is_near_rules or setting.role is Role.PRACTICE:
             return _is_mostly(items, lambda item: item.shape is Shape.CATALOGUE)
         return setting.role is not Role.UNKNOWN or _is_mostly(items, lambda item: item.shape is not Shape.PROSE)
 
-    def _rescue_orders(self, item: Item, role: Role) -> None:
+    def _rescue_orders(self, item: Item, weakest: Force) -> None:
         """An order stays by itself. It is repeated where it would leave a gap in a table, fence, procedure or log."""
         use = self._found.uses[item.node]
-        needed = item.lines_giving(_weakest_order(item, Role.HISTORY if use is Use.HISTORY else role))
+        needed = item.lines_giving(weakest)
         if needed and not item.size_without(needed) and not item.is_step and use is not Use.HISTORY:
             self._found.uses[item.node] = Use.RULE
         elif needed:
             self._found.repeated[item.node] = needed
 
     def _keep_everyday_commands(self) -> None:
-        """As far as there is room: first those under a heading about commands, and then in the order of the file."""
+        """The main lists stay, and as far as there is room the other commands that are run every day."""
         least, most = COMMANDS_SIZES
         room = min(max(len(self._document.data) * COMMANDS_SHARE, least), most)
-        is_first = True
-        for setting, items in sorted(self._commands, key=lambda each: each[0].role is not Role.COMMANDS):
+        headed: list[list[Item]] = []  # those under a heading about commands
+        others: list[list[Item]] = []
+        for setting, items in self._commands:
             leaving = [item for item in items if self._found.uses[item.node].leaves]
-            size = sum(item.size for item in leaving)
-            commands = sum(item.everyday_commands for item in leaving)
-            is_dense = size <= commands * SIZE_OF_A_COMMAND
-            is_main_list = is_first and setting.role is Role.COMMANDS and size <= most
-            if commands and (is_main_list or (is_dense and size <= room)):
-                room, is_first = room - size, False
-                self._found.keep([item.node for item in leaving], Use.COMMAND)
+            has_commands = _everyday_commands(leaving) or any(item.shape is Shape.SHELL for item in leaving)
+            if has_commands and _size(leaving) <= most:
+                (headed if setting.role is Role.COMMANDS else others).append(leaving)
+        # The first is a main one even if we do not know its commands.
+        main = [headed[0], max(headed, key=_everyday_commands)] if headed else []
+        for items in [*main, *headed, *others]:
+            fits = _size(items) <= min(room, _everyday_commands(items) * SIZE_OF_A_COMMAND)
+            if self._found.uses[items[0].node].leaves and (fits or items in main):
+                room -= _size(items)
+                self._found.keep([item.node for item in items], Use.COMMAND)
 
     def _keep_crumbs(self, items: list[Item]) -> None:
         """A section is not cut in two for a few lines."""
@@ -174,10 +180,16 @@ class _Sorter:
 
 
 def _by_content(setting: Setting, items: list[Item]) -> Setting:
-    """A section whose prose is mostly orders holds rules, whatever its heading."""
+    """A section whose heading leaves it open holds rules if its prose is mostly orders."""
     if setting.role in (Role.RULES, Role.PROCEDURE, Role.HISTORY):
         return setting
     prose = [item for item in items if item.is_prose and not has_open_task(item.text)]
+    if setting.role is Role.REFERENCE:
+        has_orders = any(item.gives(Force.ADVICE) for item in items) or _is_mostly(
+            prose, lambda item: bool(item.orders)
+        )
+        # Even among rules, it is reference if its heading and all its text agree.
+        return setting if has_orders or len(prose) < FEWEST_ENTRIES else setting._replace(is_near_rules=False)
     is_rules = len(prose) > 2 and _is_mostly(prose, lambda item: item.is_an_order(Force.ADVICE))
     return setting._replace(role=Role.RULES, is_own=False) if is_rules else setting
 
@@ -197,6 +209,18 @@ def _weakest_order(item: Item, role: Role) -> Force:
     return Force.STEP
 
 
+def _weakest_to_rescue(item: Item, use: Use, role: Role, is_glossary: bool) -> Force:
+    """Among names with their descriptions, a lone "Use as a library" is one more description."""
+    if is_glossary and item.is_labelled and role in (Role.REFERENCE, Role.OVERVIEW):
+        return Force.DEMAND
+    return _weakest_order(item, Role.HISTORY if use is Use.HISTORY else role)
+
+
+def _is_list_of_descriptions(items: list[Item]) -> bool:
+    orders = [item for item in items if item.gives(Force.ADVICE)]
+    return len(items) > FEWEST_ENTRIES and len(orders) == 1 and all(item.is_labelled for item in items)
+
+
 def _is_list_of_orders(items: list[Item], role: Role) -> bool:
     """One clear order among them shows that the bare verbs are orders too."""
     is_clear = any(item.gives(Force.ADVICE) for item in items)
@@ -210,14 +234,27 @@ def _leads_with_an_order(segment: Segment, role: Role) -> bool:
         return True
     if role is Role.PROCEDURE:
         weakest = Force.BAN
-    elif role is Role.HISTORY or not segment.items[0].is_prose:
+    elif role is Role.HISTORY or not (segment.items[0].is_prose or _says_when(segment.lead, role)):
         weakest = Force.ADVICE  # before a fence, a bare verb only says what it is for: "Start the server:"
     else:
         weakest = Force.STEP
     return segment.lead_order is not None and segment.lead_order.force >= weakest
 
 
+def _says_when(lead: str, role: Role) -> bool:
+    """As in "After each change, run:", which is a habit and no mere caption."""
+    return role is not Role.REFERENCE and bool(words.pattern("roles.occasion").match(lead.lstrip("*_ ")))
+
+
 def _use_among_rules(item: Item, setting: Setting) -> Use:
     if item.shape is Shape.TABLE:
         return Use.RULE if setting.is_own or item.size <= SHORT_TABLE else Use.REFERENCE
     return Use.RULE if item.is_prose or item.size <= SHORT_EXAMPLE else Use.EXAMPLE
+
+
+def _size(items: list[Item]) -> int:
+    return sum(item.size for item in items)
+
+
+def _everyday_commands(items: list[Item]) -> int:
+    return sum(item.everyday_commands for item in items)
