@@ -118,6 +118,13 @@ def test_a_file_of_many_copied_passages_is_one_finding(sandbox, passages, findin
     assert len(sandbox.write({"CLAUDE.md": text("One."), "a/CLAUDE.md": text("Two.")}).spots(RULE)) == findings
 
 
+def test_a_long_run_of_like_lines_is_judged_once(sandbox, monkeypatch):
+    judged = []
+    monkeypatch.setattr("doc_check.facts.repeats._wasted", lambda *run: judged.append(run) or 0)
+    sandbox.write({"CLAUDE.md": "- See the notes\n" * 1000}).findings(RULE)
+    assert 0 < len(judged) < 20
+
+
 def test_every_copy_of_a_common_passage_names_the_first(sandbox):
     sandbox.write({f".claude/rules/{n:02}.md": RULES for n in range(MOST_COPIES + 3)})
     assert [each.related[0].path for each in sandbox.findings(RULE)] == [".claude/rules/00.md"] * (MOST_COPIES + 2)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from doc_check.facts.declared import FactSource
 from doc_check.facts.drift import dated, drifts
-from doc_check.facts.model import DeclaredFact, Drift, Excerpt, Quote, Repeat, StatedFact
+from doc_check.facts.model import DeclaredFact, Drift, Quote, Repeat, StatedFact, TextRange
 from doc_check.facts.quotes import Quotes
 from doc_check.facts.repeats import repeats
 from doc_check.facts.stated import stated_facts
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 
-__all__ = ["DeclaredFact", "Drift", "Excerpt", "FactsView", "Quote", "Repeat", "StatedFact"]
+__all__ = ["DeclaredFact", "Drift", "FactsView", "Quote", "Repeat", "StatedFact", "TextRange"]
 
 
 class FactsView:

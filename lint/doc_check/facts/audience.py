@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from doc_check.core import paths
-from doc_check.facts.model import Excerpt
+from doc_check.facts.model import TextRange
 from doc_check.kinds import FileRole
 from doc_check.loading.loader import Loaded
 from doc_check.loading.scope import rule_owner, scope_of
@@ -26,7 +26,7 @@ class Audience:
             found.setdefault(file.document.path, file)
         return found
 
-    def order(self, excerpt: Excerpt) -> tuple[int, str, int]:
+    def order(self, excerpt: TextRange) -> tuple[int, str, int]:
         path = excerpt.source.path
         return self._ranks.get(path, len(self._ranks)), path, excerpt.start
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from doc_check.core import words
 from doc_check.facts.audience import Audience
-from doc_check.facts.differences import Difference, difference
+from doc_check.facts.differences import ValueChange, difference
 from doc_check.facts.stance import block_at, is_of_today
 from doc_check.facts.statements import statements
 from doc_check.facts.subjects import are_alike, file_subject, particular_words, stages, subject
@@ -25,7 +25,7 @@ _IN_A_CONDITION = re.compile(r"(?i)\W*(?:if|when|unless|once)\b[^,:]*\Z")
 
 
 @by_content
-def differences_within(document: Document) -> list[Difference]:
+def differences_within(document: Document) -> list[ValueChange]:
     variants, found = Variants([document]), []
     for one, other in variants.within():
         if "code" not in (one.statement.kind, other.statement.kind) and _are_apart(one, other):
@@ -53,7 +53,7 @@ class Copies:
         self._audience = audience
         self._keys: dict[Document, set[str]] = {}
 
-    def differences(self, documents: Sequence[Document], named: set[str]) -> Iterator[Difference]:
+    def differences(self, documents: Sequence[Document], named: set[str]) -> Iterator[ValueChange]:
         variants = Variants(documents)
         for one, other in variants.across(named):
             kinship = self._kinship(one, other)
@@ -98,7 +98,7 @@ class Copies:
         return place.statement.key in self._keys[document]
 
 
-def _are_one(one: Occurrence, other: Occurrence, found: Difference, kinship: _Kinship) -> bool:
+def _are_one(one: Occurrence, other: Occurrence, found: ValueChange, kinship: _Kinship) -> bool:
     if found.is_doubtful and not (kinship is _Kinship.TWINS and are_near_copies(one.document, other.document)):
         return False
     if kinship is _Kinship.TWINS:
@@ -128,7 +128,7 @@ def _has_same_neighbour(one: Occurrence, other: Occurrence) -> bool:
     return False
 
 
-def _have_one_subject(one: Occurrence, other: Occurrence, found: Difference) -> bool:
+def _have_one_subject(one: Occurrence, other: Occurrence, found: ValueChange) -> bool:
     if not are_alike(*(stages(each.document, each.statement.start) for each in (one, other))):
         return False
     return are_alike(*(subject(each.document, each.statement.start, found.shared) for each in (one, other)))
@@ -147,7 +147,7 @@ def _list_of(place: Occurrence) -> Block | None:
     return block.parent if block else None
 
 
-def _is_restated(one: Occurrence, other: Occurrence, found: Difference, in_twins: bool = False) -> bool:
+def _is_restated(one: Occurrence, other: Occurrence, found: ValueChange, in_twins: bool = False) -> bool:
     """Whether the words alone show the two to be one statement."""
     if found.is_assigned and (in_twins or found.kind != "word" or _is_a_setting(found)):
         is_plain = bool(particular_words(" ".join(found.shared))) or (in_twins and len(found.shared) > 1)
@@ -159,7 +159,7 @@ def _is_restated(one: Occurrence, other: Occurrence, found: Difference, in_twins
     return _have_one_subject(one, other, found) and _are_asserted(one, other)
 
 
-def _is_a_setting(found: Difference) -> bool:
+def _is_a_setting(found: ValueChange) -> bool:
     """A cache may be both "fast" and "optional", but a label or a default has one value."""
     value = found.one
     line = value.source.text[value.source.offset(value.span.line) : value.start]

@@ -11,7 +11,7 @@ from doc_check.config.model import FactSettings
 from doc_check.core import paths, words
 from doc_check.core.errors import UnreadableError
 from doc_check.core.text import Source, decode
-from doc_check.facts.model import DeclaredFact, Excerpt, StatedFact, place_of
+from doc_check.facts.model import DeclaredFact, StatedFact, TextRange, place_of
 from doc_check.facts.stance import block_at, sentence_around
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
@@ -55,7 +55,7 @@ class FactSource:
         if not self.value or self._project.is_history(document.path):
             return
         for match in self._pattern.finditer(document.text):
-            stated = Excerpt(document, *match.span("gap"))
+            stated = TextRange(document, *match.span("gap"))
             if self._agrees(stated.text):
                 yield StatedFact("declared", stated, is_stale=False)
             else:
@@ -63,7 +63,7 @@ class FactSource:
                 yield StatedFact("declared", stated, True, self.value, self.origin, self._evidence, correction)
 
     @cached_property
-    def _evidence(self) -> Excerpt | None:
+    def _evidence(self) -> TextRange | None:
         if not self._settings.value:
             return None
         path, key = self._settings.value

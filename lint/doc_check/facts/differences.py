@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from doc_check.core import words
 from doc_check.facts.counts import NUMBER_WORDS
-from doc_check.facts.model import Excerpt
+from doc_check.facts.model import TextRange
 from doc_check.facts.statements import TOKEN, without_link_targets
 from doc_check.prose.dates import dates
 from doc_check.prose.orders import strongest_order
@@ -30,16 +30,16 @@ class Token(NamedTuple):
     is_code: bool
 
 
-class Difference(NamedTuple):
+class ValueChange(NamedTuple):
     kind: Kind
-    one: Excerpt
-    other: Excerpt
+    one: TextRange
+    other: TextRange
     shared: list[str]  # the words that both have
     is_doubtful: bool  # a plain word, which may be a synonym of the other
     is_assigned: bool  # a label or "is" gives the value, so only one can be true
 
 
-def difference(one: Excerpt, other: Excerpt) -> Difference | None:
+def difference(one: TextRange, other: TextRange) -> ValueChange | None:
     ours, theirs = _tokens(one), _tokens(other)
     matcher = SequenceMatcher(None, [each.text for each in ours], [each.text for each in theirs], autojunk=False)
     changes = [change for change in matcher.get_opcodes() if change[0] != "equal"]
@@ -47,7 +47,7 @@ def difference(one: Excerpt, other: Excerpt) -> Difference | None:
         return None
     found = []
     for _, start, stop, other_start, other_stop in changes:
-        sides = _Side(one, ours, start, stop), _Side(other, theirs, other_start, other_stop)
+        sides = _Half(one, ours, start, stop), _Half(other, theirs, other_start, other_stop)
         kind = _kind(*sides)
         if not kind:
             return None
@@ -59,13 +59,13 @@ def difference(one: Excerpt, other: Excerpt) -> Difference | None:
     shared = [each.text for block in matcher.get_matching_blocks() for each in ours[block.a : block.a + block.size]]
     values = [side.whole_list() if kind == "items" else side.excerpt() for side in sides]
     is_doubtful = kind == "word" and not all(map(_names_something, sides))
-    return Difference(kind, values[0], values[1], shared, is_doubtful, sides[0].is_assigned)
+    return ValueChange(kind, values[0], values[1], shared, is_doubtful, sides[0].is_assigned)
 
 
-class _Side(NamedTuple):
+class _Half(NamedTuple):
     """The tokens from `start` to `stop` are those that the other wording lacks."""
 
-    statement: Excerpt
+    statement: TextRange
     tokens: list[Token]
     start: int
     stop: int
@@ -82,8 +82,8 @@ class _Side(NamedTuple):
     def is_assigned(self) -> bool:
         return self.start < self.stop and words.pattern("facts.gives-a-value").search(self.before) is not None
 
-    def excerpt(self) -> Excerpt:
-        return Excerpt(self.statement.source, self.changed[0].start, self.changed[-1].end)
+    def excerpt(self) -> TextRange:
+        return TextRange(self.statement.source, self.changed[0].start, self.changed[-1].end)
 
     def is_parted(self, index: int) -> bool:
         """Whether a comma or "and" stands before the token."""
@@ -106,9 +106,9 @@ class _Side(NamedTuple):
             last += 1
         return range(first, last + 1)
 
-    def whole_list(self) -> Excerpt:
+    def whole_list(self) -> TextRange:
         items = self.list_range()
-        return Excerpt(self.statement.source, self.tokens[items[0]].start, self.tokens[items[-1]].end)
+        return TextRange(self.statement.source, self.tokens[items[0]].start, self.tokens[items[-1]].end)
 
     def items(self) -> set[str]:
         """Empty unless all that changed is in one list."""
@@ -117,7 +117,7 @@ class _Side(NamedTuple):
         return {self.tokens[index].text for index in items} if is_inside else set()
 
 
-def _kind(one: _Side, other: _Side) -> Kind | None:
+def _kind(one: _Half, other: _Half) -> Kind | None:
     changed = [*one.changed, *other.changed]
     if any(words.pattern("facts.agent-name").search(token.text) for token in changed):
         return None
@@ -132,7 +132,7 @@ def _kind(one: _Side, other: _Side) -> Kind | None:
     return _kind_of_words(one, other)
 
 
-def _kind_of_words(one: _Side, other: _Side) -> Kind | None:
+def _kind_of_words(one: _Half, other: _Half) -> Kind | None:
     changed = [*one.changed, *other.changed]
     if {token.text for token in changed} == {"always", "never"}:
         return "word"
@@ -148,7 +148,7 @@ def _kind_of_words(one: _Side, other: _Side) -> Kind | None:
     return "word"
 
 
-def _names_something(side: _Side) -> bool:
+def _names_something(side: _Half) -> bool:
     word, before = side.excerpt(), side.before
     after = word.source.text[word.end : side.statement.end].lstrip("*_`\"' ")
     if words.pattern("facts.kind-of-name").match(after) or _CHOSEN.search(before):
@@ -159,7 +159,7 @@ def _names_something(side: _Side) -> bool:
     return bool(is_proper_name or words.pattern("facts.value").fullmatch(word.text))
 
 
-def _spaced(side: _Side) -> list[str]:
+def _spaced(side: _Half) -> list[str]:
     return side.excerpt().text.split()
 
 
@@ -167,8 +167,8 @@ def _is_number(text: str) -> bool:
     return text in NUMBER_WORDS or re.fullmatch(r"v?\d[\d.,:-]*[a-z]{0,3}", text) is not None
 
 
-def _is_same_number(one: _Side, other: _Side) -> bool:
-    def value(side: _Side) -> str:
+def _is_same_number(one: _Half, other: _Half) -> bool:
+    def value(side: _Half) -> str:
         text = side.excerpt().text.lower().replace(",", "").removeprefix("v")
         return str(NUMBER_WORDS.index(text) + 2) if text in NUMBER_WORDS else text
 
@@ -176,7 +176,7 @@ def _is_same_number(one: _Side, other: _Side) -> bool:
     return theirs == ours or theirs.startswith(f"{ours}.")
 
 
-def _is_no_quantity(side: _Side) -> bool:
+def _is_no_quantity(side: _Half) -> bool:
     """The number of a step or an issue tells which one is meant, and so does a date."""
     at = side.changed[0].start - side.statement.start
     if any(date.start <= at < date.end for date in dates(side.statement.text)):
@@ -195,7 +195,7 @@ def _is_rewording(one: str, other: str) -> bool:
     return SequenceMatcher(None, one.lower(), other.lower()).ratio() >= SAME_WORD_RATIO
 
 
-def _tokens(statement: Excerpt) -> list[Token]:
+def _tokens(statement: TextRange) -> list[Token]:
     text = without_link_targets(statement.text)
     spans = [match.span() for match in re.finditer(r"`[^`]+`", text)]
     tokens = []

@@ -8,7 +8,7 @@ from zlib import crc32
 from doc_check.facts.audience import Audience
 from doc_check.facts.copies import Copies, are_near_copies, differences_within
 from doc_check.facts.lists import list_differences
-from doc_check.facts.model import Drift, Excerpt
+from doc_check.facts.model import Drift, TextRange
 from doc_check.facts.stance import speaks_of_the_project
 from doc_check.facts.totals import rival_totals
 from doc_check.history.past import UNCOMMITTED
@@ -111,7 +111,7 @@ def dated(project: Project, found: Sequence[Drift]) -> list[Drift]:
     return result
 
 
-def _phrase(excerpt: Excerpt) -> Phrase:
+def _phrase(excerpt: TextRange) -> Phrase:
     """The value with the words beside it, since a bare "3" has stood somewhere in the file for ever."""
     text = excerpt.source.text
     before = text[max(0, excerpt.start - _CONTEXT) : excerpt.start].rpartition("\n")[2]

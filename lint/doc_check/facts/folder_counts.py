@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from doc_check.core import paths
 from doc_check.facts.counts import Count, counts
-from doc_check.facts.model import Excerpt, StatedFact
+from doc_check.facts.model import StatedFact, TextRange
 from doc_check.facts.stance import block_at, is_of_today, sentence_around
 from doc_check.history.past import UNCOMMITTED
 from doc_check.history.phrases import Phrase
@@ -27,7 +27,7 @@ _TALLIES = StoreTable[tuple[Key, tuple[str, str]], _Tally]("folder tally")
 
 
 class _FolderCount(NamedTuple):
-    stated: Excerpt
+    stated: TextRange
     counted: Count
     folder: str
 
@@ -77,7 +77,7 @@ class FolderCounts:
             near = [each for each in self._project.references.in_block(document, whole) if start <= each.start <= end]
             folders = {folder for each in near if (folder := self._folder(each))}
             if len(folders) == 1 and is_of_today(document, block, count.start, count.end):
-                yield _FolderCount(Excerpt(document, count.start, count.end), count, folders.pop())
+                yield _FolderCount(TextRange(document, count.start, count.end), count, folders.pop())
 
     def _folder(self, reference: Reference) -> str | None:
         target = self._project.resolver.target(reference)

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from doc_check.facts.audience import Audience
-from doc_check.facts.model import Excerpt
+from doc_check.facts.model import TextRange
 from doc_check.facts.statements import key_of
 from doc_check.facts.subjects import are_alike, file_subject, subject
 from doc_check.markdown.blocks import Block
@@ -27,8 +27,8 @@ class _List(NamedTuple):
 
 
 class ListDifference(NamedTuple):
-    one: Excerpt
-    other: Excerpt
+    one: TextRange
+    other: TextRange
     only_in_one: list[str]
     only_in_other: list[str]
 
@@ -72,7 +72,7 @@ def list_differences(audience: Audience, documents: Sequence[Document]) -> Itera
             subjects = subject(one, ours.start, [title]), subject(other, theirs.start, [title])
             if are_alike(*subjects) and _may_be_copies(audience, one, other, title):
                 yield ListDifference(
-                    Excerpt(one, ours.start, ours.end), Excerpt(other, theirs.start, theirs.end), extra, missing
+                    TextRange(one, ours.start, ours.end), TextRange(other, theirs.start, theirs.end), extra, missing
                 )
 
 

@@ -7,7 +7,7 @@ from doc_check.core.findings import Span
 from doc_check.core.text import Source
 
 
-class Excerpt(NamedTuple):
+class TextRange(NamedTuple):
     """A stretch of one file."""
 
     source: Source
@@ -28,22 +28,22 @@ class Excerpt(NamedTuple):
         return f"{self.source.path}:{self.source.line_at(self.start)}"
 
 
-def place_of(value: str, name: str, source: Source) -> Excerpt:
+def place_of(value: str, name: str, source: Source) -> TextRange:
     """Where a file of settings has a value: after its name if that can be found, or else anywhere, or at the start."""
     written = re.escape(value)
     match = re.search(rf"(?i){re.escape(name)}\W+({written})", source.text) or re.search(f"({written})", source.text)
-    return Excerpt(source, *(match.span(1) if match else (0, 0)))
+    return TextRange(source, *(match.span(1) if match else (0, 0)))
 
 
 class StatedFact(NamedTuple):
     """Something that a document states and that the repository can confirm."""
 
     kind: Literal["version", "package manager", "count", "declared"]
-    stated: Excerpt
+    stated: TextRange
     is_stale: bool
     actual: str = ""  # what the repository has
     origin: str = ""  # the file, folder or glob that has it
-    evidence: Excerpt | None = None  # the place in that file
+    evidence: TextRange | None = None  # the place in that file
     correction: str | None = None  # the text to put in the place of `stated`, when that is certain
 
 
@@ -58,16 +58,16 @@ class DeclaredFact(NamedTuple):
 
 
 class Repeat(NamedTuple):
-    first: Excerpt
-    again: Excerpt
+    first: TextRange
+    again: TextRange
     tokens: int
 
 
 class Drift(NamedTuple):
     """Two copies of one statement, each as the value in which it differs, or as a whole list."""
 
-    earlier: Excerpt  # in load order, and then by path
-    later: Excerpt
+    earlier: TextRange  # in load order, and then by path
+    later: TextRange
     earlier_says: str
     later_says: str
     newer: Literal["earlier", "later", "unknown"] = "unknown"
@@ -76,8 +76,8 @@ class Drift(NamedTuple):
 class Quote(NamedTuple):
     """Words that one document attributes to another."""
 
-    words: Excerpt
+    words: TextRange
     target: str
     is_there: bool
-    elsewhere: Excerpt | None = None
+    elsewhere: TextRange | None = None
     left_in: str | None = None  # the commit that took them out of the target; empty for an uncommitted edit

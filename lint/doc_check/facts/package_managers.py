@@ -6,7 +6,7 @@ from functools import cached_property
 
 from doc_check.core import paths, words
 from doc_check.core.text import Source
-from doc_check.facts.model import Excerpt, StatedFact, place_of
+from doc_check.facts.model import StatedFact, TextRange, place_of
 from doc_check.facts.stance import is_of_today, sentence_around
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
@@ -41,7 +41,7 @@ class PackageManagers:
             rivals = next((each for each in _RIVALS if tool.text in each), None)
             if not rivals or (command.block, tool.text) in seen or not _works_on_the_project(command):
                 continue
-            stated = Excerpt(document, tool.start, command.words[:2][-1].end)
+            stated = TextRange(document, tool.start, command.words[:2][-1].end)
             successor = self._successor(document, command, rivals)
             if not successor:
                 yield StatedFact("package manager", stated, is_stale=False)
@@ -49,7 +49,7 @@ class PackageManagers:
                 seen.add((command.block, tool.text))
                 yield StatedFact("package manager", stated, True, *successor, self._evidence(*successor))
 
-    def _evidence(self, manager: str, path: str) -> Excerpt:
+    def _evidence(self, manager: str, path: str) -> TextRange:
         text = self._project.repo.text(path) if path.endswith("package.json") else ""  # a lock file is huge
         return place_of(manager, "packageManager", Source(path, text or ""))
 

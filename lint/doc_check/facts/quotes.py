@@ -6,7 +6,7 @@ from functools import cached_property
 
 from doc_check.core import paths, words
 from doc_check.core.text import Source
-from doc_check.facts.model import Excerpt, Quote
+from doc_check.facts.model import Quote, TextRange
 from doc_check.facts.stance import block_at, sentence_around
 from doc_check.history.phrases import Phrase
 from doc_check.kinds import skill_folder
@@ -31,7 +31,7 @@ class Quotes:
         for document in documents:
             for reference, quotation in self._quotations(document):
                 targets = self._targets(reference)
-                excerpt = Excerpt(document, quotation.start, quotation.end)
+                excerpt = TextRange(document, quotation.start, quotation.end)
                 if any(_wording(each).find(quotation.text) for each in targets if each is not document):
                     found.append(Quote(excerpt, targets[0].path, is_there=True))
                 elif targets and document not in targets[:1] and _is_meant(document, reference, quotation):
@@ -77,14 +77,14 @@ class Quotes:
         is_its_own = folder is not None and paths.is_within(quote.target, folder)
         return is_its_own or (not kind.is_template and self._project.kind(quote.target).is_entry_point)
 
-    def _elsewhere(self, quote: Quote, quotation: str) -> Excerpt | None:
+    def _elsewhere(self, quote: Quote, quotation: str) -> TextRange | None:
         longest = max(" ".join(quoted_parts(quotation)).split(), key=len)
         for source, folded in self._live_texts:
             if longest in folded and source.path != quote.words.source.path:
                 lines = _wording(source).find(quotation)
                 document = self._project.library.get(source.path) if lines else None
                 if lines and document and not self._only_quotes(document, lines):
-                    return Excerpt(document, document.offset(lines.start), document.offset(lines.stop) - 1)
+                    return TextRange(document, document.offset(lines.start), document.offset(lines.stop) - 1)
         return None
 
     def _only_quotes(self, document: Document, lines: range) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from doc_check.core import paths
 from doc_check.facts.audience import Audience
-from doc_check.facts.model import Excerpt, Repeat
+from doc_check.facts.model import Repeat, TextRange
 from doc_check.facts.stance import block_at
 from doc_check.facts.statements import Statement, statements, without_link_targets
 from doc_check.kinds import FileRole
@@ -45,10 +45,10 @@ def repeats(project: Project, fewest_tokens: int) -> Iterator[Repeat]:
 
 def _entries_given_twice(index: Document) -> Iterator[Repeat]:
     """The agent gets only the first lines of a memory index, so even a short entry takes the place of another."""
-    first: dict[str, Excerpt] = {}
+    first: dict[str, TextRange] = {}
     for block in index.blocks:
         if block.kind == "item" and block.parent and not block.parent.parent and len(block.children) == 1:
-            entry = Excerpt(index, block.children[0].start, block.end)
+            entry = TextRange(index, block.children[0].start, block.end)
             key = " ".join(entry.text.split())
             if first.setdefault(key, entry) is not entry and ("](" in key or "[[" in key or key.count(" ") >= 3):
                 yield Repeat(first[key], entry, estimated_tokens(key))
@@ -64,17 +64,25 @@ def _repeats_in(
     for position, statement in enumerate(own):
         if position >= covered:
             starts = [start for folder in folders for start in earlier.get((folder, statement.key), ())]
-            runs = [(_run_length(start, _Start(document, position)), start) for start in starts]
-            for length, start in sorted(runs, key=lambda run: -run[0]):
-                again = own[position : position + length]
-                tokens = _wasted(document, again, start.document, audience, fewest_tokens)
-                if tokens and audience.load_together(start.document.path, document.path):
-                    first = statements(start.document)[start.position : start.position + length]
-                    yield Repeat(_excerpt(start.document, first), _excerpt(document, again), tokens)
-                    covered = position + length
-                    break
+            length, start = _longest_run(starts, _Start(document, position), audience, fewest_tokens)
+            covered = position + length  # a part of a run that weighs too little weighs less still
+            again = own[position:covered]
+            if start and (tokens := _wasted(document, again, start.document, audience, fewest_tokens)):
+                first = statements(start.document)[start.position : start.position + length]
+                yield Repeat(_excerpt(start.document, first), _excerpt(document, again), tokens)
         if len(earlier[home, statement.key]) < MOST_COPIES:
             earlier[home, statement.key].append(_Start(document, position))
+
+
+def _longest_run(starts: list[_Start], again: _Start, audience: Audience, fewest: int) -> tuple[int, _Start | None]:
+    """The longest run that may be large enough and that loads together with this one."""
+    own = statements(again.document)
+    for length, start in sorted(((_run_length(each, again), each) for each in starts), key=lambda run: -run[0]):
+        if estimated_tokens(_excerpt(again.document, own[again.position : again.position + length]).text) < fewest:
+            break
+        if audience.load_together(start.document.path, again.document.path):
+            return length, start
+    return 0, None
 
 
 def _run_length(first: _Start, again: _Start) -> int:
@@ -90,8 +98,6 @@ def _run_length(first: _Start, again: _Start) -> int:
 
 def _wasted(document: Document, run: list[Statement], original: Document, audience: Audience, fewest: int) -> int:
     """The tokens of the run, or 0 when it is short or is repeated with reason."""
-    if estimated_tokens(_excerpt(document, run).text) < fewest:
-        return 0
     told = [each for each in run if not _is_frame(document, each)]
     is_scoped_copy = audience.is_at_launch(original.path) and not audience.is_at_launch(document.path)
     if is_scoped_copy and all(_is_in_a_ban(document, each) for each in told):
@@ -143,5 +149,5 @@ def _is_in_a_ban(document: Document, statement: Statement) -> bool:
     return any(strongest_order(document.text[each.start : each.end], Force.BAN) for each in near)
 
 
-def _excerpt(document: Document, run: list[Statement]) -> Excerpt:
-    return Excerpt(document, run[0].start, run[-1].end)
+def _excerpt(document: Document, run: list[Statement]) -> TextRange:
+    return TextRange(document, run[0].start, run[-1].end)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from doc_check.core import words
 from doc_check.facts.audience import Audience
 from doc_check.facts.counts import Count, counts
-from doc_check.facts.model import Excerpt
+from doc_check.facts.model import TextRange
 from doc_check.facts.stance import block_at, is_of_today, sentence_around
 from doc_check.facts.subjects import file_subject, particular_words, subject
 from doc_check.markdown.document import Document
@@ -30,11 +30,11 @@ class _Total(NamedTuple):
     is_marked: bool  # a word such as "all" or "has" says that it is a total
 
     @property
-    def excerpt(self) -> Excerpt:
-        return Excerpt(self.document, self.counted.start, self.counted.end)
+    def excerpt(self) -> TextRange:
+        return TextRange(self.document, self.counted.start, self.counted.end)
 
 
-def rival_totals(audience: Audience, documents: Sequence[Document]) -> Iterator[tuple[Excerpt, Excerpt]]:
+def rival_totals(audience: Audience, documents: Sequence[Document]) -> Iterator[tuple[TextRange, TextRange]]:
     by_thing = defaultdict(list)
     for document in documents:
         is_general = document.path in audience.loaded or not file_subject(document.path)
@@ -47,7 +47,7 @@ def rival_totals(audience: Audience, documents: Sequence[Document]) -> Iterator[
             yield from _rivals(mentions)
 
 
-def _rivals(mentions: list[tuple[Document, Count]]) -> Iterator[tuple[Excerpt, Excerpt]]:
+def _rivals(mentions: list[tuple[Document, Count]]) -> Iterator[tuple[TextRange, TextRange]]:
     by_owner: dict[frozenset[str], dict[int, list[_Total]]] = defaultdict(lambda: defaultdict(list))
     for document, count in mentions:
         if owned := _owned(document, count):

@@ -8,7 +8,7 @@ from zlib import crc32
 
 from doc_check.facts.counts import NUMBER_WORDS
 from doc_check.facts.differences import difference
-from doc_check.facts.model import Excerpt
+from doc_check.facts.model import TextRange
 from doc_check.facts.statements import Statement, statements
 from doc_check.markdown.document import Document
 from doc_check.store import by_content
@@ -30,8 +30,8 @@ class Occurrence(NamedTuple):
         return statements(self.document)[self.position]
 
     @property
-    def excerpt(self) -> Excerpt:
-        return Excerpt(self.document, self.statement.start, self.statement.end)
+    def excerpt(self) -> TextRange:
+        return TextRange(self.document, self.statement.start, self.statement.end)
 
 
 _Pairs = Iterator[tuple[Occurrence, Occurrence]]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from doc_check.core import paths, words
 from doc_check.core.text import Source
 from doc_check.facts.manifests import RUST_EDITION, Declared, declared_in, is_manifest, plain_name
-from doc_check.facts.model import Excerpt, StatedFact, place_of
+from doc_check.facts.model import StatedFact, TextRange, place_of
 from doc_check.facts.ranges import Number, at_least, number, parse_range, series
 from doc_check.facts.stance import block_at, is_of_today, sentence_around
 from doc_check.markdown.blocks import Block
@@ -130,7 +130,7 @@ class Versions:
         pins = [pin for pin in pins if paths.name(pin.manifest.path) in before + after] or pins
         if mention.is_minimum:
             pins = [pin for pin in pins if pin.declared.is_minimum] or pins
-        stated = Excerpt(document, mention.start, mention.end)
+        stated = TextRange(document, mention.start, mention.end)
         if any(_admits(pin.declared, mention) for pin in pins):
             return StatedFact("version", stated, is_stale=False)
         if not _is_its_own(document, block, before, after):

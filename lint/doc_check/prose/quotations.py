@@ -1,7 +1,7 @@
 """Words that a text attributes to a document, as in `CLAUDE.md says "keep it small"`."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from functools import cache
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from doc_check.markdown.document import Document
 from doc_check.prose.wording import LETTER, quoted_parts
 
 _LONGEST = 600  # characters; past that, the closing mark belongs to something else
+_INLINES_IN_A_LINK = 12  # the runs of text and code in its label follow a link in the list
+_MARK_REACH = 200  # characters between a path and its quotation, with room for the rest of a link
 _LEAD_REACH = 40  # characters; enough for "according to the"
 # With no verb of saying, a few words in quotation marks are more often a label or a term than a quotation.
 FEWEST_WORDS = 2
@@ -18,6 +20,7 @@ FEWEST_WORDS_WITHOUT_VERB = 4
 _CHARACTERS_PER_CJK_WORD = 2
 
 _MARKS = re.compile("[\"“「『‘]|(?<![A-Za-z])'")
+_CLOSING_MARKS = re.compile("[\"”」』’']")
 _QUOTED = (
     rf"[*_]*(?P<quoted>\"[^\"]{{1,{_LONGEST}}}\"|“[^“”]{{1,{_LONGEST}}}”|「[^「」]{{1,{_LONGEST}}}」|『[^『』]{{1,{_LONGEST}}}』"
     rf"|(?<![A-Za-z])['‘](?:[^'‘’]|(?<=[A-Za-z])['’](?=[A-Za-z])){{1,{_LONGEST}}}['’](?![A-Za-z]))[*_]*"
@@ -49,7 +52,9 @@ def quotations_of(document: Document, block: Block, start: int, end: int) -> lis
     if block.kind not in ("paragraph", "cell"):
         return []
     set_off = _block_quote_beside(document, block)
-    if not set_off and not _MARKS.search(block.text):
+    if not set_off and not _MARKS.search(
+        block.text, max(0, start - block.start - _MARK_REACH), end - block.start + _MARK_REACH
+    ):
         return []
     start, end = _whole_name(block, start, end)
     if found := _after_name(block, start, end) or _before_name(block, start, end):
@@ -59,7 +64,9 @@ def quotations_of(document: Document, block: Block, start: int, end: int) -> lis
 
 def _whole_name(block: Block, start: int, end: int) -> tuple[int, int]:
     """Where the name stands in `block.text`, with the link or code span around it."""
-    for inline in block.inlines:
+    inlines = block.inlines
+    index = bisect_right(inlines, start, key=lambda inline: inline.start)
+    for inline in inlines[max(0, index - _INLINES_IN_A_LINK) : index]:
         if inline.kind in ("link", "code") and inline.start <= start < inline.end:
             start, end = inline.start, inline.end
             break
@@ -93,6 +100,8 @@ def _series(block: Block, first: re.Match[str], fewest_words: int) -> list[Quota
 def _before_name(block: Block, start: int, end: int) -> list[Quotation]:
     patterns, text = _patterns(), block.text
     reach = max(0, start - _LONGEST - _LEAD_REACH)
+    if not _CLOSING_MARKS.search(text, max(0, start - _LEAD_REACH), start):
+        return []
     match = next(filter(None, (pattern.search(text, reach, start) for pattern in patterns.before)), None)
     # After a dash or in brackets the name is a source only if it stands alone.
     if not match and re.match(r"\s*(?:[)）]|[.。]?\Z)", text[end : end + _LEAD_REACH]):
