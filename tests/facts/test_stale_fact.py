@@ -95,6 +95,7 @@ def test_a_version_that_the_manifest_contradicts(sandbox, files, form, words):
         (REACT, "React 19 adds actions."),
         (REACT, "React 16 is not supported."),
         (REACT, "## Changelog\n\n- React 16"),
+        (REACT, "Example: `Built with React 16.`"),
         (REACT, "## Roadmap\n\n- React 19"),
         (REACT, 'Write a title such as "React 16".'),
         (REACT, "```sh\nnpm add react@16\n```"),
