@@ -246,6 +246,8 @@ def test_an_edit_outside_git(tmp_path, hook):
 
 
 def test_a_flood_is_cut_short(sandbox, hook):
+    _, said = hook(bash(sandbox.write({"CLAUDE.md": bullets(20, "- [a](gone{n}.md)")})))
+    assert (said.count("error["), "the other" in said) == (20, False)
     _, said = hook(bash(sandbox.write({"CLAUDE.md": bullets(50, "- [a](gone{n}.md)")})))
     assert (said.count("error["), "the other 30" in said) == (20, True)
 

@@ -12,7 +12,8 @@ from doc_check.project.project import Project
 from doc_check.repo.revision import difference_since
 from doc_check.sync.prompt import fenced
 
-# In characters. Together they come to some 80,000 tokens, which leaves a model of 200,000 room to read on.
+# In bytes, which follow tokens better than characters do across scripts. Together they come to roughly 100,000
+# tokens, which leaves a model of 200,000 room to read on.
 QUOTED_BUDGET = 200_000
 CHANGES_BUDGET = 40_000
 INDEX_BUDGET = 60_000
@@ -87,7 +88,7 @@ def _index_line(project: Project, document: Document) -> str:
 def _listing(lines: list[str], budget: int, language: str = "text") -> str:
     shown = []
     for line in lines:
-        budget -= len(line) + 1
+        budget -= _size(line) + 1
         if budget < 0:
             break
         shown.append(printable(line))
@@ -98,14 +99,18 @@ def _listing(lines: list[str], budget: int, language: str = "text") -> str:
 def _quoted(documents: list[Document]) -> Iterable[str]:
     budget, left_out = QUOTED_BUDGET, 0
     for document in documents:
-        if len(document.text) > budget:
+        if _size(document.text) > budget:
             left_out += 1
             continue
-        budget -= len(document.text)
+        budget -= _size(document.text)
         yield f"## {printable(document.path)}\n"
         yield fenced(document.text.removesuffix("\n"), "markdown")
     if left_out:
         yield f"Not quoted, for length: {plural(left_out, 'document')} of the index. Read those from their files.\n"
+
+
+def _size(text: str) -> int:
+    return len(text.encode("utf-8", "replace"))
 
 
 def _recent_changes(project: Project) -> list[str]:

@@ -55,7 +55,8 @@ def _history(project: Project) -> str:
     about = "# Records of past work, such as finished plans. What they say of the code is not held to today's code.\n"
     findings = Checker.of(project).full_report(Selection(), only="claim").findings if project.corpus else []
     folder = largest_folder_of_notes(findings)
-    if not folder or not folder.isprintable():
+    # All of `docs` is a project's manual, and not a record.
+    if not folder or folder in ("doc", "docs") or not folder.isprintable():
         return about + '#history = ["docs/finished/**"]\n'
     count = plural(len([finding for finding in findings if paths.is_within(finding.path, folder)]), "finding")
     advice = f"# This folder has {count}. Turn the line on if it holds such records.\n"

@@ -19,22 +19,23 @@ def as_json(passages: list[Passage], documents: Sequence[Document], commit: str,
         "since": commit or None,
         "files": len(documents),
         "lines": sum(len(document.lines) for document in documents),
-        "passages": [
-            {
-                "path": passage.document.path,
-                "line": passage.lines[0],
-                "end_line": passage.lines[-1],
-                "text": passage.text,
-                "false": passage.is_false,
-                "claims": [
-                    {"kind": kind, "claim": claim, **span._asdict(), **cause._asdict(), "hunk": cause.hunk._asdict()}
-                    for kind, claim, span, cause in passage.touches
-                ],
-            }
-            for passage in passages
-        ],
+        "passages": list(map(_passage_record, passages)),
     }
     yield json.dumps(record | ({"failures": failures} if failures else {}), indent=2) + "\n"
+
+
+def _passage_record(passage: Passage) -> dict[str, object]:
+    return {
+        "path": passage.document.path,
+        "line": passage.lines[0],
+        "end_line": passage.lines[-1],
+        "text": passage.text,
+        "false": passage.is_false,
+        "claims": [
+            {"kind": kind, "claim": claim, **span._asdict(), **cause._asdict(), "hunk": cause.hunk._asdict()}
+            for kind, claim, span, cause in passage.touches
+        ],
+    }
 
 
 def as_text(passages: list[Passage], documents: Sequence[Document], folder: str) -> Styled:
@@ -59,4 +60,4 @@ def as_text(passages: list[Passage], documents: Sequence[Document], folder: str)
     selected, total = sum(len(each.lines) for each in passages), sum(len(each.lines) for each in documents)
     yield f"{plural(len(passages), 'passage')} in {plural(files, 'document')} "
     yield f"({selected:,} of {plural(total, 'line')}); "
-    yield f"{sum(passage.is_false for passage in passages):,} known to be false.\n"
+    yield f"{len([passage for passage in passages if passage.is_false]):,} known to be false.\n"

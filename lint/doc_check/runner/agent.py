@@ -132,6 +132,7 @@ class _AgentRun:
         """End the agent, and all that it started."""
         if self._process:
             watchdog.end_process_tree(self._process.pid)
+            self._process.kill()  # should the system have no way to end a tree
             self._process.wait()
             self._process = None
 
