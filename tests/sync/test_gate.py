@@ -60,6 +60,26 @@ def test_a_fact_is_a_claim_too(sandbox, cli):
     assert (sandbox.read("CLAUDE.md"), cli("guard").returncode) == ("It listens on port 8080.\n", 0)
 
 
+def test_an_old_finding_about_two_documents_stays_old(sandbox, cli):
+    line = "The upload worker retries a failed request {} times before it gives up and reports the error.\n"
+    sandbox.commit({"a.md": line.format(3), "b.md": line.format(3)}).write({"a.md": line.format(5)})
+    assert len(verdict(cli)) == 1
+    sandbox.commit().write({"a.py": CODE})
+    assert verdict(cli) == []
+
+
+def test_a_link_to_a_shared_document_does_not_fail_every_commit(sandbox, cli):
+    (sandbox.write({"../shared.md": "Hi.\n"}).root / "CLAUDE.md").symlink_to("../shared.md")
+    assert cli("affected", "--check").returncode == 2
+    done = cli("affected", "--check", cwd=sandbox.commit(FILES).root)
+    assert (done.returncode, "cannot check CLAUDE.md" in done.stderr) == (0, True)
+
+
+def test_a_first_commit_makes_nothing_false(sandbox, cli):
+    sandbox.write(FILES)
+    assert verdict(cli) == []
+
+
 def test_a_moved_document_keeps_its_old_faults(sandbox, cli):
     text = "# Notes\n\nA line.\n\n[Gone](/gone.md)\n"
     sandbox.commit({"a.md": text}).write({"a.md": None, "b.md": text})

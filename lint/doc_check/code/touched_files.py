@@ -38,7 +38,7 @@ class TouchedFiles:
                     if new := change.renamed.get(file):
                         rename = Excerpt(new, f"rename from {file}\nrename to {new}")
                         return Cause(f"`{file}` was renamed to `{new}`", rename)
-                    return Cause(f"`{file}` was deleted", Excerpt(file, f"deleted file {file}"))
+                    return Cause(f"`{target}` was deleted", Excerpt(file, f"deleted file {file}"))
         return None
 
     def edited(self, path: str) -> Cause | None:

@@ -39,13 +39,18 @@ class Survey:
         self.unknown = difference.unknown
         self.documents: list[Document] = []
         self.failures: list[str] = []
+        self._shared: list[str] = []
         if not (files := covered(project)):
             raise DocCheckError(f"nothing to check: there is no Markdown but history in {project.repo.location.root}")
         for path in files:
             try:
                 self.documents.append(project.library.open(path))
             except UnreadableError as error:
-                self.failures.append(f"cannot check {error}")
+                # As in a check, a link to a shared file elsewhere fails the run only when nothing else is read.
+                is_shared = project.repo.real(path) is None
+                (self._shared if is_shared else self.failures).append(f"cannot check {error}")
+        if not self.documents:
+            self.failures, self._shared = self.failures + self._shared, []
 
     def of(self, project: Project) -> "Survey":
         """The same change, in another snapshot."""
@@ -54,7 +59,8 @@ class Survey:
     @property
     def notices(self) -> list[str]:
         lacking = f"this clone lacks the old content of {plural(len(self.unknown), 'changed file')}"
-        return [f"{lacking}, such as {path}, so its passages may be missed" for path in self.unknown[:1]]
+        missed = [f"{lacking}, such as {path}, so its passages may be missed" for path in self.unknown[:1]]
+        return missed + self._shared
 
     @cached_property
     def passages(self) -> list[Passage]:
@@ -81,6 +87,8 @@ class Survey:
     @cached_property
     def made_false(self) -> list[Finding]:
         """The claims that are false now and were not before the change, less those that the baseline holds."""
+        if not self.change.commit:
+            return []  # before the first commit, nothing was true yet
         added = self._not_in_baseline(added_findings(self._false_now, self._false_before()))
         return sorted([*added, *self._dropped_names()], key=by_place)
 
@@ -118,7 +126,8 @@ class Survey:
         drafts = documents.intersection(change.added).difference(old_paths)
         overlay = {path: old for path, (old, _) in change.files.items() if path not in drafts}
         before = Project(self.project.repo.with_changes(overlay), self.project.config)
-        files = sorted({old_paths.get(finding.path, finding.path) for finding in self._false_now})
+        # All of them, because a rule that compares documents finds less among fewer.
+        files = sorted(old_paths.get(path, path) for path in documents)
         return [each._replace(path=change.renamed.get(each.path, each.path)) for each in false_claims(before, files)]
 
     def _not_in_baseline(self, findings: list[Finding]) -> list[Finding]:
