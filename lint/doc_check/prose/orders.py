@@ -15,8 +15,8 @@ _MENTION = re.compile(r"`[^`\n]*`|\]\([^()\s]*\)|https?://\S+|(?<!\w)\"[^\"\n]{1
 _CLAUSE_END = re.compile(r"[:;：][*_]*\s+|\s[-–|]\s|\s?[—→]\s?")
 _ASIDE = re.compile(r"\s\(([^()]*)\)")
 _OPEN_TASK = re.compile(r"(?m)^[ \t>]*(?:[-*+] )?\[ \] ")
-# A condition may have no comma after it: "After a change run `make`".
-_VERB_BEFORE_CODE = re.compile(r"(?<!\bto) (run|use|call) `")
+# After a condition, these need no comma before them and no words after: "After a change run `make`", or "run:".
+_VERB_BEFORE_CODE = re.compile(r"(?<!\bto) (run|use|call)(?: `|[*_]*:[*_]*$)")
 _ORNAMENT = re.compile(r"(?:\[[ xX]\]|[^\w`]|[\d_])*")
 _JOINT = re.compile(r",\s+(?:(?:and|but|so|then)\s+)?|\s(?:but|so)\s+")
 # After "never" or "always", these show a report and not an order: "never served", "always returns".
@@ -71,7 +71,7 @@ def _orders(sentence: str) -> Iterator[Order]:
                 order = _opening_verb(part)
             if order:
                 yield order
-        if is_conditional and (verb := _VERB_BEFORE_CODE.search(first)):
+        if is_conditional and (verb := _VERB_BEFORE_CODE.search(clause)):
             yield Order(verb[1], Force.STEP)
 
 
