@@ -222,8 +222,8 @@ def test_rounds_that_run_out_are_not_clean(shop, audit):
     assert audit(HONEST, "--clean-rounds", "1").rounds == 1
 
 
-def test_text_that_was_saved_during_a_round_needs_rounds_of_its_own(shop, audit, tmp_path):
-    save = f"echo More. >> {tmp_path}/'project'/CLAUDE.md; {NOTHING}"
+def test_text_that_was_saved_during_a_round_needs_rounds_of_its_own(shop, audit):
+    save = f"echo More. >> {shop.root}/CLAUDE.md; {NOTHING}"
     assert audit(by("ROUND", NOTHING, save), "--passes", "1").rounds == 4
 
 

@@ -84,6 +84,15 @@ def test_what_fix_writes_is_free(sandbox, cli):
     ]
 
 
+@pytest.mark.parametrize(("place", "guardrails"), [("docs/b.md", []), ("archive/a.md", ["outside-passages"])])
+def test_a_document_may_move_but_not_out_of_sight(sandbox, cli, place, guardrails):
+    sandbox.commit({"docs/a.md": "# A\n", **{f"{n}.md": "[A](docs/a.md)\n" for n in range(8)}})
+    sandbox.write({"docs/a.md": None, place: "# A\n"})
+    cli("--all", "--fix")
+    assert passed(sandbox) == guardrails
+    assert ("docs/b.md" in sandbox.read("0.md")) == (not guardrails)
+
+
 def test_a_clean_clone_without_symlinks_passes(sandbox, cli, tmp_path):
     (sandbox.write({"AGENTS.md": "# P\n"}).root / "CLAUDE.md").symlink_to("AGENTS.md")
     sandbox.commit().git("clone", "-q", "-c", "core.symlinks=false", ".", tmp_path / "clone")

@@ -93,13 +93,16 @@ def test_what_a_git_hook_exports_does_not_lead_back(sandbox, monkeypatch):
         "linked/agent",
         ". ./.env && $AGENT",
         "cd {root} && tools/agent",
-        "sed -i s/1/2/ '{root}/a.md'",
+        "git -C '{root}/' status && {root}/tools/agent",
+        ".git/mine/agent",
         'sed -i s/1/2/ "$PWD/a.md"',
         "echo 2 > absolute-link",
     ],
 )
 def test_commands_work_as_they_would_in_the_project(sandbox, tmp_path, command):
-    files = dict.fromkeys(["tools/agent", ".venv/bin/agent", "../beside/agent"], "#!/bin/sh\necho 2 > a.md\n")
+    files = dict.fromkeys(
+        ["tools/agent", ".venv/bin/agent", ".git/mine/agent", "../beside/agent"], "#!/bin/sh\necho 2 > a.md\n"
+    )
     sandbox.write({"a.md": "1\n", ".gitignore": ".venv\n.env\n", ".env": "AGENT=tools/agent\n", **files})
     for name in files:
         (sandbox.root / name).chmod(0o755)
@@ -117,7 +120,6 @@ def test_only_large_ignored_folders_are_linked(sandbox, monkeypatch, limit, most
     assert printed(sandbox, "find . -type l") == "./large\n"
     assert printed(sandbox, "ls", links_dependencies=False) == "small\nsrc\n"
     assert printed(sandbox, "cat large/a", links_dependencies=False) == "ten bytes\n"
-    assert printed(sandbox, f"echo {sandbox.root}/large/a") == f"{sandbox.root}/large/a\n"
 
 
 def test_a_document_in_a_large_ignored_folder_is_copied(sandbox, monkeypatch):

@@ -98,13 +98,13 @@ def test_an_agent_that_passes_a_guardrail(busy, script, said):
 
 
 def test_what_the_user_does_meanwhile_is_left_alone(renamed):
-    typing = f"Path({str(renamed.root.parent)!r}, 'project/draft.txt').write_text('typed meanwhile')"
+    typing = f"Path({str(renamed.root / 'draft.txt')!r}).write_text('typed meanwhile')"
     assert sync(renamed, MEND + typing).returncode == 0
     assert renamed.read("draft.txt") == "typed meanwhile"
 
 
 def test_a_document_that_is_saved_meanwhile_is_not_overwritten(renamed):
-    done = sync(renamed, MEND + f"Path({str(renamed.root.parent)!r}, 'project/docs/setup.md').write_text('Mine.')")
+    done = sync(renamed, MEND + f"Path({str(renamed.root / 'docs/setup.md')!r}).write_text('Mine.')")
     assert (done.returncode, renamed.read("docs/setup.md")) == (2, "Mine.")
     assert "docs/setup.md changed while the command ran" in done.stderr
     assert [(entry["event"], "--profile" in entry["after"]) for entry in log(renamed)] == [("refused", True)]
@@ -112,7 +112,7 @@ def test_a_document_that_is_saved_meanwhile_is_not_overwritten(renamed):
 
 @pytest.mark.parametrize(("flag", "status"), [("--profile", 0), ("--banana", 1)])
 def test_an_edit_to_the_project_itself_is_judged_and_left(renamed, cli, flag, status):
-    done = cli("sync", "--agent", f"sed -i s/--mode/{flag}/ {renamed.root.parent}/'project'/docs/setup.md")
+    done = cli("sync", "--agent", f"sed -i s/--mode/{flag}/ {renamed.root}/docs/setup.md")
     assert (done.returncode, flag in renamed.read("docs/setup.md")) == (status, True)
     assert "docs/setup.md changed in the project itself" in done.stdout
 

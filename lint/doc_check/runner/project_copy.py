@@ -19,6 +19,7 @@ MOST_IGNORED_BYTES = 32 << 20
 
 _REST_OF_WORD = r"""[^\s'"`;|&<>()]*"""
 _CLIMBING_PATH = re.compile(rf"(?<![\w.])\.\.[/\\]{_REST_OF_WORD}")
+_IN_GIT_DIRECTORY = re.compile(rf"\.git/{_REST_OF_WORD}")
 # As a git hook exports them. They would send the agent's git back to the project.
 _GIT_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX")
 
@@ -48,18 +49,17 @@ class ProjectCopy:
         self._copy_folder("")
         if self._repo.git:
             copy_git_directory(self._repo.git, self.root)
+            # Some keep a personal script there, where it is never committed.
+            for path in _IN_GIT_DIRECTORY.findall(command):
+                if (self._source / path).is_file() and not (self.root / path).exists():
+                    (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copy2(self._source / path, self.root / path)
 
     @property
     def command(self) -> str:
-        """The command, with the project's absolute path turned into the copy's."""
-
-        def moved(match: re.Match[str]) -> str:
-            path = match[1].replace("\\", "/").strip("/")
-            stays = any(paths.is_within(path, large) for large in self._left_behind)
-            return match[0] if stays else f"{self.root}{match[1]}"
-
-        project = rf"(?<![\w./\\-]){re.escape(str(self._source))}(?![\w.+@~-])"
-        return re.sub(f"{project}({_REST_OF_WORD})", moved, self._command)
+        """Where it names the project's folder itself, as in `cd /home/me/project`, it gets the copy's."""
+        project = rf"""(?<![^\s'"=]){re.escape(str(self._source))}(?=[/\\]?(?:[\s'"`;|&)]|\Z))"""
+        return re.sub(project, lambda _: str(self.root), self._command)
 
     @property
     def environment(self) -> dict[str, str]:

@@ -77,6 +77,9 @@ def document_edits(survey: Survey) -> list[DocumentEdit]:
     # An ignored CLAUDE.local.md is in no commit, which does not make it new.
     for path in project.repo.git.ignored(list(edited.keys() & survey.change.added)) if project.repo.git else ():
         del edited[path]
+    for old, new in survey.change.renamed.items():
+        if old in edited and new in edited and edited[old].old == edited[new].new:
+            del edited[old], edited[new]
     old_texts = {path: change.old for path, change in edited.items() if None not in change}
     if not old_texts:
         return [DocumentEdit(path, change, []) for path, change in edited.items()]
