@@ -160,7 +160,9 @@ def test_a_name_that_a_library_derives_is_alive(sandbox, text, old, new):
     assert after(sandbox, text + "\n", {"a.py": old}, {"a.py": new}) == []
 
 
-@pytest.mark.parametrize(("script", "count"), [('APP_URL=x\ncurl "$APP_URL"', 0), ("APP_URL=x app", 1)])
+@pytest.mark.parametrize(
+    ("script", "count"), [('APP_URL=x\ncurl "$APP_URL"', 0), ("APP_URL=$(host)", 0), ("APP_URL=x app", 1)]
+)
 def test_a_variable_that_a_listing_sets_and_reads_is_its_own(sandbox, script, count):
     assert len(after(sandbox, f"```sh\n{script}\n```\n", {"a.sh": 'curl "$APP_URL"\n'}, {"a.sh": ""})) == count
 

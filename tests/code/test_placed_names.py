@@ -43,6 +43,7 @@ def test_the_file_lacks_the_name(sandbox, text):
         "`BaseStore` in `src/other.py`.",
         "`retry_count` in `app.yaml` is optional.",
         "See `src/base.py:L12`.",
+        "Cite `src/base.py:line` or `src/base.py:line_number`.",
     ],
 )
 def test_nothing_false_is_stated(sandbox, text):

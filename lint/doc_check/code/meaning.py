@@ -48,9 +48,11 @@ def _is_defined_in_listing(document: Document, name: str) -> bool:
 
 
 def _is_local_variable(mention: Mention) -> bool:
-    """A script that sets a variable without exporting it, and then reads it, has it for itself."""
+    """A script that sets a variable without exporting it has it for itself, if it computes or reads the value."""
     script, name = mention.block.text, re.escape(mention.name)
-    return "$" in script and all(re.search(each, script) for each in (rf"(?m)^\s*{name}=", rf"\$\{{?{name}\b"))
+    if "$" not in script or not re.search(rf"(?m)^\s*{name}=", script):
+        return False
+    return re.search(rf'\$\{{?{name}\b|{name}="?\$\(', script) is not None
 
 
 def _is_other_script(path: str, program: str) -> bool:

@@ -25,7 +25,7 @@ _NAME = r"`(?:\w++(?:\.|::|#))*+(?P<name>[A-Za-z_]\w{2,}+)(?:\([^`\n]{0,80}\))?`
 _ANY_NAME = _NAME.replace("?P<name>", "")
 _NAMES = rf"(?P<names>{_ANY_NAME}(?:(?:,? and |, | ?/ ?){_ANY_NAME}){{0,8}})"
 _FILE = r"\[?`(?P<file>[\w@./-]+\.\w{1,6})(?::[\d-]+)?`(?:\]\((?P<link>[^\s)]+)\))?"
-_JOINED = r"`(?P<file>[\w@./-]+\.\w{1,6})::?(?:\w++(?:\.|::))*+(?P<name>(?!L\d)[A-Za-z_]\w{2,}+)(?:\(\))?`"
+_JOINED = r"`(?P<file>[\w@./-]+\.\w{1,6})::?(?:\w++(?:\.|::))*+(?P<name>(?!L\d|(?i:lines?(?:_?n[ou]\w*)?)`)[A-Za-z_]\w{2,}+)(?:\(\))?`"
 # A file that passes on all of another's names has more than it spells.
 _PASSES_ON = rb"export (?:type )?\*|import \*|pub(?:\(\w+\))? use [\w:]+\*|include!|module\.exports = require"
 
@@ -63,8 +63,9 @@ def _placements(document: Document) -> list[tuple[Mention, int]]:
     for block in document.blocks:
         if block.kind in ("paragraph", "heading", "cell") and "`" in block.text:
             for match in re.finditer(_JOINED, block.text):
-                mention = Mention(match["name"], block.start + match.start("name"), block)
-                found.append((mention, block.start + match.start("file")))
+                if _is_code(match):
+                    mention = Mention(match["name"], block.start + match.start("name"), block)
+                    found.append((mention, block.start + match.start("file")))
             if block.text.count("`") > 2 and re.search(_FILE, block.text):
                 found += _placements_in(block)
     return found
