@@ -25,7 +25,10 @@ _NAME = r"`(?:\w++(?:\.|::|#))*+(?P<name>[A-Za-z_]\w{2,}+)(?:\([^`\n]{0,80}\))?`
 _ANY_NAME = _NAME.replace("?P<name>", "")
 _NAMES = rf"(?P<names>{_ANY_NAME}(?:(?:,? and |, | ?/ ?){_ANY_NAME}){{0,8}})"
 _FILE = r"\[?`(?P<file>[\w@./-]+\.\w{1,6})(?::[\d-]+)?`(?:\]\((?P<link>[^\s)]+)\))?"
-_JOINED = r"`(?P<file>[\w@./-]+\.\w{1,6})::?(?:\w++(?:\.|::))*+(?P<name>(?!L\d|(?i:lines?(?:_?n[ou]\w*)?)`)[A-Za-z_]\w{2,}+)(?:\(\))?`"
+_JOINED = (
+    r"`(?P<file>[\w@./-]+\.\w{1,6})::?(?!L\d|(?i:lines?(?:_?n[ou]\w*)?)`)"
+    r"(?:\w++(?:\.|::))*+(?P<name>[A-Za-z_]\w{2,}+)(?:\(\))?`"
+)
 # A file that passes on all of another's names has more than it spells.
 _PASSES_ON = rb"export (?:type )?\*|import \*|pub(?:\(\w+\))? use [\w:]+\*|include!|module\.exports = require"
 

@@ -6,6 +6,7 @@ from doc_check.core.text import Source
 from doc_check.markdown.block_parser import TooComplexError
 from doc_check.markdown.document import Document
 from doc_check.markdown.frontmatter import Frontmatter, read_fields
+from doc_check.store import by_content
 
 _OPENING = re.compile(r"---[ \t]*(?=\n)")
 # Only blank lines, comments and headings precede it, and it starts with a key.
@@ -13,6 +14,7 @@ _LATE = re.compile(r"(?:\s|<!--.*?-->|#[^\n]*\n)++^---[ \t]*(\n[\w-]+:.*?\n)---[
 _LATE_REACH = 8000  # characters, enough for a long description after a licence comment
 
 
+@by_content
 def claude_frontmatter(source: Source) -> Frontmatter | None:
     """It ends at the next `---`, even within a line. Where it is not read at all, `error` ends "because ..."."""
     text = source.text

@@ -5,16 +5,18 @@ from functools import cached_property
 
 from doc_check.core import paths
 from doc_check.core.text import Source
-from doc_check.loading.entries import ListEntry, skill_entry, subagent_entry
+from doc_check.loading.entries import EntryKind, ListEntry, skill_entry, subagent_entry
 from doc_check.loading.scope import scope_of
 from doc_check.loading.visible import counted_length
 from doc_check.repo.tree import Repo
+from doc_check.store import Key, StoreTable, digest
 
 # The characters that Claude Code's own skills leave of the list's budget, by the size of the model's window.
 ROOM_WITH_LARGE_WINDOW = 23_700  # 1,000,000 tokens
 ROOM_WITH_SMALL_WINDOW = 1_700  # 200,000 tokens
 
 _SKILL_FILE = "SKILL.md"
+_ENTRIES = StoreTable[Key, ListEntry]("list entry")
 
 
 class Listings:
@@ -59,7 +61,7 @@ class Listings:
         if owner not in self._by_owner:
             home = paths.child(owner, ".claude")
             found = [*self._skills(f"{home}/skills"), *self._commands(f"{home}/commands")]
-            found += [subagent_entry(self._source(path)) for path in self._markdown(f"{home}/agents")]
+            found += [self._entry(path, "subagent") for path in self._markdown(f"{home}/agents")]
             found += self._misplaced(home)
             # A file that two symlinks lead to is listed once.
             by_file: dict[tuple[str | None, bool], ListEntry] = {}
@@ -78,7 +80,7 @@ class Listings:
         )
         for name in sorted(names):
             if self._repo.is_file(path := f"{folder}/{name}/{_SKILL_FILE}"):
-                yield skill_entry(self._source(path), "skill", name)
+                yield self._entry(path, "skill", name)
 
     def _commands(self, folder: str) -> Iterator[ListEntry]:
         """A folder of commands that has a SKILL.md is one command, named after the folder."""
@@ -91,7 +93,7 @@ class Listings:
                 name = paths.relative(paths.parent(path), folder)
             else:
                 continue
-            yield skill_entry(self._source(path), "command", name.replace("/", ":"))
+            yield self._entry(path, "command", name.replace("/", ":"))
 
     def _misplaced(self, home: str) -> Iterator[ListEntry]:
         skills = f"{home}/skills"
@@ -127,6 +129,14 @@ class Listings:
 
     def _markdown(self, folder: str) -> list[str]:
         return sorted(path for path in self._repo.walk(folder) if path.endswith(".md") and self._repo.is_file(path))
+
+    def _entry(self, path: str, kind: EntryKind, name: str = "") -> ListEntry:
+        source = self._source(path)
+        return self._repo.store.one(
+            _ENTRIES,
+            (path, kind, name, digest(source.text)),
+            lambda: subagent_entry(source) if kind == "subagent" else skill_entry(source, kind, name),
+        )
 
     def _source(self, path: str) -> Source:
         return Source(path, self._repo.text(path) or "")

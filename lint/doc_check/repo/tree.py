@@ -7,13 +7,13 @@ from functools import cached_property
 
 from doc_check.core import paths
 from doc_check.core.errors import UnreadableError
-from doc_check.core.globs import Globs
 from doc_check.core.text import decode
 from doc_check.git.command import blob_id
 from doc_check.history.service import History
 from doc_check.kinds import MEMORY_MOUNT
 from doc_check.repo.code_state import CodeState, content_stamp
 from doc_check.repo.disk import Disk, check_size, composed
+from doc_check.repo.ignore_file import IgnoreFile
 from doc_check.repo.listing import Listing, ask_git, parse_listing, walk_disk
 from doc_check.repo.location import Location
 from doc_check.repo.path_index import PathIndex
@@ -32,7 +32,7 @@ class Repo:
         self.overlay = overlay or {}
         self.store = store or Store()
         self.disk = Disk(location, self._link_target)
-        self._ignore_files: dict[str, Globs] = {}
+        self._ignore_files: dict[str, IgnoreFile] = {}
         self._found: dict[str, str | None] = {}
 
     def with_changes(self, changes: Overlay) -> "Repo":
@@ -185,8 +185,8 @@ class Repo:
             return False
         for folder in paths.lineage(paths.parent(path.rstrip("/"))):
             if folder not in self._ignore_files:
-                lines = (self.text(paths.child(folder, ".gitignore")) or "").split("\n")
-                self._ignore_files[folder] = Globs(line for line in lines if line and line[0] != "#")
+                text = self.text(paths.child(folder, ".gitignore")) or ""
+                self._ignore_files[folder] = IgnoreFile(text, self.store)
             verdict = self._ignore_files[folder].verdict(path[len(folder) :].lstrip("/"))
             if verdict is not None:
                 return verdict
