@@ -42,7 +42,8 @@ def code_matching(repo: Repo, pattern: str) -> list[str]:
 def candidates(repo: Repo, files: list[str], pattern: str) -> Iterator[tuple[str, str]]:
     """The path and text of each of the files that may match, for the caller to look at."""
     if repo.git and len(files) > FEW_FILES and "\n" not in pattern:
-        output = repo.git.run(*_GREP, stdin=pattern.encode(errors="replace"), ok=(0, 1))
+        pathspecs = [] if any(path.endswith(".md") for path in files) else [":(exclude)*.md"]
+        output = repo.git.run(*_GREP, "--", *pathspecs, stdin=pattern.encode(errors="replace"), ok=(0, 1))
         likely = {*fields(output), *repo.listing.unwatched, *repo.overlay}
         files = [path for path in files if path in likely]
     for path in files:
