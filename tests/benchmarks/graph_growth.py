@@ -1,10 +1,10 @@
 """How the time of `doc-check graph` grows from 1,000 generated notes to 10,000."""
 
+import os
 import subprocess
 import sys
 import sysconfig
 import tempfile
-import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
@@ -17,9 +17,11 @@ ROUNDS = 3
 
 
 def seconds(folder, mode):
-    start = time.perf_counter()
+    """Processor time, which other work on the machine disturbs less than the clock's."""
+    start = os.times()
     subprocess.run([*COMMAND, *mode.split()], cwd=folder, stdout=subprocess.DEVNULL, check=True)
-    return time.perf_counter() - start
+    end = os.times()
+    return end.children_user + end.children_system - start.children_user - start.children_system
 
 
 def main():

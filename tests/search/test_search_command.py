@@ -26,10 +26,10 @@ def test_the_text_of_a_search_from_a_subfolder(shop):
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout == (
         "refunds.md:8  Deadlines\n"
-        "  | Pay in a week.\n"
+        "  > Pay in a week.\n"
         "  unverified; source: a call\n\n"
         "old.md:1\n"
-        "  | Pay in a month.\n"
+        "  > Pay in a month.\n"
         "  superseded by refunds.md\n"
     )
 
@@ -89,7 +89,7 @@ def test_odd_names_and_text_stay_text(notes):
     out = notes.run("doc-check", "search", "--all", "refund").stdout
     assert "\x1b" not in out
     assert "##[" not in out
-    assert "\n  | ::error::refund" in out
+    assert "\n  > ::error::refund" in out
     [result] = json.loads(notes.run("doc-check", "search", "--all", "--format", "json", "refund").stdout)["results"]
     assert result["path"] == f"{odd}.md"
 

@@ -43,6 +43,9 @@ def test_an_identifier_has_the_same_terms_in_any_casing(spelling):
 
 def test_filler_counts_only_in_a_query_that_has_nothing_else():
     assert query_terms("How do I deploy?") == ["deploy"]
+    assert query_terms("배포 어떻게 하나요") == ["배포"]
+    assert query_terms("怎么部署") == terms("部署")
+    assert query_terms("なぜデプロイ") == terms("デプロイ")
     assert query_terms("who is who") == ["who", "is", "who"]
 
 

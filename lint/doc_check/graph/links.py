@@ -8,7 +8,7 @@ from doc_check.graph.model import EdgeKind
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.refs.model import Reference
-from doc_check.refs.resolve.notes import _titles as titles_of
+from doc_check.refs.resolve.notes import titles_of
 from doc_check.refs.resolve.sections import title_key
 
 _IN_TEXT = ("link", "wiki", "relation", "at", "code", "prose")  # the other kinds are pictures, diagrams and commands
@@ -72,7 +72,7 @@ class Links:
 
 def names_of(document: Document) -> set[str]:
     """The names by which a reference can reach it, in the form that `Links.names_used` gives."""
-    return names_of_path(document.path) | set(map(_name_key, titles_of(document)))
+    return names_of_path(document.path) | titles_of(document)
 
 
 def names_of_path(path: str) -> set[str]:

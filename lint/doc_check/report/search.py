@@ -21,7 +21,7 @@ def as_text(results: list[Result], shown: Naming, explain: bool) -> Styled:
         yield (f"  {printable(result.heading)}\n" if result.heading else "\n"), "cyan"
         if result.snippet:
             # A note's text must not start a line, where CI would take `::` or `##[` in it for a command.
-            yield "  | " + printable(result.snippet).replace("##[", "##\\[") + "\n"
+            yield "  > " + printable(result.snippet).replace("##[", "##\\[") + "\n"
         if marks := _marks(result, shown):
             yield f"  {printable('; '.join(marks))}\n", "yellow"
         if explain:

@@ -23,7 +23,7 @@ class SearchStats(NamedTuple):
     unreadable: int
 
 
-class Question(NamedTuple):
+class LabelledQuestion(NamedTuple):
     text: str
     answers: list[str]
 
@@ -57,11 +57,11 @@ def stats_of(index: SearchIndex, reads: Mapping[str, float]) -> SearchStats:
     return SearchStats(totals.notes, touched, superseded, len(totals.outside), len(totals.unreadable))
 
 
-def parse_questions(name: str, data: bytes) -> list[Question]:
+def parse_questions(name: str, data: bytes) -> list[LabelledQuestion]:
     """Tab-separated: a question, and the paths that answer it. A header row may name these among other columns."""
     rows = csv.reader(io.StringIO(decode(data).replace("\0", "")), delimiter="\t", quoting=csv.QUOTE_NONE)
     asked, answered = 0, 1
-    questions: list[Question] = []
+    questions: list[LabelledQuestion] = []
     try:
         for row in rows:
             if {"question", "answers"} <= set(row) and not questions:
@@ -70,7 +70,7 @@ def parse_questions(name: str, data: bytes) -> list[Question]:
                 if len(row) <= max(asked, answered) or not row[answered].strip():
                     raise csv.Error("expected a question, a tab, and the paths that answer it")
                 answers = [path.strip().removeprefix("./") for path in row[answered].split(",") if path.strip()]
-                questions.append(Question(row[asked], answers))
+                questions.append(LabelledQuestion(row[asked], answers))
     except csv.Error as error:
         raise DocCheckError(f"{name}:{rows.line_num}: {error}") from None
     if not questions:
@@ -78,7 +78,7 @@ def parse_questions(name: str, data: bytes) -> list[Question]:
     return questions
 
 
-def evaluate(index: SearchIndex, reads: Mapping[str, float], questions: Sequence[Question]) -> Evaluation:
+def evaluate(index: SearchIndex, reads: Mapping[str, float], questions: Sequence[LabelledQuestion]) -> Evaluation:
     ranker = Ranker(index, reads)
     ranks: dict[Signal | None, list[int | None]] = {left_out: [] for left_out in (None, *SIGNALS)}
     for question in questions:

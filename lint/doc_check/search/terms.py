@@ -25,6 +25,13 @@ _FILLER = """
     into is isn it its just ll m may me might much my no not of on or our out re s she should so some someone something
     t than that the their them then there these they this those to too up us ve very want was wasn we were what when
     where whether which while who whom whose why will with won would you your
+    어떻게 어떤 어느 무엇 무엇을 무엇인가요 뭐 뭔가요 왜 어디 어디에 어디서 언제 누가 얼마나 것 수 좀
+    하나요 되나요 있나요 인가요 할까요 하려면 해야 합니까 싶어요 같아요 모르겠어요
+"""
+# Chinese and Japanese set no spaces around theirs.
+_UNSPACED_FILLER = """
+    为什么 怎么样 怎么 怎样 什么 如何 能不能 是不是 有没有 是否 哪些 哪里 哪个 吗 呢
+    どうやって どのように どうすれば どうして なぜ どこ ですか ますか でしょうか
 """
 
 
@@ -38,7 +45,10 @@ def terms(text: str) -> list[str]:
 def query_terms(query: str) -> list[str]:
     """Without filler words, unless the query has no others."""
     filler = _FILLER.split()
-    words = _WORD.findall(unicodedata.normalize("NFKC", query))
+    text = unicodedata.normalize("NFKC", query)
+    for phrase in _UNSPACED_FILLER.split():
+        text = text.replace(phrase, " ")
+    words = _WORD.findall(text)
     return terms(" ".join(word for word in words if word.lower() not in filler)) or terms(query)
 
 
