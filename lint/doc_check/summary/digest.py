@@ -11,7 +11,7 @@ from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.prose.dates import day_in
-from doc_check.prose.orders import Force, strongest_order
+from doc_check.prose.orders import Force, has_open_task, strongest_order
 
 _LEAD_CHARACTERS = 80  # of a plain paragraph, which stand for its title
 
@@ -27,7 +27,7 @@ def sign_of_order(text: str) -> str | None:
     """The words, if any, that suggest that an entry also tells the agent what to do, and so must stay loaded."""
     if order := strongest_order(text, Force.ADVICE):
         return order.words
-    if re.search(r"(?m)^\s*[-*+] \[ \]", text):
+    if has_open_task(text):
         return "[ ]"
     inner_labels = re.findall(r"\n(?:#+ |[-*+ ]*\*\*)([^*\n]+)", text)
     return next(filter(words.pattern("topics.conventions").search, inner_labels), None)
