@@ -11,6 +11,7 @@ from doc_check.core.findings import Edit, Span
 from doc_check.core.text import decode
 from doc_check.kinds import MEMORY_MOUNT
 from doc_check.repo.changes import _LITTER
+from doc_check.repo.location import locate
 from doc_check.repo.tree import Repo
 from doc_check.writer import files, steps
 from doc_check.writer.files import write_output
@@ -219,3 +220,28 @@ def test_an_output_replaces_no_other_file(sandbox, name, cause):
     with pytest.raises(DocCheckError, match=cause):
         write_output(str(sandbox.root / name), b"REPORT", "report", lambda data: data.startswith(b"REPORT"))
     assert sandbox.snapshot() == before
+
+
+def test_when_the_files_cannot_be_put_back_the_next_write_does_it(sandbox, monkeypatch):
+    before = sandbox.write(OLD).snapshot()
+    real = os.replace
+
+    def until_the_first_file_is_new(*arguments):
+        if sandbox.read("a.md") == "new":
+            raise OSError(errno.EIO, "Input/output error")
+        return real(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", until_the_first_file_is_new)
+        with pytest.raises(DocCheckError, match="neither finish nor put the files back"):
+            write(sandbox)
+    with pytest.raises(DocCheckError, match="is now taken back"):
+        write(sandbox)
+    assert sandbox.snapshot() == before
+
+
+def test_with_no_place_for_the_lock_nothing_is_written(tmp_path):
+    sandbox = Sandbox(tmp_path / "plain", git=False).write({**OLD, ".doc-check-cache": "a file"})
+    with pytest.raises(DocCheckError, match=r"cannot lock .*write\.lock"):
+        write_files(Repo(locate(str(sandbox.root))), CHANGES, "test")
+    assert sandbox.read("a.md") == "old"
