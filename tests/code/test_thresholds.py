@@ -67,6 +67,14 @@ def test_a_definition_is_followed_through_few_moves(sandbox, monkeypatch, is_ove
 
 
 @BOTH_SIDES
+def test_a_move_is_sought_among_few_files_of_its_commit(sandbox, monkeypatch, is_over):
+    monkeypatch.setattr(dropped, "MOST_FILES_BESIDE", one_more(1, not is_over))
+    sandbox.commit({"a.py": FUNCTION}).commit({"a.py": None, "b.py": FUNCTION + "\n" * code.LARGEST_HANDWRITTEN})
+    found = dropped_names(sandbox.commit({"b.py": "\n"}).project().repo, {"load_settings"})
+    assert found["load_settings"].path == ("a.py" if is_over else "b.py")
+
+
+@BOTH_SIDES
 def test_a_definition_far_along_a_line_is_minified_text(is_over):
     line = " " * (one_more(declarations.LONGEST_LINE, is_over) - len("def ")) + FUNCTION
     assert (declarations.defines("a.py", line.encode(), "load_settings") is None) == is_over

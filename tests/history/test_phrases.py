@@ -99,6 +99,14 @@ def test_the_commit_in_which_words_left(sandbox):
     assert {phrase.path: commit for phrase, commit in found.items()} == {"a.md": cut, "b.md": ""}
 
 
+@pytest.mark.parametrize(("commits", "oldest"), [(2, b"0"), (3, b"1")])
+def test_recent_versions_of_a_pair_of_files(sandbox, monkeypatch, commits, oldest):
+    monkeypatch.setattr("doc_check.history.service.RECENT_VERSIONS", 2)
+    for n in range(commits):
+        sandbox.commit({"a.md": str(n)})
+    assert list(history(sandbox).versions(["a.md", "b.md"])) == [[b"%d" % (commits - 1), None], [oldest, None]]
+
+
 def test_the_tree_and_texts_at_a_commit(sandbox):
     first = commit(sandbox, {"a.md": "one\n"})
     second = commit(sandbox, {"a.md": "two\n", "d/b.md": "b\n"})
@@ -106,6 +114,5 @@ def test_the_tree_and_texts_at_a_commit(sandbox):
     assert [past.files_at(first), past.files_at("")] == [["a.md"], ["a.md", "c.md", "d/b.md"]]
     asked = [(first, "a.md"), (first, "d/b.md"), (second, "a.md"), ("", "a.md")]
     assert past.texts_at(asked) == {(first, "a.md"): "one\n", (second, "a.md"): "two\n"}
-    assert past.texts_before(asked) == {(second, "a.md"): "one\n", ("", "a.md"): "two\n"}
-    assert [past.is_first(first), past.is_first(second), past.last_change("a.md")] == [True, False, second]
+    assert past.last_change("a.md") == second
     assert past.time(second) == int(sandbox.git("log", "-1", "--format=%ct"))

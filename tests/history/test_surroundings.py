@@ -100,6 +100,16 @@ def test_a_damaged_history_is_a_fault_and_is_not_remembered(stale, lost):
     assert "renamed to `src/new.py`" in stale.run("doc-check").stdout
 
 
+def test_a_clone_without_old_trees_still_sees_an_uncommitted_move(stale, tmp_path):
+    stale.git("config", "uploadpack.allowFilter", "true")
+    stale.git("clone", "-q", "--filter=tree:0", stale.root.as_uri(), str(tmp_path / "clone"))
+    clone = Sandbox(tmp_path / "clone", git=False)
+    clone.git("mv", "src/new.py", "src/newer.py")
+    history = clone.write({"src/a.ts": "\n"}).project().repo.history
+    assert (history.is_cut_short, history.fate("src/new.py").successor) == (True, "src/newer.py")
+    assert "broken-reference" in {finding.rule for finding in clone.findings()}
+
+
 def test_a_damaged_branch_does_not_pass_for_a_new_repository(stale):
     assert locate(str(stale.write({".git/refs/heads/main": "nonsense\n"}).root)).git_fault
 

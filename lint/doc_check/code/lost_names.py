@@ -69,10 +69,10 @@ class LostNames:
         for path in sorted(self._edited):
             old, new = self._before_edits[self._tree[path]], _with_line_feeds(self._code.content(path))
             lost_words = words(_lines_not_in(old, set(new.split(b"\n")))) if len(old) <= LARGEST_HANDWRITTEN else []
-            for name in _named(by_stem, lost_words):
+            steps = self._past.timeline.steps(path)  # none in a clone that lacks old trees
+            for name in _named(by_stem, lost_words) if steps else ():
                 if not has(path, new, name) and (declaration := defines(path, old, name)):
-                    version = self._past.timeline.version(path, self._past.timeline.steps(path)[-1])
-                    found[name] = LostName(version, declaration.kind)
+                    found[name] = LostName(self._past.timeline.version(path, steps[-1]), declaration.kind)
         return found
 
     def _committed(self, names: set[str]) -> dict[str, LostName]:

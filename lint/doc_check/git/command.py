@@ -157,6 +157,11 @@ class Git(NamedTuple):
         """The content of those that are no larger than a file may be."""
         return self.blobs(blob for blob, size in self.blob_sizes(blobs).items() if size <= limits.FILE_BYTES)
 
+    def regular_files(self, commit: str) -> dict[str, str]:
+        """The blob of each file in a commit, symlinks aside."""
+        entries = (entry.partition("\t") for entry in fields(self.run("ls-tree", "-r", "-z", commit)))
+        return {path: about.split()[2] for about, _, path in entries if about.startswith("100")}
+
     def ignored(self, paths: list[str]) -> list[str]:
         """Those of `paths` that `git add` would refuse, by any ignore file, the user's own included."""
         stdin = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)

@@ -51,7 +51,10 @@ def read_log(git: Git, head: str, known: CommitLog | None, diffs: Diffs) -> Comm
         for commit, parents, time in zip(known.ids, known.parents, known.times, strict=True):
             graph[commit] = _Commit([known.ids[parent] for parent in parents], time)
         known = CommitLog()
-    return _Extension(known).add(_in_order_of_arrival(graph, head), graph, diffs)
+    log = _Extension(known).add(_in_order_of_arrival(graph, head), graph, diffs)
+    if log.is_cut_short:  # the diffs that there are do not add up to HEAD's tree
+        log.tree = git.regular_files(head)
+    return log
 
 
 def _graph(git: Git, head: str, known: list[str]) -> dict[str, _Commit]:

@@ -75,11 +75,6 @@ class History:
         timeline = self.past.timeline
         return earlier != later and timeline.reaches(timeline.numbers[later], timeline.numbers[earlier])
 
-    def is_first(self, commit: str) -> bool:
-        """Whether nothing is known before the commit, as at the edge of a shallow clone."""
-        timeline = self.past.timeline
-        return commit != UNCOMMITTED and not timeline.log.parents[timeline.numbers[commit]]
-
     def time(self, commit: str) -> int:
         """When the commit was made, in seconds since 1970."""
         timeline = self.past.timeline
@@ -94,17 +89,9 @@ class History:
     def texts_at(self, requests: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str]:
         """The text of each (commit, file), where the file existed then."""
         timeline = self.past.timeline
-        return self._texts({(commit, path): timeline.numbers[commit] for commit, path in requests if commit})
-
-    def texts_before(self, requests: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str]:
-        """The text of each (commit, file) just before that commit, where the file existed then."""
-        steps = {}
-        for commit, path in requests:
-            timeline = self.past.timeline
-            parents = timeline.log.parents[timeline.numbers[commit]] if commit else (timeline.head,)
-            if parents:
-                steps[commit, path] = parents[0]
-        return self._texts(steps)
+        blobs = {(commit, path): timeline.blob(path, timeline.numbers[commit]) for commit, path in requests if commit}
+        texts = self.past.texts(blobs.values())
+        return {request: texts[blob] for request, blob in blobs.items() if blob}
 
     def versions(self, files: list[str]) -> Iterator[list[bytes | None]]:
         """What the files held at each recent commit that changed the first of them, newest first."""
@@ -115,8 +102,3 @@ class History:
         content = self.past.git.small_blobs(set().union(*rows)) if self.past.git else {}
         for blobs in rows:
             yield [content.get(blob) for blob in blobs]
-
-    def _texts(self, steps: dict[tuple[str, str], int]) -> dict[tuple[str, str], str]:
-        blobs = {request: self.past.timeline.blob(request[1], step) for request, step in steps.items()}
-        texts = self.past.texts(blobs.values())
-        return {request: texts[blob] for request, blob in blobs.items() if blob}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from doc_check.core import limits
 from doc_check.core.errors import DocCheckError
-from doc_check.git.command import Git, blob_id, fields
+from doc_check.git.command import Git, blob_id
 from doc_check.repo.tree import Repo
 
 _LARGE_FILE_POINTER = b"version https://git-lfs."
@@ -31,7 +31,7 @@ def difference_since(repo: Repo, revision: str) -> Difference:
         cause = repo.location.git_fault or f"{repo.location.root} is not in a git repository"
         raise DocCheckError(f"cannot tell what changed: {cause}")
     commit = _resolve(git, revision)
-    blobs = _tree(git, commit) if commit else {}
+    blobs = git.regular_files(commit) if commit else {}
     now: dict[str, bytes | None] = dict.fromkeys(blobs.keys() - repo.files)
     for path in repo.files - repo.listing.sparse:
         data = repo.content(path)
@@ -59,11 +59,6 @@ def _resolve(git: Git, revision: str) -> str:
         hint = "; this clone is shallow, so try `git fetch --unshallow`" if git.shallow else ""
         raise DocCheckError(f"`{revision}` does not name one commit{hint}")
     return answer[0].decode()
-
-
-def _tree(git: Git, commit: str) -> dict[str, str]:
-    entries = (entry.partition("\t") for entry in fields(git.run("ls-tree", "-r", "-z", commit)))
-    return {path: about.split()[2] for about, _, path in entries if about.startswith("100")}
 
 
 def _as_checked_out(old: bytes | None, new: bytes | None) -> FileChange:

@@ -10,7 +10,6 @@ from doc_check.repo.tree import Repo
 from doc_check.store import StoreTable
 
 FEW_FILES = 40  # reading this many here is quicker than starting git
-_MATCHES = StoreTable[str, FileFacts[None]]("code that matches")
 _HOLDERS = StoreTable[str, FileFacts[None]]("code that contains")
 # Each setting of the user's that shapes grep's output is overruled, and `--text` overrules `.gitattributes`.
 _GREP = "grep", "-z", "-l", "--text", "-E", "--no-color", "--full-name", "--no-recurse-submodules", "-f", "-"
@@ -30,17 +29,8 @@ def code_containing(repo: Repo, needles: Collection[str]) -> dict[str, list[str]
     return {needle: list(files) for needle, files in found.items()}
 
 
-def code_matching(repo: Repo, pattern: str) -> list[str]:
-    """The text files other than Markdown that match. `pattern` must mean the same to Python and to `grep -E`."""
-
-    def examine(files: list[str], _: list[str]) -> dict[str, dict[str, None]]:
-        return {pattern: {path: None for path, text in candidates(repo, files, pattern) if re.search(pattern, text)}}
-
-    return list(repo.code_state.facts(_MATCHES, [pattern], examine)[pattern])
-
-
 def candidates(repo: Repo, files: list[str], pattern: str) -> Iterator[tuple[str, str]]:
-    """The path and text of each of the files that may match, for the caller to look at."""
+    """The path and text of each of the files that may match, for the caller to look at. `pattern` is for `grep -E`."""
     if repo.git and len(files) > FEW_FILES and "\n" not in pattern:
         pathspecs = [] if any(path.endswith(".md") for path in files) else [":(exclude)*.md"]
         output = repo.git.run(*_GREP, "--", *pathspecs, stdin=pattern.encode(errors="replace"), ok=(0, 1))
