@@ -169,15 +169,22 @@ def _is_a_setting(found: ValueChange) -> bool:
 def _is_hard_rule(one: Occurrence, other: Occurrence, force: Force) -> bool:
     """Files that were made from one form share their headings, and each fills in its own values."""
     ours, theirs = ({section.title for section in each.document.sections} for each in (one, other))
-    return len(ours & theirs) <= 1 and strongest_order(one.excerpt.text, force) is not None
+    return len(ours & theirs) <= 1 and _is_an_order(one.document, one.position, force)
+
+
+@by_content
+def _is_an_order(document: Document, position: int, force: Force) -> bool:
+    return strongest_order(Occurrence(document, position).excerpt.text, force) is not None
 
 
 def _are_asserted(one: Occurrence, other: Occurrence) -> bool:
-    return _is_asserted(one) and _is_asserted(other)
+    return _is_asserted(*one) and _is_asserted(*other)
 
 
-def _is_asserted(place: Occurrence) -> bool:
-    document, statement = place.document, place.statement
+@by_content
+def _is_asserted(document: Document, position: int) -> bool:
+    place = Occurrence(document, position)
+    statement = place.statement
     block = block_at(document, statement.start)
     if not block or statement.kind == "code" or place.excerpt.text.rstrip("*_ ").endswith((":", "：")):
         return False

@@ -13,6 +13,7 @@ from doc_check.facts.model import TextRange
 from doc_check.facts.stance import block_at, is_of_today, sentence_around
 from doc_check.facts.subjects import file_subject, particular_words, subject
 from doc_check.markdown.document import Document
+from doc_check.store import by_content
 
 SMALLEST_TOTAL = 5  # "3 agents" here and "4 agents" there are nearly always two teams
 WIDEST_RATIO = 2  # further apart, the smaller count is that of a part
@@ -59,6 +60,7 @@ def _rivals(mentions: list[tuple[Document, Count]]) -> Iterator[tuple[TextRange,
                 yield from ((one.excerpt, other.excerpt) for one, other in product(ours, theirs) if _clash(one, other))
 
 
+@by_content
 def _owned(document: Document, count: Count) -> tuple[frozenset[str], _Total] | None:
     """The words that say whose things are counted: none, for those of the whole project."""
     block = block_at(document, count.start)
