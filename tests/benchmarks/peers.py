@@ -1,6 +1,6 @@
 """Time doc-check beside other linters, offline and interleaved: python tests/benchmarks/peers.py CLONE...
 
-Each clone is copied, and the copy is edited between runs. The peers must be on PATH.
+Each clone is copied, and the copy is edited between runs. agnix and skillsaw must be on PATH.
 """
 
 import argparse
@@ -23,6 +23,11 @@ PEERS = {
     "agnix": ["agnix", "."],
     "skillsaw": ["skillsaw", "lint", "--no-custom-rules", "--no-plugins", "--no-progress", "."],
 }
+# These have no target, so they run once, where they are installed. lychee is given the files that we check.
+OTHER_PEERS = {
+    "ctxlint": ["ctxlint", "."],
+    "lychee": ["lychee", "--offline", "--no-progress", "--include-fragments", "--config", os.devnull, "--"],
+}
 # What is timed, what it is divided by, and the targets for the median and for the worst repository.
 RATIOS = [
     ("document edit", "skillsaw", 0.35, 0.6),
@@ -30,6 +35,9 @@ RATIOS = [
     ("new commit", "skillsaw", None, None),
     ("no cache", "skillsaw", 0.67, None),
     ("first run", "skillsaw", None, None),
+    ("no cache", "agnix", None, None),
+    ("no cache", "ctxlint", None, None),
+    ("no cache", "lychee", None, None),
     ("no change", "agnix", 1.5, None),
     ("source edit", "document edit", None, None),
     ("new commit", "document edit", None, None),
@@ -42,7 +50,7 @@ class Copy:
         self.root = Path(shutil.copytree(clone, Path(folder, "copy"), symlinks=True))
         self._environment = os.environ | {"HOME": folder}
         project = Project.open(locate(str(self.root)))
-        self.checked_files = len(project.corpus)
+        self.files = project.corpus
         self.commits = int(self.git("rev-list", "--count", "HEAD"))
         roots = [path for path in ("CLAUDE.md", "AGENTS.md") if path in project.corpus] or project.corpus
         self._document = max(roots, key=lambda path: len(project.repo.read(path)))
@@ -64,7 +72,8 @@ class Copy:
             command, cwd=self.root, env=self._environment, stdin=subprocess.DEVNULL, capture_output=True
         )
         elapsed = time.perf_counter() - start
-        if done.returncode not in (0, 1):
+        # lychee's status for broken links is 2.
+        if done.returncode not in (0, 1) and (command[0], done.returncode) != ("lychee", 2):
             sys.exit(f"{command[0]} failed: {done.stderr.decode(errors='replace')[-300:]}")
         return elapsed
 
@@ -102,10 +111,12 @@ def measure(clone, rounds):
     """The median of each kind of run, after one that fills the cache."""
     with tempfile.TemporaryDirectory() as folder:
         copy = Copy(clone, folder)
-        first = copy.seconds("doc-check")
+        once = {"first run": copy.seconds("doc-check")}
+        for peer in filter(shutil.which, OTHER_PEERS):
+            once[peer] = copy.seconds(*OTHER_PEERS[peer], *(copy.files if peer == "lychee" else ()))
         timed = [copy.round() for _ in range(rounds)]
     medians = {name: statistics.median(times[name] for times in timed) for name in sorted(timed[0])}
-    return {"files": copy.checked_files, "commits": copy.commits, "seconds": {"first run": first, **medians}}
+    return {"files": len(copy.files), "commits": copy.commits, "seconds": once | medians}
 
 
 def summarise(results):
@@ -114,6 +125,8 @@ def summarise(results):
     for run in next(iter(times.values())):
         print(f"  {run}: {statistics.median(each[run] for each in times.values()) * 1000:.0f} ms")
     for ours, other, *targets in RATIOS:
+        if other in OTHER_PEERS and not shutil.which(other):
+            continue
         ratios = {name: each[ours] / each[other] for name, each in times.items()}
         worst = max(ratios, key=ratios.get)
         median_goal, worst_goal = (f" (target {target})" if target else "" for target in targets)
