@@ -19,8 +19,6 @@ from doc_check.api import Document, Edit, Finding, Rule, Run
 
 _NOUNS = {"make": "target", "just": "recipe"}
 _CURE = "Name one that exists."
-# A skill with fewer working tasks than this for each that fails was written for any project, not for this one.
-_KNOWN_PER_UNKNOWN_IN_SKILL = 2
 
 
 def check(run: Run) -> Iterator[Finding]:
@@ -35,14 +33,8 @@ def check(run: Run) -> Iterator[Finding]:
 
 
 def _unknown_tasks(run: Run, document: Document) -> Iterator[Finding]:
-    tasks = list(run.examine(run.references.tasks(document)))
-    if run.files.kind(document.path).is_reusable:
-        known = {task.name.text for task in tasks if task.is_defined}
-        unknown = {task.name.text for task in tasks if not task.is_defined}
-        if len(known) < len(unknown) * _KNOWN_PER_UNKNOWN_IN_SKILL:
-            return
-    for task in tasks:
-        if not task.is_defined and not task.is_in_passing:
+    for task in run.examine(run.references.tasks(document)):
+        if not task.is_defined and not task.spared:
             message = f"`{task.file}` defines no {_NOUNS.get(task.tool, 'script')} `{task.name.text}`"
             span = document.span(task.name.start, task.name.end)
             if task.other_file:

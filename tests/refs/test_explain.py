@@ -46,7 +46,7 @@ def test_tasks_sections_and_short_names_are_explained(shop):
     said = shop.run("doc-check", "--explain", "CLAUDE.md:4").stdout
     assert "`all` is a task for make\n  known to `Makefile`" in said
     assert "not defined in `Makefile`\n  reported as warning[unknown-command]" in said
-    assert "not defined in `Makefile`\n  spared: the text gives it as an example" in said
+    assert "not defined in `Makefile`\n  spared (example)" in said
     assert "spared (anchor-of-no-heading)" in said
     assert "`part4/a.py` and 1 more\n  spared (short-for-a-live-file)" in said
 

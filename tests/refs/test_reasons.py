@@ -2,10 +2,13 @@
 
 import pytest
 
-from doc_check.refs.judge import reasons
+from doc_check.refs.judge import reasons, sections, tasks
+from doc_check.refs.tasks.lookup import Tasks
 from support import CHECKOUT, CODE
 
 SKILL, PAGE, RECORD = ".claude/skills/ship/SKILL.md", ".claude/skills/ship/more.md", ".claude/handoffs/cart.md"
+NOTE, TIP, FOLLOWED = ".claude/layout.md", ".claude/skills/ship/tips/fast.md", "docs/layout.md"
+SENT = {"CLAUDE.md": f"Read `{FOLLOWED}`."}
 LIVE = {".gitignore": "local/\n", "src/app.py": "", "src/cli.py": "", "docs/guide.md": "# Guide\n", "notes.md": ""}
 OLD = "src/old.py"
 DELETED = {OLD: None}
@@ -74,7 +77,27 @@ CASES = [
     case("error", "[a](a.md) [b](b.md) [c](c.md)"),
     case("error", "[a](a.md) [b](b.md) [c](c.md) [d](/src/) [e](/docs/) [f](/notes.md)", path=SKILL),
     case("warning link-of-a-copy", "[a](references/a.md) [b](b.md) [c](c.md)", path=SKILL),
-    case("warning link-of-a-copy", "[a](../other/SKILL.md)", path=SKILL),
+    case("spared copied-from-elsewhere", "[a](../other/tips.md)", path=SKILL),
+    case("warning link-of-a-copy", "[a](../docs/guide.md)", path=SKILL),
+    case("spared page-that-nobody-opens", "[a](gone.md)", path=PAGE, files={SKILL: "Ship it."}),
+    case("spared page-that-nobody-opens", "[a](gone.md)", path=TIP, files={SKILL: "Ship it."}),
+    case("warning link-of-a-copy", "[a](gone.md)", path=PAGE, files={SKILL: "Read more.md."}),
+    case("warning link-of-a-copy", "[a](gone.md)", path=TIP, files={SKILL: "Read all of `tips/`."}),
+    case("warning seldom-read", f"Open `{OLD}`.", DELETED, PAGE, files={SKILL: "Ship it."}),
+    case("spared folder-of-a-tool", "Obey `.claude/rules/`.", {".claude/rules/a.txt": None}, NOTE),
+    case("warning may-be-made-again", "Obey `.claude/rules/`.", {".claude/rules/a.txt": None}),
+    case("spared faint-likeness", "```\nsrc/\n├── app.py\n├── gone.py\n└── cli.py\n```", path=NOTE),
+    case("warning only-looks-like-ours", "```\nsrc/\n├── app.py\n├── gone.py\n└── cli.py\n```"),
+    case("warning only-looks-like-ours", "```\nsrc/\n├── app.py\n├── guide.md\n└── cli.py\n```", path=NOTE),
+    case("spared faint-likeness", "```sh\npytest src/test_cart.py\n```", path=NOTE),
+    case("spared faint-likeness", "```sh\nwc src/cart.py\n```", path=NOTE),
+    case("warning only-looks-like-ours", "```sh\npython src/cart.py\n```", path=NOTE),
+    case("warning only-looks-like-ours", "See `src/cart/`.", path=NOTE),
+    case("spared faint-likeness", "See `src/cart/`.", path=FOLLOWED, files=SENT),
+    case("spared faint-likeness", "See `src/cart/total.py`.", path=FOLLOWED, files=SENT),
+    case("warning only-looks-like-ours", "See `src/cart.py`.", path=FOLLOWED, files=SENT),
+    case("warning only-looks-like-ours", "See `src/cart/`.", path=FOLLOWED),
+    case("warning only-looks-like-ours", "See `src/cart/`.", path=FOLLOWED, files={"CLAUDE.md": f"@{FOLLOWED}"}),
     case("spared layout-for-any-project", "```\nlib/\n├── core/\n└── main.py\n```", {"lib/core/a.py": None}, SKILL),
     case("spared sample-in-a-skill", f"## Example\n\nOpen `{OLD}`.", DELETED, SKILL),
     case("spared sample-in-a-skill", f"```\nChanged {OLD} and more\n```", DELETED, SKILL),
@@ -145,7 +168,30 @@ def test_every_reason_has_a_case_and_a_row_in_the_manual():
     for table in tables:
         for reason in table:
             assert reason.name in tested
+    for table in *tables, sections.SPARED, sections.MINOR, tasks.SPARED:
+        for reason in table:
             assert f"| `{reason.name}` | {reason.explanation} |" in manual
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        (RECORD, "Run `make deploy`.", "in-a-record-or-template"),
+        (".claude/templates/plan.md", "Run `make deploy`.", "in-a-record-or-template"),
+        (SKILL, "Run `make deploy`.", "tasks-of-any-project"),
+        ("CLAUDE.md", "We removed `make deploy`.", "said-to-be-gone"),
+        ("CLAUDE.md", "Run one, such as `make deploy`.", "example"),
+        ("CLAUDE.md", "Run `make my-target`.", "example"),
+        ("CLAUDE.md", "Run `make deploy` if it exists.", "not-claimed"),
+        ("CLAUDE.md", "Run `make deploy` in the other repo.", "not-claimed"),
+        ("CLAUDE.md", "Run `make deploy`.", None),
+    ],
+)
+def test_the_reason_that_spares_a_task(sandbox, path, text, expected):
+    project = sandbox.write({"CLAUDE.md": "# Shop\n", "Makefile": "all:\n", path: text}).project()
+    document = project.library.open(path)
+    [task] = Tasks(project.repo).asked_for(document, project.kind(path), project.references.commands(document))
+    assert (task.is_defined, task.spared and task.spared.name) == (False, expected)
 
 
 @pytest.mark.parametrize(
@@ -155,11 +201,13 @@ def test_every_reason_has_a_case_and_a_row_in_the_manual():
         (".claude/issues/leak.md", "02-01", "spared note-on-a-past-task"),
         (".claude/leaks.md", "02-01", "warning seldom-read"),
         (".claude/rules/review.md", "02-01", "error"),
+        (PAGE, "01-31", "warning seldom-read"),
+        (PAGE, "02-01", "spared page-that-nobody-opens"),
     ],
 )
 def test_a_note_is_dormant_after_thirty_days(sandbox, monkeypatch, path, day, expected):
     monkeypatch.setenv("GIT_COMMITTER_DATE", "2026-01-01T12:00:00Z")
-    sandbox.commit({**LIVE, "CLAUDE.md": "# Shop\n", path: f"See `{OLD}`.\n", OLD: CODE})
+    sandbox.commit({**LIVE, "CLAUDE.md": "# Shop\n", SKILL: "Ship it.\n", path: f"See `{OLD}`.\n", OLD: CODE})
     monkeypatch.setenv("GIT_COMMITTER_DATE", f"2026-{day}T12:00:00Z")
     assert outcome(sandbox.commit(DELETED), path) == expected
 

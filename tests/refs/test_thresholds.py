@@ -47,6 +47,7 @@ def test_a_tree_of_three_entries_needs_half_known(sandbox, known, unknown, repor
 
 @pytest.mark.parametrize(("known", "unknown", "reported"), [(2, 1, True), (4, 2, False)])
 def test_a_tree_in_a_skill_needs_three_in_four_known(sandbox, known, unknown, reported):
+    sandbox.write({"part0/gone.py": ""})
     assert is_reported(sandbox, tree("src/", names(known, unknown)), SKILL) == reported
 
 

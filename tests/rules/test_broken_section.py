@@ -43,6 +43,12 @@ def test_a_skill_may_mean_a_file_of_any_project_and_has_read_its_own_page(sandbo
     assert sandbox.spots(RULE) == [f"{skill}:3:6 warning"]
 
 
+def test_a_table_of_contents_counts_outside_skills_only(sandbox):
+    skill, text = ".claude/skills/s/SKILL.md", "- [Backups](#backups)\n- Then [restore](#restore)\n"
+    sandbox.write({skill: text, "CLAUDE.md": text})
+    assert sandbox.spots(RULE) == [f"{skill}:2:19 warning", "CLAUDE.md:1:14 error", "CLAUDE.md:2:19 error"]
+
+
 @pytest.mark.parametrize(("homes", "named"), [(2, True), (3, False)])
 def test_a_heading_that_many_files_have_is_no_hint(sandbox, homes, named):
     others = {f".claude/{n}.md": "## Backups\n" for n in range(homes)}

@@ -67,7 +67,8 @@ class ReferencesView:
 
     def tasks(self, document: Document) -> list[Task]:
         """The package scripts, make targets and just recipes that its commands run, where the definitions are known."""
-        return list(self._tasks.asked_for(document, self._project.references.commands(document)))
+        kind, commands = self._project.kind(document.path), self._project.references.commands(document)
+        return list(self._tasks.asked_for(document, kind, commands))
 
     @cached_property
     def _tasks(self) -> Tasks:

@@ -37,7 +37,8 @@ def explain(checker: Checker, place: str) -> int:
     project = checker.project
     document, line = _open(checker, place)
     references = [each for each in project.references.of(document) if each.span.line <= line <= each.span.end_line]
-    tasks = Tasks(project.repo).asked_for(document, project.references.commands(document))
+    commands = project.references.commands(document)
+    tasks = Tasks(project.repo).asked_for(document, project.kind(document.path), commands)
     report = checker.report(Selection([document.path], is_by_user=False))
     findings = [each for each in report.findings if each.path == document.path]
     dead = {each.reference for each in project.judge.dead([document])}
@@ -98,10 +99,8 @@ def _about_task(task: Task, findings: list[str]) -> list[str]:
     if task.is_defined:
         return [*lines, f"known to `{task.file}`"]
     lines.append(f"not defined in `{task.file}`")
-    if task.is_in_passing:
-        lines.append("spared: the text gives it as an example, or as gone, optional or another project's")
-    elif not findings:
-        lines.append("spared: the file is history, a template, or written for any project, or the finding is silenced")
+    if task.spared:
+        lines.append(_stated("spared", task.spared))
     return [*lines, *findings]
 
 

@@ -32,7 +32,11 @@ class Project:
         self.references = ReferenceIndex(repo, relations)
         self.resolver = Resolver(repo, self.library, self.references)
         self.catalog = Catalog(repo, config, self.library, self.loader, self.references, self.resolver)
-        self.judge = Judge(Inquiry(repo, self.references, self.resolver, config.registered, self.kind, self._is_read))
+        self.judge = Judge(
+            Inquiry(
+                repo, self.references, self.resolver, config.registered, self.kind, self._is_read, self.is_only_followed
+            )
+        )
 
     @staticmethod
     def open(location: Location, config_file: str | None = None, overlay: Overlay | None = None) -> "Project":

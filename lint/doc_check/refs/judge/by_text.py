@@ -3,7 +3,7 @@
 import re
 
 from doc_check.core import paths
-from doc_check.kinds import classify, is_claude_memory, skill_folder
+from doc_check.kinds import FileRole, classify, is_claude_memory, skill_folder
 from doc_check.markdown.ranges import is_within, leaked_samples
 from doc_check.prose.sentences import REACH
 from doc_check.refs.extract.shapes import has_file_name, is_source
@@ -48,6 +48,12 @@ def note_on_a_past_task(suspect: Suspect) -> bool:
     return (
         conventions.is_about_one_task(setting.document.path) and setting.is_dormant_note and not suspect.is_registered
     )
+
+
+def page_that_nobody_opens(suspect: Suspect) -> bool:
+    """The skill never names this page, and the path never existed or the page has not changed for a month."""
+    setting = suspect.setting
+    return setting.is_unnamed_page and (suspect.never_existed or setting.is_dormant)
 
 
 def note_yet_to_write(suspect: Suspect) -> bool:
@@ -156,6 +162,30 @@ def nothing_like_it(suspect: Suspect) -> bool:
     return suspect.likeness is None
 
 
+def faint_likeness(suspect: Suspect) -> bool:
+    """Git never held it, the document does not load, and it is not plainly a file of a folder that exists."""
+    reference, setting = suspect.reference, suspect.setting
+    if reference.kind == "wiki" or reference.origin or not setting.is_read_on_demand:
+        return False
+    if reference.kind == "argument":
+        return True
+    if suspect.has_one_namesake:
+        return False
+    if reference.kind == "tree" or (reference.kind == "script" and conventions.is_test(reference.path)):
+        return True
+    # A note is written about this project alone, so its folders and short names count too.
+    is_own_note = setting.kind.role is FileRole.NOTE and not setting.kind.is_reusable
+    return not is_own_note and (suspect.is_folder or not _names_a_live_folder(suspect))
+
+
+def _names_a_live_folder(suspect: Suspect) -> bool:
+    folder = paths.parent(suspect.reference.path).removeprefix("./")
+    if not folder.strip("."):
+        return False
+    is_there = any(paths.parent(path) in suspect.repo.folders for _, path in suspect.readings)
+    return is_there or bool(suspect.repo.ending_with(folder))
+
+
 def namesake(suspect: Suspect) -> bool:
     """A bare name may mean another file than the one that has it in other letter case."""
     if suspect.is_whole or suspect.reference.kind in DECLARED:
@@ -239,8 +269,17 @@ def entry_of_a_log(suspect: Suspect) -> bool:
 
 
 def copied_from_elsewhere(suspect: Suspect) -> bool:
-    """Most links of this skill, command or record never led anywhere here, and this one is like no file of ours."""
-    if not suspect.setting.is_portable or not suspect.never_existed or not suspect.setting.likeness.has_foreign_links:
+    """It is like no file of ours, and leaves its skill, or most links of the skill, command or record lead nowhere."""
+    if not suspect.setting.is_portable or not suspect.never_existed or suspect.meant:
+        return False
+    if suspect.leaves_its_skill:
+        return not suspect.has_one_namesake
+    if not suspect.setting.likeness.has_foreign_links:
         return False
     has_namesake = suspect.repo.ending_with(paths.name(suspect.path))
     return not has_namesake and not conventions.is_part_of_a_skill(suspect.reference.path)
+
+
+def folder_of_a_tool(suspect: Suspect) -> bool:
+    """A document that does not load names a place where tools look, such as `.claude/rules/`, which may be empty."""
+    return suspect.is_folder and conventions.is_tool_file(suspect.path) and suspect.setting.is_read_on_demand

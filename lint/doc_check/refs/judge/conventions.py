@@ -13,7 +13,7 @@ _TOOL_FILE = re.compile(
         (?:CLAUDE|AGENTS?|GEMINI|MEMORY|SKILL|README|CHANGELOG)\.md | [^/]*\.local(?:\.\w+)? | \.env[^/]*
       | (?:settings|config|package|package-lock|tsconfig|plugin|hooks|manifest|\.?mcp)\.(?:json|ya?ml|toml)
       | \.(?:claude|cursor|codex|gemini|kiro|agents|github|vscode|windsurf)
-        (?:/(?:commands|agents|skills|rules|hooks|plans|plugins|projects|specs|steering|workflows|copilot-instructions\.md))?
+        (?:/(?:commands|agents|skills|rules|hooks|instructions|prompts|plans|plugins|projects|specs|steering|workflows|copilot-instructions\.md))?
       | \.(?:cursor|windsurf|cline)rules
       | (?i:pull_request_template\.md)
     )/?$""",
@@ -30,6 +30,7 @@ _ONE_TASK = re.compile(
 _BLANK = re.compile(r"[*<>{}$…]|\[\w+-|\.\.\.|YYYY|(?i:xxx)|(?:^|[/_-])(?:N+|X+|ID|NAME|DATE)[/._-]|path/to/")
 _ROUTES_FOLDER = re.compile(r"(?:^|/)(?:app|pages|routes|api)/")
 _SAMPLE = re.compile(r"(?i)(?<![a-z])(?:examples?|samples?|demos?)(?![a-z])")
+_TEST = re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*(?:[._-](?:test|spec)|Tests?)\.\w+)\Z")
 _HOME_FOLDER = re.compile(r"/(?:Users|home|root|[A-Za-z]:)/")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 
@@ -63,6 +64,10 @@ def is_placeholder(path: str) -> bool:
 def is_sample(path: str) -> bool:
     """Whether a name in the path says that the file only shows how things are done."""
     return _SAMPLE.search(path) is not None
+
+
+def is_test(path: str) -> bool:
+    return _TEST.search(path) is not None
 
 
 def is_in_a_home_folder(path: str) -> bool:

@@ -1,7 +1,7 @@
 """Reasons why a finding is only a warning. `--explain` prints each one's name and docstring."""
 
 from doc_check.core import paths
-from doc_check.kinds import FileRole, skill_folder
+from doc_check.kinds import FileRole
 from doc_check.refs.judge import conventions
 from doc_check.refs.judge.suspects import Suspect
 from doc_check.refs.model import DECLARED, LINKS
@@ -48,10 +48,8 @@ def link_of_a_copy(suspect: Suspect) -> bool:
     """It never led anywhere here, and the skill, command or record may have been written for another place."""
     if not suspect.setting.is_portable or not suspect.never_existed or suspect.meant:
         return False
-    own_folder = skill_folder(suspect.setting.document.path)
-    leaves_the_skill = own_folder is not None and not paths.is_within(suspect.path, own_folder)
     is_page = suspect.setting.kind.role is FileRole.SKILL_PAGE
-    return leaves_the_skill or is_page or suspect.setting.likeness.has_foreign_links
+    return suspect.leaves_its_skill or is_page or suspect.setting.likeness.has_foreign_links
 
 
 def seldom_read(suspect: Suspect) -> bool:

@@ -38,6 +38,7 @@ SPARED_BY_TEXT = (
     Reason(by_text.generated, ("declared", "likeness")),
     Reason(by_text.placeholder, ("declared", "registered", "likeness")),
     Reason(by_text.nothing_like_it, ("likeness",)),
+    Reason(by_text.faint_likeness, ("likeness",)),
     Reason(by_text.not_a_path, _UNDECLARED),
     Reason(by_text.name_of_an_output, ("former name",)),
     Reason(by_text.namesake, ("case",)),
@@ -46,12 +47,14 @@ SPARED_BY_TEXT = (
     Reason(by_text.example, ("declared", "former name")),
     Reason(by_text.copied_from_elsewhere, ("declared",)),
     Reason(by_text.note_on_a_past_task),
+    Reason(by_text.page_that_nobody_opens, ("declared", *_UNDECLARED)),
     Reason(by_text.layout_for_any_project, _UNDECLARED),
     Reason(by_text.sample_in_a_skill, _UNDECLARED),
     Reason(by_text.entry_of_a_log, _UNDECLARED),
     Reason(by_text.said_to_be_gone),
     Reason(by_text.hypothetical, ("likeness",)),
     Reason(by_text.folder_to_fill, IN_GIT),
+    Reason(by_text.folder_of_a_tool, IN_GIT),
     Reason(by_text.ignored, ("declared", "registered", *IN_GIT, "likeness")),
 )
 

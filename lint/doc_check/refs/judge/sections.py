@@ -26,12 +26,12 @@ class MissingSection(NamedTuple):
 
     @property
     def reason_to_spare(self) -> "Reason[MissingSection] | None":
-        return next((reason for reason in _SPARED if reason.applies(self)), None)
+        return next((reason for reason in SPARED if reason.applies(self)), None)
 
     @property
     def reason_to_warn(self) -> "Reason[MissingSection] | None":
         """Why the finding is no error."""
-        return next((reason for reason in _MINOR if reason.applies(self)), None)
+        return next((reason for reason in MINOR if reason.applies(self)), None)
 
 
 def in_a_sample(missing: MissingSection) -> bool:
@@ -62,6 +62,15 @@ def file_of_any_project(missing: MissingSection) -> bool:
     path = missing.reference.path
     is_kind_of_file = missing.reference.citation and "/" not in path and is_tool_file(path) and not missing.homes
     return missing.source_kind.is_reusable and (not missing.is_exact or bool(is_kind_of_file))
+
+
+def contents_of_a_skill(missing: MissingSection) -> bool:
+    """It is in the table of contents of a skill or command, which the agent reads whole."""
+    reference = missing.reference
+    if not missing.source_kind.is_reusable or reference.source is not missing.target or not reference.block:
+        return False
+    is_listed = any(block.kind == "item" for block in reference.block.ancestors())
+    return is_listed and reference.label is not None and reference.block.text.lstrip("*_").startswith("[")
 
 
 def no_numbered_headings(missing: MissingSection) -> bool:
@@ -108,14 +117,15 @@ def within_a_skill(missing: MissingSection) -> bool:
     return kind.is_reusable and (missing.reference.source is missing.target or not kind.is_entry_point)
 
 
-_SPARED = (
+SPARED = (
     Reason(garbled_target),
     Reason(in_a_template),
     Reason(in_a_sample),
     Reason(anchor_of_no_heading),
     Reason(file_of_any_project),
+    Reason(contents_of_a_skill),
     Reason(no_numbered_headings),
     Reason(quotation),
     Reason(not_claimed),
 )
-_MINOR = (Reason(cited_by_title), Reason(within_a_skill))
+MINOR = (Reason(cited_by_title), Reason(within_a_skill))

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from doc_check.core import paths
 from doc_check.core.globs import Globs
 from doc_check.history.fates import Fate
-from doc_check.kinds import FileKind, FileRole, RecordKind
+from doc_check.kinds import FileKind, FileRole, RecordKind, skill_folder
 from doc_check.markdown.document import Document
 from doc_check.refs.extract.shapes import has_file_name, is_source
 from doc_check.refs.index import ReferenceIndex
@@ -42,6 +42,7 @@ class Inquiry(NamedTuple):
     registered: Globs
     kind_of: Callable[[str], FileKind]
     loads_imports: Callable[[str], bool]  # whether the agent follows `@path` in this file
+    is_only_followed: Callable[[str], bool]
 
 
 class Basis(NamedTuple):
@@ -74,15 +75,37 @@ class DocumentSetting:
         return self.kind.is_reusable or self.is_unkept_record
 
     @cached_property
-    def is_dormant_note(self) -> bool:
-        """Whether it is a note that no agent loads or lists, and that the project has long gone on without."""
-        repo = self.inquiry.repo
-        if self.kind.role is not FileRole.NOTE or not repo.git or not repo.git.head:
+    def is_read_on_demand(self) -> bool:
+        """Whether it is a skill, a command, a subagent, a note or a followed document, and so does not load."""
+        role, path = self.kind.role, self.document.path
+        if role in (FileRole.INSTRUCTIONS, FileRole.RULE, FileRole.MEMORY_INDEX) or self.inquiry.loads_imports(path):
             return False
-        if self.inquiry.loads_imports(self.document.path):
+        return role is not FileRole.OTHER or self.inquiry.is_only_followed(path)
+
+    @cached_property
+    def is_dormant(self) -> bool:
+        """Whether the project has long gone on without changing it."""
+        repo = self.inquiry.repo
+        if not repo.git or not repo.git.head:
             return False
         changed = repo.history.last_change(self.document.path)
         return bool(changed) and repo.history.time(repo.git.head) - repo.history.time(changed) > _DORMANT_SECONDS
+
+    @property
+    def is_dormant_note(self) -> bool:
+        return self.kind.role is FileRole.NOTE and self.is_read_on_demand and self.is_dormant
+
+    @cached_property
+    def is_unnamed_page(self) -> bool:
+        """Whether it lies in a skill whose `SKILL.md` names neither it nor its folder."""
+        path = self.document.path
+        folder = skill_folder(path)
+        if folder is None or self.kind.is_entry_point or not self.is_read_on_demand:
+            return False
+        text = self.inquiry.repo.text(paths.child(folder, "SKILL.md"))
+        if text is None or paths.bare_name(path) in text:
+            return False
+        return paths.parent(path) == folder or f"{paths.name(paths.parent(path))}/" not in text
 
     @cached_property
     def folders_to_fill(self) -> set[str]:
@@ -160,6 +183,16 @@ class Suspect:
     @property
     def is_folder(self) -> bool:
         return self.reference.kind != "wiki" and not has_file_name(self.path) and not paths.extension(self.path)
+
+    @property
+    def leaves_its_skill(self) -> bool:
+        own_folder = skill_folder(self.setting.document.path)
+        return own_folder is not None and not paths.is_within(self.path, own_folder)
+
+    @property
+    def has_one_namesake(self) -> bool:
+        """Whether exactly one file has its name, which suggests that only the folder is wrong."""
+        return not self.is_folder and len(self.repo.ending_with(paths.name(self.path))) == 1
 
     @cached_property
     def is_registered(self) -> bool:

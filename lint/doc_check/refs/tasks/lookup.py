@@ -6,12 +6,13 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from doc_check.core import paths
-from doc_check.kinds import classify
-from doc_check.markdown.blocks import Block
+from doc_check.kinds import FileKind, classify
 from doc_check.markdown.document import Document
 from doc_check.refs.extract.shell import Command
 from doc_check.refs.judge import conventions
 from doc_check.refs.judge.excuses import Surroundings
+from doc_check.refs.judge.reasons import Reason
+from doc_check.refs.judge.tasks import MissingTask
 from doc_check.refs.model import Piece
 from doc_check.refs.tasks.definitions import Package, just_recipes, make_targets, package
 from doc_check.refs.tasks.invocation import Invocation, invocations
@@ -36,7 +37,7 @@ class Task(NamedTuple):
     file: str  # where the tool would look for it
     is_defined: bool
     other_file: str = ""  # of another package that does define it, though nothing sends the reader there
-    is_in_passing: bool = False  # it is not defined, and the text gives it as an example, or as gone or optional
+    spared: Reason[MissingTask] | None = None  # why it is no fault that it is not defined
 
 
 class Tasks:
@@ -45,18 +46,28 @@ class Tasks:
         self._names: dict[str, set[str] | None] = {}
         self._packages: dict[str, Package | None] = {}
 
-    def asked_for(self, document: Document, commands: list[Command]) -> Iterator[Task]:
+    def asked_for(self, document: Document, kind: FileKind, commands: list[Command]) -> Iterator[Task]:
         """Leaves out the tasks whose definitions cannot be known."""
+        found = list(self._found(document, commands))
+        known = {task.name.text for task, _ in found if task.is_defined}
+        unknown = {task.name.text for task, _ in found if not task.is_defined}
+        for task, command in found:
+            if task.is_defined:
+                yield task
+            else:
+                around = Surroundings(document, command.block, task.name.start, task.name.end)
+                missing = MissingTask(task.name.text, around, kind, len(known), len(unknown))
+                yield task._replace(spared=missing.reason_to_spare)
+
+    def _found(self, document: Document, commands: list[Command]) -> Iterator[tuple[Task, Command]]:
         for command in commands:
             calls = invocations(command)
             if calls and _is_sentence(command):
                 continue
             for call in calls:
                 task = self._look_up(call, document)
-                if task and not task.is_defined and _is_in_passing(document, command.block, call.name):
-                    task = task._replace(is_in_passing=True)
                 if task:
-                    yield task
+                    yield task, command
                 # The words after an unknown one may be no targets at all, and a Makefile may read them as arguments.
                 if not task or not task.is_defined or (len(calls) > 1 and self._reads_its_goals(task.file)):
                     break
@@ -156,13 +167,6 @@ class Tasks:
 def _is_sentence(command: Command) -> bool:
     is_bare = command.block.kind == "code" and not command.block.info
     return is_bare and command.texts[0] in _FILE_NAMES and len(command.words) > _MOST_WORDS_OF_A_BARE_COMMAND
-
-
-def _is_in_passing(document: Document, block: Block, name: Piece) -> bool:
-    around = Surroundings(document, block, name.start, name.end)
-    if around.is_past_or_denied or around.introduces_example or conventions.is_placeholder(name.text):
-        return True
-    return around.says("optional") or around.says("elsewhere")
 
 
 def _is_set_apart(file: str) -> bool:
