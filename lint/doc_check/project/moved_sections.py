@@ -14,7 +14,9 @@ from doc_check.project.project import Project
 from doc_check.refs.judge.sections import MissingSection
 from doc_check.refs.model import Reference
 from doc_check.refs.resolve.sections import cited_blocks, title_key
+from doc_check.store import StoreTable, digest
 
+_LETTERS = StoreTable[bytes, str]("letters of the headings")
 _MOST_NEIGHBOURS = 300  # documents searched beyond the agent files, which bounds the work in a large wiki
 _SEARCHES_PER_PARSE = 200  # past this many, it is cheaper to parse each document than to search its text first
 _KEPT_WORDS = 0.5  # a moved section may be edited on the way, but a namesake shares few words with it
@@ -59,7 +61,7 @@ class _HeadingSearch:
         project = self._project
         folders = {paths.parent(target.path) for _, target in self._broken}
         neighbours = sorted(project.markdown, key=lambda path: paths.parent(path) not in folders)[:_MOST_NEIGHBOURS]
-        return {path: _heading_letters(project.repo.content(path)) for path in sorted({*project.corpus, *neighbours})}
+        return {path: self._letters(project.repo.content(path)) for path in sorted({*project.corpus, *neighbours})}
 
     def _homes(self, reference: Reference, needle: str) -> list[str]:
         candidates = list(self._headings)
@@ -72,7 +74,7 @@ class _HeadingSearch:
         """Whether the other file gained the heading after the cited one last had it, and the text under it too."""
         if (old, new) not in self._versions:
             versions = self._project.repo.history.versions([old, new])
-            self._versions[old, new] = [(_heading_letters(cited), cited, other) for cited, other in versions]
+            self._versions[old, new] = [(self._letters(cited), cited, other) for cited, other in versions]
         for letters, old_data, new_data in self._versions[old, new]:
             then = _words_under(self._parse(old, old_data), reference) if needle in letters else None
             if then is not None:
@@ -81,6 +83,9 @@ class _HeadingSearch:
                 today = _words_under(self._project.library.get(new), reference) or set()
                 return len(then & today) >= len(then) * _KEPT_WORDS
         return False
+
+    def _letters(self, data: bytes | None) -> str:
+        return self._project.repo.store.one(_LETTERS, digest(data or b""), lambda: _heading_letters(data))
 
     def _parse(self, path: str, data: bytes | None) -> Document | None:
         if data and (path, data) not in self._parsed:
