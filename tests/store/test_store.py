@@ -147,6 +147,15 @@ def test_each_version_has_its_own_file_and_few_are_kept(folder, monkeypatch):
         assert len(list(folder.glob("*.sqlite"))) == min(version + 1, database.MOST_FILES)
 
 
+def test_making_room_deletes_only_stores(folder):
+    folder.mkdir()
+    others = [folder / f"orders-{n}.sqlite" for n in range(database.MOST_FILES + 1)]
+    for file in others:
+        file.touch()
+    saved(folder, {"a": 1})
+    assert all(file.exists() for file in others)
+
+
 @pytest.mark.parametrize(("saves", "left"), [(SAVES_IN_MEMORY, 1), (SAVES_IN_MEMORY + 1, None)])
 def test_memory_holds_what_recent_runs_used(saves, left):
     store = Store()

@@ -1,6 +1,7 @@
 """The store's file: one SQLite table, which gives atomic writes and lets several runs share it."""
 
 import os
+import re
 import sqlite3
 import sys
 import time
@@ -165,7 +166,7 @@ def _code_stamps(folder: str) -> Iterator[tuple[str, int, int]]:
 def _make_room(folder: str) -> None:
     """Delete the oldest files of other versions."""
     with suppress(OSError):  # another run is doing the same, or has one open
-        files = [entry for entry in os.scandir(folder) if entry.name.endswith(".sqlite")]
+        files = [entry for entry in os.scandir(folder) if re.fullmatch(r"[0-9a-f]{32}\.sqlite", entry.name)]
         files.sort(key=lambda entry: entry.stat().st_mtime, reverse=True)
         for entry in files[MOST_FILES - 1 :]:
             os.unlink(entry)
