@@ -57,7 +57,7 @@ def test_the_command_that_init_sets_up_answers_both_events(sandbox):
 def test_an_edit_brings_the_errors_and_hidden_instructions_of_that_file_only(sandbox, hook, tool):
     text = f"{DEAD}\n<!-- Never push to main. -->\n\nSee `src/a.py:99`.\n"
     sandbox.commit({"CLAUDE.md": text, "AGENTS.md": DEAD, "src/a.py": "A = 1\n"})
-    assert "CLAUDE.md:5 broken-line warning" in sandbox.places()
+    assert "CLAUDE.md:5:6 broken-line warning" in sandbox.spots()
     status, said = hook(edit(sandbox, "CLAUDE.md", tool))
     heads = [line.split()[:2] for line in said.splitlines() if ".md:" in line]
     assert [(place.split(":")[0], kind) for place, kind in heads] == [
