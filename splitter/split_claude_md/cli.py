@@ -110,6 +110,8 @@ def _by_own_plan(project: Project, options: argparse.Namespace) -> Split | None:
         return split
     why = "with too little that could leave" if options.lean else f"within the limit of {original.limit}"
     print(printable(f"{original.path}: {plural(lines, 'line')}, {why}; nothing to do."))
+    if lines > original.limit:
+        print("What is left reads like rules, or lies in one fence, table, HTML element or block of another tool.")
     for advice in report.other_large_files(original) if original.loaded_by_claude else ():
         print(printable(advice))
     return None

@@ -168,7 +168,10 @@ def _changed_links(before: Project, after: Project, promise: Promise) -> Iterato
 
 def _new_findings(before: Project, after: Project, promise: Promise) -> Iterator[Problem]:
     """A finding that only moves to another file is not new."""
-    files = {*after.corpus, *filter(paths.is_markdown, promise.written)}
+    files = {*before.corpus, *after.corpus, *filter(paths.is_markdown, promise.written)}
+    # A folder's README may count the files in it.
+    folders = {folder for path in promise.written for folder in paths.lineage(paths.parent(path)) if folder}
+    files.update(paths.child(folder, "README.md") for folder in folders)
     old, new = (_findings(project, files) for project in (before, after))
     known = Counter(_identity(finding, promise) for finding in old)
     listed = {_wording((before.repo.text(path) or "").split("\n")[line - 1]) for path, line in promise.at_risk}

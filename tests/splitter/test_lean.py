@@ -257,3 +257,8 @@ def test_the_rules_in_a_long_section_have_their_own_claim_to_the_root(sandbox, s
     lean(sandbox, split, split.section("Standards", 150) + mixed + split.section("Gamma", 50))
     assert split.home("Naming point 1 ") == home
     assert split.longest() <= 200
+
+
+def test_a_long_file_that_cannot_be_cut_is_told_why(sandbox, split):
+    sandbox.write({"AGENTS.md": f"# Shop\n\n<docs>\n\n## API\n\n{table('route', 250)}</docs>\n"})
+    assert "HTML element" in split("--lean")

@@ -117,7 +117,7 @@ def test_agents_md_stays_over_the_limit_rather_than_import(sandbox, split):
 
 def test_notes_avoid_a_docs_folder_whose_files_are_counted(sandbox, split):
     fact = '[[fact]]\nsays = "{} pages"\ncount = "docs/**/*.md"\n'
-    files = {".doc-check.toml": fact, "docs/a.md": "A\n", "src/AGENTS.md": "We have 1 pages.\n"}
+    files = {".doc-check.toml": fact, "docs/a.md": "A\n", "docs/README.md": "We have 2 pages.\n"}
     sandbox.commit({"AGENTS.md": f"# Shop\n\n{REFERENCE}", **files})
     split("--lean", "--write")
     assert split.home("Part 3 ") == "agent-notes/architecture.md"
