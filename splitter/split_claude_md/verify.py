@@ -177,6 +177,8 @@ def _new_findings(before: Project, after: Project, promise: Promise) -> Iterator
     listed = {_wording((before.repo.text(path) or "").split("\n")[line - 1]) for path, line in promise.at_risk}
     references = before.references.of(before.library.open(promise.source))
     dead = {each.written for each in references if before.resolver.readings(each) and not before.resolver.targets(each)}
+    counts = Counter(map(_wording, before.library.open(promise.source).lines))
+    repeated = {text for text, count in counts.items() if count > 1}
     about_size = set(rules_with("whole-file")) - set(rules_with("generated"))  # the report gives the sizes
     for finding in new:
         identity = _identity(finding, promise)
@@ -186,7 +188,7 @@ def _new_findings(before: Project, after: Project, promise: Promise) -> Iterator
             if not (finding.source_line.startswith("#") or _DEFINITION.match(finding.source_line)):
                 known[identity] -= 1
         elif not is_listed and finding.rule not in about_size:
-            yield from _as_problems(finding, new, _is_old_fault(finding, after, promise, dead))
+            yield from _as_problems(finding, new, _is_old_fault(finding, after, promise, dead, repeated))
 
 
 def _findings(project: Project, files: Iterable[str]) -> list[Finding]:
@@ -216,7 +218,9 @@ def _as_problems(finding: Finding, all_findings: list[Finding], is_old_fault: bo
         yield Problem(text, path, line, is_old_fault, is_about_file or bool(finding.related))
 
 
-def _is_old_fault(finding: Finding, after: Project, promise: Promise, dead_before: set[str]) -> bool:
+def _is_old_fault(
+    finding: Finding, after: Project, promise: Promise, dead_before: set[str], repeated: set[str]
+) -> bool:
     """A warning about a dead path weighs the rest of its file, and statements are compared only between files."""
     if finding.severity != "warning":
         return False
@@ -227,4 +231,6 @@ def _is_old_fault(finding: Finding, after: Project, promise: Promise, dead_befor
         references = after.references.of(after.library.open(finding.path))
         return any(each.written in dead_before for each in references)
     texts = {_wording(after.library.open(each.path).line_text(each.span.line)) for each in others}
-    return finding.subject in dead_before or bool(texts - {_wording(finding.source_line)})
+    # Two places with the same words are the split's own doing, unless the source had them twice.
+    own = _wording(finding.source_line)
+    return finding.subject in dead_before or any(text != own or own in repeated for text in texts)

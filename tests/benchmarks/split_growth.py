@@ -16,7 +16,7 @@ def sections(lines):
     """Sections of 40 lines that link to each other and name files."""
     for n in range(lines // 40):
         items = "".join(
-            f"- Keep `src/part_{k}.py` short, as [rule {k}](#area-{n // 5 * 5 + 4}) says.\n" for k in range(37)
+            f"- Keep `src/part_{k}.py` short, as [rule {n}.{k}](#area-{n // 5 * 5 + 4}) says.\n" for k in range(37)
         )
         yield f"## {TOPICS[n % 5]} {n}\n\n{items}\n"
 
@@ -32,7 +32,7 @@ def reference(lines):
 def history(lines):
     yield "## Session history\n\n"
     for n in range(lines // 12):
-        yield f"**{date(2010, 1, 1) + timedelta(n)} — topic {n}**\n" + "A decision was taken.\n" * 10 + "\n"
+        yield f"**{date(2010, 1, 1) + timedelta(n)} — topic {n}**\n" + f"Decision {n} was taken.\n" * 10 + "\n"
 
 
 def one_list(lines):

@@ -126,3 +126,11 @@ def test_a_configuration_is_never_garbled(sandbox, split):
     text = split.big() + "## 2026-01-05 session\n\nOpened.\n"
     sandbox.write({"CLAUDE.md": text, "pyproject.toml": "[tool]\ndoc-check.limits.lines = 150\n"})
     assert "`[tool.doc-check]` header" in split.refusal()
+
+
+def test_text_that_was_repeated_all_along_does_not_stop_a_split(sandbox, split):
+    items = "".join(f"- Keep the module with the number {n} short and free of state.\n" for n in range(60))
+    titles = "Testing", "Architecture", "Commands", "Naming"
+    sandbox.write({"CLAUDE.md": "# Shop\n\n" + "".join(f"## {title}\n\n{items}\n" for title in titles)})
+    assert "repeated-text" in split("--write").partition("wrong all along")[2]
+    assert split.longest() <= 200
