@@ -128,3 +128,10 @@ def test_a_long_run_of_like_lines_is_judged_once(sandbox, monkeypatch):
 def test_every_copy_of_a_common_passage_names_the_first(sandbox):
     sandbox.write({f".claude/rules/{n:02}.md": RULES for n in range(MOST_COPIES + 3)})
     assert [each.related[0].path for each in sandbox.findings(RULE)] == [".claude/rules/00.md"] * (MOST_COPIES + 2)
+
+
+def test_rules_of_a_subfolder_that_import_each_other(sandbox):
+    sandbox.write({"CLAUDE.md": "x\n", "web/src/a.py": ""})
+    for name, other in "ab", "ba":
+        sandbox.write({f"web/.claude/rules/{name}.md": scoped("src/**", f"@{other}.md\n\n{RULES}")})
+    assert sandbox.spots(RULE) == ["web/.claude/rules/a.md:6:3 warning"]

@@ -45,7 +45,8 @@ class Audience:
         path = document.path
         if path in self.loaded and not self.is_at_launch(path) and self.loaded[path].imported_by:
             trigger = self._trigger(path)
-            return self.scope(trigger.document) if trigger.document is not document else (_home(path),)
+            # Files that import each other lead to no first one.
+            return (_home(path),) if trigger.imported_by else self.scope(trigger.document)
         if path.endswith((".local.md", ".override.md")):
             return _home(path), path
         if self.is_at_launch(path):
