@@ -49,7 +49,7 @@ def verified(project: Project, written_path: str, text: str) -> AuditQuote | Non
     """None unless the path names a file of the project, and that file holds the text."""
     path = None if written_path.startswith("/") else paths.join("", written_path)
     real = project.repo.find(path) if path else None
-    if not real or not text.strip() or ".git" in real.lower().split("/"):
+    if not real or not text.strip() or paths.is_in_git_directory(real):
         return None
     quote = AuditQuote(real, text)
     return quote if quote.spans(project) else None

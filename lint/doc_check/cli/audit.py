@@ -9,7 +9,7 @@ from doc_check.cli.boundary import complain
 from doc_check.cli.main import COMMANDS
 from doc_check.cli.printing import print_messages, print_report
 from doc_check.cli.sync import add_agent_options, require_agent
-from doc_check.core.text import printable
+from doc_check.core.text import printable, without_ci_commands
 from doc_check.engine.checker import Checker, CheckOptions
 from doc_check.project.project import Project
 from doc_check.repo.location import locate
@@ -43,8 +43,8 @@ def main(arguments: list[str]) -> int:
 
 
 def _say(line: str) -> None:
-    # GitHub's runner reads `##[x]` anywhere in a line as a command, and these lines hold an agent's words.
-    print(printable(line).replace("##[", "##\\["), file=sys.stderr, flush=True)
+    """These lines hold an agent's words."""
+    print(without_ci_commands(printable(line)), file=sys.stderr, flush=True)
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:

@@ -23,7 +23,7 @@ from doc_check.report.graph_file import is_graph, is_same_graph
 from doc_check.report.graph_html import as_html
 from doc_check.report.graph_json import as_json
 from doc_check.report.graph_text import as_text
-from doc_check.report.terminal import Styled, show
+from doc_check.report.terminal import Styled, plain, show
 from doc_check.writer.files import write_output
 
 _FORMAT_BY_EXTENSION = {"json": "json", "html": "html", "htm": "html"}
@@ -65,8 +65,7 @@ def _draw(options: argparse.Namespace) -> int:
     graph = build_graph(project, documents)
     pieces = _render(public_graph(graph, settings) if options.public else graph, settings, options.format)
     if options.output:
-        text = "".join(piece if isinstance(piece, str) else piece[0] for piece in pieces)
-        return _save(project, options.output, text.encode(), options.check)
+        return _save(project, options.output, plain(pieces).encode(), options.check)
     show(pieces)
     for failure in failures:
         complain("doc-check", failure)

@@ -65,7 +65,7 @@ class Table:
         if "\\" in value:
             self.fail(key, "has a backslash; separate folders with `/`")
         path = None if value.startswith(("/", "~")) else paths.join("", value)
-        if not path or "\0" in path or ".git" in path.lower().split("/"):
+        if not path or "\0" in path or paths.is_in_git_directory(path):
             self.fail(key, "must name a file inside the project")
         return path
 

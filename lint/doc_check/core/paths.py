@@ -3,6 +3,7 @@
 import posixpath
 
 MARKDOWN_SUFFIXES = (".md", ".mdc", ".markdown")
+FOLDER_PAGES = ("README.md", "index.md")  # where a reader lands who follows a link to a folder
 
 
 def parent(path: str) -> str:
@@ -26,6 +27,15 @@ def extension(path: str) -> str:
 
 def is_markdown(path: str) -> bool:
     return path.lower().endswith(MARKDOWN_SUFFIXES)
+
+
+def without_markdown_suffix(path: str) -> str:
+    return path.rpartition(".")[0] if is_markdown(path) else path
+
+
+def is_in_git_directory(path: str) -> bool:
+    """In any letter case, since some file systems ignore it."""
+    return ".git" in path.lower().split("/")
 
 
 def join(folder: str, path: str) -> str | None:

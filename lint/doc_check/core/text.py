@@ -1,5 +1,6 @@
 """Text with lines and columns, and text that is safe to print."""
 
+import codecs
 import re
 from bisect import bisect_right
 from functools import cached_property
@@ -16,9 +17,24 @@ def decode(data: bytes) -> str:
     return data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def bom_of(data: bytes) -> bytes:
+    """The byte order mark that the data starts with, or nothing."""
+    return codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+
+
 def printable(text: str) -> str:
     """One line that cannot drive a terminal: control characters and undecodable bytes become escapes."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def without_ci_commands(text: str) -> str:
+    """GitHub's runner takes `##[x]` for a command, wherever it stands in a line."""
+    return text.replace("##[", "##\\[")
+
+
+def fence_around(text: str) -> str:
+    """The backticks of a code block that nothing in the text can close."""
+    return max(["``", *re.findall("`+", text)], key=len) + "`"
 
 
 def plural(count: int, noun: str) -> str:

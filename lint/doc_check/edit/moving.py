@@ -1,13 +1,12 @@
 """Move lines of one document to other files, so that every link, import and citation still leads where it did."""
 
-import codecs
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Edit
-from doc_check.core.text import NEWLINE, decode
+from doc_check.core.text import NEWLINE, bom_of, decode
 from doc_check.edit.citations import MovedLine, Note, Repointer
 from doc_check.edit.companions import Copy, Layout
 from doc_check.edit.rebase import Splice, media_targets, rebased_destination, rebased_import, rebased_link, spliced
@@ -45,7 +44,7 @@ def move(project: Project, source: Document, layout: Layout) -> Moved:
         kept = b"" if path == source.path else changes.get(path) or project.repo.read_if_present(path) or b""
         text = _gap(kept) + "".join(f"{rewriter.line(item, path)}\n" for item in items)
         ending = NEWLINE.search((kept or source.data).decode("latin-1"))
-        bom = codecs.BOM_UTF8 if path == source.path and source.data.startswith(codecs.BOM_UTF8) else b""
+        bom = bom_of(source.data) if path == source.path else b""
         changes[path] = bom + kept + text.replace("\n", ending[0] if ending else "\n").encode()
     return Moved(changes, places, sorted(repointer.repointed), sorted(repointer.left))
 

@@ -1,7 +1,10 @@
-"""The name under which each file and folder is published."""
+"""The name under which each file and folder is published.
+
+Paths and globs are compared in composed form: a file system may store an accent apart from its letter, and
+`!café/**` must still hide that folder.
+"""
 
 import hashlib
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 
@@ -10,6 +13,7 @@ from doc_check.core import paths
 from doc_check.core.globs import Globs
 from doc_check.graph.model import Graph
 from doc_check.graph.shape import order_by_shape
+from doc_check.repo.disk import composed
 
 
 class Aliases:
@@ -40,7 +44,7 @@ class Aliases:
 
         `clients/*` names what lies directly in that folder, though as a filter it also covers all beneath those.
         """
-        globs = Globs(map(_composed, must_alias.patterns))
+        globs = Globs(map(composed, must_alias.patterns))
         found = set()
         for pattern in globs.patterns:
             one = Globs([pattern])
@@ -50,7 +54,7 @@ class Aliases:
         return sorted(found - self.configured.keys())
 
     def _is_matched(self, path: str, *filters: Globs) -> bool:
-        return all(each.match(_composed(path) + ("/" if path in self._folders else "")) for each in filters)
+        return all(each.match(composed(path) + ("/" if path in self._folders else "")) for each in filters)
 
     def _in_order(self, graph: Graph) -> list[str]:
         labels = {folder: ascii(self._names.get(folder)) for folder in self._folders}
@@ -64,19 +68,19 @@ class Aliases:
 
 def _configured(everything: set[str], aliases: Mapping[str, str]) -> dict[str, str]:
     """A key is a path; failing that, a name at any depth."""
-    by_path = {_composed(key.removeprefix("./").strip("/")): alias for key, alias in aliases.items()}
-    by_name = {key: by_path[key] for key in by_path.keys() - set(map(_composed, everything))}
-    found = {path: by_path.get(_composed(path)) or by_name.get(_composed(paths.name(path))) for path in everything}
+    by_path = {composed(key.removeprefix("./").strip("/")): alias for key, alias in aliases.items()}
+    by_name = {key: by_path[key] for key in by_path.keys() - set(map(composed, everything))}
+    found = {path: by_path.get(composed(path)) or by_name.get(composed(paths.name(path))) for path in everything}
     return {path: alias for path, alias in found.items() if alias}
 
 
 def _shown(files: set[str], show: Globs) -> set[str]:
     """A glob such as `README.md` matches at any depth, and so is no consent to publish the folders above it."""
-    show = Globs(map(_composed, show.patterns))
+    show = Globs(map(composed, show.patterns))
     rooted = Globs(glob for glob in show.patterns if "/" in glob.rstrip("/") and not glob.startswith(("**/", "!")))
-    shown = {path for path in files if show.match(_composed(path))}
-    spelled_out = _folders_of(path for path in shown if rooted.match(_composed(path)))
-    return shown | spelled_out | {folder for folder in _folders_of(shown) if show.match(_composed(folder) + "/")}
+    shown = {path for path in files if show.match(composed(path))}
+    spelled_out = _folders_of(path for path in shown if rooted.match(composed(path)))
+    return shown | spelled_out | {folder for folder in _folders_of(shown) if show.match(composed(folder) + "/")}
 
 
 def _folders_of(files: Iterable[str]) -> set[str]:
@@ -85,11 +89,6 @@ def _folders_of(files: Iterable[str]) -> set[str]:
 
 def _folders_over(path: str) -> list[str]:
     return paths.lineage(path)[1:-1]
-
-
-def _composed(path: str) -> str:
-    """A file system may store an accent apart from its letter, and `!café/**` must still hide that folder."""
-    return unicodedata.normalize("NFC", path)
 
 
 def _numbered(prefix: str, taken: set[str]) -> Iterator[str]:

@@ -12,7 +12,6 @@ from doc_check.refs.resolve.notes import titles_of
 from doc_check.refs.resolve.sections import title_key
 
 _IN_TEXT = ("link", "wiki", "relation", "at", "code", "prose")  # the other kinds are pictures, diagrams and commands
-_FOLDER_PAGES = ("README.md", "index.md")
 
 
 class Link(NamedTuple):
@@ -65,8 +64,7 @@ class Links:
         repo, target = self._project.repo, self._project.resolver.target(reference)
         if target is None or target not in repo.folders:
             return target
-        # A reader who follows a link to a folder lands on its front page.
-        pages = (repo.find(paths.child(target, name)) for name in _FOLDER_PAGES if reference.kind == "link")
+        pages = (repo.find(paths.child(target, name)) for name in paths.FOLDER_PAGES if reference.kind == "link")
         return next(filter(None, pages), None)
 
 
@@ -77,10 +75,10 @@ def names_of(document: Document) -> set[str]:
 
 def names_of_path(path: str) -> set[str]:
     names = [paths.name(path)]
-    if paths.name(path) in _FOLDER_PAGES:
+    if paths.name(path) in paths.FOLDER_PAGES:
         names += [paths.name(paths.parent(path)), ".."]
     return set(map(_name_key, names))
 
 
 def _name_key(name: str) -> str:
-    return title_key(name.rpartition(".")[0] if paths.is_markdown(name) else name)
+    return title_key(paths.without_markdown_suffix(name))

@@ -58,19 +58,19 @@ def _secrets(graph: Graph, aliases: Aliases, allow: tuple[str, ...]) -> set[str]
     published = {paths.name(path) for path in aliases.shown}
     names = ({paths.name(path) for path in aliases.hidden} - published) | set(map(paths.name, aliases.configured))
     titles = {node.title for node in graph.nodes if node.id in aliases.hidden}
-    harmless, blank = {folded(_stem(name)) for name in published}, words.pattern("graph.blank-title")
+    harmless, blank = {_name_key(name) for name in published}, words.pattern("graph.blank-title")
     names |= {title for title in titles if folded(title) not in harmless and not blank.fullmatch(title)}
-    allowed, conventional = {folded(_stem(name)) for name in allow}, words.pattern("graph.conventional")
+    allowed, conventional = {_name_key(name) for name in allow}, words.pattern("graph.conventional")
     secrets = set()
     for name in names:
-        key = folded(_stem(name))
+        key = _name_key(name)
         if key not in allowed and not conventional.fullmatch(key):
-            secrets |= {name, _stem(name)}
+            secrets |= {name, paths.without_markdown_suffix(name)}
     return secrets
 
 
-def _stem(name: str) -> str:
-    return name.rpartition(".")[0] if paths.is_markdown(name) else name
+def _name_key(name: str) -> str:
+    return folded(paths.without_markdown_suffix(name))
 
 
 def _users_words(graph: Graph, aliases: Aliases, settings: GraphSettings) -> Iterator[tuple[str, str]]:

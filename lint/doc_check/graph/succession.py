@@ -8,8 +8,8 @@ from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.refs.extract.links import relations
 
-_FORWARD = "supersedes"
-_BACKWARD = ("superseded-by", "superseded_by")
+SUPERSEDES = "supersedes"
+_SUPERSEDED_BY = ("superseded-by", "superseded_by")
 _STATUS = re.compile(r"superseded\b", re.I)  # decision records write `superseded by ADR-7`
 
 
@@ -61,12 +61,12 @@ class Succession:
         status = document.frontmatter.field("status") if document.frontmatter else None
         if status and any(_STATUS.match(value.text) for value in status.values):
             self._successors.setdefault(path, set())
-        for reference in relations(document, (_FORWARD, *_BACKWARD)):
+        for reference in relations(document, (SUPERSEDES, *_SUPERSEDED_BY)):
             other = self._project.resolver.target(reference)
             if other is None or other == path:
                 continue
             # `supersedes: old.md#limits` replaces one section, and leaves the document live.
-            if reference.relation == _FORWARD and not reference.fragment:
+            if reference.relation == SUPERSEDES and not reference.fragment:
                 self.replacements.append(Replacement(other, path, path, reference.start, reference.end))
-            elif reference.relation in _BACKWARD:
+            elif reference.relation in _SUPERSEDED_BY:
                 self.replacements.append(Replacement(path, other, path, reference.start, reference.end))

@@ -96,7 +96,7 @@ def _text_before(event: EditEvent, project: Project, path: str) -> bytes:
 
 
 def _before_commit(location: Location, settings: HookSettings) -> Objections:
-    from doc_check.audit.record import has_clean_audit
+    from doc_check.audit.record import audited_files, has_clean_audit
     from doc_check.sync.survey import Survey
 
     options = settings.check_options(location)
@@ -116,6 +116,6 @@ def _before_commit(location: Location, settings: HookSettings) -> Objections:
         failures = failures or [str(error)]
     shown = {(finding.path, finding.span, finding.rule) for finding in errors}
     others = tuple(finding for finding in made_false if (finding.path, finding.span, finding.rule) not in shown)
-    has_documents = bool(project.markdown if settings.all_markdown else project.corpus)
+    has_documents = bool(audited_files(project, settings.all_markdown))
     lacks_audit = settings.requires_audit and has_documents and not has_clean_audit(project, settings.all_markdown)
     return Objections(location, errors, failures, others, lacks_audit)

@@ -9,6 +9,7 @@ from doc_check.hook.objections import Objections
 from doc_check.kinds import is_mounted
 from doc_check.repo.location import Location
 from doc_check.report.concise import headline
+from doc_check.report.terminal import plain
 
 MOST_SHOWN = 20  # all of it lands in the agent's context
 _AUDITOR = "claude -p --tools Read,Grep,Glob"
@@ -50,7 +51,7 @@ def _listed(findings: Sequence[Finding], location: Location, cwd: str, lister: s
             pieces = headline(finding._replace(path=location.absolute(finding.path)), "")
         else:
             pieces = headline(finding, folder)
-        yield "".join(piece if isinstance(piece, str) else piece[0] for piece in pieces).rstrip()
+        yield plain(pieces).rstrip()
         if finding.cure:
             yield f"  {printable(finding.cure)}"
     if len(findings) > MOST_SHOWN:

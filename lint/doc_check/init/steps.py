@@ -1,6 +1,5 @@
 """What `init` would write. Each step leaves alone what is already there, so a second run changes nothing."""
 
-import codecs
 import shlex
 from collections.abc import Callable
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from doc_check.config.load import OWN_FILE
 from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
+from doc_check.core.text import bom_of
 from doc_check.init import claude_settings, pre_commit, workflow
 from doc_check.init.origin import find_origin
 from doc_check.init.starter import starter_config
@@ -78,7 +78,7 @@ def pre_commit_step(repo: Repo, source: str | None, revision: str | None) -> Ste
 def _extended(repo: Repo, path: str, extend: Callable[[str], str]) -> Step:
     """`extend` gets the exact text, without the BOM that the file keeps."""
     data = repo.read_if_present(path) or b""
-    bom = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+    bom = bom_of(data)
     try:
         extended = bom + extend(data.decode("utf-8-sig")).encode()
     except UnicodeDecodeError:

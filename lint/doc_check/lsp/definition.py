@@ -7,8 +7,6 @@ from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.refs.model import Reference
 
-_FOLDER_PAGES = ("README.md", "index.md")
-
 
 def destinations(project: Project, document: Document, offset: int) -> list[tuple[str, int]]:
     """Files with a line in each: several for an ambiguous name, and none for a dead one."""
@@ -46,5 +44,5 @@ def _link_at(document: Document, references: list[Reference], offset: int) -> Re
 
 def _page_of(project: Project, path: str) -> str | None:
     """An editor opens files, so a folder's front page stands for it."""
-    candidates = path, *(paths.child(path, name) for name in _FOLDER_PAGES)
+    candidates = path, *(paths.child(path, name) for name in paths.FOLDER_PAGES)
     return next(filter(project.repo.is_file, candidates), None)

@@ -7,10 +7,9 @@ from doc_check.code.passages import Passage
 from doc_check.core import paths
 from doc_check.core.text import plural, printable
 from doc_check.markdown.document import Document
-from doc_check.report.terminal import Styled
+from doc_check.report.terminal import DIFF_COLOURS, Styled
 
 VERSION = 1
-_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def as_json(passages: list[Passage], documents: Sequence[Document], commit: str, failures: list[str]) -> Styled:
@@ -50,7 +49,7 @@ def as_text(passages: list[Passage], documents: Sequence[Document], folder: str)
             yield f"  = {printable(cause.reason)}{' (hunk above)' if cause.hunk in shown else ''}\n"
             if cause.hunk.diff and cause.hunk not in shown:
                 for text in cause.hunk.diff.split("\n"):
-                    yield f"    {printable(text)}\n", _DIFF_COLOURS.get(text[:1], "")
+                    yield f"    {printable(text)}\n", DIFF_COLOURS.get(text[:1], "")
                 shown.add(cause.hunk)
         yield "\n"
     if not passages:

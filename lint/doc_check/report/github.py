@@ -1,7 +1,7 @@
 """Workflow commands, which GitHub Actions shows as annotations."""
 
 from doc_check.core.findings import Finding, Report
-from doc_check.core.text import printable
+from doc_check.core.text import printable, without_ci_commands
 from doc_check.report.concise import place
 from doc_check.report.terminal import Styled
 
@@ -24,6 +24,5 @@ def _annotation(finding: Finding) -> str:
     lines = [f"{place(finding.path, span)}: {finding.message}"]
     lines += [f"{place(other.path, other.span)}: {other.message}" for other in finding.related]
     lines.append(finding.cure)
-    # The runner's older syntax, `##[command]`, counts anywhere in a line.
-    message = "\n".join(printable(line) for line in lines if line).replace("##[", "##\\[")
+    message = without_ci_commands("\n".join(printable(line) for line in lines if line))
     return f"::{finding.severity} {written}::{message.translate(_IN_MESSAGE)}\n"

@@ -7,9 +7,8 @@ import sys
 from collections.abc import Iterator
 
 from doc_check.core.text import decode, printable
-from doc_check.report.terminal import Styled, show
+from doc_check.report.terminal import DIFF_COLOURS, Styled, show
 
-_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _ESCAPES = {b"\\": rb"\\", b'"': rb"\"", b"\t": rb"\t", b"\n": rb"\n", b"\r": rb"\r"}
 
 
@@ -44,4 +43,4 @@ def _file_name(path: str) -> bytes:
 def _styled(lines: list[bytes]) -> Styled:
     for line in lines:
         text = decode(line).removesuffix("\n")
-        yield printable(text) + "\n", _COLOURS.get(text[:1], "")
+        yield printable(text) + "\n", DIFF_COLOURS.get(text[:1], "")

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 
-from doc_check.core.text import printable
+from doc_check.core.text import printable, without_ci_commands
 from doc_check.report.terminal import Styled
 from doc_check.search.model import Result
 
@@ -20,8 +20,8 @@ def as_text(results: list[Result], shown: Naming, explain: bool) -> Styled:
         yield printable(f"{shown(result.standing.path)}:{result.line}"), "bold"
         yield (f"  {printable(result.heading)}\n" if result.heading else "\n"), "cyan"
         if result.snippet:
-            # A note's text must not start a line, where CI would take `::` or `##[` in it for a command.
-            yield "  > " + printable(result.snippet).replace("##[", "##\\[") + "\n"
+            # A note's text must not start a line, where CI would take `::` in it for a command.
+            yield f"  > {without_ci_commands(printable(result.snippet))}\n"
         if marks := _marks(result, shown):
             yield f"  {printable('; '.join(marks))}\n", "yellow"
         if explain:

@@ -1,9 +1,7 @@
 """The whole list of findings for the page of a GitHub job, where a step gets only ten annotations of each severity."""
 
-import re
-
 from doc_check.core.findings import Report
-from doc_check.core.text import printable
+from doc_check.core.text import fence_around, printable
 from doc_check.report import concise
 from doc_check.report.terminal import plain
 
@@ -16,8 +14,7 @@ def step_summary(report: Report) -> str:
     shown = _first_lines(lines)
     summary = f"### doc-check\n\n{plain(concise.totals(report))}\n"
     if shown:
-        # In a fence that nothing inside can close, the documents' text stays text.
-        fence = max(["``", *re.findall("`+", "".join(shown))], key=len) + "`"
+        fence = fence_around("".join(shown))  # so that the documents' text stays text
         summary += f"{fence}text\n{''.join(shown)}{fence}\n\n"
     if len(shown) < len(lines):
         summary += f"The other {len(lines) - len(shown):,} do not fit here. The step's log has them all.\n\n"

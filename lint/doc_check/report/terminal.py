@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 # Text with a rich style, or plain text. Neither is ever read as markup.
 Styled = Iterable[str | tuple[str, str]]
+DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}  # by the first character of the line
 
 
 def plain(pieces: Styled) -> str:

@@ -9,13 +9,14 @@ from typing import NamedTuple
 from doc_check.core import limits, paths
 from doc_check.git.command import GitError
 from doc_check.kinds import classify
+from doc_check.repo.location import STATE_FOLDER
 from doc_check.runner.git_copy import git_state
 from doc_check.runner.project_copy import ProjectCopy
 
 # What programs leave behind in a project that does not ignore it. It is dropped with the copy, and is no offence.
 _LITTER = {
     *("node_modules", ".venv", "venv", "__pycache__", ".cache", ".next", ".turbo", ".gradle", ".tox"),
-    *(".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".DS_Store", ".doc-check-cache"),
+    *(".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".DS_Store", STATE_FOLDER),
 }
 
 

@@ -6,7 +6,7 @@ When nothing has changed, this is all that runs before the query, so it imports 
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from contextlib import closing, suppress
 from hashlib import blake2b
 from typing import TypeVar
@@ -15,9 +15,8 @@ from doc_check.repo.listing import ask_git
 from doc_check.repo.location import Location
 from doc_check.repo.stamps import stamps
 from doc_check.search.index import SearchIndex
-from doc_check.search.model import SearchScope
+from doc_check.search.model import Progress, SearchScope
 
-Progress = Callable[[Sequence[str], str], Iterable[str]]
 _Answer = TypeVar("_Answer")
 
 

@@ -1,10 +1,11 @@
 """What the index knows of a note, and what a search returns."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 Signal = Literal["text", "name", "links", "recency", "use"]
 SIGNALS: tuple[Signal, ...] = ("text", "name", "links", "recency", "use")
+Progress = Callable[[Sequence[str], str], Iterable[str]]  # passes the files on, and shows a label and how far it is
 
 
 class SearchScope(NamedTuple):

@@ -25,7 +25,7 @@ def note_terms(document: Document) -> NoteTerms:
             sections.append(SectionTerms(line, positions[line - 1], section.title, " ".join(terms(headings))))
     if not sections or sections[0].line > 1:
         sections.insert(0, SectionTerms(1, 0, title_of(document), ""))
-    path = document.path.rpartition(".")[0] if paths.is_markdown(document.path) else document.path
+    path = paths.without_markdown_suffix(document.path)
     names = [path, title_of(document), *(stated(document, key) for key in _NAMING_KEYS)]
     return NoteTerms(" ".join(terms(" ".join(names))), "\n".join(map(" ".join, lines)), sections)
 

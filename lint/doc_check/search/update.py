@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from datetime import date
 from hashlib import blake2b
 from typing import NamedTuple
@@ -11,12 +11,12 @@ from doc_check.core.errors import DocCheckError, UnreadableError
 from doc_check.graph.build import open_for_graph
 from doc_check.graph.description import committed_day, stated
 from doc_check.graph.links import Links, names_of, names_of_path
-from doc_check.graph.succession import Succession
+from doc_check.graph.succession import SUPERSEDES, Succession
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.repo.location import Location
 from doc_check.search.index import SearchIndex
-from doc_check.search.model import SearchScope, Standing, Totals
+from doc_check.search.model import Progress, SearchScope, Standing, Totals
 from doc_check.search.reading import event_day, is_event, note_terms, unverified_mark
 
 # An author who declares a relation vouches for its target, where a mention may be in passing.
@@ -39,9 +39,7 @@ class _IndexedNote(NamedTuple):
     unverified: str
 
 
-def update(
-    index: SearchIndex, location: Location, scope: SearchScope, progress: Callable[[Sequence[str], str], Iterable[str]]
-) -> list[str]:
+def update(index: SearchIndex, location: Location, scope: SearchScope, progress: Progress) -> list[str]:
     """Returns the absolute paths on which the index now depends."""
     project = open_for_graph(location, scope.config)
     files = project.markdown if scope.all_markdown else project.corpus
@@ -127,7 +125,7 @@ class _Updater:
         """Each target counts once. To supersede a note is not to vouch for it."""
         weights: dict[str, int] = {}
         for link in self._links.of(document):
-            if link.relation != "supersedes":
+            if link.relation != SUPERSEDES:
                 weight = RELATION_WEIGHT if link.kind == "relation" else MENTION_WEIGHT
                 weights[link.target] = max(weight, weights.get(link.target, 0))
         return weights

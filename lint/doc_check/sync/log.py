@@ -22,7 +22,7 @@ def project_log(project: Project) -> Path:
     repo, path = project.repo, project.config.sync.log
     inside = paths.join("", path)
     real = repo.real(inside) if inside else None
-    if not real or ".git" in real.lower().split("/"):
+    if not real or paths.is_in_git_directory(real):
         raise DocCheckError(f"cannot log to {path}: it is outside the project's files")
     file = Path(repo.location.root, real)
     if repo.disk.mode(real) and not file.is_file():

@@ -1,11 +1,9 @@
 """What an agent that mends passages is told."""
 
-import re
-
 from doc_check.code.hunks import Excerpt
 from doc_check.code.passages import Passage
 from doc_check.config.model import SyncSettings
-from doc_check.core.text import printable
+from doc_check.core.text import fence_around, printable
 
 SYNC_TASK = """\
 A code change may have made the documentation passages below false. Mend the false claims, and nothing else.
@@ -48,6 +46,5 @@ def prompt_for(passages: list[Passage], limits: SyncSettings, task: str = SYNC_T
 
 
 def fenced(text: str, language: str) -> str:
-    """In a fence that nothing in the text can close."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    fence = fence_around(text)
     return "\n".join([fence + language, *map(printable, text.split("\n")), fence, ""])

@@ -1,12 +1,11 @@
 """Apply edits to a file's original bytes, in memory."""
 
-import codecs
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 
 from doc_check.core.findings import Edit
-from doc_check.core.text import NEWLINE
+from doc_check.core.text import NEWLINE, bom_of
 from doc_check.repo.tree import Repo
 from doc_check.writer.changes import planned_bytes
 
@@ -23,7 +22,7 @@ def edited(repo: Repo, edits: Iterable[Edit]) -> dict[str, bytes]:
 
 def splice(data: bytes, edits: list[Edit]) -> bytes:
     """Apply edits, keeping the BOM and the file's line endings. Of edits that overlap, the first wins."""
-    bom = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+    bom = bom_of(data)
     text = data[len(bom) :].decode("utf-8", "surrogateescape")
     endings = list(NEWLINE.finditer(text))
     starts = [0, *(ending.end() for ending in endings), len(text)]

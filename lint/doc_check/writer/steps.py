@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
 from doc_check.repo.location import Location
 from doc_check.writer.changes import ChangedMeanwhileError, FileUpdate
@@ -37,7 +38,7 @@ def locked(location: Location) -> Iterator[None]:
 
 def real_path(location: Location, path: str) -> str:
     real = location.inside(os.path.realpath(location.absolute(path)))
-    if not real or ".git" in real.lower().split("/"):
+    if not real or paths.is_in_git_directory(real):
         raise DocCheckError(f"refusing to write {path}: it is outside the project's files")
     return real
 
