@@ -66,7 +66,10 @@ def passages_of(project: Project, entries: list[LedgerEntry]) -> list[Passage]:
         cause = Cause(f'"{quote.text}" {problem}{grounds}', Excerpt(quote.path, ""), false=True)
         for span in quote.spans(project):
             touches[document].append((lines_around(document, span), Touch("other", quote.text, span, cause)))
-    return [passage for document, found in touches.items() for passage in gathered(document, found)]
+    passages = []
+    for document, found in touches.items():
+        passages += gathered(document, found)
+    return passages
 
 
 def _reported(project: Project, entry: LedgerEntry, passes: int) -> Finding:

@@ -18,12 +18,14 @@ def main(arguments: list[str]) -> int:
     edits = document_edits(survey)
     found = breaches(edits, survey.project)
     if options.format == "json":
-        record = {"version": VERSION, "edited": [edit.path for edit in edits], "breaches": [b._asdict() for b in found]}
-        print(json.dumps(record, indent=2))
+        edited, records = [edit.path for edit in edits], [breach._asdict() for breach in found]
+        print(json.dumps({"version": VERSION, "edited": edited, "breaches": records}, indent=2))
     else:
         folder = survey.project.repo.location.relative(".")
         for breach in found:
             print(printable(str(breach._replace(path=breach.path and paths.relative(breach.path, folder)))))
         verdict = f"past the guardrails in {plural(len(found), 'place')}" if found else "within the guardrails"
         print(f"{plural(len(edits), 'document')} edited, {verdict}." if edits else "No document was edited.")
-    return 2 if survey.failures else 1 if found else 0
+    if survey.failures:
+        return 2
+    return 1 if found else 0

@@ -13,7 +13,7 @@ from doc_check.repo.location import Location, locate
 from doc_check.runner.agent import Agent, stoppable
 from doc_check.sync.attempt import one_at_a_time
 from doc_check.sync.log import AgentLog
-from doc_check.sync.mend import Outcome, mend, rehearse
+from doc_check.sync.mend import Outcome, dry_run, mend
 from doc_check.writer.recovery import recover
 
 
@@ -32,7 +32,7 @@ def main(arguments: list[str]) -> int:
     if not survey.passages:
         outcome = Outcome(0, ["The change affects no passage, so no agent was started."])
     elif options.dry_run:
-        outcome = rehearse(survey)
+        outcome = dry_run(survey)
     else:
         log = AgentLog(survey.project, "sync", survey.change.commit)
         with one_at_a_time(location), stoppable():
@@ -59,7 +59,7 @@ def require_agent(parser: argparse.ArgumentParser, options: argparse.Namespace) 
 
 
 def _mention_old_copies(location: Location) -> None:
-    """The first release let the agent loose in the project, and when killed it left the only copy of what was lost."""
+    """A killed sync of the first release left such a folder, which may hold the only copy of a file."""
     for folder in sorted(Path(location.state_folder).glob("sync-*/before")):
         advice = "compare them with the project, then delete the folder"
         complain("doc-check", f"an earlier sync was killed, and the files as they were are in {folder}; {advice}")

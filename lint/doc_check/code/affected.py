@@ -27,7 +27,10 @@ def affected(project: Project, documents: Sequence[Document], change: Change) ->
     if not change.files:
         return []
     index = _ReverseIndex(project, documents, change)
-    return [passage for document in documents for passage in index.passages(document)]
+    passages = []
+    for document in documents:
+        passages += index.passages(document)
+    return passages
 
 
 class _ReverseIndex:

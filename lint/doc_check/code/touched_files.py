@@ -99,10 +99,15 @@ def _lost_words(hunks: list[Hunk]) -> dict[bytes, tuple[Hunk, int]]:
 
 def _tasks_at(side: Side, lines: range) -> set[str]:
     """The tasks that these lines define, or whose recipe they are in."""
+    names: set[str] = set()
     if paths.name(side.path) == "package.json":
-        return {name for line in side.text(lines) for name in re.findall(r'"([^"]+)"\s*:\s*"(?![\^~\d])', line)}
+        for line in side.text(lines):
+            names.update(re.findall(r'"([^"]+)"\s*:\s*"(?![\^~\d])', line))
+        return names
     start = lines.start
     while lines and start and side.lines[start][:1].isspace():
         start -= 1
-    heads = (re.match(r"@?(\w[^:#]*):(?!=)", line) for line in side.text(range(start, lines.stop)))
-    return {name for head in heads if head for name in head[1].split()}
+    for line in side.text(range(start, lines.stop)):
+        if head := re.match(r"@?(\w[^:#]*):(?!=)", line):
+            names.update(head[1].split())
+    return names

@@ -60,7 +60,7 @@ def accompanied(layout: Layout, companions: Iterable[Companion]) -> Layout:
     follows: dict[str, int] = {}
     for companion in companions:
         home = holders[companion.lines[0]][:1]
-        needing = sorted({path for user in companion.users for path in holders[user]})
+        needing = sorted(set[str]().union(*(holders[user] for user in companion.users)))
         if needing and not set(home) & set(needing):
             gone.update(companion.lines)
             home = needing[:1]
@@ -70,4 +70,7 @@ def accompanied(layout: Layout, companions: Iterable[Companion]) -> Layout:
                     added[path].append("")
                 added[path] += companion.lines if path in home else map(Copy, companion.lines)
                 follows[path] = companion.lines[-1]
-    return {path: [item for item in items if item not in gone] + added[path] for path, items in layout.items()}
+    result: Layout = {}
+    for path, items in layout.items():
+        result[path] = [item for item in items if item not in gone] + added[path]
+    return result

@@ -59,8 +59,9 @@ def tool_blocks(document: Document) -> list[ToolBlock]:
     lines = {number: text.strip() for number, text in enumerate(document.lines, 1) if number not in in_code}
     markers = _markers(document, lines)
     found = [*_between_comments(markers), *_between_lines(document, lines), *_spec_kit_sections(document)]
-    claimed = {line for block in found if block.is_generated for line in block.lines}
-    claimed.update(line for block in found for line in (block.lines[0], block.lines[-1]))
+    claimed: set[int] = set()
+    for pair in found:
+        claimed.update(pair.lines if pair.is_generated else [pair.lines[0], pair.lines[-1]])
     lone = [marker for marker in markers if marker.lines.start not in claimed]
     if _is_wholly_generated(document, lone, claimed) and not any(block.is_hand_written for block in found):
         return [ToolBlock(range(1, len(document.lines) + 1))]

@@ -7,6 +7,7 @@ always interchangeable, so the choice does not show in the result.
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
 
 
 def order_by_shape(
@@ -19,7 +20,7 @@ def order_by_shape(
         for vertex in sorted(cell, key=tiebreak):
             if vertex in cell and len(cell) > 1:
                 partition.set_apart(index, vertex)
-    return [vertex for cell in partition.cells for vertex in cell]
+    return list(chain.from_iterable(partition.cells))
 
 
 class _Partition:

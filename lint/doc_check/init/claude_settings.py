@@ -7,9 +7,9 @@ from typing import Any
 
 from doc_check.core.errors import DocCheckError
 from doc_check.hook.events import EDIT_TOOLS, READ_TOOL, SHELL_TOOLS
+from doc_check.loading.settings import PROJECT_SETTINGS
 
-FILE = ".claude/settings.json"
-PERSONAL_FILE = ".claude/settings.local.json"
+FILE, PERSONAL_FILE = PROJECT_SETTINGS
 _TOOLS = {"PostToolUse": EDIT_TOOLS, "PreToolUse": SHELL_TOOLS}
 _OUR_COMMAND = re.compile(r"""\bdoc-check(?:\.exe)?[\\"']*\s+hook\b""")
 _HOOK = {"type": "command", "command": "doc-check hook"}
@@ -36,7 +36,7 @@ def with_read_recorder(text: str) -> str:
 
 
 def _upgraded(text: str, event: str, groups: list[Any]) -> str:
-    """Our entries once matched fewer tools. A matcher that is a pattern is the user's own choice, and stays."""
+    """Add the tools that our entries lack. A matcher that is a pattern is the user's own choice, and stays."""
     ours = {}
     for index, group in enumerate(groups):
         if _OUR_COMMAND.search(json.dumps(group)):
@@ -45,7 +45,7 @@ def _upgraded(text: str, event: str, groups: list[Any]) -> str:
                     ours[index] = matcher.split("|")
                 case _:
                     return text
-    matched = {tool for tools in ours.values() for tool in tools}
+    matched = set[str]().union(*ours.values())
     missing = "|".join(tool for tool in _TOOLS[event] if tool not in matched)
     if not missing:
         return text

@@ -1,6 +1,7 @@
 """Where the reference under the cursor leads."""
 
 import re
+from itertools import chain
 
 from doc_check.core import paths
 from doc_check.markdown.document import Document
@@ -32,8 +33,8 @@ def _reference_at(references: list[Reference], offset: int) -> Reference | None:
 
 def _link_at(document: Document, references: list[Reference], offset: int) -> Reference | None:
     """With the cursor on a link's text: its destination, written there or in a definition."""
-    inlines = (inline for block in document.blocks if block.start <= offset < block.end for inline in block.inlines)
-    for inline in inlines:
+    blocks = [block for block in document.blocks if block.start <= offset < block.end]
+    for inline in chain.from_iterable(block.inlines for block in blocks):
         if inline.kind in ("link", "image") and inline.start <= offset < inline.end:
             if inline.destination:
                 return _reference_at(references, inline.destination[0])

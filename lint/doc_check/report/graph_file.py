@@ -23,8 +23,8 @@ def is_same_graph(old: bytes, new: bytes) -> bool:
     Another processor places nodes differently, another clone has another name and other line endings, and the very
     commit that adds the file changes the days of the notes committed with it.
     """
-    return _essence(old) == _essence(new)
+    return _without_incidentals(old) == _without_incidentals(new)
 
 
-def _essence(data: bytes) -> bytes:
+def _without_incidentals(data: bytes) -> bytes:
     return _OF_THE_CLONE.sub(b"", _POSITIONS.sub(b"", data.replace(b"\r\n", b"\n")))

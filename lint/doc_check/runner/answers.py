@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import chain
 from typing import NamedTuple
 
 # A failed parse costs time in proportion to its offset, so endless broken JSON must not be tried to its end.
@@ -37,5 +38,6 @@ def read_answer(output: str, prompt: str, key: str) -> Answer:
         elif isinstance(value.get("result"), str):  # the envelope of `claude --output-format json`
             inner = read_answer(value["result"], prompt, key)
             is_damaged |= inner.is_damaged
-            lists += [] if inner.items is None else [inner.items]
-    return Answer([item for each in lists for item in each] if lists else None, is_damaged)
+            if inner.items is not None:
+                lists.append(inner.items)
+    return Answer(list(chain.from_iterable(lists)) if lists else None, is_damaged)

@@ -14,7 +14,7 @@ from doc_check.runner.git_copy import git_state
 from doc_check.runner.project_copy import ProjectCopy
 
 # What programs leave behind in a project that does not ignore it. It is dropped with the copy, and is no offence.
-_LITTER = {
+_TOOL_CACHES = {
     *("node_modules", ".venv", "venv", "__pycache__", ".cache", ".next", ".turbo", ".gradle", ".tox"),
     *(".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".DS_Store", STATE_FOLDER),
 }
@@ -82,7 +82,7 @@ class Watch:
             for entry in list(os.scandir(self._root / folder)):
                 path = paths.child(folder, entry.name)
                 is_listed = path in self._repo.files or path in self._repo.folders
-                if path == ".git" or (entry.name in _LITTER and not is_listed):
+                if path == ".git" or (entry.name in _TOOL_CACHES and not is_listed):
                     continue
                 if entry.is_dir(follow_symlinks=False):
                     found |= self._scan(path)

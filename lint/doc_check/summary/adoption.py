@@ -122,9 +122,9 @@ def _instruction_in(digest: Document, entry: Entry) -> str | None:
 
 
 def _lines_outside(digest: Document, entries: list[Entry]) -> list[range]:
-    inside = {line for entry in entries for line in entry.lines}
+    inside = set[int]().union(*(entry.lines for entry in entries))
     outside = runs(line for line in range(1, len(digest.lines) + 1) if line not in inside)
-    return [run for run in outside if any(digest.line_text(line).strip() for line in run)]
+    return [run for run in outside if "".join(map(digest.line_text, run)).strip()]
 
 
 def _spaced(kept: list[range]) -> list[int | Copy | str]:

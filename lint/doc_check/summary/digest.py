@@ -40,7 +40,9 @@ class Digest:
         self._project = project
         self._document = document
         inside = lines_inside_elements(document)
-        blocks = (each for top in document.top_blocks for each in (top.children if top.kind == "list" else [top]))
+        blocks: list[Block] = []
+        for top in document.top_blocks:
+            blocks += top.children if top.kind == "list" else [top]
         self._blocks = [block for block in blocks if block.line not in inside]
 
     def entries(self, lines: range) -> list[Entry]:
@@ -54,7 +56,8 @@ class Digest:
                 found[-1] = found[-1]._replace(lines=range(opener.line, block.line))
             entry = self._entry(block, lines.stop)
             opener = block if entry else None
-            found += [entry] if entry else []
+            if entry:
+                found.append(entry)
         return found
 
     def _ends(self, opener: Block, block: Block) -> bool:
@@ -73,11 +76,13 @@ class Digest:
             return None
         first_line = self._document.line_text(lead.line)[lead.start - self._document.offset(lead.line) :]
         bold = re.match(r"(\*\*|__)(.+?)\1", first_line)
-        title = lead.plain.strip() if lead.kind == "heading" else bold[2] if bold else lead.plain[:_LEAD_CHARACTERS]
+        opening = bold[2] if bold else lead.plain[:_LEAD_CHARACTERS]
+        title = lead.plain.strip() if lead.kind == "heading" else opening
+        stands_out = lead.kind == "heading" or bold
         date, named = day_in(title), tuple(self._named_logs(lead))
-        dated = date and (lead.kind == "heading" or bold or not re.search(r"[^\W\d]", title[: date.start]))
-        numbered = (lead.kind == "heading" or bold) and words.pattern("topics.numbered-session").search(title)
-        led_by_log = named and (lead.kind == "heading" or bold or first_line.startswith(("`", "[")))
+        dated = date and (stands_out or not re.search(r"[^\W\d]", title[: date.start]))
+        numbered = stands_out and words.pattern("topics.numbered-session").search(title)
+        led_by_log = named and (stands_out or first_line.startswith(("`", "[")))
         if not (dated or numbered or led_by_log):
             return None
         date = date or (day_in(paths.name(named[0])) if named else None)

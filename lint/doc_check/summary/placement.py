@@ -22,7 +22,8 @@ NUMBERED_SHARE = 0.75  # of the names in a folder of logs, which leaves room for
 
 def named_sources(project: Project, entries: Iterable[Entry]) -> Globs | None:
     """The folder of logs that the entries point to, if it holds little else."""
-    named = Counter(paths.parent(path) for entry in entries for path in entry.named[:1] if project.repo.is_file(path))
+    likeliest = [entry.named[0] for entry in entries if entry.named]
+    named = Counter(paths.parent(path) for path in likeliest if project.repo.is_file(path))
     for folder, _ in named.most_common(1):
         names = [paths.name(path) for path in project.markdown if paths.parent(path) == folder]
         numbered = [name for name in names if re.search(r"\d", name)]

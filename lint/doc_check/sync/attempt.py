@@ -82,7 +82,7 @@ def _judged(project: Project, passages: list[Passage], agent: Agent, prompt: str
     if reply.failure:
         return AgentAttempt(edits, f"the agent {reply.failure}")
     edited = project.with_changes(texts)
-    found = [*faults, *_trespasses(changes), *breaches(edits, edited)]
+    found = [*faults, *_changes_elsewhere(changes), *breaches(edits, edited)]
     for path, data in texts.items():
         if data.count(_SUPPRESSION) > before[path].count(_SUPPRESSION):
             found.append(Breach(path, 1, "suppression", "a claim was silenced instead of mended"))
@@ -94,7 +94,7 @@ def _judged(project: Project, passages: list[Passage], agent: Agent, prompt: str
     return AgentAttempt(edits, breaches=tuple(sorted(found)))
 
 
-def _trespasses(changes: Changes) -> Iterator[Breach]:
+def _changes_elsewhere(changes: Changes) -> Iterator[Breach]:
     for path in changes.other_files:
         yield Breach(path, 1, "other-file", "only the text of the affected passages may change")
     if changes.git_moved:

@@ -48,7 +48,7 @@ def _breaches_in(edit: DocumentEdit, most_lines: int) -> Iterator[Breach]:
     if edit.changed_lines > most_lines:
         message = f"{plural(edit.changed_lines, 'line')} changed, and `max-lines` is {most_lines}"
         yield Breach(path, edit.rewrites[0].line, "max-lines", message)
-    claims = {line for passage in edit.passages for line in passage.lines}
+    claims = set[int]().union(*(passage.lines for passage in edit.passages))
     try:
         for line, message in heading_changes(Document(path, old), Document(path, new), claims):
             yield Breach(path, line, "headings", message)
@@ -75,8 +75,9 @@ def document_edits(survey: Survey) -> list[DocumentEdit]:
         raise DocCheckError(f"{lacking[0]}: this clone lacks its old text, so its edits cannot be judged")
     edited = {path: change for path, change in survey.change.files.items() if is_covered(path)}
     # An ignored CLAUDE.local.md is in no commit, which does not make it new.
-    for path in project.repo.git.ignored(list(edited.keys() & survey.change.added)) if project.repo.git else ():
-        del edited[path]
+    if git := project.repo.git:
+        for path in git.ignored(list(edited.keys() & survey.change.added)):
+            del edited[path]
     for old, new in survey.change.renamed.items():
         if old in edited and new in edited and edited[old].old == edited[new].new:
             del edited[old], edited[new]

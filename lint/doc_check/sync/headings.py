@@ -10,7 +10,7 @@ from doc_check.markdown.sections import Heading
 
 def heading_changes(old: Document, new: Document, claims: Container[int]) -> Iterator[tuple[int, str]]:
     """A line of the new text, and what happened there. `claims` holds the old lines of the affected passages."""
-    before, after = ([f"{'#' * each.block.level} {each.title}" for each in side.headings] for side in (old, new))
+    before, after = _outline(old), _outline(new)
     gained, lost = Counter(after) - Counter(before), Counter(before) - Counter(after)
     for removed, added in differences(before, after):
         was, now = [old.headings[index] for index in removed], [new.headings[index] for index in added]
@@ -21,6 +21,10 @@ def heading_changes(old: Document, new: Document, claims: Container[int]) -> Ite
         for index, heading in zip(removed, was, strict=True):
             if before[index] in lost:
                 yield min(heading.block.line, max(1, len(new.lines))), f"`{before[index]}` was removed"
+
+
+def _outline(document: Document) -> list[str]:
+    return [f"{'#' * heading.block.level} {heading.title}" for heading in document.headings]
 
 
 def _is_rewording(was: list[Heading], now: list[Heading], claims: Container[int]) -> bool:

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -95,7 +96,7 @@ class AgentLog:
 
 def _likeliest_touch(rewrite: Rewrite) -> Touch | None:
     """Of a passage's claims, the one that the edit took out is what it was about."""
-    touches = [touch for passage in rewrite.passages for touch in passage.touches]
+    touches = chain.from_iterable(passage.touches for passage in rewrite.passages)
     return max(
         touches,
         key=lambda touch: (touch.claim in rewrite.before, touch.claim not in rewrite.after, touch.cause.false),

@@ -29,7 +29,7 @@ class Outcome(NamedTuple):
     prompt: str = ""  # of a dry run
 
 
-def rehearse(survey: Survey) -> Outcome:
+def dry_run(survey: Survey) -> Outcome:
     fixes, left = _after_fixes(survey)
     lines = [f"The certain fixes would be applied to {', '.join(fixes)}."] if fixes else []
     if not left.passages:
@@ -84,7 +84,7 @@ def _with_agent(survey: Survey, agent: Agent, log: AgentLog) -> Outcome:
     if result.failure:
         raise DocCheckError(f"{result.failure}. None of the agent's edits were taken")
     if result.breaches:
-        verdict = f"The agent passed a guardrail, so none of its edits were taken; see {log.path}."
+        verdict = f"The agent broke a guardrail, so none of its edits were taken; see {log.path}."
         return Outcome(1, [*map(str, result.breaches), verdict])
     lines = ["The agent changed nothing."]
     if result.edits:

@@ -28,7 +28,10 @@ class InventedNames:
         if old is None or new is None or not (document := self._project.library.get(edit.path)):
             return
         old_text = decode(old)
-        rewrites = {line: rewrite for rewrite in edit.rewrites if rewrite.after for line in rewrite.lines}
+        rewrites: dict[int, Rewrite] = {}
+        for rewrite in edit.rewrites:
+            if rewrite.after:
+                rewrites |= dict.fromkeys(rewrite.lines, rewrite)
         for mention in mentions(document):
             line = document.line_at(mention.start)
             is_new = line in rewrites and not _holds(old_text, mention.name)

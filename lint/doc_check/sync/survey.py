@@ -77,7 +77,10 @@ class Survey:
             cause = Cause(finding.message, self._likely_hunk(finding), false=True, new=True)
             touch = Touch("other", finding.subject, finding.span, cause)
             touches[finding.path].append((lines_around(document, finding.span), touch))
-        return [passage for document in self.documents for passage in gathered(document, touches[document.path])]
+        passages = []
+        for document in self.documents:
+            passages += gathered(document, touches[document.path])
+        return passages
 
     @property
     def files(self) -> list[str]:

@@ -90,9 +90,8 @@ def _written(location: Location, journal: Journal) -> dict[str, bytes | None]:
         if now in (update.before, update.after):
             is_written = now == update.after
         elif now is None:
-            is_written = (
-                path == journal.source and not journal.spends
-            )  # its parts may be all that is left, so keep them
+            # The parts of a deleted source may be all that is left of it, so keep them.
+            is_written = path == journal.source and not journal.spends
         else:
             is_written = _distance(now, update.after) < _distance(now, update.before)
         if is_written:

@@ -38,7 +38,9 @@ def journal_for(
 ) -> Journal:
     real = by_real_path(updates, lambda path: steps.real_path(location, path))
     changing = {path: update for path, update in real.items() if update.before != update.after}
-    folders = {folder for path in changing for folder in paths.lineage(paths.parent(path))}
+    folders: set[str] = set()
+    for path in changing:
+        folders.update(paths.lineage(paths.parent(path)))
     missing = sorted(folder for folder in folders if not os.path.exists(location.absolute(folder)))
     return Journal(command, changing, _access_like(location, quoted), missing)
 
