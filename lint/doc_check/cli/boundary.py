@@ -6,12 +6,12 @@ import sys
 from collections.abc import Callable
 
 from doc_check.core.errors import DocCheckError
-from doc_check.core.text import printable
+from doc_check.core.text import printable, without_ci_commands
 
 
 def complain(program: str, message: str) -> None:
     # GitHub's runner reads `::x` and `##[x]` on standard error as commands.
-    lines = (printable(line).replace("##[", "##\\[") for line in message.split("\n"))
+    lines = (without_ci_commands(printable(line)) for line in message.split("\n"))
     first, *rest = (line.replace("::", "\\::", 1) if line.lstrip().startswith("::") else line for line in lines)
     print(f"{program}: {first}", *rest, sep="\n", file=sys.stderr)
 
