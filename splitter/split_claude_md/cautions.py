@@ -16,6 +16,7 @@ from split_claude_md.plan import Plan, lines_of
 from split_claude_md.triggers import BY_POINTER
 
 _SHOWN_CHARACTERS = 100
+_SHORTEST_TITLE = 4  # characters; a shorter one may stand in a phrase by chance
 
 
 def possible_rules(original: OriginalFile, plan: Plan) -> Iterator[Note]:
@@ -70,7 +71,11 @@ def crossing_directions(document: Document, places: Mapping[int, MovedLine]) -> 
                 # A link says where it leads, and has been repointed.
                 if not place or introduces or "](#" in text:
                     continue
-                named = {path for title, path in titles.items() if len(title) > 3 and title in title_key(match[0])}
+                named = {
+                    path
+                    for title, path in titles.items()
+                    if len(title) >= _SHORTEST_TITLE and title in title_key(match[0])
+                }
                 if place.path not in named:
                     phrase = block.text[match.start() : match.end()]
                     yield Note(place.path, place.line, " ".join(phrase.split()))

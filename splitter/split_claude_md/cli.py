@@ -22,7 +22,7 @@ from split_claude_md.plan_file import PlanFile, plan_text
 from split_claude_md.split import Split, lean_preview, lean_split, planned_split, split_by
 
 _PROGRAM = "split-claude-md"
-_FEWEST_LINES = 10
+_FEWEST_LINES = 10  # a title, a repeated heading and the list of files need about as many
 
 
 def main() -> int:

@@ -13,6 +13,7 @@ from split_claude_md.outline import Part
 from split_claude_md.plan import Offer, Stretch
 
 _FEWEST_ENTRIES = 3  # that make a list of dates worth a thought
+_LOGGED_SHARE = 0.8  # of a section with no telling title; the rest may be its heading and introduction
 
 
 class PastSessions(NamedTuple):
@@ -72,7 +73,7 @@ class _Finder:
         if _is_about_rules(node.title) or any(_is_digest_title(each.title) for each in node.children):
             return False
         logged = [entry for entry in entries if any(map(self._is_log, entry.named))]
-        covered = sum(len(entry.lines) for entry in logged) * 5 >= len(node.lines) * 4
+        covered = sum(len(entry.lines) for entry in logged) >= len(node.lines) * _LOGGED_SHARE
         return _is_digest_title(node.title) or (len(logged) >= _FEWEST_ENTRIES and covered)
 
     def _is_log(self, path: str) -> bool:

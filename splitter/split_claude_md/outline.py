@@ -10,8 +10,9 @@ from doc_check.edit.tool_blocks import tool_blocks
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 
-_LONGEST_LEAD_IN = 3
+_LONGEST_LEAD_IN = 3  # lines; it is repeated over each part of what it leads in to
 _LONGEST_INTRODUCTION = 30  # of a first H1 among several, if it is to count as the title
+_LONGEST_WHOLE = 0.5  # of the limit; a longer quote or list item may be cut
 _LABEL = re.compile(r"(?:<!--.*?-->|<a\s[^<>]*>|</a>|\s)+", re.S)
 
 
@@ -132,9 +133,9 @@ class Outline:
     def _node(self, block: Block, lines: range) -> Part:
         if block.kind == "heading" and block.end_line + 1 not in self._uncuttable and not block.parent:
             return Part(lines, _own_lines(block), self._titles[block], block.level)
-        if block.kind == "list" or (block.kind == "quote" and len(lines) > self._limit // 2):
+        if block.kind == "list" or (block.kind == "quote" and len(lines) > self._limit * _LONGEST_WHOLE):
             return Part(lines, children=self._nodes(block.children, lines))
-        if block.kind == "item" and len(lines) > self._limit // 2 and len(block.children) > 1:
+        if block.kind == "item" and len(lines) > self._limit * _LONGEST_WHOLE and len(block.children) > 1:
             lead, *rest = block.children
             if lead.kind == "paragraph" and rest[0].line not in self._uncuttable:
                 return Part(lines, _own_lines(lead), children=self._nodes(rest, range(rest[0].line, lines.stop)))

@@ -16,7 +16,7 @@ from split_claude_md.planner import make_plan
 from split_claude_md.rewrite import Rewritten, rewrite
 from split_claude_md.verify import Problem, Promise, verify
 
-_ATTEMPTS = 5
+_ATTEMPTS = 5  # each is a whole check of the project, and real files settle in two or three
 _SHOWN_PROBLEMS = 10
 
 

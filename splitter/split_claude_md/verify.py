@@ -50,7 +50,8 @@ class Problem(NamedTuple):
 
 def verify(before: Project, after: Project, promise: Promise) -> list[Problem]:
     problems = [*_lost_text(before, after, promise), *_changed_triggers(before, after, promise)]
-    return problems or [*_changed_links(before, after, promise), *_new_findings(before, after, promise)]
+    later_checks = _changed_links, _new_findings, _outdated_readmes
+    return problems or [problem for check in later_checks for problem in check(before, after, promise)]
 
 
 def _wording(line: str) -> str:
@@ -168,11 +169,8 @@ def _changed_links(before: Project, after: Project, promise: Promise) -> Iterato
 
 def _new_findings(before: Project, after: Project, promise: Promise) -> Iterator[Problem]:
     """A finding that only moves to another file is not new."""
-    files = {*before.corpus, *after.corpus, *filter(paths.is_markdown, promise.written)}
-    # A folder's README may count the files in it.
-    folders = {folder for path in promise.written for folder in paths.lineage(paths.parent(path)) if folder}
-    files.update(paths.child(folder, "README.md") for folder in folders)
-    old, new = (_findings(project, files) for project in (before, after))
+    files = {*after.corpus, *filter(paths.is_markdown, promise.written)}
+    old, new = (_findings(project, ["", *files]) for project in (before, after))
     known = Counter(_identity(finding, promise) for finding in old)
     listed = {_wording((before.repo.text(path) or "").split("\n")[line - 1]) for path, line in promise.at_risk}
     references = before.references.of(before.library.open(promise.source))
@@ -191,8 +189,22 @@ def _new_findings(before: Project, after: Project, promise: Promise) -> Iterator
             yield from _as_problems(finding, new, _is_old_fault(finding, after, promise, dead, repeated))
 
 
+def _outdated_readmes(before: Project, after: Project, promise: Promise) -> Iterator[Problem]:
+    """A README that no plain check covers may count the files of a folder that gets new ones."""
+    new_files = list(filter(paths.is_markdown, after.repo.files - before.repo.files))
+    folders = {folder for path in new_files for folder in paths.lineage(paths.parent(path)) if folder}
+    readmes = {paths.child(folder, "README.md") for folder in folders}.difference(after.corpus)
+    if any(map(after.repo.is_file, readmes)):
+        without = after.with_changes(dict.fromkeys(new_files))
+        known = {(each.path, each.rule, each.span) for each in _findings(without, readmes)}
+        for each in _findings(after, readmes):
+            if each.path in readmes and (each.path, each.rule, each.span) not in known:
+                yield from _as_problems(each, [each], is_old_fault=False)
+
+
 def _findings(project: Project, files: Iterable[str]) -> list[Finding]:
-    selection = Selection(["", *sorted(filter(project.repo.is_file, files))])
+    """`""` among the files stands for the whole project."""
+    selection = Selection(sorted(path for path in files if not path or project.repo.is_file(path)))
     return Checker.of(project).full_report(selection).findings
 
 

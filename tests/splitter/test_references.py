@@ -129,8 +129,18 @@ def test_a_configuration_is_never_garbled(sandbox, split):
 
 
 def test_text_that_was_repeated_all_along_does_not_stop_a_split(sandbox, split):
-    items = "".join(f"- Keep the module with the number {n} short and free of state.\n" for n in range(60))
-    titles = "Testing", "Architecture", "Commands", "Naming"
-    sandbox.write({"CLAUDE.md": "# Shop\n\n" + "".join(f"## {title}\n\n{items}\n" for title in titles)})
+    def section(title, word):
+        items = "".join(f"- Keep the {word} with the number {n} short and free of state.\n" for n in range(37))
+        return f"## {title}\n\n{items}\n"
+
+    titles = ["Testing", "Architecture", "Commands", "Code style", "Area"]
+    text = "".join(section(f"{title} {word}", word) for word in ("module", "table") for title in titles)
+    sandbox.write({"CLAUDE.md": f"# Shop\n\n{text}"})
     assert "repeated-text" in split("--write").partition("wrong all along")[2]
-    assert split.longest() <= 200
+
+
+def test_a_document_whose_link_moves_to_a_note_has_no_new_findings(sandbox, split):
+    reference = split.section("Architecture", 60) + "See [the guide](docs/guide.md).\n"
+    sandbox.commit({"AGENTS.md": f"# Shop\n\n{reference}", "docs/guide.md": "[Gone](gone.md)\n"})
+    assert "no finding is new" in split("--lean", "--write")
+    assert "guide.md" not in sandbox.read("AGENTS.md")

@@ -27,9 +27,9 @@ _CITATION = re.compile(r"`[^`]+`|\]\(|https?://")
 _LABEL = re.compile(r"(\*\*|__)[^*_]+\1:?|.*[:：][*_]*")
 _BOLD_LABEL = re.compile(r"[^*]{0,8}(?:\* )?\*\*[^*\n]+(?:\*\* ?[-–—:]|:\*\*)")
 _TICK = re.compile(r"\s*[-*+] (?:\[[xX]\]|[✅✓✔⏳🚧⏸])")
-_FEWEST_WORDS_OF_A_SENTENCE = 10
+_FEWEST_WORDS_OF_A_SENTENCE = 10  # the entries of a list of features are shorter
 _LONGEST_LABEL = 60  # characters; a longer line is a sentence
-_MOST_WORDS_OF_A_LABEL = 5
+_MOST_WORDS_OF_A_LABEL = 5  # more have room for a verb and its object
 _MOST_LINES_UNDER_A_COMMENT = 3  # the command that a comment is about, and not the rest of the script
 
 

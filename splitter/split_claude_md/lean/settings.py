@@ -10,7 +10,7 @@ from split_claude_md.lean.roles import Role, is_entry_title, procedure_of, role_
 from split_claude_md.original import OriginalFile
 from split_claude_md.outline import Part
 
-FEWEST_ENTRIES = 3  # dated headings or items that make a log with no other sign
+FEWEST_ENTRIES = 3  # fewer headings or items that are alike may be so by chance
 
 
 class Setting(NamedTuple):

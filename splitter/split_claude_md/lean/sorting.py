@@ -190,7 +190,7 @@ def _by_content(setting: Setting, items: list[Item]) -> Setting:
         )
         # Even among rules, it is reference if its heading and all its text agree.
         return setting if has_orders or len(prose) < FEWEST_ENTRIES else setting._replace(is_near_rules=False)
-    is_rules = len(prose) > 2 and _is_mostly(prose, lambda item: item.is_an_order(Force.ADVICE))
+    is_rules = len(prose) >= FEWEST_ENTRIES and _is_mostly(prose, lambda item: item.is_an_order(Force.ADVICE))
     return setting._replace(role=Role.RULES, is_own=False) if is_rules else setting
 
 
