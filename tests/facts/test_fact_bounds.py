@@ -74,3 +74,10 @@ def test_a_quotation_has_at_most_600_characters(sandbox, length, count):
     words = "keep the core ".ljust(length, "x")
     sandbox.commit({"docs/a.md": words + "\n", "CLAUDE.md": f'`docs/a.md` says "{words}".\n'})
     assert len(sandbox.commit({"docs/a.md": "Other words.\n"}).findings("broken-quote")) == count
+
+
+@pytest.mark.parametrize(("opening", "count"), [("Never retry any uploads ", 1), ("Never retry any upload ", 0)])
+def test_a_command_is_compared_with_a_rule_whose_first_24_characters_are_the_same(sandbox, opening, count):
+    form = opening + "{} times in a row.\n"
+    sandbox.write({"CLAUDE.md": RULES + "- " + form.format(3), ".claude/commands/a.md": RULES + "- " + form.format(5)})
+    assert len(sandbox.findings("drifted-copy")) == count

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import bullets
+from support import CODE, bullets
 
 
 @pytest.mark.parametrize(("count", "found"), [(3, []), (4, ["CLAUDE.md:1:1 warning"])])
@@ -75,3 +75,19 @@ def test_descriptions_fill_the_list_to_the_last_character(sandbox, length, count
     for n, each in enumerate(lengths):
         sandbox.write({f".claude/commands/{n:02}.md": f"---\ndescription: {'w' * each}\n---\n"})
     assert len(sandbox.findings("lost-description")) == count
+
+
+@pytest.mark.parametrize(("before", "is_found"), [(299, True), (300, False)])
+def test_a_lost_section_is_sought_in_300_other_documents(sandbox, before, is_found):
+    sandbox.write({f"docs/{n}.md": "Text.\n" for n in range(before - 1)} | {"docs/z.md": "## Refund policy\n"})
+    sandbox.write({"CLAUDE.md": "See [it](docs/a.md#refund-policy).\n", "docs/a.md": "# A\n"})
+    [found] = sandbox.findings("broken-section")
+    assert ("docs/z.md" in found.message) == is_found
+
+
+@pytest.mark.parametrize(("renames", "fixes"), [(12, {"CLAUDE.md": "See `src/v12.py`.\n"}), (13, {})])
+def test_a_file_is_followed_through_twelve_renames(sandbox, renames, fixes):
+    sandbox.commit({"CLAUDE.md": "See `src/v0.py`.\n", "src/v0.py": CODE})
+    for n in range(renames):
+        sandbox.commit({f"src/v{n}.py": None, f"src/v{n + 1}.py": CODE})
+    assert sandbox.fixes() == fixes

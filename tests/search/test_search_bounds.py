@@ -85,3 +85,10 @@ def test_the_64_rarest_words_of_a_query_count(notes, found, rarer, is_found):
     numbers = " ".join(str(100 + n) for n in range(rarer))
     notes.write({"a.md": numbers, "b.md": TEXT, "c.md": TEXT})
     assert ("b.md" in found(f"refund {numbers}")) == is_found
+
+
+def test_length_counts_against_a_note_more_than_against_a_section(notes, signals):
+    # At twice the mean length, the note's part falls from 1 to 2/3, and the section's from 1/2 to 55/134.
+    notes.write({"x.md": "refund cart cart cart", "y.md": "cart", "z.md": "cart"})
+    words = 2 / 3 + 55 / 134 + 1 / 2
+    assert signals("refund")["x.md"]["text"] == pytest.approx(words * rarity(1, 3), abs=0.002)
