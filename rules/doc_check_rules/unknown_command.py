@@ -37,7 +37,11 @@ def _unknown_tasks(run: Run, document: Document) -> Iterator[Finding]:
         if not task.is_defined and not task.spared:
             message = f"`{task.file}` defines no {_NOUNS.get(task.tool, 'script')} `{task.name.text}`"
             span = document.span(task.name.start, task.name.end)
-            if task.other_file:
+            if task.is_file_gone:
+                yield run.finding(
+                    document, span, f"`{task.file}` is gone, so nothing defines `{task.name.text}`", _CURE
+                )
+            elif task.other_file:
                 yield run.finding(document, span, f"{message}; `{task.other_file}` does", "Say where to run it.")
             else:
                 yield run.finding(document, span, message, _CURE)

@@ -13,6 +13,7 @@ LIVE = {".gitignore": "local/\n", "src/app.py": "", "src/cli.py": "", "docs/guid
 OLD = "src/old.py"
 DELETED = {OLD: None}
 RENAMED = {OLD: None, "src/new.py": CODE}
+SEEDS = {"one/db/seed.py": None, "two/db/seed.py": None}
 EMPTIED = {"data/inbox/a.txt": None}
 
 
@@ -48,7 +49,24 @@ CASES = [
     case("spared placeholder", "See `docs/client-name.md`."),
     case("spared placeholder", "See `docs/[topic].md`."),
     case("warning only-looks-like-ours", "See `src/pages/[id].py`.", files={"src/pages/index.py": ""}),
-    case("spared nothing-like-it", "See `vendor/zlib/zip.c`."),
+    case("spared nothing-like-it", "See `deps/zlib/zip.c`."),
+    case("spared generated", "See `vendor/zlib/zip.c`.", files={"vendor/zlib/a.c": ""}),
+    case("spared placeholder", "Run `pytest src/path/test_cart.py`."),
+    case("spared placeholder", "Notes have [[links]].", path=NOTE),
+    case("spared example", "- Example: [a](gone.md) for a link."),
+    case("error", "- Example: [a](examples/gone.md)"),
+    case("error", "- The example of retries: [a](gone.md)"),
+    case("spared any-file-of-that-name", "Each plug-in has a `seed.py`.", {"tools/seed.py": None}),
+    case("warning only-the-name-matches", "Use `db/seed.py`.", SEEDS),
+    case("error", "Use `db/seed.py`.", {"one/db/seed.py": None}),
+    case("spared nothing-like-it", "Use `db/seed.py`.", SEEDS, NOTE),
+    case("spared nothing-like-it", "Use `report.md`.", {"one/report.md": None, "two/report.md": None}),
+    case("spared kind-of-file", "Keys go in `.env`.", {".env": None}),
+    case("error", "Start from `.env.template`.", {".env.template": None}),
+    case("spared out-of-use", "[a](gone.md)", path=".claude/agents-off/qa.md"),
+    case("spared out-of-use", "[a](gone.md)", path=".claude/agents/archived/qa.md"),
+    case("error", "[a](gone.md)", path=".claude/skills/archive/SKILL.md"),
+    case("spared copied-from-elsewhere", "[a](a.md) [b](b.md) [c](c.md)", path=FOLLOWED, files=SENT),
     case("spared not-a-path", "Open `/data/inbox`.", EMPTIED),
     case("spared name-of-an-output", "Fill in `report.md`.", {"examples/one/report.md": None}),
     case("warning only-the-name-matches", "Fill in `report.md`.", {"docs/report.md": None}),
@@ -164,7 +182,7 @@ def test_the_reason_that_applies(sandbox, expected, text, change, path, files, l
 def test_every_reason_has_a_case_and_a_row_in_the_manual():
     manual = (CHECKOUT / "docs/references.md").read_text("utf-8")
     tables = reasons.SPARED_BY_TEXT, reasons.SPARED_BY_EVIDENCE, reasons.DOUBTED, reasons.MINOR
-    tested = {each.values[0].rpartition(" ")[2] for each in CASES} | {"note-on-a-past-task"}
+    tested = {each.values[0].rpartition(" ")[2] for each in CASES} | {"note-on-a-past-task", "reported-above"}
     for table in tables:
         for reason in table:
             assert reason.name in tested
@@ -198,7 +216,7 @@ def test_the_reason_that_spares_a_task(sandbox, path, text, expected):
     ("path", "day", "expected"),
     [
         (".claude/issues/leak.md", "01-31", "error"),
-        (".claude/issues/leak.md", "02-01", "spared note-on-a-past-task"),
+        (".claude/issues/leak.md", "02-01", "spared wording-of-a-record"),
         (".claude/leaks.md", "02-01", "warning seldom-read"),
         (".claude/rules/review.md", "02-01", "error"),
         (PAGE, "01-31", "warning seldom-read"),
@@ -210,6 +228,41 @@ def test_a_note_is_dormant_after_thirty_days(sandbox, monkeypatch, path, day, ex
     sandbox.commit({**LIVE, "CLAUDE.md": "# Shop\n", SKILL: "Ship it.\n", path: f"See `{OLD}`.\n", OLD: CODE})
     monkeypatch.setenv("GIT_COMMITTER_DATE", f"2026-{day}T12:00:00Z")
     assert outcome(sandbox.commit(DELETED), path) == expected
+
+
+def commit_and_wait(sandbox, monkeypatch, files):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2026-01-01T12:00:00Z")
+    sandbox.commit(files)
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2026-03-01T12:00:00Z")
+    return sandbox.commit({"later.txt": "a"})
+
+
+def test_the_links_of_a_past_task_are_spared_unless_the_agent_is_sent_to_it(sandbox, monkeypatch):
+    path = ".claude/issues/leak.md"
+    commit_and_wait(sandbox, monkeypatch, {"CLAUDE.md": "# Shop\n", path: "[a](gone.md)\n"})
+    assert outcome(sandbox, path) == "spared note-on-a-past-task"
+    assert outcome(sandbox.write({"CLAUDE.md": f"Read `{path}` first.\n"}), path) == "error"
+
+
+@pytest.mark.parametrize(
+    ("text", "is_followed"),
+    [
+        ("Read `docs/cart-plan.md`.", True),
+        ("The cart came from `docs/cart-plan.md`.", False),
+        ("The cart came from `docs/cart.md`.", True),
+        ("Read `third_party_docs/cart.md`.", False),
+    ],
+)
+def test_past_plans_and_other_peoples_documents_are_not_followed(sandbox, monkeypatch, text, is_followed):
+    documents = dict.fromkeys(["docs/cart-plan.md", "docs/cart.md", "third_party_docs/cart.md"], "Text.\n")
+    project = commit_and_wait(sandbox, monkeypatch, {"CLAUDE.md": text, **documents}).project()
+    assert bool(project.catalog.followed) == is_followed
+
+
+@pytest.mark.parametrize(("path", "count"), [(NOTE, 3), ("CLAUDE.md", 4)])
+def test_a_document_that_does_not_load_gets_three_findings_for_one_path(sandbox, path, count):
+    sandbox.write({"CLAUDE.md": "# Shop\n", path: "[a](gone.md)\n\n" * 4})
+    assert [each.span.line for each in sandbox.findings("broken-reference")] == [1, 3, 5, 7][:count]
 
 
 @pytest.mark.parametrize(

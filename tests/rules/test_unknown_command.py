@@ -93,3 +93,11 @@ def test_the_script_of_a_hook_is_followed_through_a_rename(sandbox):
     sandbox.commit({"tools/old.sh": None, "tools/new.sh": CODE})
     assert sandbox.spots(RULE) == [f".claude/settings.json:1:{settings.index('tools') + 1} warning"]
     assert sandbox.fixes() == {".claude/settings.json": settings.replace("old", "new")}
+
+
+@pytest.mark.parametrize(("ignored", "count"), [("", 1), ("Makefile\n", 0)])
+def test_a_target_of_a_deleted_makefile_is_unknown_unless_a_build_makes_the_file(sandbox, ignored, count):
+    sandbox.commit({"CLAUDE.md": "Run `make test`, or `just test`.\n", "Makefile": "test:\n"})
+    sandbox.commit({"Makefile": None, ".gitignore": ignored})
+    messages = [finding.message for finding in sandbox.findings(RULE)]
+    assert messages == ["`Makefile` is gone, so nothing defines `test`"] * count

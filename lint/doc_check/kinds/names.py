@@ -32,6 +32,16 @@ _STORED_COPY = rf"""(?ix)(?:^|/)(?:
     | [^/]*(?:archive | backup | snapshot)s?[._/-]?v?\d[^/]*
     | {_DAY}[\d_.T-]*
 )/"""
+# A skill may be named `archive`, after what it does, but not `archived`.
+_RETIRED = r"""(?ix)(?:^|/)(?:
+      (?:skills | agents | commands)/(?:[._]*(?:archived | disabled | deprecated | retired) | [._]+(?:archive | old))
+    | (?:skills | agents | commands)[._-](?:off | disabled | archived? | backups? | old)
+)/"""
+_ONE_TASK = r"""(?ix)(?:^|/)(?:issues? | tickets | stories | tasks | plans? | planning | prps? | prds? | epics | specs
+        | reports | reviews | analys[ie]s | investigations | audits | todos? | sprints?)/
+    | (?:^|[/_-])(?:plan | report | summary | analysis | review | audit | investigation | results | findings | proposal
+        | refactoring | implementation | phase-?\d+ | (?:issue|pr)-?\d+)(?:[_-][^/]*)?\.md\Z"""
+_VENDORED = r"(?i)(?:^|/)(?:vendor(?:ed)?|(?:third|3rd)[_-]?party[^/]*|external[_-]docs)/"
 _SOURCE_FOLDER = r"(?:^|/)(?:src|lib|pkg|internal|cmd|apps?|packages|crates|modules|services|components|features)/"
 _TEST_DATA = r"(?i)(?:^|/)(?:_*fixtures?_*|testdata)/"
 _TEMPLATE = r"(?i)(?:^|/)(?:templates?|evals?|skills/.*/examples?)/|template[^/]*\Z"
@@ -57,6 +67,20 @@ def is_stored_copy(folders: str) -> bool:
         return False
     is_module = match[0].strip("/").isalpha() and re.search(_SOURCE_FOLDER, folders[: match.start() + 1])
     return not is_module
+
+
+def is_retired(path: str) -> bool:
+    """Whether it lies where skills, commands or subagents are put once they are out of use."""
+    return re.search(_RETIRED, path) is not None
+
+
+def is_about_one_task(path: str) -> bool:
+    """Whether its name says that it plans or reports one piece of work."""
+    return re.search(_ONE_TASK, path) is not None
+
+
+def is_vendored(path: str) -> bool:
+    return re.search(_VENDORED, path) is not None
 
 
 def is_test_data(path: str) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from doc_check.config.model import Config
 from doc_check.core import paths
-from doc_check.kinds import FileKind, FileRole, RecordKind, classify
+from doc_check.kinds import FileKind, FileRole, RecordKind, classify, is_claude_memory, names
 from doc_check.loading.loader import Loader
 from doc_check.project import records
 from doc_check.project.coverage import Coverage
@@ -16,6 +16,7 @@ from doc_check.refs.index import ReferenceIndex
 from doc_check.refs.library import Library
 from doc_check.refs.model import Reference
 from doc_check.refs.resolve.resolver import Resolver
+from doc_check.repo.dormancy import is_dormant
 from doc_check.repo.tree import Repo
 
 _LOADED_ROLES = (FileRole.INSTRUCTIONS, FileRole.RULE)
@@ -58,7 +59,8 @@ class Catalog:
     def followed(self) -> set[str]:
         """The documents that are covered only because a file that loads names them, or a symlink leads to them."""
         named = self.coverage.real_paths({*self._pointers, *self.coverage.aliases}) - self.coverage.checked
-        kinds = {path: self.kind(path) for path in named if not _SAMPLE_FOLDER.search(path)}
+        ours = (path for path in named if not _SAMPLE_FOLDER.search(path) and not names.is_vendored(path))
+        kinds = {path: self.kind(path) for path in ours if self.is_sent_to(path) or not self._is_past_task(path)}
         return {path for path, kind in kinds.items() if not kind.is_history and not kind.is_template}
 
     def is_sent_to(self, path: str) -> bool:
@@ -75,6 +77,8 @@ class Catalog:
         kind = classify(self.coverage.aliases.get(path, path))
         if self._is_configured_history(path):
             return kind._replace(record=RecordKind.LOG)
+        if names.is_retired(path) and path not in self._imported:
+            return kind._replace(record=RecordKind.SHELVED, is_reusable=True)
         if kind.is_entry_point:
             record = RecordKind.SHELVED if self._others.is_stored_copy(path) else kind.record
             is_template = kind.is_template or self._others.is_template(path) or self._others.is_test_data(path)
@@ -84,8 +88,14 @@ class Catalog:
             return kind._replace(record=record, is_template=False, is_reusable=False)
         may_end = not kind.is_template and kind.role is not FileRole.SKILL_PAGE
         if may_end and not kind.record and paths.is_markdown(path):
+            is_own_note = kind.role is FileRole.NOTE and not kind.is_reusable and not is_claude_memory(path)
+            if is_own_note and self._is_past_task(path):
+                return kind._replace(record=RecordKind.SHELVED)
             return kind._replace(record=self._record_by_text(path))
         return kind
+
+    def _is_past_task(self, path: str) -> bool:
+        return names.is_about_one_task(path) and is_dormant(self._repo, path)
 
     def _is_configured_history(self, path: str) -> bool:
         summary = self._config.summary

@@ -10,6 +10,7 @@ from doc_check.refs.model import Kind, Origin, Piece, Reference
 _SOURCE = """
     js mjs cjs jsx ts mts cts tsx vue svelte astro py pyi rb rake go rs java kt kts scala groovy c h cc cpp hpp cs fs
     swift m mm sh bash zsh fish ps1 bat php pl lua luau r dart ex exs erl clj hs ml elm zig nim mojo jl sol
+    cxx cu vb gd cljs psm1
 """
 _OTHER = """
     md mdc mdx markdown rst txt adoc org tex pdf json jsonc jsonl json5 yaml yml toml xml csv tsv ini cfg conf env

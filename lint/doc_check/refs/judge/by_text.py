@@ -3,7 +3,7 @@
 import re
 
 from doc_check.core import paths
-from doc_check.kinds import FileRole, classify, is_claude_memory, skill_folder
+from doc_check.kinds import FileRole, classify, is_claude_memory, names, skill_folder
 from doc_check.markdown.ranges import is_within, leaked_samples
 from doc_check.prose.sentences import REACH
 from doc_check.refs.extract.shapes import has_file_name, is_source
@@ -11,9 +11,12 @@ from doc_check.refs.judge import conventions
 from doc_check.refs.judge.suspects import Suspect
 from doc_check.refs.model import DECLARED, LINKS
 
+_MOST_MENTIONS = 3  # enough to show that the fault is repeated; a generated page may have it hundreds of times
+
 _ANY_LINK = re.compile(r"[*<>{}$…|^]|\.\.\.|path/to/|YYYY|^\[|^[^./\\]*$")
 _PRODUCT_NAME = re.compile(r"[A-Za-z][a-z]*\.(?:md|js|sh|rs)")  # Node.js, Backlog.md
 _NOTE_NAME = re.compile(r"\w[\w ./'()&-]*")
+_ANY_NOTE = re.compile(r"(?i)(?:back|wiki-?)?links?|notes?|pages?")
 _COMPONENT = re.compile(r"<[A-Z][a-z]\w*[\s>]")
 
 
@@ -45,9 +48,20 @@ def in_a_template(suspect: Suspect) -> bool:
 def note_on_a_past_task(suspect: Suspect) -> bool:
     """The file plans or reports one piece of work, and has not changed for a month. It tells how things stood."""
     setting = suspect.setting
-    return (
-        conventions.is_about_one_task(setting.document.path) and setting.is_dormant_note and not suspect.is_registered
-    )
+    is_past = setting.is_unkept_record and names.is_about_one_task(setting.document.path) and setting.is_dormant
+    return is_past and not suspect.is_registered
+
+
+def out_of_use(suspect: Suspect) -> bool:
+    """The skill, command or subagent was put aside, in a folder such as `skills/archived/` or `agents-off/`."""
+    return suspect.setting.is_unkept_record and names.is_retired(suspect.setting.document.path)
+
+
+def reported_above(suspect: Suspect) -> bool:
+    """It never existed, and this document, which does not load, has named it three times already."""
+    reference, setting = suspect.reference, suspect.setting
+    is_late = reference.start not in setting.starts_of[reference.path][:_MOST_MENTIONS]
+    return is_late and setting.is_read_on_demand and suspect.never_existed and not suspect.meant
 
 
 def page_that_nobody_opens(suspect: Suspect) -> bool:
@@ -96,7 +110,9 @@ def kind_of_file(suspect: Suspect) -> bool:
     written = suspect.reference.path
     if suspect.reference.kind in LINKS or not conventions.is_tool_file(written):
         return False
-    return "/" not in written.strip("/") or suspect.ground != "history"
+    # `.env` is any machine's own, but `.env.example` is a file that this project hands out.
+    is_handed_out = paths.extension(written) in ("example", "template")
+    return suspect.ground != "history" or ("/" not in written.strip("/") and not is_handed_out)
 
 
 def not_a_path(suspect: Suspect) -> bool:
@@ -121,6 +137,8 @@ def placeholder(suspect: Suspect) -> bool:
         return suspect.never_existed and _ANY_LINK.search(reference.path) is not None
     if suspect.ground == "registered":
         return not suspect.was_held and conventions.is_pattern(reference.path)
+    if reference.kind == "wiki" and _ANY_NOTE.fullmatch(reference.path):
+        return True
     return reference.partial or conventions.is_placeholder(reference.path)
 
 
@@ -193,6 +211,11 @@ def namesake(suspect: Suspect) -> bool:
     return suspect.reference.kind != "code" or suspect.setting.kind.is_reusable or suspect.around.is_hypothetical
 
 
+def any_file_of_that_name(suspect: Suspect) -> bool:
+    """A word such as "a" or "each" stands before the bare name, so it means no one file."""
+    return not suspect.is_whole and suspect.reference.kind != "wiki" and suspect.around.is_indefinite
+
+
 def name_of_an_output(suspect: Suspect) -> bool:
     """The name stands for a kind of file: its former bearer was a sample or a record, or a skill names a document."""
     if suspect.is_whole:
@@ -222,7 +245,8 @@ def example(suspect: Suspect) -> bool:
     is_among_examples = around.heading_says("example") or around.lead_in_says("example")
     # "Examples: [full run](examples/full.md)" points at an example, and is none.
     is_pointer = conventions.is_sample(suspect.reference.path)
-    return around.introduces_example or (suspect.setting.kind.is_reusable and is_among_examples and not is_pointer)
+    is_shown = around.is_labelled_example or (suspect.setting.kind.is_reusable and is_among_examples)
+    return around.introduces_example or (is_shown and not is_pointer)
 
 
 def hypothetical(suspect: Suspect) -> bool:
@@ -269,7 +293,7 @@ def entry_of_a_log(suspect: Suspect) -> bool:
 
 
 def copied_from_elsewhere(suspect: Suspect) -> bool:
-    """It is like no file of ours, and leaves its skill, or most links of the skill, command or record lead nowhere."""
+    """It is like no file of ours, and leaves its skill, or most links of a document that does not load are dead."""
     if not suspect.setting.is_portable or not suspect.never_existed or suspect.meant:
         return False
     if suspect.leaves_its_skill:

@@ -6,7 +6,7 @@ from doc_check.core import paths, words
 
 _GENERATED_FOLDER = re.compile(
     r"(?:^|/)(?:node_modules|\.git|\.?venv|dist|build|out|target|coverage|htmlcov|\.?te?mp|logs|\.?cache|__pycache__"
-    r"|\.next|agent-memory|\.?worktrees|_?_?generated_?_?)(?:/|$)"
+    r"|vendor|\.next|agent-memory|\.?worktrees|_?_?generated_?_?)(?:/|$)"
 )
 _TOOL_FILE = re.compile(
     r"""(?:^|/)(?:
@@ -21,13 +21,7 @@ _TOOL_FILE = re.compile(
 )
 # The folders of a skill that Anthropic's guide proposes, and their usual variants.
 _SKILL_PART = re.compile(r"(?:\./)?(?:references?|scripts|assets|examples|resources|templates|rules|workflows)/")
-_ONE_TASK = re.compile(
-    r"""(?ix)(?:^|/)(?:issues?|tickets|stories|tasks|plans?|planning|prps?|prds?|epics|specs|reports|reviews|analys[ie]s
-        |investigations|audits|todos?|sprints?)/
-    | (?:^|[/_-])(?:plan|report|summary|analysis|review|audit|investigation|results|findings|proposal|refactoring
-        |implementation|phase-?\d+|(?:issue|pr)-?\d+)(?:[_-][^/]*)?\.md\Z"""
-)
-_BLANK = re.compile(r"[*<>{}$…]|\[\w+-|\.\.\.|YYYY|(?i:xxx)|(?:^|[/_-])(?:N+|X+|ID|NAME|DATE)[/._-]|path/to/")
+_BLANK = re.compile(r"[*<>{}$…]|\[\w+-|\.\.\.|YYYY|(?i:xxx)|(?:^|[/_-])(?:N+|X+|ID|NAME|DATE)[/._-]|(?:^|/)path/")
 _ROUTES_FOLDER = re.compile(r"(?:^|/)(?:app|pages|routes|api)/")
 _SAMPLE = re.compile(r"(?i)(?<![a-z])(?:examples?|samples?|demos?)(?![a-z])")
 _TEST = re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*(?:[._-](?:test|spec)|Tests?)\.\w+)\Z")
@@ -76,8 +70,3 @@ def is_in_a_home_folder(path: str) -> bool:
 
 def is_part_of_a_skill(written: str) -> bool:
     return _SKILL_PART.match(written) is not None
-
-
-def is_about_one_task(document: str) -> bool:
-    """Whether its name says that it plans or reports one piece of work."""
-    return _ONE_TASK.search(document) is not None

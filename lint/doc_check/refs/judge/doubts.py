@@ -21,7 +21,8 @@ def only_the_case_differs(suspect: Suspect) -> bool:
 
 def only_the_name_matches(suspect: Suspect) -> bool:
     """Git held a file of this name, but the text does not say that it means that one."""
-    return "/" not in suspect.reference.path.strip("./") or suspect.is_folder
+    name = suspect.reference.path.strip("/").removeprefix("./")
+    return "/" not in name or suspect.is_folder or len(suspect.repo.history.ending_with(name)) > 1
 
 
 def about_the_past(suspect: Suspect) -> bool:
@@ -45,7 +46,7 @@ def may_be_made_again(suspect: Suspect) -> bool:
 
 
 def link_of_a_copy(suspect: Suspect) -> bool:
-    """It never led anywhere here, and the skill, command or record may have been written for another place."""
+    """It never led anywhere here, and a document that does not load may have been written for another place."""
     if not suspect.setting.is_portable or not suspect.never_existed or suspect.meant:
         return False
     is_page = suspect.setting.kind.role is FileRole.SKILL_PAGE

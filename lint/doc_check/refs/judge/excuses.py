@@ -117,6 +117,15 @@ class Surroundings:
         """Whether a word such as "e.g." or "Good:" leads straight into the span's clause."""
         return words.pattern("references.example-opener").search(self._sentence[0][-_OPENER_REACH:]) is not None
 
+    @property
+    def is_labelled_example(self) -> bool:
+        """Whether nothing but a label such as "Example:" stands before it."""
+        return _has("example-label", self._sentence[0])
+
+    @property
+    def is_indefinite(self) -> bool:
+        return _has("indefinite", self._sentence[0])
+
     def says(self, name: str) -> bool:
         """Whether the sentence has a word of the list `references.NAME`."""
         return self._has_other_word(name, " ".join(self._sentence))

@@ -41,12 +41,14 @@ SPARED_BY_TEXT = (
     Reason(by_text.faint_likeness, ("likeness",)),
     Reason(by_text.not_a_path, _UNDECLARED),
     Reason(by_text.name_of_an_output, ("former name",)),
+    Reason(by_text.any_file_of_that_name, ("former name", "likeness")),
     Reason(by_text.namesake, ("case",)),
     Reason(by_text.page_of_a_site, ("declared",)),
     Reason(by_text.sample_markup, ("declared", "likeness")),
     Reason(by_text.example, ("declared", "former name")),
     Reason(by_text.copied_from_elsewhere, ("declared",)),
     Reason(by_text.note_on_a_past_task),
+    Reason(by_text.out_of_use),
     Reason(by_text.page_that_nobody_opens, ("declared", *_UNDECLARED)),
     Reason(by_text.layout_for_any_project, _UNDECLARED),
     Reason(by_text.sample_in_a_skill, _UNDECLARED),
@@ -56,6 +58,7 @@ SPARED_BY_TEXT = (
     Reason(by_text.folder_to_fill, IN_GIT),
     Reason(by_text.folder_of_a_tool, IN_GIT),
     Reason(by_text.ignored, ("declared", "registered", *IN_GIT, "likeness")),
+    Reason(by_text.reported_above, ("declared", "likeness")),
 )
 
 # These need what evidence.py gathers.

@@ -17,9 +17,8 @@ from doc_check.refs.judge.excuses import Surroundings
 from doc_check.refs.judge.likeness import Likeness
 from doc_check.refs.model import DECLARED, Reference
 from doc_check.refs.resolve.resolver import Reading, Resolver
+from doc_check.repo.dormancy import is_dormant
 from doc_check.repo.tree import Repo
-
-_DORMANT_SECONDS = 30 * 24 * 60 * 60  # a plan that is being worked on changes more often than once a month
 
 # Why the target should exist.
 Ground = Literal[
@@ -72,7 +71,7 @@ class DocumentSetting:
     @property
     def is_portable(self) -> bool:
         """Whether it may have been written for another place."""
-        return self.kind.is_reusable or self.is_unkept_record
+        return self.kind.is_reusable or self.is_unkept_record or self.inquiry.is_only_followed(self.document.path)
 
     @cached_property
     def is_read_on_demand(self) -> bool:
@@ -84,12 +83,7 @@ class DocumentSetting:
 
     @cached_property
     def is_dormant(self) -> bool:
-        """Whether the project has long gone on without changing it."""
-        repo = self.inquiry.repo
-        if not repo.git or not repo.git.head:
-            return False
-        changed = repo.history.last_change(self.document.path)
-        return bool(changed) and repo.history.time(repo.git.head) - repo.history.time(changed) > _DORMANT_SECONDS
+        return is_dormant(self.inquiry.repo, self.document.path)
 
     @property
     def is_dormant_note(self) -> bool:
@@ -112,6 +106,14 @@ class DocumentSetting:
         """The folders that the document names with a placeholder inside, as in `specs/<feature>/`."""
         found = (each for each in self.references if each.partial and not each.pattern.startswith(("*", "...")))
         return {each.path.strip("./") for each in found}
+
+    @cached_property
+    def starts_of(self) -> dict[str, list[int]]:
+        """Where each path is written."""
+        starts: dict[str, list[int]] = {}
+        for reference in self.references:
+            starts.setdefault(reference.path, []).append(reference.start)
+        return starts
 
     @cached_property
     def lines_naming(self) -> dict[str, set[int]]:
@@ -251,7 +253,9 @@ class Suspect:
             return Basis("history", self._held)
         name = written.strip("/").removeprefix("./")
         is_placed = self.reference.kind == "tree" or self.reference.origin
-        if not is_placed and self._is_telling(name) and len(former := self.repo.history.ending_with(name)) == 1:
+        former = self.repo.history.ending_with(name) if not is_placed and self._is_telling(name) else []
+        # A source file may have been moved before it went. Documents and data of one name are often unrelated.
+        if len(former) == 1 or (former and is_source(name) and not self.setting.is_read_on_demand):
             return Basis("former name", Reading("", former[0]))
         return self.weakest_basis
 

@@ -37,6 +37,7 @@ class Task(NamedTuple):
     file: str  # where the tool would look for it
     is_defined: bool
     other_file: str = ""  # of another package that does define it, though nothing sends the reader there
+    is_file_gone: bool = False  # git held `file`, and the project now has none of its kind
     spared: Reason[MissingTask] | None = None  # why it is no fault that it is not defined
 
 
@@ -74,7 +75,11 @@ class Tasks:
 
     def _look_up(self, call: Invocation, document: Document) -> Task | None:
         everywhere = self._files_for(call.tool)
-        nearest = self._nearest(call, everywhere, paths.lineage(paths.parent(document.path)))
+        bases = paths.lineage(paths.parent(document.path))
+        if not everywhere:
+            former = self._former_file(call, bases)
+            return Task(call.tool, call.name, former, is_defined=False, is_file_gone=True) if former else None
+        nearest = self._nearest(call, everywhere, bases)
         if not nearest or any(self._defined_in(file, call.tool) is None for file in nearest):
             return None
         task = Task(call.tool, call.name, nearest[0], any(self._defines(file, call) for file in nearest))
@@ -89,6 +94,15 @@ class Tasks:
         if self._reaches_other_packages(call, nearest[0]) or self._is_named(definers, document):
             return task._replace(file=definers[0], is_defined=True)
         return task._replace(other_file=definers[0])
+
+    def _former_file(self, call: Invocation, bases: list[str]) -> str | None:
+        """The Makefile or justfile that git saw go. One that is ignored now is made by a build system."""
+        for base in bases if not call.folder else ():
+            for name in _FILE_NAMES.get(call.tool, ()):
+                path = paths.child(base, name)
+                if self._repo.history.held(path) and not self._repo.ignored(path):
+                    return path
+        return None
 
     def _files_for(self, tool: str) -> list[str]:
         found: list[str] = []
