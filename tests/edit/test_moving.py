@@ -2,7 +2,7 @@
 
 import pytest
 
-from doc_check.edit.citations import SHORTEST_QUOTED_TITLE
+from doc_check.edit.citations import LONGEST_MERE_TITLE
 from doc_check.edit.lines import runs
 from doc_check.edit.moving import move
 
@@ -60,11 +60,11 @@ def test_a_quotation_within_the_file_does_not_find_itself(sandbox):
     assert changes["CLAUDE.md"] == f'# Shop\n\n{PART} says "name each thing".\n'
 
 
-@pytest.mark.parametrize("length", [SHORTEST_QUOTED_TITLE, SHORTEST_QUOTED_TITLE + 1])
+@pytest.mark.parametrize("length", [LONGEST_MERE_TITLE, LONGEST_MERE_TITLE + 1])
 def test_only_a_long_cited_title_is_looked_for_in_the_text(sandbox, length):
     words = "a " + "b" * (length - 2)
     changes, _ = moved(sandbox, {"notes.md": f'See `CLAUDE.md` "{words}".'}, style=f"{STYLE}\nSo {words} it is.\n")
-    assert ("notes.md" in changes) == (length > SHORTEST_QUOTED_TITLE)
+    assert ("notes.md" in changes) == (length > LONGEST_MERE_TITLE)
 
 
 def test_a_link_through_a_symlink_is_repointed(sandbox):

@@ -18,8 +18,9 @@ from doc_check.refs.model import Reference
 from doc_check.refs.resolve.spelling import respelled
 from doc_check.repo.search import files_containing
 
-# Characters. Quotation marks after a path hold a title or some of the text, and a shorter one could match by chance.
-SHORTEST_QUOTED_TITLE = 20
+# Characters. Quotation marks after a path hold a title or some of the text. Only words longer than this are looked
+# for in the text, since fewer could match by chance.
+LONGEST_MERE_TITLE = 20
 
 
 class MovedLine(NamedTuple):
@@ -137,7 +138,7 @@ class Repointer:
 
     def _quotations(self, reference: Reference) -> list[str]:
         document, citation = reference.source, reference.citation
-        if citation and len(citation.title.text) > SHORTEST_QUOTED_TITLE:
+        if citation and len(citation.title.text) > LONGEST_MERE_TITLE:
             return [citation.title.text]
         # A record quotes what the file said then.
         if not isinstance(document, Document) or not reference.block or self._project.is_history(document.path):

@@ -5,7 +5,7 @@ import unicodedata
 
 _FILLERS = frozenset(["a", "an", "the", "and"])
 _JOINERS = frozenset(["of", "for", "to", "in", "on", "with", "vs", "from"])
-_MOST_WORDS, _MOST_CHARACTERS = 4, 40
+_MOST_WORDS, _MOST_CHARACTERS = 4, 40  # enough to tell topics apart, and short enough to read in a list of files
 
 
 def slug(title: str) -> str:

@@ -13,7 +13,7 @@ from doc_check.search.terms import query_terms
 
 CANDIDATES = 50  # a note that plain BM25 puts lower than this almost never reaches the first ten
 MOST_QUERY_TERMS = 64  # of a pasted page only the rarest count, which bounds the work
-SUPERSEDED_FACTOR = 0.5
+SUPERSEDED_FACTOR = 0.5  # below its successor, which has much the same words, but still above a poor match
 
 # A lift is a share of what the words earned, so it orders notes that match alike and cannot make a poor match win.
 MOST_LINK_LIFT = 0.06

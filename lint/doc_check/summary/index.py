@@ -45,5 +45,6 @@ def _blocks_of(log: Document, passages: list[tuple[int, int]]) -> Iterator[Block
 def _shortened(text: str, longest: int) -> str:
     if len(text) > longest:
         whole_words = text[: longest + 1].rpartition(" ")[0]
+        # Text with few spaces, such as Chinese, would lose most of its length to a cut between words.
         text = (whole_words if len(whole_words) > longest // 2 else text[:longest]) + "…"
     return _MARKUP.sub(r"\\\g<0>", printable(text))
