@@ -42,3 +42,14 @@ def test_a_long_stretch_with_no_unique_line_in_common_is_one_change(lines, chang
         return [*(f"{word} {n}" for n in range(lines - 3)), "same", "same", word]
 
     assert len(list(differences(text("old"), text("new")))) == changes
+
+
+@pytest.mark.parametrize(("alike", "found"), [(3, "fetch_all"), (2, None)])
+def test_a_replacement_in_the_same_place_is_known_by_its_first_three_lines(alike, found):
+    def function(name, letter):
+        return f"def {name}(path, mode):\n" + f"    step({name[0]})\n" * (alike - 1) + f"    {letter * 60}\n"
+
+    [hunk] = hunks_between(
+        Side("a.py", function("read", "x").encode()), Side("a.py", function("fetch_all", "y").encode())
+    )
+    assert replacement(hunk, "read") == found

@@ -91,3 +91,10 @@ def test_a_file_is_followed_through_twelve_renames(sandbox, renames, fixes):
     for n in range(renames):
         sandbox.commit({f"src/v{n}.py": None, f"src/v{n + 1}.py": CODE})
     assert sandbox.fixes() == fixes
+
+
+@pytest.mark.parametrize("length", [200, 201])
+def test_a_finding_is_known_to_a_stored_baseline_by_200_characters(sandbox, length):
+    target = "docs/".ljust(length - len(".md"), "x") + ".md"
+    [found] = sandbox.write({"CLAUDE.md": f"[it]({target})\n"}).findings("broken-reference")
+    assert found.subject == target[:200]
