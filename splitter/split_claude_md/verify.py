@@ -50,7 +50,7 @@ class Problem(NamedTuple):
 
 def verify(before: Project, after: Project, promise: Promise) -> list[Problem]:
     problems = [*_lost_text(before, after, promise), *_changed_triggers(before, after, promise)]
-    later_checks = _changed_links, _new_findings, _outdated_readmes
+    later_checks = _changed_links, _new_findings, _outdated_readmes, _no_longer_followed
     return problems or [problem for check in later_checks for problem in check(before, after, promise)]
 
 
@@ -200,6 +200,20 @@ def _outdated_readmes(before: Project, after: Project, promise: Promise) -> Iter
         for each in _findings(after, readmes):
             if each.path in readmes and (each.path, each.rule, each.span) not in known:
                 yield from _as_problems(each, [each], is_old_fault=False)
+
+
+def _no_longer_followed(before: Project, after: Project, promise: Promise) -> Iterator[Problem]:
+    """A document is judged more mildly while a loaded file names it. The cause is the line that names it, and moves."""
+    dropped = set(before.corpus).difference(after.corpus)
+    if not dropped:
+        return
+    old, new = (Counter((each.path, each.rule) for each in _findings(project, dropped)) for project in (before, after))
+    worse = {path: rule for path, rule in new - old if path in dropped}
+    for document in _documents(after, promise.written) if worse else ():
+        for reference in after.references.of(document):
+            if (path := after.resolver.target(reference)) in worse:
+                text = f"{path} would get {worse[path]} when it is checked, since no loaded file would name it"
+                yield Problem(text, document.path, reference.span.line, is_old_fault=True, is_avoidable=True)
 
 
 def _findings(project: Project, files: Iterable[str]) -> list[Finding]:

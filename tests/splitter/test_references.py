@@ -144,3 +144,12 @@ def test_a_document_whose_link_moves_to_a_note_has_no_new_findings(sandbox, spli
     sandbox.commit({"AGENTS.md": f"# Shop\n\n{reference}", "docs/guide.md": "[Gone](gone.md)\n"})
     assert "no finding is new" in split("--lean", "--write")
     assert "guide.md" not in sandbox.read("AGENTS.md")
+
+
+def test_a_link_stays_if_its_document_would_be_judged_more_strictly_without_it(sandbox, split):
+    reference = split.section("Architecture", 60) + "## Links\n\nSee [the guide](docs/guide.md).\n"
+    guide = "```\nsrc/\n├── a.py\n├── b.py\n├── c.py\n└── gone_engine.py\n```\n"
+    code = {f"src/{name}.py": "" for name in "abc"}
+    sandbox.commit({"AGENTS.md": f"# Shop\n\n{reference}", "docs/guide.md": guide, **code})
+    assert "no loaded file would name it" in split("--lean", "--write")
+    assert "guide.md" in sandbox.read("AGENTS.md")
