@@ -217,8 +217,9 @@ def test_a_document_as_people_save_it_gives_the_same_findings(sandbox, resave):
         "```\nsrc/\n    café.py\n    carts.py\n```\n"
     )
     sandbox.write({"src/café.py": "x", "CLAUDE.md": resave(text)})
-    assert sandbox.places() == [
-        "CLAUDE.md:7 broken-reference warning",
-        "CLAUDE.md:7 broken-section error",
-        "CLAUDE.md:12 broken-reference warning",
+    # Columns are left out, because tabs and decomposed accents move them.
+    assert [(found.path, found.span.line, found.rule, found.severity) for found in sandbox.findings()] == [
+        ("CLAUDE.md", 7, "broken-reference", "warning"),
+        ("CLAUDE.md", 7, "broken-section", "error"),
+        ("CLAUDE.md", 12, "broken-reference", "warning"),
     ]

@@ -117,14 +117,14 @@ def test_stored_baseline_format(sandbox, version, status):
 
 def test_the_example_shows_its_faults_as_the_readme_says(sandbox):
     shutil.copytree(CHECKOUT / "examples/rotten", sandbox.root / "examples/rotten")
-    assert [place.removeprefix("examples/rotten/") for place in sandbox.places()] == [
-        ".claude/rules/python.md:2 rule-scope warning",
-        "CLAUDE.md:3 broken-reference warning",
-        "CLAUDE.md:5 hidden-instruction warning",
-        "CLAUDE.md:9 broken-import error",
-        "CLAUDE.md:10 unknown-command warning",
-        "CLAUDE.md:11 broken-section error",
-        "CLAUDE.md:13 undated-claim warning",
+    assert [spot.removeprefix("examples/rotten/") for spot in sandbox.spots()] == [
+        ".claude/rules/python.md:2:1 rule-scope warning",
+        "CLAUDE.md:3:73 broken-reference warning",
+        "CLAUDE.md:5:1 hidden-instruction warning",
+        "CLAUDE.md:9:27 broken-import error",
+        "CLAUDE.md:10:49 unknown-command warning",
+        "CLAUDE.md:11:43 broken-section error",
+        "CLAUDE.md:13:13 undated-claim warning",
     ]
     shown = (CHECKOUT / "README.md").read_text().split("```text\n")[1].split("```")[0]
     assert shown in sandbox.run("doc-check", "examples/rotten").stdout

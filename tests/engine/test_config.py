@@ -36,7 +36,7 @@ def test_a_bad_value_names_the_file_and_the_key(text, says):
 def test_levels_override_defaults(sandbox):
     sandbox.write({"CLAUDE.md": "[a](gone.md) is not yet tested.\n\n<!-- Never push. -->\n"})
     levels = 'broken-reference = "warning"\nundated-claim = "error"\nhidden-instruction = "off"\n'
-    assert sandbox.write({"pyproject.toml": f"[tool.doc-check.rules]\n{levels}"}).places() == [
-        "CLAUDE.md:1 broken-reference warning",
-        "CLAUDE.md:1 undated-claim error",
+    assert sandbox.write({"pyproject.toml": f"[tool.doc-check.rules]\n{levels}"}).spots() == [
+        "CLAUDE.md:1:5 broken-reference warning",
+        "CLAUDE.md:1:17 undated-claim error",
     ]

@@ -26,13 +26,13 @@ def test_index(sandbox):
     notes = {f"notes/{name}.md": "Text\n" for name in ("a", "b", "c", "data", "결제")}
     sandbox.write({CONFIG: '[[index]]\nfile = "INDEX.md"\ncovers = ["notes/*.md"]\n', **notes})
     sandbox.write({"INDEX.md": "- `a.md`\n- [b](notes/b.md)\n- [[data]]\n- 결제.md\n"})
-    assert sandbox.places() == ["notes/c.md:1 missing-from-index error"]
+    assert sandbox.spots() == ["notes/c.md:1:1 missing-from-index error"]
 
 
 def test_index_of_files_with_a_banner(sandbox):
     sandbox.write({CONFIG: '[[index]]\nfile = "INDEX.md"\ncovers = ["n/*"]\ncontaining = "PENDING"\n', "INDEX.md": ""})
     sandbox.write({"n/a.md": "# A\n\n> **PENDING**\n", "n/b.md": "Write `PENDING` on top.\n\n    PENDING\n"})
-    assert sandbox.places() == ["n/a.md:3 missing-from-index error"]
+    assert sandbox.spots() == ["n/a.md:3:5 missing-from-index error"]
 
 
 def test_idle_config(sandbox):
@@ -47,16 +47,16 @@ def test_idle_config(sandbox):
 @pytest.mark.parametrize(
     ("text", "left"),
     [
-        ("{ignore}\n\n- [a](a.md)\n- [b](b.md)\n\n[c](c.md)", ["6 broken-reference error"]),
-        ("[a](a.md) {ignore}\n[b](b.md)", ["2 broken-reference error"]),
+        ("{ignore}\n\n- [a](a.md)\n- [b](b.md)\n\n[c](c.md)", ["6:5 broken-reference error"]),
+        ("[a](a.md) {ignore}\n[b](b.md)", ["2:5 broken-reference error"]),
         ("[a](a.md)\n\n<!-- doc-check: ignore-file[broken-reference] -->", []),
         ("{ignore}\n<!-- doc-check: ignore[undated-claim] -->\n[a](a.md) is not yet tested.", []),
-        ("{ignore}\nFine.\n\n[a](a.md)", ["1 unused-suppression warning", "4 broken-reference error"]),
-        ("<!-- doc-check: ignore[broken-reference, typo] -->\n[a](a.md)", ["1 unused-suppression warning"]),
-        ("<!-- doc-check: ignore -->\nFine.", ["1 unused-suppression warning"]),
+        ("{ignore}\nFine.\n\n[a](a.md)", ["1:1 unused-suppression warning", "4:5 broken-reference error"]),
+        ("<!-- doc-check: ignore[broken-reference, typo] -->\n[a](a.md)", ["1:1 unused-suppression warning"]),
+        ("<!-- doc-check: ignore -->\nFine.", ["1:1 unused-suppression warning"]),
         ("```\n{ignore}\n```", []),
     ],
 )
 def test_suppressions(sandbox, text, left):
     sandbox.write({"CLAUDE.md": text.format(ignore="<!-- doc-check: ignore[broken-reference] -->")})
-    assert sandbox.places() == [f"CLAUDE.md:{place}" for place in left]
+    assert sandbox.spots() == [f"CLAUDE.md:{place}" for place in left]
