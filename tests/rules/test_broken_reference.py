@@ -81,17 +81,17 @@ def test_silent(sandbox, text):
 def test_registered_names_are_errors_even_in_history(sandbox):
     text = "`b-plan.md`, `.claude/notes.md`, `a-plan.md`\n"
     sandbox.write({".doc-check.toml": 'registered = ["*-plan.md"]', ".claude/x/a-plan.md": "", "CLAUDE.md": text})
-    assert sandbox.write({".claude/archive/old.md": text}).places(RULE) == [
-        ".claude/archive/old.md:1 error",
-        "CLAUDE.md:1 error",
-        "CLAUDE.md:1 warning",
+    assert sandbox.write({".claude/archive/old.md": text}).spots(RULE) == [
+        ".claude/archive/old.md:1:2 error",
+        "CLAUDE.md:1:2 error",
+        "CLAUDE.md:1:15 warning",
     ]
 
 
 def test_a_skill_for_any_project_is_left_alone(sandbox):
     sandbox.write({**PROJECT, ".claude/skills/s/SKILL.md": "Open `src/index.ts`.\n\nRun `scripts/go.sh`.\n"})
-    assert sandbox.write({".claude/skills/s/scripts/other.sh": ""}).places(RULE) == [
-        ".claude/skills/s/SKILL.md:3 warning"
+    assert sandbox.write({".claude/skills/s/scripts/other.sh": ""}).spots(RULE) == [
+        ".claude/skills/s/SKILL.md:3:6 warning"
     ]
 
 
@@ -108,13 +108,13 @@ def test_letter_case_is_fixed(sandbox):
 
 def test_cursor_links_start_at_the_root(sandbox):
     sandbox.write({**PROJECT, ".cursor/rules/a.mdc": "[a](mdc:src/app.py)\n[b](mdc:src/gone.py)\n[c](mdc:SRC/app.py)"})
-    assert sandbox.places(RULE) == [".cursor/rules/a.mdc:2 error", ".cursor/rules/a.mdc:3 error"]
+    assert sandbox.spots(RULE) == [".cursor/rules/a.mdc:2:9 error", ".cursor/rules/a.mdc:3:9 error"]
     assert sandbox.fixes()[".cursor/rules/a.mdc"].endswith("[c](mdc:src/app.py)")
 
 
 def test_a_cursor_link_starts_at_the_root_in_any_file(sandbox):
     sandbox.write({**PROJECT, ".claude/CLAUDE.md": "[a](mdc:src/app.py)\n[b](mdc:src/gone.py)\n"})
-    assert sandbox.places(RULE) == [".claude/CLAUDE.md:2 error"]
+    assert sandbox.spots(RULE) == [".claude/CLAUDE.md:2:9 error"]
 
 
 def test_letter_case_is_not_mended_in_a_bare_name_of_a_skill(sandbox):

@@ -40,7 +40,7 @@ def test_a_similar_name_or_an_empty_twin_is_no_rename(sandbox, old, new):
 def test_a_name_that_was_used_again_is_not_the_renamed_file(sandbox):
     sandbox.commit({"CLAUDE.md": DOC, "src/old.py": CODE}).commit({"src/old.py": None, "src/new.py": CODE})
     sandbox.commit({"src/new.py": None}).commit({"src/new.py": "print(1)\n"})
-    assert (sandbox.places(RULE), sandbox.fixes()) == (["CLAUDE.md:1 error"], {})
+    assert (sandbox.spots(RULE), sandbox.fixes()) == (["CLAUDE.md:1:15 error"], {})
 
 
 @pytest.mark.parametrize(("second_home", "fixed"), [("lib/routes", True), ("lib/views", False)])
@@ -49,7 +49,7 @@ def test_a_folder_is_followed_only_when_its_files_agree(sandbox, second_home, fi
     sandbox.commit(
         {"lib/routes/a.py": CODE, f"{second_home}/b.py": "b = 2\n", "lib/web/a.py": None, "lib/web/b.py": None}
     )
-    assert sandbox.places(RULE) == ["CLAUDE.md:1 error"]
+    assert sandbox.spots(RULE) == ["CLAUDE.md:1:6 error"]
     [found] = sandbox.findings(RULE)
     assert ("was renamed to" if fixed else "was moved away") in found.message
     assert sandbox.fixes() == ({"CLAUDE.md": "See `lib/routes/`."} if fixed else {})
@@ -66,7 +66,7 @@ def test_uncommitted_removals_count(sandbox):
 
 def test_a_matching_suffix_hides_no_move_but_a_later_short_name_is_fine(sandbox):
     sandbox.commit({"CLAUDE.md": DOC, "src/old.py": CODE}).commit({"src/old.py": None, "web/src/old.py": CODE})
-    assert sandbox.commit({".claude/later.md": DOC}).places(RULE) == ["CLAUDE.md:1 error"]
+    assert sandbox.commit({".claude/later.md": DOC}).spots(RULE) == ["CLAUDE.md:1:15 error"]
 
 
 @pytest.mark.parametrize(
@@ -92,14 +92,14 @@ def test_said_to_be_gone(sandbox, text):
 def test_a_folder_that_may_be_empty_is_not_missing(sandbox):
     sandbox.commit({"CLAUDE.md": "Run the checks, if present, in `src/checks/`.\n\nSee `src/checks/`.\n"})
     sandbox.commit({"src/checks/a.py": CODE, "src/app.py": ""}).commit({"src/checks/a.py": None})
-    assert sandbox.places(RULE) == ["CLAUDE.md:3 error"]
+    assert sandbox.spots(RULE) == ["CLAUDE.md:3:6 error"]
 
 
 def test_trees_and_shell_blocks(sandbox):
     text = "```\nsrc/\n├── api/\n│   └── old.py  # carts\n└── main.py\n```\n\n```bash\ncd tools\npython seed.py\n```\n"
     sandbox.commit({"CLAUDE.md": text, "src/api/old.py": CODE, "src/main.py": "", "tools/seed.py": "s", "tools/x": ""})
     sandbox.commit({"src/api/new.py": CODE, "src/api/old.py": None, "tools/seed.py": None, "tools/fill.py": "s"})
-    assert sandbox.places(RULE) == ["CLAUDE.md:4 error", "CLAUDE.md:10 error"]
+    assert sandbox.spots(RULE) == ["CLAUDE.md:4:9 error", "CLAUDE.md:10:8 error"]
     assert sandbox.fixes() == {"CLAUDE.md": text.replace("old.py", "new.py").replace("seed.py", "fill.py")}
 
 
@@ -142,7 +142,7 @@ def test_emptied_folders_and_listings(sandbox, text, severities):
 
 def test_a_file_that_was_set_aside_is_not_followed(sandbox):
     sandbox.commit({"CLAUDE.md": DOC, "src/old.py": CODE}).commit({"src/old.py": None, "src/old.py.DEPRECATED": CODE})
-    assert (sandbox.places(RULE), sandbox.fixes()) == (["CLAUDE.md:1 error"], {})
+    assert (sandbox.spots(RULE), sandbox.fixes()) == (["CLAUDE.md:1:15 error"], {})
 
 
 @pytest.mark.parametrize(
