@@ -102,7 +102,15 @@ CASES = [
     case("warning link-of-a-copy", "[a](gone.md)", path=PAGE, files={SKILL: "Read more.md."}),
     case("warning link-of-a-copy", "[a](gone.md)", path=TIP, files={SKILL: "Read all of `tips/`."}),
     case("warning seldom-read", f"Open `{OLD}`.", DELETED, PAGE, files={SKILL: "Ship it."}),
-    case("spared folder-of-a-tool", "Obey `.claude/rules/`.", {".claude/rules/a.txt": None}, NOTE),
+    case("spared may-be-absent", f"Read `{OLD}` if it exists.", DELETED, NOTE),
+    case("error", f"Read `{OLD}` if it exists.", RENAMED, NOTE),
+    case("spared said-to-be-gone", f"`{OLD}` must not exist.", DELETED),
+    case("spared placeholder", "See `docs/vX.Y.Z.md`."),
+    case("spared nothing-like-it", "Python has `setup.py`.", {"tools/setup.py": None}, NOTE),
+    case("warning only-the-name-matches", "Python has `setup.py`.", {"tools/setup.py": None}),
+    case("spared faint-likeness", "See `src/app.py`, `src/cli.py` and `src/state.json`.", path=SKILL),
+    case("warning only-looks-like-ours", "See `src/app.py`, `src/cli.py` and `src/state.py`.", path=SKILL),
+    case("spared may-be-absent", "Obey `.claude/rules/`.", {".claude/rules/a.txt": None}, NOTE),
     case("warning may-be-made-again", "Obey `.claude/rules/`.", {".claude/rules/a.txt": None}),
     case("spared faint-likeness", "```\nsrc/\n├── app.py\n├── gone.py\n└── cli.py\n```", path=NOTE),
     case("warning only-looks-like-ours", "```\nsrc/\n├── app.py\n├── gone.py\n└── cli.py\n```"),
@@ -228,6 +236,12 @@ def test_a_note_is_dormant_after_thirty_days(sandbox, monkeypatch, path, day, ex
     sandbox.commit({**LIVE, "CLAUDE.md": "# Shop\n", SKILL: "Ship it.\n", path: f"See `{OLD}`.\n", OLD: CODE})
     monkeypatch.setenv("GIT_COMMITTER_DATE", f"2026-{day}T12:00:00Z")
     assert outcome(sandbox.commit(DELETED), path) == expected
+
+
+@pytest.mark.parametrize(("cited", "count"), [("§C row 9", 0), ("§B7: paths", 0), ("§D row 9", 1), ("§ Cache", 1)])
+def test_a_lettered_section_counts_if_the_cited_file_uses_the_label(sandbox, cited, count):
+    sandbox.write({"CLAUDE.md": f"See `ops.md` {cited}.", "ops.md": "## §C: Moves\n\n- B7 is about folders.\n"})
+    assert len(sandbox.findings("broken-section")) == count
 
 
 def commit_and_wait(sandbox, monkeypatch, files):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from doc_check.refs.resolve.tree_places import place_tree
+
 SKILL = ".claude/skills/ship/SKILL.md"
 LIVE = {f"src/live{n}.py": "" for n in range(9)} | {f"part{n}/a.py": "" for n in range(3)}
 
@@ -109,3 +111,88 @@ def test_a_makefile_of_over_a_hundred_files_is_not_read(sandbox, includes, count
     sandbox.write({f"make/{n}.mk": "" for n in range(includes)})
     sandbox.write({"Makefile": "include make/*.mk\nall:\n", "CLAUDE.md": "`make deploy`"})
     assert len(sandbox.findings("unknown-command")) == count
+
+
+@pytest.mark.parametrize(("command", "count"), [("make sure now", 1), ("make sure it builds", 0)])
+def test_a_bare_line_of_over_three_words_is_a_sentence(sandbox, command, count):
+    sandbox.write({"Makefile": "all:\n", "CLAUDE.md": f"```\n{command}\n```\n"})
+    assert len(sandbox.findings("unknown-command")) == count
+
+
+@pytest.mark.parametrize(("words", "count"), [(6, 1), (7, 0)])
+def test_a_quotation_of_over_six_words_is_no_title(sandbox, words, count):
+    sandbox.write({"ops.md": "# Ops\n", "CLAUDE.md": f'See `ops.md` "{" ".join(["backups"] * words)}".'})
+    assert len(sandbox.findings("broken-section")) == count
+
+
+@pytest.mark.parametrize(("cited", "count"), [("Nightly backups for details", 0), ("Nightly tests for details", 1)])
+def test_two_opening_words_identify_a_title(sandbox, cited, count):
+    sandbox.write({"ops.md": "# Nightly backups of orders\n", "CLAUDE.md": f"See `ops.md` § {cited}."})
+    assert len(sandbox.findings("broken-section")) == count
+
+
+@pytest.mark.parametrize(("others", "reported"), [(199, False), (200, True)])
+def test_the_code_is_searched_for_two_hundred_names(sandbox, others, reported):
+    data = [f"a{n}.json" for n in range(others)] + ["state.json"]
+    sandbox.write({f"src/live{n}.py": "" for n in range(others)} | {"src/up.py": "open('state.json')\n"})
+    text = "".join(f"See `src/{name}` and `src/live{n}.py`.\n\n" for n, name in enumerate(data))
+    found = sandbox.write({"CLAUDE.md": text}).findings("broken-reference")
+    assert any("state.json" in finding.message for finding in found) == reported
+
+
+@pytest.mark.parametrize(("gap", "count"), [(55, 0), (56, 1)])
+def test_an_opener_reaches_sixty_characters(sandbox, gap, count):
+    sandbox.write({"CLAUDE.md": "Link to it, e.g." + " " * gap + "[a](gone.md)."})
+    assert len(sandbox.findings("broken-reference")) == count
+
+
+@pytest.mark.parametrize(("depth", "count"), [(3, 1), (4, 0)])
+def test_a_variable_of_make_is_expanded_three_deep(sandbox, depth, count):
+    chain = "".join(f"V{n} = $(V{n + 1})\n" for n in range(1, depth))
+    sandbox.write({"Makefile": f"{chain}V{depth} = all\n$(V1):\n", "CLAUDE.md": "`make deploy`"})
+    assert len(sandbox.findings("unknown-command")) == count
+
+
+@pytest.mark.parametrize(("length", "count"), [(2000, 0), (2001, 1)])
+def test_two_thousand_characters_of_a_variable_are_read(sandbox, length, count):
+    sandbox.write({"Makefile": f"V = {' deploy'.rjust(length, 'x')}\n$(V):\n", "CLAUDE.md": "`make deploy`"})
+    assert len(sandbox.findings("unknown-command")) == count
+
+
+@pytest.mark.parametrize(("length", "count"), [(20_000, 0), (20_001, 1)])
+def test_twenty_thousand_characters_of_a_rule_are_read(sandbox, length, count):
+    sandbox.write({"Makefile": f"{' deploy'.rjust(length, 'x')}:\n", "CLAUDE.md": "`make deploy`"})
+    assert len(sandbox.findings("unknown-command")) == count
+
+
+@pytest.mark.parametrize(("length", "count"), [(300, 1), (301, 0)])
+def test_cd_is_followed_for_three_hundred_characters(sandbox, length, count):
+    folder = ("deep/" * 50).ljust(length, "x")
+    sandbox.write({f"{folder}/Makefile": "all:\n", "CLAUDE.md": f"```sh\ncd {folder}\nmake deploy\n```\n"})
+    assert len(sandbox.findings("unknown-command")) == count
+
+
+def place_of(sandbox, files, names):
+    project = sandbox.write({"CLAUDE.md": tree(".", names), **dict.fromkeys(files, "")}).project()
+    place = place_tree(project.repo, project.references.of(project.library.open("CLAUDE.md")), [""])
+    return place and place.base
+
+
+@pytest.mark.parametrize(("before", "base"), [(19, "far"), (20, None)])
+def test_the_first_twenty_entries_vote_for_a_tree_s_place(sandbox, before, base):
+    assert place_of(sandbox, ["far/cart.py"], [*(f"lost{n}.py" for n in range(before)), "cart.py"]) == base
+
+
+@pytest.mark.parametrize(("before", "base"), [(2, "far"), (3, "part0")])
+def test_three_folders_are_tried_for_a_tree(sandbox, before, base):
+    """Only the entries that do not vote show that `far` is the best."""
+    files = [*(f"part{n}/a{n}.py" for n in range(before)), "far/b.py", "far/late.py"]
+    entries = [*(f"a{n}.py" for n in range(before)), "b.py", *(f"lost{n}.py" for n in range(20)), "late.py"]
+    assert place_of(sandbox, files, entries) == base
+
+
+@pytest.mark.parametrize(("before", "base"), [(49, "zone"), (50, "part00")])
+def test_fifty_files_of_one_name_vote(sandbox, before, base):
+    files = [f"{folder}/a.py" for folder in [*(f"part{n:02}" for n in range(before)), "zone"]]
+    files += [f"{folder}/b.py" for folder in [*(f"rest{n:02}" for n in range(before)), "zone"]]
+    assert place_of(sandbox, files, ["a.py", "b.py"]) == base

@@ -49,6 +49,15 @@ def file_that_a_skill_makes(suspect: Suspect) -> bool:
     return not suspect.is_whole and not is_source(suspect.path) and not (suspect.fate and suspect.fate.successor)
 
 
+def may_be_absent(suspect: Suspect) -> bool:
+    """A document that does not load calls it optional, or names a place where tools look, such as `.claude/rules/`."""
+    if suspect.reference.kind == "wiki" or not suspect.setting.is_read_on_demand:
+        return False
+    if suspect.is_folder and conventions.is_tool_file(suspect.path):
+        return True
+    return suspect.around.says("optional") and not (suspect.fate and suspect.fate.was_moved)
+
+
 def new_name_beside_it(suspect: Suspect) -> bool:
     """The text names the path that it was renamed to as well, so its author knew of the rename."""
     if not suspect.fate or not suspect.fate.moved_to or suspect.reference.is_example:

@@ -185,7 +185,9 @@ def faint_likeness(suspect: Suspect) -> bool:
     reference, setting = suspect.reference, suspect.setting
     if reference.kind == "wiki" or reference.origin or not setting.is_read_on_demand:
         return False
-    if reference.kind == "argument":
+    # A skill names the data that it makes.
+    is_data = not is_source(suspect.path) and not paths.is_markdown(suspect.path) and not suspect.is_folder
+    if reference.kind == "argument" or (is_data and setting.kind.is_reusable):
         return True
     if suspect.has_one_namesake:
         return False
@@ -302,8 +304,3 @@ def copied_from_elsewhere(suspect: Suspect) -> bool:
         return False
     has_namesake = suspect.repo.ending_with(paths.name(suspect.path))
     return not has_namesake and not conventions.is_part_of_a_skill(suspect.reference.path)
-
-
-def folder_of_a_tool(suspect: Suspect) -> bool:
-    """A document that does not load names a place where tools look, such as `.claude/rules/`, which may be empty."""
-    return suspect.is_folder and conventions.is_tool_file(suspect.path) and suspect.setting.is_read_on_demand

@@ -6,7 +6,7 @@ from doc_check.core import paths, words
 
 _GENERATED_FOLDER = re.compile(
     r"(?:^|/)(?:node_modules|\.git|\.?venv|dist|build|out|target|coverage|htmlcov|\.?te?mp|logs|\.?cache|__pycache__"
-    r"|vendor|\.next|agent-memory|\.?worktrees|_?_?generated_?_?)(?:/|$)"
+    r"|vendor|\.next|agent-memory(?:-local)?|\.?worktrees|_?_?generated_?_?)(?:/|$)"
 )
 _TOOL_FILE = re.compile(
     r"""(?:^|/)(?:
@@ -21,10 +21,11 @@ _TOOL_FILE = re.compile(
 )
 # The folders of a skill that Anthropic's guide proposes, and their usual variants.
 _SKILL_PART = re.compile(r"(?:\./)?(?:references?|scripts|assets|examples|resources|templates|rules|workflows)/")
-_BLANK = re.compile(r"[*<>{}$…]|\[\w+-|\.\.\.|YYYY|(?i:xxx)|(?:^|[/_-])(?:N+|X+|ID|NAME|DATE)[/._-]|(?:^|/)path/")
+_BLANK = re.compile(r"[*<>{}$…]|\[\w+-|\.\.\.|YYYY|X\.Y|(?i:xxx)|(?:^|[/_-])(?:N+|X+|ID|NAME|DATE)[/._-]|(?:^|/)path/")
 _ROUTES_FOLDER = re.compile(r"(?:^|/)(?:app|pages|routes|api)/")
 _SAMPLE = re.compile(r"(?i)(?<![a-z])(?:examples?|samples?|demos?)(?![a-z])")
 _TEST = re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*(?:[._-](?:test|spec)|Tests?)\.\w+)\Z")
+_IN_ANY_PROJECT = re.compile(r"(?:setup|main|index|conftest|manage|__init__|build)\.\w+")
 _HOME_FOLDER = re.compile(r"/(?:Users|home|root|[A-Za-z]:)/")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 
@@ -36,6 +37,10 @@ def is_generated(path: str) -> bool:
 def is_tool_file(path: str) -> bool:
     """A file that agents or package managers look for everywhere, which documents name as a kind."""
     return _TOOL_FILE.search(path) is not None
+
+
+def is_in_any_project(name: str) -> bool:
+    return _IN_ANY_PROJECT.fullmatch(name) is not None
 
 
 def is_pattern(path: str) -> bool:
@@ -50,7 +55,7 @@ def is_placeholder(path: str) -> bool:
     spaced = _CAMEL_CASE.sub("-", path.removesuffix(".example"))
     return (
         is_pattern(path)
-        or stem in ("file", "name", "slug", "X", "x")
+        or stem in ("file", "name", "slug", "topic", "X", "x")
         or bool(words.pattern("references.placeholder").search(spaced))
     )
 

@@ -56,7 +56,6 @@ SPARED_BY_TEXT = (
     Reason(by_text.said_to_be_gone),
     Reason(by_text.hypothetical, ("likeness",)),
     Reason(by_text.folder_to_fill, IN_GIT),
-    Reason(by_text.folder_of_a_tool, IN_GIT),
     Reason(by_text.ignored, ("declared", "registered", *IN_GIT, "likeness")),
     Reason(by_text.reported_above, ("declared", "likeness")),
 )
@@ -66,6 +65,7 @@ SPARED_BY_EVIDENCE = (
     Reason(by_evidence.target_deleted_since, ("declared", "history")),
     Reason(by_evidence.folder_that_comes_and_goes, IN_GIT),
     Reason(by_evidence.file_that_a_skill_makes, ("history",)),
+    Reason(by_evidence.may_be_absent, IN_GIT),
     Reason(by_evidence.new_name_beside_it, IN_GIT),
     Reason(by_evidence.story_of_the_past, IN_GIT),
     Reason(by_evidence.key_in_the_code, (*IN_GIT, "likeness")),

@@ -1,5 +1,6 @@
 """The reasons to spare a citation whose section is missing. `--explain` prints each one's name and docstring."""
 
+import re
 from typing import NamedTuple
 
 from doc_check.kinds import FileKind
@@ -12,6 +13,7 @@ from doc_check.refs.model import Reference
 from doc_check.refs.resolve.sections import has_numbered_headings, has_words
 
 _MOST_WORDS_OF_A_TITLE = 6  # people quote longer headings in part, so more words than this come from a sentence
+_LABEL = re.compile(r"(?:Section )?([A-Z]\d*)(?![\w-])")
 _SENTENCE_ENDS = ("。", ".", "!", "…")
 
 
@@ -79,6 +81,13 @@ def no_numbered_headings(missing: MissingSection) -> bool:
     return citation is not None and citation.form == "number" and not has_numbered_headings(missing.target)
 
 
+def label_in_the_text(missing: MissingSection) -> bool:
+    """It is a label such as §C or §B7, which the cited file uses."""
+    citation = missing.reference.citation
+    label = _LABEL.match(citation.title.text) if citation and citation.form == "sign" else None
+    return label is not None and re.search(rf"\b{label[1]}\b", missing.target.text) is not None
+
+
 def quotation(missing: MissingSection) -> bool:
     """The words are in the cited file's text, or read as a sentence and not as a title."""
     citation = missing.reference.citation
@@ -125,6 +134,7 @@ SPARED = (
     Reason(file_of_any_project),
     Reason(contents_of_a_skill),
     Reason(no_numbered_headings),
+    Reason(label_in_the_text),
     Reason(quotation),
     Reason(not_claimed),
 )

@@ -261,7 +261,7 @@ class Suspect:
 
     def _is_telling(self, name: str) -> bool:
         """`data.json`, or a name that every project has, says too little about which file it was."""
-        if conventions.is_tool_file(name):
+        if conventions.is_tool_file(name) or (self.setting.is_read_on_demand and conventions.is_in_any_project(name)):
             return False
         has_several_words = paths.extension(name) and re.search(r"\w[_-]\w", name)
         return self.is_whole or is_source(name) or paths.is_markdown(name) or bool(has_several_words)
