@@ -13,7 +13,7 @@ from typing import Any
 import doc_check
 from doc_check.store.encoding import decode, encode
 
-MOST_BYTES = 256 << 20  # ten thousand notes of 5 KB, parsed, take about this much
+MOST_BYTES = 512 << 20  # ten thousand notes of 5 KB, parsed, take two thirds of it
 MOST_FILES = 3  # one for each installation, such as the editor's, the commit hook's and the shell's
 MOST_IDLE_HOURS = 14 * 24  # most entries are of text that has been edited since, and are never asked for again
 _BATCH_BYTES = 8 << 20  # in one transaction, so that a large first run needs little memory and keeps no run waiting
