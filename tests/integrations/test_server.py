@@ -216,7 +216,7 @@ def test_a_save_keeps_the_snapshot_and_any_other_change_drops_it(sandbox):
 
 
 def test_a_bug_of_ours_is_shown_and_the_next_check_goes_on(sandbox, monkeypatch):
-    monkeypatch.setattr("doc_check.engine.check.check", lambda *arguments: 1 / 0)
+    monkeypatch.setattr("doc_check.engine.check.check", lambda *arguments, **options: 1 / 0)
     workspace, answers = editing(sandbox.write({"CLAUDE.md": "Fine.\n"}), "CLAUDE.md")
     assert ["ZeroDivisionError" in each.message for each in answers.diagnostics()] == [True]
     monkeypatch.undo()
