@@ -1,8 +1,9 @@
 """A document gives a command-line flag that the project's code once defined, and no longer has.
 
-The evidence is git's: an old version of the code declares the flag, and no file but prose has it today. So the flags of
-other tools are left alone, as are flags that the text says are gone. When the hunk that dropped the flag declares
-another in its place, the message names it.
+The evidence is git's: an old version of the code declares the flag, and no file but prose has it today. The document
+must also mean that flag: it runs the program, names the file, or had the flag while the code did. So the flags of other
+tools and of slash commands are left alone, as are flags that the text says are gone, and those of a script that is
+itself reported as deleted. When the hunk that dropped the flag declares another in its place, the message names it.
 
 Example: `python configure.py --mode dev`, after `--mode` became `--profile`.
 

@@ -4,8 +4,10 @@ It also finds a name that the text places in a source file which lacks it, as ``
 does. The message then says where the name is defined, if one file defines it.
 
 For a dropped name the evidence is git's: an old version of the code defines the name, and no file has it today except
-prose, logs and data. So a name that only moved is fine, and the names of libraries are left alone, as are names that
-the text says are gone. When the hunk that dropped the name defines another in its place, the message names it.
+prose, logs and data. The document must also mean that definition: it names the file, or had the name when the code did.
+Skills, commands and subagents are often written for any project, so they need the file's name or a call in the text.
+A name that only moved is fine, and the names of libraries are left alone, as are names that the text says are gone.
+When the hunk that dropped the name defines another in its place, the message names it.
 
 Example: ``Call `load_settings()` first``, after the function became `read_config`.
 

@@ -188,11 +188,6 @@ def test_the_commit_and_file_are_the_last_to_have_the_name(sandbox):
     assert messages(sandbox.commit({"b.py": "x = 5\n"})) == [f"`load_settings` was dropped from `b.py` in {commit}"]
 
 
-def test_a_document_written_after_the_removal(sandbox):
-    sandbox.commit({"a.py": FUNCTION}).commit({"a.py": None}).write({"CLAUDE.md": "Call `load_settings()`.\n"})
-    assert sandbox.spots("unknown-symbol") == ["CLAUDE.md:1:7 warning"]
-
-
 def test_uncommitted_and_unsaved_changes_count(sandbox):
     project = sandbox.commit({"CLAUDE.md": "Pass `--mode`.\n", "a.py": ARGPARSE}).project()
     [finding] = check(project.with_changes({"a.py": None}), Selection()).findings

@@ -11,7 +11,7 @@ from doc_check.code.replacement import replacement
 from doc_check.code.roles import is_ours
 from doc_check.code.spelling import is_vendors
 from doc_check.git.command import Git
-from doc_check.history.past import Past
+from doc_check.history.past import UNCOMMITTED, Past
 from doc_check.history.timeline import Version
 from doc_check.repo.tree import Repo
 from doc_check.store import Key, StoreTable
@@ -32,6 +32,7 @@ class Dropped(NamedTuple):
     path: str  # the last file to have it
     when: str  # "in 3f2a9c1", or the like
     replacement: str | None
+    commit: str = UNCOMMITTED
 
     def __str__(self) -> str:
         successor = f"; the same hunk adds `{self.replacement}`" if self.replacement else ""
@@ -100,11 +101,13 @@ class _Search:
         found = {}
         for name, (_, path, blob) in ends.items():
             if after := afters[name]:
-                when, successor = f"in {self._timeline.log.ids[after.step][:7]}", successors[changes[name]]
+                commit = self._timeline.log.ids[after.step]
+                when, successor = f"in {commit[:7]}", successors[changes[name]]
             else:
+                commit = UNCOMMITTED
                 sides = Side(path, self._lost.blobs([blob])[blob]), Side(path, self._code.content(path))
                 when, successor = "in the uncommitted change", _successor(name, hunks_between(*sides))
-            if dropped := _verdict(self._code, Dropped(name, lost[name].kind, path, when, successor)):
+            if dropped := _verdict(self._code, Dropped(name, lost[name].kind, path, when, successor, commit)):
                 found[name] = dropped
         return found
 

@@ -4,14 +4,17 @@ import re
 
 from doc_check.code.declarations import defines
 from doc_check.code.mentions import Mention
-from doc_check.core import paths, words
+from doc_check.code.programs import Receiver, receiver
+from doc_check.core import words
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.refs.judge.excuses import Surroundings
 
-_BUILT_IN_FLAGS = ("--help", "--version")
-_HANDING_OVER = {"run", "exec", "dlx", "-m"}  # as in `uv run NAME`
-_RUNNERS = {"npx", "bunx", "uvx", "node", "python", "python3", "deno", "bun", "yarn", "pnpm"}
+_ISSUE_NUMBER = r"(?<![\w&/])#\d{2,5}\b"
+_WARNED_AGAINST = (
+    r"(?i)(?:\b(?:not|never|avoid)|n['’]t)[*_]* "
+    r"(?:(?:use|using|call|pass|an?)(?: \w+)? )?(?:`\w+`/)?[`*]*\Z"
+)
 
 
 def speaks_of_today(document: Document, mention: Mention) -> bool:
@@ -29,17 +32,20 @@ def speaks_of_today(document: Document, mention: Mention) -> bool:
     return not report or re.search(r"[.,;] ", opening) is not None
 
 
+def is_record_or_warning(document: Document, mention: Mention) -> bool:
+    """Whether the line tells of work done, or warns against the name. Either stays true when the name goes."""
+    around = Surroundings(document, mention.block, mention.start, mention.end)
+    if mention.block.kind == "code":
+        return around.is_under_a_date
+    line = document.line_at(mention.start)
+    if around.tells_of_the_past or around.is_under_a_date or re.search(_ISSUE_NUMBER, document.line_text(line)):
+        return True
+    return re.search(_WARNED_AGAINST, document.text[document.offset(line) : mention.start]) is not None
+
+
 def is_foreign(project: Project, document: Document, mention: Mention, definer: str) -> bool:
     """Whether it is a flag that every program has, or one given to another program than the file `definer`."""
-    if not mention.is_flag or mention.name in _BUILT_IN_FLAGS:
-        return mention.is_flag
-    for command in project.references.commands(document):
-        if command.block is mention.block and command.words[0].start <= mention.start < command.words[-1].end:
-            program = _receiver([word.text for word in command.words if word.end <= mention.start])
-            if program == command.words[0].text and _is_other_script(definer, program):
-                return True
-            return program in words.tables("symbols")["programs"]["all"] and not _builds(project, program)
-    return False
+    return mention.is_flag and receiver(project, document, mention, definer) is Receiver.ANOTHER
 
 
 def _is_defined_in_listing(document: Document, name: str) -> bool:
@@ -53,25 +59,3 @@ def _is_local_variable(mention: Mention) -> bool:
     if "$" not in script or not re.search(rf"(?m)^\s*{name}=", script):
         return False
     return re.search(rf'\$\{{?{name}\b|{name}="?\$\(', script) is not None
-
-
-def _is_other_script(path: str, program: str) -> bool:
-    """A file in a `scripts` folder is a program by itself, so a command that takes its flags names it."""
-    is_script = paths.name(paths.parent(path)) == "scripts"
-    return is_script and paths.bare_name(path).replace("_", "-") not in program.replace("_", "-")
-
-
-def _builds(project: Project, program: str) -> bool:
-    """Whether the well-known program is this very project."""
-    return any(paths.child(base, program) in project.repo.folders for base in ("cmd", "crates", "src"))
-
-
-def _receiver(before: list[str]) -> str:
-    """The program that a flag after these words goes to."""
-    if not before or "--" in before:
-        return ""
-    program, *rest = before
-    handed = [word for word in rest if word not in _HANDING_OVER and not word.startswith("-")]
-    hands_over = program in _RUNNERS or (rest[:1] and rest[0] in _HANDING_OVER and program not in ("docker", "gh"))
-    is_management = handed[:1] and handed[0] in ("add", "install", "remove", "update", "publish", "audit", "test")
-    return _receiver(handed) if handed and hands_over and not is_management else program

@@ -20,7 +20,7 @@ _SET_VARIABLE = r"(?m)(?:^|(?<=[\s\"]))([A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++)(?:=|\"
 _READ_VARIABLE = r"\$\{?([A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++)"
 _CALL = r"\b([A-Za-z_]\w*+)\("
 _SET_KEY = r"(?m)^[ \t]*(?:- )?\"?([A-Za-z][\w-]*+)\"?[ \t]*[:=]"
-_SETTINGS_LANGUAGES = {"toml", "yaml", "yml", "json", "jsonc", "json5", "ini", "env", "dotenv", "properties"}
+SETTINGS_LANGUAGES = {"toml", "yaml", "yml", "json", "jsonc", "json5", "ini", "env", "dotenv", "properties"}
 
 
 class Mention(NamedTuple):
@@ -61,7 +61,7 @@ def _in_listing(block: Block) -> Iterator[tuple[str, int]]:
     if block.info in SHELL_LANGUAGES or block.info in ("", "text"):
         for sign, pattern in ("--", _FLAG), ("_", _SET_VARIABLE), ("$", _READ_VARIABLE):
             yield from _matches(pattern, block.text, block.start) if sign in block.text else ()
-    elif block.info in _SETTINGS_LANGUAGES:
+    elif block.info in SETTINGS_LANGUAGES:
         yield from _matches(_SET_VARIABLE, block.text, block.start)
         yield from _distinctive(_SET_KEY, block)
     elif block.info not in ("diff", "markdown", "md", "mermaid"):
