@@ -6,7 +6,8 @@ somewhere else in the file. Code that was edited where it stands is left alone.
 Example: `lib/io.py:90`, after three imports were added at the top.
 
 Cure: cite the right line, or better, name the function, which does not move. `--fix` follows the code when it has one
-possible place, and the citation has pointed at it ever since it was written.
+possible place, and the citation has pointed at it ever since it was written. A range that has become more than half as
+long again, or has shrunk as much, gets no fix.
 """
 
 from collections.abc import Iterator

@@ -95,3 +95,11 @@ def test_a_relocated_line_always_holds_the_same_text(old, new, data):
     place = relocate(before, now, LineRange(line, line))
     assert place is None or now.at(place) == [old[line - 1]]
     assert relocate(before, before, LineRange(line, line)) in (None, (line, line))
+
+
+@pytest.mark.parametrize(("added", "fixes"), [(2, {"CLAUDE.md": "`a.py:5-10`\n"}), (3, {})])
+def test_a_range_that_grew_much_gets_no_fix(sandbox, added, fixes):
+    lines = [f"value_{n} = compute_the_value({n})\n" for n in range(12)]
+    sandbox.commit({"CLAUDE.md": "`a.py:5-8`\n", "a.py": "".join(lines)})
+    sandbox.commit({"a.py": "".join(lines[:6] + ["other()\n"] * added + lines[6:])})
+    assert (len(sandbox.findings("broken-line")), sandbox.fixes()) == (1, fixes)

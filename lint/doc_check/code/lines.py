@@ -15,6 +15,7 @@ from doc_check.project.project import Project
 from doc_check.refs.model import Piece, Reference
 from doc_check.store import Key, StoreTable, digest
 
+MOST_STRETCH = 1.5  # of a range whose ends were found; past it, other code has come between them, or most has gone
 _LINE_NUMBER = r"(?<![C\d])\d+"  # not the column in `L5C2`
 _LONGEST_LABEL_END = 40  # characters that the next pattern can match, for any real line numbers
 _IN_LINK_TEXT = r"(?:[:#]L?|\bL|\blines? )(\d+)(?:[-–]L?(\d+))?[`*)]*\]\(<?\Z"
@@ -111,5 +112,11 @@ def _follow(history: History, questions: list[_Question], targets: dict[str, str
         now = relocate(old, new, place) if old and new and 0 < place.first <= place.last <= len(old.lines) else None
         if old and now and now != place:
             # Whoever reworded the sentence may have meant the code that stood at those lines by then.
-            found[question] = Move(now, age.cited, certain=reworded is not None and reworded.at(place) == old.at(place))
+            is_same_code = reworded is not None and reworded.at(place) == old.at(place)
+            found[question] = Move(now, age.cited, certain=is_same_code and _is_of_like_length(place, now))
     return found
+
+
+def _is_of_like_length(one: LineRange, other: LineRange) -> bool:
+    shorter, longer = sorted(each.last - each.first + 1 for each in (one, other))
+    return longer <= shorter * MOST_STRETCH

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 SUBSTANTIAL = 20  # characters; shorter text, such as `return None`, may recur by chance
+_FEWEST_WITH_AN_INSIDE = 3  # lines: the two ends of a range, and one between them
 _WINDOWS = ((0, 1), (1, 0), (0, 3), (3, 0), (3, 3), (8, 8))  # lines of context above and below
 
 
@@ -33,7 +34,7 @@ def relocate(old: StrippedLines, new: StrippedLines, place: LineRange) -> LineRa
     """None when the lines were edited, deleted, or could now be in more than one place."""
     if (first := _start(old, new, place)) is not None:
         return LineRange(first, first + place.last - place.first)
-    if place.last - place.first < 2:
+    if place.last - place.first + 1 < _FEWEST_WITH_AN_INSIDE:
         return None
     # A range that was edited inside still has its two ends.
     first, last = (_start(old, new, LineRange(line, line)) for line in place)
