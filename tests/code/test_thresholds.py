@@ -26,13 +26,13 @@ def hunk(old, new):
 
 @BOTH_SIDES
 def test_a_word_that_many_files_use_is_common(sandbox, is_over):
-    sandbox.write({f"{n}.py": "print(timeout)\n" for n in range(one_more(code.MOST_USERS, is_over))})
+    sandbox.write({f"{n}.py": "print(timeout)\n" for n in range(one_more(5, is_over))})
     assert Code(sandbox.project().repo).is_common("timeout") == is_over
 
 
 @BOTH_SIDES
 def test_a_name_that_many_files_define_is_common(sandbox, is_over):
-    sandbox.write({f"{n}.py": FUNCTION for n in range(one_more(code.MOST_DEFINERS, is_over))})
+    sandbox.write({f"{n}.py": FUNCTION for n in range(one_more(3, is_over))})
     assert Code(sandbox.project().repo).is_common("load_settings") == is_over
 
 
@@ -53,7 +53,7 @@ def test_few_files_and_many_are_searched_alike(sandbox, is_over):
 
 @BOTH_SIDES
 def test_a_generated_version_is_not_read(sandbox, is_over):
-    sandbox.commit({"a.py": FUNCTION.ljust(one_more(code.LARGEST_HANDWRITTEN, is_over), "\n")}).commit({"a.py": "\n"})
+    sandbox.commit({"a.py": FUNCTION.ljust(one_more(524_288, is_over), "\n")}).commit({"a.py": "\n"})
     assert bool(dropped_names(sandbox.project().repo, {"load_settings"})) != is_over
 
 
@@ -61,7 +61,7 @@ def test_a_generated_version_is_not_read(sandbox, is_over):
 def test_a_definition_is_followed_through_few_moves(sandbox, monkeypatch, is_over):
     monkeypatch.setattr(dropped, "MOST_MOVES", one_more(1, not is_over))
     # The newer file is too large to be among the old versions, so only following the move leads to it.
-    sandbox.commit({"a.py": FUNCTION}).commit({"a.py": None, "b.py": FUNCTION + "\n" * code.LARGEST_HANDWRITTEN})
+    sandbox.commit({"a.py": FUNCTION}).commit({"a.py": None, "b.py": FUNCTION + "\n" * 524_288})
     found = dropped_names(sandbox.commit({"b.py": "\n"}).project().repo, {"load_settings"})
     assert found["load_settings"].path == ("a.py" if is_over else "b.py")
 
@@ -69,20 +69,20 @@ def test_a_definition_is_followed_through_few_moves(sandbox, monkeypatch, is_ove
 @BOTH_SIDES
 def test_a_move_is_sought_among_few_files_of_its_commit(sandbox, monkeypatch, is_over):
     monkeypatch.setattr(dropped, "MOST_FILES_BESIDE", one_more(1, not is_over))
-    sandbox.commit({"a.py": FUNCTION}).commit({"a.py": None, "b.py": FUNCTION + "\n" * code.LARGEST_HANDWRITTEN})
+    sandbox.commit({"a.py": FUNCTION}).commit({"a.py": None, "b.py": FUNCTION + "\n" * 524_288})
     found = dropped_names(sandbox.commit({"b.py": "\n"}).project().repo, {"load_settings"})
     assert found["load_settings"].path == ("a.py" if is_over else "b.py")
 
 
 @BOTH_SIDES
 def test_a_definition_far_along_a_line_is_minified_text(is_over):
-    line = " " * (one_more(declarations.LONGEST_LINE, is_over) - len("def ")) + FUNCTION
+    line = " " * (one_more(400, is_over) - len("def ")) + FUNCTION
     assert (declarations.defines("a.py", line.encode(), "load_settings") is None) == is_over
 
 
 @BOTH_SIDES
 def test_a_long_hunk_is_a_rewrite(is_over):
-    body = "".join(f"    step({n})\n" for n in range(one_more(replacement.LONGEST_HUNK, is_over) - 1))
+    body = "".join(f"    step({n})\n" for n in range(one_more(200, is_over) - 1))
     change = hunk("def load_settings():\n" + body, "def load_setting():\n")
     assert (replacement.replacement(change, "load_settings") is None) == is_over
 

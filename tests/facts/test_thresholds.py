@@ -2,8 +2,6 @@
 
 import pytest
 
-from doc_check.facts import folder_counts, totals, variants
-
 RULES = "- Keep each migration small enough to undo by hand.\n"
 NAMES = ["alpha", "bravo", "delta", "echo", "golf", "hotel", "india", "kilo", "lima", "mike", "oscar", "papa"]
 
@@ -12,32 +10,32 @@ def drifts(sandbox, ours, theirs, other="AGENTS.md"):
     return len(sandbox.write({"CLAUDE.md": ours, other: theirs}).findings("drifted-copy"))
 
 
-@pytest.mark.parametrize(("others", "count"), [(variants.MOST_WORDINGS - 2, 1), (variants.MOST_WORDINGS - 1, 0)])
+@pytest.mark.parametrize(("others", "count"), [(6, 1), (7, 0)])
 def test_wordings_that_start_and_end_alike(sandbox, others, count):
     form = "In every single case {} before you go home.\n\n"
     filler = "".join(form.format(" ".join(f"{name}{letter}" for letter in "abcdefghi")) for name in NAMES[:others])
     assert drifts(sandbox, form.format("wait 3 hours") + filler, form.format("wait 5 hours")) == count
 
 
-@pytest.mark.parametrize(("places", "count"), [(variants.MOST_PLACES, 1), (variants.MOST_PLACES + 1, 0)])
+@pytest.mark.parametrize(("places", "count"), [(4, 1), (5, 0)])
 def test_places_of_one_wording(sandbox, places, count):
     assert drifts(sandbox, "Retry limit: 3\n\n" * places, "Retry limit: 5\n") == count
 
 
-@pytest.mark.parametrize(("others", "count"), [(variants.MOST_VARIANTS - 1, 1), (variants.MOST_VARIANTS, 0)])
+@pytest.mark.parametrize(("others", "count"), [(2, 1), (3, 0)])
 def test_variants_of_one_wording(sandbox, others, count):
     form = "In development the main {} service listens on the local port {}.\n\n"
     filler = "".join(form.format(name, 80) for name in NAMES[:others])
     assert drifts(sandbox, form.format("mail", 25) + filler, form.format("mail", 26)) == count
 
 
-@pytest.mark.parametrize(("added", "count"), [(variants.MOST_CHANGED_WORDS, 1), (variants.MOST_CHANGED_WORDS + 1, 0)])
+@pytest.mark.parametrize(("added", "count"), [(8, 1), (9, 0)])
 def test_changed_words(sandbox, added, count):
     rule = "Never touch any of the accounts root, admin"
     assert drifts(sandbox, rule, ", ".join([rule, *NAMES[:added]])) == count
 
 
-@pytest.mark.parametrize(("length", "count"), [(variants.LONGEST_STATEMENT, 1), (variants.LONGEST_STATEMENT + 1, 0)])
+@pytest.mark.parametrize(("length", "count"), [(120, 1), (121, 0)])
 def test_longest_statement(sandbox, length, count):
     form = "Wait " + "long " * (length - 3) + "{} hours."
     assert drifts(sandbox, form.format(3), form.format(5)) == count
@@ -70,7 +68,7 @@ def test_a_rough_count(sandbox, exact, count):
     assert drifts(sandbox, "We have about 200 tools.", f"Run all {exact} tools.") == count
 
 
-@pytest.mark.parametrize(("mentions", "count"), [(totals.MOST_MENTIONS, 1), (totals.MOST_MENTIONS + 1, 0)])
+@pytest.mark.parametrize(("mentions", "count"), [(12, 1), (13, 0)])
 def test_mentions_of_a_count(sandbox, mentions, count):
     assert drifts(sandbox, "We have 20 tools.\n\n" * (mentions - 1), "Run all 22 tools.") == count
 
@@ -95,7 +93,7 @@ def test_lists_under_one_lead_in(sandbox, others, count):
     assert drifts(sandbox, f"{listed}\n" * (others + 1), listed + "- z9\n") == count
 
 
-@pytest.mark.parametrize(("then", "count"), [(folder_counts.WIDEST_RATIO, 1), (folder_counts.WIDEST_RATIO + 1, 0)])
+@pytest.mark.parametrize(("then", "count"), [(10, 1), (11, 0)])
 def test_a_folder_that_shrank(sandbox, then, count):
     sandbox.commit({"CLAUDE.md": f"`src/` has {then} files.\n", **{f"src/{n}.py": "" for n in range(then)}})
     assert len(sandbox.commit({f"src/{n}.py": None for n in range(1, then)}).findings("stale-fact")) == count
