@@ -218,3 +218,10 @@ def test_twin_commands_must_be_near_copies(sandbox, lines, count):
         ".cursor/commands/a.md": f"{RULES}Wait 9 minutes.\n{extra}",
     }
     assert len(marked(sandbox.write(files))) == count
+
+
+@pytest.mark.parametrize(("end", "count"), [(",\n      Menu.tsx, Bar.tsx", 0), ("", 1)])
+def test_a_list_that_wraps_in_a_listing(sandbox, end, count):
+    form = "```\nmap/  Area.tsx, Canvas.tsx, Grid.tsx\nlab/  Lab.tsx, Viewer.tsx, Slot.tsx, Ring.tsx{}\n```\n"
+    sandbox.write({"CLAUDE.md": form.format(end), "AGENTS.md": form.format(", Menu.tsx, Bar.tsx")})
+    assert len(sandbox.findings("drifted-copy")) == count

@@ -135,3 +135,15 @@ def test_rules_of_a_subfolder_that_import_each_other(sandbox):
     for name, other in "ab", "ba":
         sandbox.write({f"web/.claude/rules/{name}.md": scoped("src/**", f"@{other}.md\n\n{RULES}")})
     assert sandbox.spots(RULE) == ["web/.claude/rules/a.md:6:3 warning"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"CLAUDE.md": RULES, "testdata/app/CLAUDE.md": RULES},
+        {"CLAUDE.md": RULES, "templates/.claude/rules/a.md": RULES},
+        {"CLAUDE.md": f"```\n/// {BAN}```\n\nIt is shown as\n\n{BAN}"},
+    ],
+)
+def test_test_data_templates_and_samples_repeat_with_reason(sandbox, files):
+    assert sandbox.write(files).spots(RULE) == []

@@ -246,3 +246,23 @@ def test_subfolders_are_counted_too(sandbox):
     packages = {f"packages/{name}/{file}": "" for name in "abc" for file in ("a.js", "b.js")}
     sandbox.commit({**packages, "CLAUDE.md": "`packages/` has 3 packages.\n"}).write({"packages/d/a.js": ""})
     assert sandbox.spots(RULE) == ["CLAUDE.md:1:17 warning"]
+
+
+@pytest.mark.parametrize("counted", ["16言語対応", "16种语言", "16개 언어"])
+def test_a_count_after_a_package_is_no_version(sandbox, counted):
+    assert marked(sandbox, needs(i18next="^13.3.1"), f"i18next（{counted}）") == []
+
+
+@pytest.mark.parametrize(
+    ("root", "title", "found"), [(RUST, "Setup", []), (RUST, "Book", ["Python 3.8+"]), ({}, "Setup", ["Python 3.8+"])]
+)
+def test_a_side_project_pins_its_language_only_where_it_is_named(sandbox, root, title, found):
+    files = {**root, "book/pyproject.toml": PYTHON["pyproject.toml"]}
+    assert marked(sandbox, files, f"## {title}\n\nRequires Python 3.8+.") == found
+
+
+@pytest.mark.parametrize(("added", "count"), [("notes.json", 0), ("settings.ci.json", 1)])
+def test_the_noun_may_pick_some_of_the_files(sandbox, added, count):
+    files = {f"conf/settings.{name}.json": "" for name in ("dev", "live", "demo")}
+    sandbox.commit({"CLAUDE.md": "There are 3 settings in `conf/`.\n", **files})
+    assert len(sandbox.commit({f"conf/{added}": ""}).findings(RULE)) == count

@@ -101,6 +101,8 @@ class Copies:
 def _are_one(one: Occurrence, other: Occurrence, found: ValueChange, kinship: _Kinship) -> bool:
     if found.is_doubtful and not (kinship is _Kinship.TWINS and are_near_copies(one.document, other.document)):
         return False
+    if found.kind == "items" and (_is_wrapped(one) or _is_wrapped(other)):
+        return False
     if kinship is _Kinship.TWINS:
         if _has_same_neighbour(one, other):
             return _have_one_subject(one, other, found)
@@ -111,6 +113,14 @@ def _are_one(one: Occurrence, other: Occurrence, found: ValueChange, kinship: _K
         return _is_restated(one, other, found)
     kinds = ("items",) if kinship is _Kinship.ROOT_AND_PART else ("items", "number")
     return found.kind in kinds and len(found.shared) > FEWEST_SHARED_WORDS and _are_asserted(one, other)
+
+
+def _is_wrapped(place: Occurrence) -> bool:
+    """Whether it is one line of a listing's list that runs over several. The copy may break its lines elsewhere."""
+    document, statement = place.document, place.statement
+    line = document.line_at(statement.start)
+    is_open = any(document.line_text(each).rstrip().endswith((",", "\\")) for each in (max(1, line - 1), line))
+    return statement.kind == "code" and is_open
 
 
 def are_near_copies(one: Document, other: Document) -> bool:

@@ -42,12 +42,17 @@ class FolderCounts:
         for document in documents:
             for each in self._counts_of_folders(document):
                 today = self._today(each.folder)
-                if any(map(each.counted.admits, today.values())):
+                if any(map(each.counted.admits, [*today.values(), *self._named_so(each)])):
                     yield StatedFact("count", each.stated, is_stale=False)
                 elif each.counted.number <= WIDEST_RATIO * max(today.values(), default=0):
                     doubtful[each] = Phrase(document.path, each.stated.text)
         if doubtful and self._project.repo.git:
             yield from self._once_true(doubtful)
+
+    def _named_so(self, count: _FolderCount) -> list[int]:
+        """For each word of the count, how many entries bear it, as `settings.dev.json` bears that of "6 settings"."""
+        entries = {name.partition("/")[0].lower() for name in _inside(self._files, count.folder)}
+        return [len([name for name in entries if word.removesuffix("s") in name]) for word in count.counted.things]
 
     def _once_true(self, doubtful: dict[_FolderCount, Phrase]) -> Iterator[StatedFact]:
         history = self._project.repo.history
@@ -93,10 +98,14 @@ class FolderCounts:
         return sorted(self._project.repo.files)
 
 
+def _inside(files: list[str], folder: str) -> list[str]:
+    first, last = bisect_left(files, f"{folder}/"), bisect_left(files, f"{folder}0")
+    return [path[len(folder) + 1 :] for path in files[first:last]]
+
+
 def _tally(files: list[str], folder: str) -> _Tally:
     """People count files or subfolders, at the top or at any depth, of one type or all, with or without the README."""
-    first, last = bisect_left(files, f"{folder}/"), bisect_left(files, f"{folder}0")
-    inside = [path[len(folder) + 1 :] for path in files[first:last]]
+    inside = _inside(files, folder)
     tally: _Tally = {}
     for label, names in ("all", inside), ("proper", [name for name in inside if not _HOUSEKEEPING.search(name)]):
         top = [name for name in names if "/" not in name]

@@ -36,7 +36,8 @@ def repeats(project: Project, fewest_tokens: int) -> Iterator[Repeat]:
     earlier: dict[tuple[str, str], list[_Start]] = defaultdict(list)  # by the folder that it holds for, and its key
     for file in audience.loaded.values():
         document = file.document
-        if paths.is_markdown(document.path) and not project.is_history(document.path):
+        kind = project.kind(document.path)
+        if paths.is_markdown(document.path) and not kind.is_history and not kind.is_template:
             yield from _repeats_in(document, earlier, audience, fewest_tokens)
     indexes = [path for path in project.corpus if project.kind(path).role is FileRole.MEMORY_INDEX]
     for document in project.documents(indexes):
@@ -69,7 +70,9 @@ def _repeats_in(
             again = own[position:covered]
             if start and (tokens := _wasted(document, again, start.document, audience, fewest_tokens)):
                 first = statements(start.document)[start.position : start.position + length]
-                yield Repeat(_excerpt(start.document, first), _excerpt(document, again), tokens)
+                # Within a file, a listing that has the words of a sentence is a sample of them.
+                if start.document is not document or first[0].kind == again[0].kind:
+                    yield Repeat(_excerpt(start.document, first), _excerpt(document, again), tokens)
         if len(earlier[home, statement.key]) < MOST_COPIES:
             earlier[home, statement.key].append(_Start(document, position))
 

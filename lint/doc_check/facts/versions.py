@@ -137,11 +137,22 @@ class Versions:
             return None
         if pins[0].declared.name in _LANGUAGES and self._is_about_a_feature(document, block, mention, before):
             return None
+        if pins[0].declared.name in _LANGUAGES and not any(self._speaks_for(pin, document, block) for pin in pins):
+            return None
         if not is_of_today(document, block, mention.start, mention.end):
             return None
         manifest, declared = pins[0]
         evidence = place_of(declared.range, declared.name, manifest)
         return StatedFact("version", stated, True, declared.range, manifest.path, evidence)
+
+    def _speaks_for(self, pin: _Pin, document: Document, block: Block) -> bool:
+        """Below a package, another one may be a side project with needs of its own, unless the section names it."""
+        path, folder = document.path, paths.parent(pin.manifest.path).removesuffix("requirements").rstrip("/")
+        if paths.is_within(path, folder) or self._manifests.keys().isdisjoint(paths.lineage(paths.parent(path))):
+            return True
+        section = document.section_at(block.start)
+        text = document.text[section.start : section.end] if section else document.text
+        return any(name in text.lower() for name in folder.lower().split("/"))
 
     def _is_about_a_feature(self, document: Document, block: Block, mention: VersionMention, before: str) -> bool:
         """A language's version also tells since when a feature exists, or what the script beside a README needs."""
