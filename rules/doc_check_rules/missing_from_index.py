@@ -5,7 +5,7 @@ gives the index `file` and the globs that it `covers`. With `containing`, only f
 mention of the banner in code does not. That finding is an **error**.
 
 A memory folder needs no configuration: its `MEMORY.md` must lead to each note, directly or through other notes. That
-finding is a **warning**.
+finding is a **warning**. In a folder with another name, a `MEMORY.md` counts as an index only if it leads to some note.
 
 Example: a new `.claude/base/cache.md` that `.claude/README.md` does not list.
 
@@ -24,6 +24,9 @@ def check(run: Run) -> Iterator[Finding]:
         covered = [each.covers for each in run.config.indexes if each.file == index]
         asked = [path for path in notes if path in checked and not any(globs.match(path) for globs in covered)]
         reached = _reached(run, index, set(notes)) if asked else set()
+        # Outside a memory folder, a MEMORY.md that leads to no note is a page about memory.
+        if not reached and "memor" not in paths.parent(index).lower():
+            continue
         for path in run.examine(asked):
             if path not in reached:
                 fault = (

@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from doc_check.api import Document, Finding, Rule, Run, paths
 from doc_check.api.loading import FileRole
 
-_CODEX_BYTES = 32 * 1024
+_CODEX_BYTES = 32 * 1024  # Codex's default for `project_doc_max_bytes`
 _CODEX_FILES = ("AGENTS.override.md", "AGENTS.md")  # it reads the first that a folder has
 
 
@@ -26,12 +26,18 @@ def check(run: Run) -> Iterator[Finding]:
             if cut := run.loading.memory_cut(document):
                 message = f"Claude Code stops reading here, after {cut[1]}"
                 yield run.finding(document, document.line_span(cut[0]), message, "Move the detail into separate notes.")
-    kinds = {document: run.files.kind(document.path) for document in run.live_documents}
-    checked = {each for each, kind in kinds.items() if kind.role is not FileRole.SKILL_PAGE and not kind.is_template}
+    checked = {document for document in run.live_documents if _may_instruct(run, document)}
     for folder in sorted({paths.parent(path) for path in run.files.all if path.endswith(_CODEX_FILES)}):
         if (file := _codex_file(run, folder)) and file in checked:
             run.examined += 1
             yield from _past_codex_limit(run, file, folder)
+
+
+def _may_instruct(run: Run, document: Document) -> bool:
+    """A file of any name may, when an AGENTS.md is a symlink to it."""
+    kind = run.files.kind(document.path)
+    is_page = kind.role is FileRole.OTHER and paths.name(document.path) in _CODEX_FILES
+    return not (is_page or kind.role is FileRole.SKILL_PAGE or kind.is_template)
 
 
 def _codex_file(run: Run, folder: str) -> Document | None:

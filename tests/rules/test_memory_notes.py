@@ -26,6 +26,7 @@ def test_a_memory_with_no_index(sandbox):
 
 
 def test_a_page_that_is_merely_named_memory_indexes_nothing(sandbox):
+    sandbox.write({"CLAUDE.md": "x\n"})
     assert memory(sandbox, "docs", {"MEMORY.md": "# The heap\n", "install.md": "# Install\n"}).spots() == []
 
 
@@ -53,3 +54,15 @@ def test_another_folder_is_held_to_the_format_only_if_half_of_it_follows_it(sand
 def test_a_name_used_twice(sandbox):
     memory(sandbox, OWN, {"MEMORY.md": "Index.\n", "a.md": note("same"), "b.md": note("same")})
     assert sandbox.spots("memory-note") == sandbox.spots("memory-note", [f"{OWN}/b.md"]) == [f"{OWN}/b.md:2:7 warning"]
+
+
+@pytest.mark.parametrize(("folder", "count"), [("prompts", 0), ("memory", 1)])
+def test_an_index_that_leads_to_no_note_counts_only_in_a_memory_folder(sandbox, folder, count):
+    memory(sandbox, folder, {"MEMORY.md": "How to remember.\n", "a.md": note("a")})
+    assert len(sandbox.findings("missing-from-index")) == count
+
+
+@pytest.mark.parametrize(("folder", "count"), [("docs/reference", 0), ("src/app", 0), ("docs/memory", 1)])
+def test_a_long_page_about_memory_is_not_cut(sandbox, folder, count):
+    memory(sandbox.write({"CLAUDE.md": "x\n"}), folder, {"MEMORY.md": "- A line.\n" * 201})
+    assert len(sandbox.findings("truncated-file")) == count

@@ -43,6 +43,10 @@ _TABLE = (
     _Row(r"\.github/prompts/.*\.md", FileRole.COMMAND, "copilot"),
     _Row(r"\.github/agents/.*\.md", FileRole.SUBAGENT, "copilot"),
     _Row(r"\.windsurfrules|\.clinerules", FileRole.INSTRUCTIONS, is_checked=False),
+    # Among a manual's pages or the code, that name is a page about memory.
+    _Row(
+        r"(?<!\.claude/)(?:docs?|src|lib)/(?:(?!\.|[^/]*(?i:memor))[^/]+/)*MEMORY\.md", FileRole.OTHER, is_checked=False
+    ),
     _Row(rf"(?:{_MEMORY_FOLDER})?MEMORY\.md", FileRole.MEMORY_INDEX, "claude"),
     _Row(_MEMORY_FOLDER + r"(?P<own>.*\.md)", FileRole.NOTE, "claude"),
     _Row(r"\.claude/(?P<own>.*\.md)", FileRole.NOTE, "claude"),
