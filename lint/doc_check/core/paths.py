@@ -1,6 +1,7 @@
 """Project paths: relative to the root, with `/`, and "" for the root itself."""
 
 import posixpath
+from collections.abc import Iterable
 
 MARKDOWN_SUFFIXES = (".md", ".mdc", ".markdown")
 FOLDER_PAGES = ("README.md", "index.md")  # where a reader lands who follows a link to a folder
@@ -61,6 +62,14 @@ def lineage(folder: str) -> list[str]:
         folder = parent(folder)
         folders.append(folder)
     return folders
+
+
+def lineages(folders: Iterable[str]) -> set[str]:
+    """The folders, and all those above them."""
+    found: set[str] = set()
+    for folder in folders:
+        found.update(lineage(folder))
+    return found
 
 
 def is_within(path: str, folder: str) -> bool:

@@ -63,6 +63,10 @@ class Source:
     def line_text(self, line: int) -> str:
         return self.lines[line - 1] if 0 < line <= len(self.lines) else ""
 
+    def text_of(self, lines: range) -> str:
+        """These whole lines, with their line endings."""
+        return self.text[self.offset(lines.start) : self.offset(lines.stop)] if lines else ""
+
     def offset(self, line: int, column: int = 1) -> int:
         return self.line_starts[min(line, len(self.line_starts)) - 1] + column - 1
 

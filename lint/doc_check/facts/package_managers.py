@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 from doc_check.core import paths, words
 from doc_check.core.text import Source
@@ -62,7 +63,8 @@ class PackageManagers:
         home = next((folder for folder in folders if self._in_use(folder, rivals)), None)
         if home is None or command.folder is None:
             return None
-        if any(paths.is_within(path, home) for name in rivals[tool] for path in self._locks.get(name, ())):
+        own_locks = chain.from_iterable(self._locks.get(name, ()) for name in rivals[tool])
+        if any(paths.is_within(path, home) for path in own_locks):
             return None
         in_use = self._in_use(home, rivals)
         if tool in in_use:

@@ -56,7 +56,10 @@ class Variants:
 
     def across(self, named: set[str]) -> _Pairs:
         """The pairs in two documents, of which one at least may be among the named."""
-        ends = [end for end, holders in self._holders.items() if any(each.path in named for each in holders)]
+        ends = []
+        for end, holders in self._holders.items():
+            if any(each.path in named for each in holders):
+                ends.append(end)
         for one, other in self._pairs(sorted(ends)):
             if one.document is not other.document:
                 yield one, other

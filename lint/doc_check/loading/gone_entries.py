@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from doc_check.core import paths, words
@@ -69,7 +70,7 @@ def gone_entries(repo: Repo, listings: Listings, documents: Iterable[Document]) 
     """The first place of each in each document. A name that git never held may be the user's own or a plug-in's."""
     if not any(repo.history.held(f".claude/{folder}") for folder in ("commands", "skills", "agents")):
         return []
-    cited = [each for document in documents for each in _once_defined(repo, document)]
+    cited = list(chain.from_iterable(_once_defined(repo, document) for document in documents))
     cited = [each for each in cited if not _is_still_offered(repo, listings, each) and not _is_excused(each)]
     fates = repo.history.fates(each.path for each in cited)
     written = repo.history.written(each.phrase for each in cited)

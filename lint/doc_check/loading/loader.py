@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, product
 from typing import Literal, NamedTuple
 
 from doc_check.core import paths
@@ -107,11 +108,11 @@ class Loader:
 
     def shadowing_file(self, folders: list[str]) -> str | None:
         """The file in these folders that keeps Claude Code from reading AGENTS.md."""
-        candidates = (paths.child(folder, name) for folder in folders for name in CLAUDE_FILES)
+        candidates = (paths.child(folder, name) for folder, name in product(folders, CLAUDE_FILES))
         return next(filter(self._repo.is_file, candidates), None)
 
     def _resolve(self, document: Document, word: AtWord) -> Iterator[Import]:
-        for spelling in (spelling for reading in word.readings for spelling in spellings(reading)):
+        for spelling in chain.from_iterable(map(spellings, word.readings)):
             if spelling.startswith(("/", "~")):
                 target = self._repo.location.inside(spelling)
             else:
@@ -203,4 +204,4 @@ class Loader:
                 globs += listed
         # They are matched against absolute paths, so a relative glob matches nothing.
         absolute = (glob for glob in globs if isinstance(glob, str) and glob.startswith(("/", "**")))
-        return Globs(pattern for glob in absolute for pattern in expand_braces(glob) or [])
+        return Globs(chain.from_iterable(expand_braces(glob) or [] for glob in absolute))

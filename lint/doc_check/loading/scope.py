@@ -1,6 +1,7 @@
 """The `paths:` of a rule file."""
 
 import re
+from itertools import chain
 from typing import NamedTuple
 
 from doc_check.core import paths
@@ -24,7 +25,7 @@ class Scope(NamedTuple):
 
     def matcher(self) -> Globs:
         """Takes paths in lower case, relative to the folder that holds `.claude`."""
-        return Globs(pattern for glob in self.globs for pattern in _patterns(glob.text))
+        return Globs(chain.from_iterable(_patterns(glob.text) for glob in self.globs))
 
 
 def rule_owner(path: str) -> str | None:
@@ -36,13 +37,12 @@ def rule_owner(path: str) -> str | None:
 def scope_of(source: Source) -> Scope:
     front = claude_frontmatter(source)
     field = front and front.field("paths")
-    return Scope(
-        [
-            Value(match[0].strip(), value.start + match.start(), min(value.end, value.start + match.end()))
-            for value in (field.values if field else [])
-            for match in _LISTED_GLOB.finditer(value.text)
-        ]
-    )
+    globs = []
+    for value in field.values if field else []:
+        for match in _LISTED_GLOB.finditer(value.text):
+            end = min(value.end, value.start + match.end())
+            globs.append(Value(match[0].strip(), value.start + match.start(), end))
+    return Scope(globs)
 
 
 def dead_globs(repo: Repo, rule: Source) -> dict[Value, str]:

@@ -45,7 +45,8 @@ class TooComplexError(Exception):
 def cell_ranges(row: str) -> list[tuple[int, int]]:
     """Where each cell of a table row starts and ends, padding included."""
     start = len(row) - len(row.lstrip())
-    start += row.startswith("|", start)
+    if row.startswith("|", start):
+        start += 1
     end = len(row.rstrip())
     return [match.span(1) for match in _CELL.finditer(row, start, end) if match.start() < end]
 

@@ -78,13 +78,14 @@ class Document(Source):
     @cached_property
     def comments(self) -> list[Comment]:
         """Every closed HTML comment outside code."""
-        return [
-            Comment(inline.value[4:-3], inline.start, inline.end, block)
-            for block in (self.blocks if "<!--" in self.text else ())
-            if "<!--" in block.text
-            for inline in block.inlines
-            if inline.kind == "html" and inline.value.startswith("<!--")
-        ]
+        found = []
+        for block in self.blocks if "<!--" in self.text else ():
+            if "<!--" not in block.text:
+                continue
+            for inline in block.inlines:
+                if inline.kind == "html" and inline.value.startswith("<!--"):
+                    found.append(Comment(inline.value[4:-3], inline.start, inline.end, block))
+        return found
 
     @cached_property
     def sections(self) -> list[Section]:

@@ -89,7 +89,8 @@ class _Walker:
         if self.text[start] == "<":
             self.found.append(Inline("text", link.start + 1, link.end - 1, self.text[start + 1 : end - 1], "link"))
             return
-        close = self.walk(token["children"], start + 1 + (kind == "image"), within if within == "image" else kind)
+        opener = "![" if kind == "image" else "["
+        close = self.walk(token["children"], start + len(opener), within if within == "image" else kind)
         if "ref" in token:
             self.found[slot] = link._replace(label=token["ref"])
         else:

@@ -59,7 +59,7 @@ def quotations_of(document: Document, block: Block, start: int, end: int) -> lis
     start, end = _whole_name(block, start, end)
     if found := _after_name(block, start, end) or _before_name(block, start, end):
         return found
-    return _set_off(document, block, set_off, start, end) if set_off else []
+    return _set_off(block, set_off, start, end) if set_off else []
 
 
 def _whole_name(block: Block, start: int, end: int) -> tuple[int, int]:
@@ -123,7 +123,7 @@ def _block_quote_beside(document: Document, block: Block) -> Block | None:
     return next((each for each in siblings[index : index + 1] if each.kind == "quote"), None)
 
 
-def _set_off(document: Document, block: Block, quote: Block, start: int, end: int) -> list[Quotation]:
+def _set_off(block: Block, quote: Block, start: int, end: int) -> list[Quotation]:
     patterns, before, after = _patterns(), block.text[:start], block.text[end:]
     if quote is block.parent:
         dash = re.search(r"(?:\A|\n)[ \t]*(?:—+|–|--)\s*\Z", before)

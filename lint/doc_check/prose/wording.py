@@ -30,7 +30,7 @@ class Wording:
     """A text in which to look for quotations."""
 
     def __init__(self, text: str) -> None:
-        lines = ["".join(f" {word}" for word in words_of(line)) for line in text.split("\n")]
+        lines = [" ".join(["", *words_of(line)]) for line in text.split("\n")]  # a space stands before each word
         self._line_starts = list(accumulate(map(len, lines), initial=0))
         self._words = "".join(lines) + " "
 

@@ -41,9 +41,7 @@ class ProjectCopy:
         self._command = command
         self._source = Path(self._repo.location.root)
         self._folder = folder
-        self._needed = set(original.documents)
-        for path in original.documents:
-            self._needed.update(paths.lineage(paths.parent(path)))
+        self._needed = paths.lineages(original.documents)
         self._left_behind: list[str] = []
         self.root = self._place_among_neighbours()
         self._copy_folder("")

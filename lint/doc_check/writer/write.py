@@ -38,9 +38,7 @@ def journal_for(
 ) -> Journal:
     real = by_real_path(updates, lambda path: steps.real_path(location, path))
     changing = {path: update for path, update in real.items() if update.before != update.after}
-    folders: set[str] = set()
-    for path in changing:
-        folders.update(paths.lineage(paths.parent(path)))
+    folders = paths.lineages(map(paths.parent, changing))
     missing = sorted(folder for folder in folders if not os.path.exists(location.absolute(folder)))
     return Journal(command, changing, _access_like(location, quoted), missing)
 

@@ -22,7 +22,10 @@ def source(name: str) -> str:
     """The list `subject.table` as one group, for use inside a larger expression."""
     subject, table = name.split(".")
     languages = tables(subject)[table]
-    choices = [entry for language, entries in languages.items() if language != "en" for entry in entries]
+    choices = []
+    for language, entries in languages.items():
+        if language != "en":
+            choices += entries
     if english := languages.get("en"):
         choices.insert(0, f"(?<![a-z0-9_])(?:{'|'.join(english)})(?![a-z0-9_])")
     return f"(?i:{'|'.join(choices)})"
