@@ -137,3 +137,9 @@ def test_a_disagreement_is_named_before_an_import_is_advised(sandbox):
     sandbox.write({"AGENTS.md": shared + "- Releases are cut from the main branch.\n"})
     [found] = sandbox.findings("unloaded-file")
     assert "AGENTS.md:3 and CLAUDE.md:3 disagree, so settle that first, then add `@AGENTS.md`" in found.message
+
+
+@pytest.mark.parametrize(("glob", "count"), [("**/auth/**", 0), (".toolrc", 0), ("auth/**", 1), ("**/old/**", 1)])
+def test_a_spare_glob_for_any_folder_is_foresight_unless_git_saw_its_files_go(sandbox, glob, count):
+    sandbox.commit({".claude/rules/r.md": f"---\npaths: ['db/**', '{glob}']\n---\nR\n", "db/a": "", "old/a": "a"})
+    assert len(sandbox.commit({"old/a": None}).findings("rule-scope")) == count

@@ -61,9 +61,17 @@ def dead_globs(repo: Repo, rule: Source) -> dict[Value, str]:
             dead[glob] = _why_dead(glob.text)
     if len(dead) > 1 and len(dead) == len(globs) and all(map(_is_file_type, dead)):
         return {globs[0]: f"none of these {len(globs)} globs matches a file, so this rule never loads"}
-    # Beside globs that match, one for a type of file that the project lacks is foresight.
+    # Beside globs that match, one for a kind of file or folder that the project lacks is foresight.
     is_alive = len(dead) < len(globs)
-    return {glob: reason for glob, reason in dead.items() if not (is_alive and _is_file_type(glob))}
+    return {glob: reason for glob, reason in dead.items() if not (is_alive and _is_foresight(repo, glob))}
+
+
+def _is_foresight(repo: Repo, glob: Value) -> bool:
+    """It fits any folder, as `**/auth/**` and `.toolrc` do, and git never held what it names."""
+    name = glob.text.removeprefix("**/").removesuffix("/**")
+    return _is_file_type(glob) or (
+        re.fullmatch(r"[\w.-]+", name) is not None and glob.text != f"{name}/**" and not repo.history.ending_with(name)
+    )
 
 
 def _is_file_type(glob: Value) -> bool:
