@@ -57,3 +57,10 @@ def test_a_glob_is_refused_only_past_a_limit(sandbox, most, more):
 @pytest.mark.parametrize(("folders", "found"), [(200, ["CLAUDE.md:1 error"]), (201, [])])
 def test_a_link_is_judged_down_to_200_folders(sandbox, folders, found):
     assert sandbox.write({"CLAUDE.md": f"[it]({'a/' * folders}b.md)\n"}).places("broken-reference") == found
+
+
+def test_a_glob_with_too_many_wildcards_is_not_said_to_match_nothing(sandbox):
+    glob = "*a" * 9
+    sandbox.write({".claude/rules/a.md": f'---\npaths: ["{glob}"]\n---\nRule.\n', "a" * 9: ""})
+    [found] = sandbox.findings("rule-scope")
+    assert found.message == f"`{glob}` cannot be checked, because it has more than 8 wildcards"

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from doc_check.core import paths
-from doc_check.core.globs import Globs, expand_braces
+from doc_check.core.globs import Globs, expand_braces, glob_fault
 from doc_check.core.text import Source
 from doc_check.loading.header import claude_frontmatter
 from doc_check.markdown.frontmatter import Value
@@ -81,6 +81,9 @@ def _is_file_type(glob: Value) -> bool:
 def _why_dead(glob: str) -> str:
     if expand_braces(glob) is None:
         return "this glob's braces expand to too many patterns to check"
+    for pattern in _patterns(glob):
+        if fault := glob_fault(pattern):
+            return f"`{glob}` cannot be checked, because {fault}"
     if glob.startswith("./"):
         return f"`{glob}` never matches, because it starts with `./`"
     return f"`{glob}` matches no file" + ("; separate folders with `/`" if "\\" in glob else "")
