@@ -18,6 +18,7 @@ from doc_check.store import by_content
 SMALLEST_TOTAL = 5  # "3 agents" here and "4 agents" there are nearly always two teams
 WIDEST_RATIO = 2  # further apart, the smaller count is that of a part
 MOST_MENTIONS = 12  # of one thing; more are the figures of a table or a log
+_MARK_REACH = 12  # characters after a count in which "in total" still belongs to it
 _NAMES_FOR_THE_WHOLE = {"server", "service", "app", "application", "library", "cli", "mcp", "plugin", "system", "api"}
 _OCCASION = re.compile(
     r"(?i)\A\W*(?:before|after|on)\b[^,]*,|\A.*?(?:[전후]에|[前後]に|[前后][，,]?)"
@@ -77,9 +78,11 @@ def _owned(document: Document, count: Count) -> tuple[frozenset[str], _Total] | 
     owner = particular_words(f"{before} {narrowed[0] if narrowed else ''}") - particular_words(" ".join(count.things))
     if count.things[-1] != "tests":  # each part has tests of its own
         owner -= _NAMES_FOR_THE_WHOLE
-    if not re.search(r"(?i)\b(?:all|total|suite|each of the)\b|전체|모두|全|共", f"{before} {after[:12]}"):
+    if not re.search(r"(?i)\b(?:all|total|suite|each of the)\b|전체|모두|全|共", f"{before} {after[:_MARK_REACH]}"):
         owner |= subject(document, count.start, count.things)
-    is_marked = words.pattern("facts.whole").search(f"{before} {document.text[count.start : count.end]} {after[:12]}")
+    is_marked = words.pattern("facts.whole").search(
+        f"{before} {document.text[count.start : count.end]} {after[:_MARK_REACH]}"
+    )
     return frozenset(owner), _Total(document, count, bool(is_marked))
 
 

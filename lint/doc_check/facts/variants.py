@@ -125,6 +125,7 @@ def _near_pairs(keys: list[str]) -> list[tuple[str, str]]:
     found = []
     for (one, ours), (other, theirs) in combinations([(key, set(key.split())) for key in keys], 2):
         changed = len(ours ^ theirs)
+        # A replaced word counts twice, so at least as many words must be kept as are replaced.
         if 0 < changed <= MOST_CHANGED_WORDS and changed <= 2 * len(ours & theirs):
             found.append((one, other))
     return found

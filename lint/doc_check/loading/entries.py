@@ -19,6 +19,7 @@ Obstacle = Literal[
     "misplaced",  # a skill whose file is not where Claude Code looks
 ]
 
+# Where Claude Code cuts, in characters.
 LONGEST_ENTRY = 1536
 _LONGEST_FIRST_LINE = 100
 _STAND_INS = {"skill": "Skill", "command": "Custom command"}

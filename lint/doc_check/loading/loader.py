@@ -18,7 +18,7 @@ from doc_check.refs.extract.imports import AtWord, at_words, spellings
 from doc_check.refs.library import Library
 from doc_check.repo.tree import Repo
 
-MAX_HOPS = 4
+MAX_HOPS = 4  # Claude Code follows a chain of imports no further
 CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 AGENTS_FILES = ("AGENTS.md", ".claude/AGENTS.md")
 _SKIPPED = "markdown mdx mdc jsonc jsonl ipynb prisma tf example luau png jpg jpeg gif pdf xyz"

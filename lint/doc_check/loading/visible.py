@@ -8,6 +8,7 @@ from doc_check.markdown.document import Comment, Document
 from doc_check.prose.orders import strongest_order
 from doc_check.store import by_content
 
+# Where Claude Code cuts a MEMORY.md.
 MEMORY_LINES = 200
 MEMORY_CHARACTERS = 25_000
 

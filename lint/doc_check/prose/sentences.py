@@ -23,7 +23,7 @@ _NO_END = re.compile(
     r")(?=\.)",
     re.I,
 )
-_LONGEST_NO_END = 12
+_LONGEST_NO_END = 12  # characters around a full stop, enough for the longest match above: "2026. 12. 31"
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
