@@ -49,14 +49,14 @@ def test_a_document_is_refused_only_past_a_limit(sandbox, monkeypatch, capsys, t
     ids=["8 wildcards", "256 patterns"],
 )
 def test_a_glob_is_refused_only_past_a_limit(sandbox, most, more):
-    for glob, found in (most, []), (more, [".claude/rules/a.md:2 warning"]):
+    for glob, found in (most, []), (more, [".claude/rules/a.md:2:10 warning"]):
         sandbox.write({".claude/rules/a.md": f'---\npaths: ["{glob}"]\n---\nRule.\n', "a" * 9: ""})
-        assert sandbox.places("rule-scope") == found
+        assert sandbox.spots("rule-scope") == found
 
 
-@pytest.mark.parametrize(("folders", "found"), [(200, ["CLAUDE.md:1 error"]), (201, [])])
+@pytest.mark.parametrize(("folders", "found"), [(200, ["CLAUDE.md:1:6 error"]), (201, [])])
 def test_a_link_is_judged_down_to_200_folders(sandbox, folders, found):
-    assert sandbox.write({"CLAUDE.md": f"[it]({'a/' * folders}b.md)\n"}).places("broken-reference") == found
+    assert sandbox.write({"CLAUDE.md": f"[it]({'a/' * folders}b.md)\n"}).spots("broken-reference") == found
 
 
 def test_a_glob_with_too_many_wildcards_is_not_said_to_match_nothing(sandbox):

@@ -58,15 +58,15 @@ def test_a_heading_that_many_files_have_is_no_hint(sandbox, homes, named):
 
 def test_mkdocs_slugs_count_only_in_a_mkdocs_project(sandbox):
     sandbox.write({"CLAUDE.md": "## Café & Tea\n\n[a](#cafe-tea)\n"})
-    assert sandbox.places(RULE) == ["CLAUDE.md:3 error"]
-    assert sandbox.write({"mkdocs.yml": ""}).places(RULE) == []
+    assert sandbox.spots(RULE) == ["CLAUDE.md:3:6 error"]
+    assert sandbox.write({"mkdocs.yml": ""}).spots(RULE) == []
 
 
 def test_comments_in_code_and_workflows(sandbox):
     code = '// See CLAUDE.md § Timeouts\n// See CLAUDE.md § Retries\nopen("CLAUDE.md", "r") // e.g. "CLAUDE.md", "x"\n'
     sandbox.write({"CLAUDE.md": "## Timeouts\n", "a.ts": code, ".github/ci.yml": "on: push  # CLAUDE.md#gone\n"})
-    assert sandbox.places(RULE) == [".github/ci.yml:1 error", "a.ts:2 warning"]
-    assert sandbox.places(RULE, ["CLAUDE.md"]) == []
+    assert sandbox.spots(RULE) == [".github/ci.yml:1:23 error", "a.ts:2:8 warning"]
+    assert sandbox.spots(RULE, ["CLAUDE.md"]) == []
 
 
 CITING = 'See `docs/a.md` "Backups" and [it](docs/a.md#backups).\n'
