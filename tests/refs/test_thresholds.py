@@ -40,6 +40,7 @@ def test_a_skill_needs_three_in_five_known(sandbox, known, unknown, reported):
 @pytest.mark.parametrize(("known", "unknown", "reported"), [(2, 1, True), (1, 1, False), (2, 2, True), (3, 3, False)])
 def test_a_bare_name_needs_most_of_two_or_more_listed_with_it(sandbox, known, unknown, reported):
     assert is_reported(sandbox, "".join(f"- `{name}`\n" for name in names(known, unknown))) == reported
+    assert is_reported(sandbox, ", ".join(f"`{name}`" for name in names(known, unknown))) == reported
 
 
 @pytest.mark.parametrize(("known", "unknown", "reported"), [(1, 1, True), (0, 1, False), (2, 3, True), (2, 4, False)])

@@ -171,7 +171,7 @@ class Likeness:
 
     @cached_property
     def _listed(self) -> dict[Block, dict[str, Reference]]:
-        """The source files of each list and table, by path."""
+        """The source files of each list, table and paragraph, by path."""
         listed: dict[Block, dict[str, Reference]] = defaultdict(dict)
         for reference in self._references:
             if is_source(reference.path) and (series := _series(reference)):
@@ -198,9 +198,10 @@ class Likeness:
 
 
 def _series(reference: Reference) -> Block | None:
-    """The list or table in which the reference stands."""
+    """The list, the table or else the paragraph in which the reference stands."""
     ancestors = reference.block.ancestors() if reference.block and not reference.is_example else ()
-    return next((block for block in ancestors if block.kind in ("list", "table")), None)
+    paragraph = reference.block if reference.kind == "code" and not reference.is_example else None
+    return next((block for block in ancestors if block.kind in ("list", "table")), paragraph)
 
 
 def _leads_its_block(reference: Reference) -> bool:
