@@ -22,6 +22,8 @@ from doc_check.repo.tree import Repo
 _LOADED_ROLES = (FileRole.INSTRUCTIONS, FileRole.RULE)
 # A tree diagram or a shell command names a document, but sends nobody to it.
 _POINTERS = ("link", "wiki", "code", "prose", "at")
+_MANUALS_AGENTS_FILE = re.compile(r"(?:^|/)docs?/(?:.*/)?AGENTS\.md\Z")
+_ABOUT_AGENTS = re.compile(r"(?i)\bagents? (?:architecture|catalog(?:ue)?|overview|reference|roster|system)\b")
 _SAMPLE_FOLDER = re.compile(r"(?:^|/)(?:examples?|samples?)/.*/")  # such a folder holds other projects
 
 
@@ -79,6 +81,8 @@ class Catalog:
             return kind._replace(record=RecordKind.LOG)
         if names.is_retired(path) and path not in self._imported:
             return kind._replace(record=RecordKind.SHELVED, is_reusable=True)
+        if self._is_page_about_agents(path):
+            kind = kind._replace(role=FileRole.OTHER, agent="")
         if kind.is_entry_point:
             record = RecordKind.SHELVED if self._others.is_stored_copy(path) else kind.record
             is_template = kind.is_template or self._others.is_template(path) or self._others.is_test_data(path)
@@ -96,6 +100,13 @@ class Catalog:
 
     def _is_past_task(self, path: str) -> bool:
         return names.is_about_one_task(path) and is_dormant(self._repo, path)
+
+    def _is_page_about_agents(self, path: str) -> bool:
+        """A manual's AGENTS.md may describe the product's own agents, and then its title says so."""
+        if not _MANUALS_AGENTS_FILE.search(path) or path in self._imported:
+            return False
+        document = self._library.get(path)
+        return bool(document and document.sections and _ABOUT_AGENTS.search(document.sections[0].title))
 
     def _is_configured_history(self, path: str) -> bool:
         summary = self._config.summary
