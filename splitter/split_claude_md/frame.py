@@ -4,16 +4,17 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from doc_check.core import paths
-from doc_check.edit.companions import Companion, Copy, definitions
+from doc_check.edit.companions import Companion, definitions
+from doc_check.edit.layout import Copy, Line, source_line, without_double_blanks
 from doc_check.edit.names import slug
 from split_claude_md.original import OriginalFile
 from split_claude_md.outline import Part
 from split_claude_md.plan import Destination, Route, Stretch, lines_of
 from split_claude_md.suppressions import file_suppressions
 
-Line = int | Copy | str
 _TITLE_LINES = 2
 _WORD = re.compile(r"[^\W_]+")
 _FILE_NAME = re.compile(r"\w\.md\b", re.I)
@@ -25,7 +26,7 @@ class Frame:
         self._outline = original.outline
         defined = definitions(original.document)
         self.companions = [*defined, *file_suppressions(original)]
-        self._floating = {line for each in defined for line in each.lines}  # they follow their users
+        self._floating = set[int]().union(*(each.lines for each in defined))  # they follow their users
         self._needs: dict[int, list[Companion]] = defaultdict(list)
         for companion in self.companions:
             for line in companion.users:
@@ -40,7 +41,9 @@ class Frame:
 
     def size(self, runs: Sequence[range]) -> int:
         """No fewer than the lines of a new file that holds these."""
-        needed = {each for run in runs for line in run for each in self._needs.get(line, ())}
+        needed: set[Companion] = set()
+        for line in chain.from_iterable(runs):
+            needed.update(self._needs.get(line, ()))
         extra = len(_frontmatter(self._original.scope)) + _TITLE_LINES + sum(len(each.lines) + 1 for each in needed)
         return len(self.body(runs)) + extra
 
@@ -64,7 +67,7 @@ class Frame:
                     items += [*map(Copy, node.head), ""]
             items += [line for line in run if line not in self._floating]
             shown, last = self._heads_over(run[-1] + 1, in_root, holding=run[-1]), run[-1]
-        return self._without_double_blanks(items)
+        return without_double_blanks(self._original.document, items)
 
     def _is_one_block(self, last: int, following: int) -> bool:
         """Whether two lines belong to one fence, table or list, so that nothing may come between them."""
@@ -95,16 +98,6 @@ class Frame:
             common = max((index for index, node in enumerate(wanted[:common]) if node.level), default=0)
         return wanted[common:]
 
-    def _without_double_blanks(self, items: list[Line]) -> list[Line]:
-        kept: list[Line] = []
-        for item in items:
-            if item != "" or (kept and self._text(kept[-1]).strip()):
-                kept.append(item)
-        return kept
-
-    def _text(self, item: Line) -> str:
-        return item if isinstance(item, str) else self._original.document.line_text(source_line(item))
-
     def _title(self, destination: Destination, body: list[Line]) -> list[str]:
         """From the file's name, unless it opens with an H1, with a heading of that name, or with its only subject."""
         lines = [source_line(item) for item in body if not isinstance(item, str)]
@@ -121,15 +114,10 @@ class Frame:
 def _title_of(destination: Destination, headings: list[Part]) -> str:
     """The words of its name, or of its folder's, with capitals where its headings have them: "API", not "Api"."""
     path = paths.parent(destination.path) if destination.route is Route.FOLDER else destination.path
-    spellings = {
-        word.lower(): word for node in headings for word in _WORD.findall(node.title) if not word[1:].islower()
-    }
+    written = _WORD.findall(" ".join(node.title for node in headings))
+    spellings = {word.lower(): word for word in written if not word[1:].islower()}
     title = " ".join(spellings.get(word, word) for word in _WORD.findall(paths.name(path).removesuffix(".md")))
     return title[:1].upper() + title[1:]
-
-
-def source_line(item: int | Copy) -> int:
-    return item if isinstance(item, int) else item.line
 
 
 def _frontmatter(scope: tuple[str, ...]) -> list[str]:

@@ -1,6 +1,7 @@
 """Which text is a record of past sessions. Any doubt keeps it loaded."""
 
 import re
+from itertools import chain
 from typing import NamedTuple
 
 from doc_check.core import words
@@ -113,7 +114,7 @@ class _Finder:
             node.lines.stop,
         )
         spans = [entry.lines for entry in without_footer(self._original.document, entries)] or [node.lines]
-        for run in runs(line for span in spans for line in span if line < stop):
+        for run in runs(line for line in chain.from_iterable(spans) if line < stop):
             self._offer(run, node.title, doubt)
 
     def _offer(self, lines: range, title: str, doubt: str) -> None:

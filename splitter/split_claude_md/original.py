@@ -93,7 +93,7 @@ class OriginalFile:
         return len(self.text(lines).encode())
 
     def text(self, lines: range) -> str:
-        return self.document.text[self.document.offset(lines.start) : self.document.offset(lines.stop)]
+        return self.document.text_of(lines)
 
     def ensure_splittable(self) -> None:
         if paths.name(self.loaded.path) == "CLAUDE.local.md" or self.ignored([self.path]):

@@ -47,10 +47,12 @@ class Outline:
         self._titles = {heading.block: heading.title for heading in document.headings}
         pairs = tool_blocks(document)
         self._uncuttable = lines_inside_elements(document)
-        self._uncuttable.update(line for pair in pairs if not pair.is_hand_written for line in pair.lines[1:])
-        # Other tools look for their markers in this very file.
-        kept = [pair.lines for pair in pairs if pair.is_generated or pair.is_hand_written]
-        self._markers = {line for lines in kept for line in (lines[0], lines[-1])}
+        self._markers: set[int] = set()  # other tools look for these in this very file
+        for pair in pairs:
+            if not pair.is_hand_written:
+                self._uncuttable.update(pair.lines[1:])
+            if pair.is_generated or pair.is_hand_written:
+                self._markers.update([pair.lines[0], pair.lines[-1]])
         self.hand_written = next((pair.lines for pair in pairs if pair.is_hand_written), None)
         self._cuts = {1, len(document.lines) + 1}
         whole = range(1, len(document.lines) + 1)
@@ -62,7 +64,9 @@ class Outline:
             self.top.children.insert(0, Part(range(1, first)))
             anchored.add(1)
         self.title = self._title_node()
-        self.fixed = {line for each in anchored for line in self.leaf_at(each).lines}  # never leaves the root
+        self.fixed: set[int] = set()  # never leaves the root
+        for line in anchored:
+            self.fixed.update(self.leaf_at(line).lines)
 
     def path_to(self, line: int) -> list[Part]:
         """The nodes that hold a line, outermost first."""

@@ -11,6 +11,7 @@ from doc_check.edit.names import slug
 from split_claude_md.frame import Frame
 from split_claude_md.original import OriginalFile
 from split_claude_md.outline import Part
+from split_claude_md.plan import lines_of
 from split_claude_md.topics import FAMILIES
 
 _SCRAP = 0.1  # of the limit; a file with fewer lines is joined to its family's
@@ -61,7 +62,7 @@ class Packer:
         self._limit = original.limit
 
     def size(self, portions: list[Portion]) -> int:
-        return self._frame.size(runs([line for portion in portions for line in portion.lines]))
+        return self._frame.size(runs(lines_of(portions)))
 
     def by_topic(self, portions: list[Portion]) -> Iterator[Group]:
         for family in dict.fromkeys(FAMILIES[portion.topic] for portion in portions):

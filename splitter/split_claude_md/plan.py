@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import NamedTuple
+from itertools import chain
+from typing import NamedTuple, Protocol
 
 from doc_check.config.model import SummarySettings
 from doc_check.core import paths
@@ -75,7 +76,7 @@ class Plan(NamedTuple):
 
     def stretches(self) -> list[Stretch]:
         """All but the history."""
-        return [*self.root, *(stretch for file in self.files for stretch in file.stretches)]
+        return [*self.root, *chain.from_iterable(file.stretches for file in self.files)]
 
     def repeated_lines(self) -> set[int]:
         return set(lines_of(stretch for stretch in self.stretches() if stretch.is_repeat))
@@ -89,12 +90,19 @@ class Plan(NamedTuple):
         return found
 
 
-def lines_of(stretches: Iterable[Stretch]) -> list[int]:
-    return [line for stretch in stretches for line in stretch.lines]
+class HasLines(Protocol):
+    @property
+    def lines(self) -> Iterable[int]: ...
+
+
+def lines_of(pieces: Iterable[HasLines]) -> list[int]:
+    """Of stretches, parts or portions, in their order."""
+    return list(chain.from_iterable(piece.lines for piece in pieces))
 
 
 def without(stretches: Iterable[Stretch], lines: set[int]) -> list[Stretch]:
     kept = []
     for stretch in stretches:
-        kept += [stretch._replace(lines=run) for run in runs(line for line in stretch.lines if line not in lines)]
+        left = [line for line in stretch.lines if line not in lines]
+        kept += [stretch._replace(lines=run) for run in runs(left)]
     return kept

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import tomllib
+from itertools import chain
 
 import tomli_w
 
@@ -91,7 +92,7 @@ class PlanFile:
         files = [self._file(original, table) for table in self._top.tables("file", _FILE_KEYS)]
         if len({file.path.lower() for file in files}) < len(files):
             raise self._refusal("two files have the same path")
-        moving = [stretch for file in files for stretch in file.stretches]
+        moving = list(chain.from_iterable(file.stretches for file in files))
         self._ensure_whole(original, [*root, *moving], history)
         past = set(lines_of(history))
         leaving = past | set(lines_of(stretch for stretch in moving if not stretch.is_repeat))
@@ -102,7 +103,7 @@ class PlanFile:
         if not files and not history:
             raise self._refusal("it moves nothing")
         digest = Digest(original.project, original.document)
-        entries = [entry for stretch in history for entry in digest.entries(stretch.lines)]
+        entries = list(chain.from_iterable(digest.entries(stretch.lines) for stretch in history))
         settings = summary_settings(original, entries, is_lean) if history else None
         if isinstance(settings, str):
             raise self._refusal(settings)

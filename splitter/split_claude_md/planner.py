@@ -15,7 +15,7 @@ from split_claude_md.history import PastSessions, find_history
 from split_claude_md.original import OriginalFile
 from split_claude_md.outline import Part
 from split_claude_md.packing import Group, Packer, Portion, opened, own_name, weight
-from split_claude_md.plan import Destination, Offer, Plan, Route, Stretch
+from split_claude_md.plan import Destination, Offer, Plan, Route, Stretch, lines_of
 from split_claude_md.topics import CONTEXT, titled_topic, topic_of
 
 _SHORT = 12  # lines of a section that is hardly more than a pointer
@@ -35,18 +35,17 @@ def make_plan(original: OriginalFile, frame: Frame, route: Route, also_kept: Col
         *index.earlier_lines(original),
         *(_deep_imports(original) if namer.route is Route.IMPORT else []),
     ]
-    kept = outline.fixed | {line for each in bound for line in _surroundings(original, each)}
+    kept = outline.fixed.union(*(_surroundings(original, line) for line in bound))
     history = find_history(original, kept)
     settings = summary_settings(original, history.entries, is_lean=False) if history.entries else None
     if isinstance(settings, str):
         offers = [Offer(section, settings) for section in _sections(original, history.lines)]
         history, settings = PastSessions([], set(), [], [*offers, *history.offers]), None
     sections = _keep_in_root(original, history, kept)
-    portions = [
-        Portion(node, [line for line in node.lines if line not in kept and line not in history.lines])
-        for node in sections
-    ]
-    portions = [portion for portion in portions if portion.lines]
+    portions = []
+    for node in sections:
+        if free := [line for line in node.lines if line not in kept and line not in history.lines]:
+            portions.append(Portion(node, free))
     packer = Packer(original, frame)
     if not portions or (history.lines and len(kept) + weight(portions) < original.limit * _SHORT_ROOT):
         groups = []
@@ -60,7 +59,7 @@ def make_plan(original: OriginalFile, frame: Frame, route: Route, also_kept: Col
             "Shorten that text, or raise `limits.lines`."
         )
     files = named_files(original, packer, namer, groups, set())
-    moved = {line for group in groups for portion in group.portions for line in portion.lines} | history.lines
+    moved = history.lines.union(*(lines_of(group.portions) for group in groups))
     root = _sections(original, [line for line in outline.top.lines if line not in moved])
     remarks = (namer.note,) if namer.note and files else ()
     return Plan(root, files, _sections(original, history.lines), settings, history.offers, remarks=remarks)
@@ -155,7 +154,7 @@ def _continuations(packer: Packer, portions: list[Portion], limit: int, used: in
 def _titled(original: OriginalFile, portions: list[Portion]) -> Iterator[Stretch]:
     """One section per heading: the blocks of a section that was cut are listed together."""
     starts = {portion.lines[0] for portion in portions if portion.node.level}
-    for run in runs([line for portion in portions for line in portion.lines]):
+    for run in runs(lines_of(portions)):
         cuts = [run.start, *(line for line in run[1:] if line in starts), run.stop]
         for start, stop in pairwise(cuts):
             yield Stretch(range(start, stop), original.outline.title_at(start))

@@ -8,17 +8,17 @@ from doc_check.edit.citations import Note
 from doc_check.loading.visible import estimated_tokens, visible_text
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
+from doc_check.report.terminal import Styled
 from doc_check.summary.digest import Digest
 from split_claude_md.cautions import crossing_directions, outdated_instructions, possible_rules
 from split_claude_md.original import OriginalFile
 from split_claude_md.plan import Destination, Route, Stretch
 from split_claude_md.split import Split
 
-_Pieces = Iterator[str | tuple[str, str]]
 _TITLE_WIDTH = 44
 
 
-def describe(split: Split, lean: Project | None = None) -> _Pieces:
+def describe(split: Split, lean: Project | None = None) -> Styled:
     """`lean` is the project as `--lean` would leave it, for comparison with a plain split."""
     original, plan, result = split.original, split.plan, split.result
     yield from _savings(split, lean)
@@ -72,7 +72,7 @@ def other_large_files(original: OriginalFile) -> Iterator[str]:
             yield f"{document.path} loads too, and has {size}: try `{command(document.path, '--lean')}`."
 
 
-def _savings(split: Split, lean: Project | None) -> _Pieces:
+def _savings(split: Split, lean: Project | None) -> Styled:
     original, plan = split.original, split.plan
     before, after = (_tokens(original, project) for project in (original.project, split.after))
     is_at_launch = not original.scope
@@ -109,7 +109,7 @@ def _when(original: OriginalFile, file: Destination) -> str:
     return f"loads {trigger}" if trigger else "loads with the root"
 
 
-def _file(split: Split, file: Destination, when: str) -> _Pieces:
+def _file(split: Split, file: Destination, when: str) -> Styled:
     original = split.original
     size = len(split.after.library.open(file.path).lines)
     is_over = size > original.limit and file.route is not Route.NOTE
@@ -191,7 +191,7 @@ def _notes(notes: Iterable[Note]) -> Iterator[str]:
     return (f"{note.path}:{note.line}  {note.text}" for note in notes)
 
 
-def _list(title: str, lines: Iterable[str]) -> _Pieces:
+def _list(title: str, lines: Iterable[str]) -> Styled:
     if shown := [f"  {printable(line)}\n" for line in lines]:
         yield "\n"
         yield _heading(title)

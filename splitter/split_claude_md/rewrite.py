@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from doc_check.config.model import SummarySettings
 from doc_check.core import paths, words
-from doc_check.edit.companions import Layout, accompanied
+from doc_check.edit.companions import accompanied
 from doc_check.edit.configuration import config_path, configured
+from doc_check.edit.layout import Layout, Line, source_line
 from doc_check.edit.moving import Moved, move
 from doc_check.kinds import classify
 from doc_check.summary.digest import Digest, Entry
@@ -15,7 +16,7 @@ from doc_check.summary.generate import is_hand_kept, logs, regenerated
 from doc_check.summary.markers import CLOSE, OPEN, marked
 from doc_check.summary.placement import log_layout
 from split_claude_md import index
-from split_claude_md.frame import Frame, Line, source_line
+from split_claude_md.frame import Frame
 from split_claude_md.original import OriginalFile
 from split_claude_md.plan import Plan, Route, lines_of
 
@@ -96,7 +97,10 @@ def _position(body: list[Line], line: int) -> int:
 
 def _with_links_onward(original: OriginalFile, plan: Plan, body: list[Line]) -> list[Line]:
     """Text that stays, and introduces text that has all gone to a note, is followed by a link to that note."""
-    homes = {line: file.path for file in plan.files if file.route is Route.NOTE for line in lines_of(file.stretches)}
+    homes: dict[int, str] = {}
+    for file in plan.files:
+        if file.route is Route.NOTE:
+            homes |= dict.fromkeys(lines_of(file.stretches), file.path)
     shown = {source_line(item) for item in body if not isinstance(item, str)}
     links = {}
     for lead, led in _introductions(original) if homes else ():
@@ -146,7 +150,7 @@ def _configuration(original: OriginalFile, plan: Plan) -> dict[str, bytes]:
 def _entries(original: OriginalFile, plan: Plan) -> Iterator[Entry]:
     """Text that is no entry goes with the next one if it is only headings, and else gets a log of its own."""
     document, digest = original.document, Digest(original.project, original.document)
-    heads = {line for node in original.outline.top.walk() if node.level for line in node.head}
+    heads = set[int]().union(*(node.head for node in original.outline.top.walk() if node.level))
     for stretch in plan.history:
         start = stretch.lines.start
         for entry in [*digest.entries(stretch.lines), None]:

@@ -20,10 +20,8 @@ def file_suppressions(original: OriginalFile) -> list[Companion]:
         return []
     unsilenced = original.project.with_changes({original.path: original.document.data.replace(b"ignore-file[", b"[")})
     findings = Checker.of(unsilenced).full_report(Selection([original.path])).findings
-    return [
-        Companion(
-            tuple(range(block.line, block.end_line + 1)),
-            frozenset(finding.span.line for finding in findings if finding.rule in names),
-        )
-        for block, names in rules.items()
-    ]
+    companions = []
+    for block, names in rules.items():
+        silenced = frozenset(finding.span.line for finding in findings if finding.rule in names)
+        companions.append(Companion(tuple(range(block.line, block.end_line + 1)), silenced))
+    return companions

@@ -41,7 +41,7 @@ def topic_of(document: Document, node: Part) -> str:
     winner, weight = (votes.most_common(1) or [(None, 0)])[0]
     if winner and weight * 2 > len(node.lines):
         return winner
-    text = document.text[document.offset(node.lines.start) : document.offset(node.lines.stop)]
+    text = document.text_of(node.lines)
     prose = [line for line in re.sub(r"(?ms)^ *(`{3,}|~{3,}).*?^ *\1", "", text).split("\n") if line.strip()]
     if len([line for line in prose if has_open_task(line)]) * 2 > len(prose):
         return TODOS

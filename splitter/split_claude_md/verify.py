@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from doc_check.core import paths
@@ -50,8 +51,10 @@ class Problem(NamedTuple):
 
 def verify(before: Project, after: Project, promise: Promise) -> list[Problem]:
     problems = [*_lost_text(before, after, promise), *_changed_triggers(before, after, promise)]
-    later_checks = _changed_links, _new_findings, _outdated_readmes, _no_longer_followed
-    return problems or [problem for check in later_checks for problem in check(before, after, promise)]
+    if not problems:
+        for check in _changed_links, _new_findings, _outdated_readmes, _no_longer_followed:
+            problems += check(before, after, promise)
+    return problems
 
 
 def _wording(line: str) -> str:
@@ -64,12 +67,12 @@ def _documents(project: Project, files: Iterable[str]) -> list[Document]:
 
 def _lost_text(before: Project, after: Project, promise: Promise) -> Iterator[Problem]:
     def lines(project: Project) -> Counter[str]:
-        texts = (project.repo.text(path) or "" for path in promise.written)
-        return Counter(_wording(line) for text in texts for line in text.split("\n") if line.strip())
+        text = "\n".join(project.repo.text(path) or "" for path in promise.written)
+        return Counter(_wording(line) for line in text.split("\n") if line.strip())
 
     def blocks(project: Project) -> Counter[tuple[str, int, str]]:
         """A line can survive and yet mean something else: outside its fence or its table, or swallowed by one."""
-        found = (block for document in _documents(project, promise.written) for block in document.blocks)
+        found = chain.from_iterable(document.blocks for document in _documents(project, promise.written))
         leaves = (block for block in found if block.text and block.kind not in ("row", "cell"))
         return Counter((block.kind, len(list(block.ancestors())), _wording(block.text)) for block in leaves)
 
@@ -148,7 +151,8 @@ def _changed_links(before: Project, after: Project, promise: Promise) -> Iterato
     def destinations(project: Project) -> Counter[tuple[str, str]]:
         found: Counter[tuple[str, str]] = Counter()
         for document in _documents(project, promise.written):
-            found.update(("label", each.label) for block in document.blocks for each in block.inlines if each.label)
+            for block in document.blocks:
+                found.update(("label", each.label) for each in block.inlines if each.label)
             for link in project.references.of(document):
                 if link.kind in ("link", "image"):
                     target = posixpath.join(paths.parent(document.path), link.path) if link.path else document.path
@@ -192,7 +196,7 @@ def _new_findings(before: Project, after: Project, promise: Promise) -> Iterator
 def _outdated_readmes(before: Project, after: Project, promise: Promise) -> Iterator[Problem]:
     """A README that no plain check covers may count the files of a folder that gets new ones."""
     new_files = list(filter(paths.is_markdown, after.repo.files - before.repo.files))
-    folders = {folder for path in new_files for folder in paths.lineage(paths.parent(path)) if folder}
+    folders = paths.lineages(map(paths.parent, new_files)) - {""}
     readmes = {paths.child(folder, "README.md") for folder in folders}.difference(after.corpus)
     if any(map(after.repo.is_file, readmes)):
         without = after.with_changes(dict.fromkeys(new_files))
@@ -207,7 +211,8 @@ def _no_longer_followed(before: Project, after: Project, promise: Promise) -> It
     dropped = set(before.corpus).difference(after.corpus)
     if not dropped:
         return
-    old, new = (Counter((each.path, each.rule) for each in _findings(project, dropped)) for project in (before, after))
+    old = Counter((each.path, each.rule) for each in _findings(before, dropped))
+    new = Counter((each.path, each.rule) for each in _findings(after, dropped))
     worse = {path: rule for path, rule in new - old if path in dropped}
     for document in _documents(after, promise.written) if worse else ():
         for reference in after.references.of(document):

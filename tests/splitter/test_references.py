@@ -119,7 +119,7 @@ def test_new_files_are_registered_and_comments_kept(sandbox, split, name, text):
     assert tomllib.loads(sandbox.read(name)).get("tool", {}).keys() == tomllib.loads(text).get("tool", {}).keys()
     assert sandbox.project().config.summary
     sandbox.write({".claude/conventions.md": None})
-    assert sandbox.places("broken-reference", ["a.md"]) == ["a.md:1 error"]
+    assert sandbox.spots("broken-reference", ["a.md"]) == ["a.md:1:6 error"]
 
 
 def test_a_configuration_is_never_garbled(sandbox, split):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from doc_check.core import paths
-from doc_check.edit.rebase import Splice, as_destination
+from doc_check.edit.rebase import Splice
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.markdown.slugs import anchor_key
@@ -15,7 +15,7 @@ from doc_check.project.project import Project
 from doc_check.prose.quotations import quotations_of
 from doc_check.prose.wording import Wording
 from doc_check.refs.model import Reference
-from doc_check.refs.resolve.spelling import respelled
+from doc_check.refs.resolve.spelling import as_destination, respelled
 from doc_check.repo.search import files_containing
 
 # Characters. Quotation marks after a path hold a title or some of the text. Only words longer than this are looked

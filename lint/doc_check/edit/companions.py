@@ -5,19 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from doc_check.edit.layout import Copy, Layout, source_line
 from doc_check.markdown.document import Document
 
 _FOOTNOTE = re.compile(r"\[(\^[^\]\s]+)\](:)?")
-
-
-class Copy(NamedTuple):
-    """A line of the source that is repeated here, and has its home elsewhere."""
-
-    line: int
-
-
-# What each file receives: lines of the source by number, copies of them, and new text.
-Layout = dict[str, list[int | Copy | str]]
 
 
 class Companion(NamedTuple):
@@ -54,7 +45,7 @@ def accompanied(layout: Layout, companions: Iterable[Companion]) -> Layout:
     for path, items in layout.items():
         for item in items:
             if not isinstance(item, str):
-                holders[item if isinstance(item, int) else item.line].append(path)
+                holders[source_line(item)].append(path)
     gone: set[int] = set()
     added: Layout = defaultdict(list)
     follows: dict[str, int] = {}

@@ -8,7 +8,7 @@ from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Edit
 from doc_check.core.text import NEWLINE, bom_of, decode
 from doc_check.edit.citations import MovedLine, Note, Repointer
-from doc_check.edit.companions import Copy, Layout
+from doc_check.edit.layout import Layout, Line, source_line, text_of_line, without_double_blanks
 from doc_check.edit.rebase import Splice, media_targets, rebased_destination, rebased_import, rebased_link, spliced
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
@@ -49,17 +49,10 @@ def move(project: Project, source: Document, layout: Layout) -> Moved:
     return Moved(changes, places, sorted(repointer.repointed), sorted(repointer.left))
 
 
-def _written(source: Document, item: int | Copy | str) -> str:
-    return item if isinstance(item, str) else source.line_text(item if isinstance(item, int) else item.line)
-
-
-def _tidied(source: Document, items: list[int | Copy | str]) -> list[int | Copy | str]:
-    """An empty string asks for a blank line where there is none yet. No file ends with one."""
-    kept: list[int | Copy | str] = []
-    for item in items:
-        if item != "" or (kept and _written(source, kept[-1]).strip()):
-            kept.append(item)
-    while kept and not _written(source, kept[-1]).strip():
+def _tidied(source: Document, items: list[Line]) -> list[Line]:
+    """No file ends with a blank line."""
+    kept = without_double_blanks(source, items)
+    while kept and not text_of_line(source, kept[-1]).strip():
         kept.pop()
     return kept
 
@@ -76,7 +69,7 @@ def _places(project: Project, source: Document, layout: Layout) -> Iterator[tupl
         kept = b"" if path == source.path else project.repo.read_if_present(path) or b""
         require_utf8(path, kept)
         before = decode(kept) + _gap(kept)
-        draft = Document(path, (before + "".join(f"{_written(source, item)}\n" for item in items)).encode())
+        draft = Document(path, (before + "".join(f"{text_of_line(source, item)}\n" for item in items)).encode())
         drafted = {heading.block.line: heading.anchor for heading in draft.headings}
         for line, item in enumerate(items, before.count("\n") + 1):
             if isinstance(item, int):
@@ -101,10 +94,10 @@ class _Rewriter:
         for start, spelling in _imports(project, source):
             self._imports[source.line_at(start)].append((start, spelling))
 
-    def line(self, item: int | Copy | str, home: str) -> str:
+    def line(self, item: Line, home: str) -> str:
         if isinstance(item, str):
             return item
-        line = item if isinstance(item, int) else item.line
+        line = source_line(item)
         start = self._source.offset(line)
         end = start + len(self._source.line_text(line))
         splices = (each for each in self._splices(line, home) if start <= each.start and each.end <= end)

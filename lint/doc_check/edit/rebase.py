@@ -4,11 +4,11 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
-from urllib.parse import quote
 
 from doc_check.core import paths
 from doc_check.markdown.document import Document
 from doc_check.refs.model import Reference
+from doc_check.refs.resolve.spelling import as_destination
 
 _MEDIA_ATTRIBUTE = re.compile(r"""\s(?:srcset|poster|data)\s*=\s*(["'])(?P<value>[^"']*)\1""", re.I)
 _MEDIA_PATH = re.compile(r"(?:\A\s*|,\s+|(?<=[\d][xw]),)([^\s,:]+\.\w+)(?![^\s,?#])")
@@ -30,10 +30,6 @@ def spliced(text: str, start: int, end: int, splices: Iterable[Splice]) -> str:
             pieces += text[start : splice.start], splice.text
             start = splice.end
     return "".join([*pieces, text[start:end]])
-
-
-def as_destination(path: str) -> str:
-    return re.sub(r"[\s()<>#?%\"'\\]", lambda char: quote(char[0]), path)
 
 
 def rebased_link(link: Reference, home: str) -> Splice:

@@ -6,14 +6,15 @@ from doc_check.config.model import SummarySettings
 from doc_check.core import paths, words
 from doc_check.core.errors import DocCheckError
 from doc_check.edit.citations import Note
-from doc_check.edit.companions import Copy, accompanied, definitions
+from doc_check.edit.companions import accompanied, definitions
 from doc_check.edit.configuration import configured
+from doc_check.edit.layout import Line
 from doc_check.edit.lines import runs
 from doc_check.edit.moving import move, require_utf8
-from doc_check.edit.rebase import as_destination
 from doc_check.edit.tool_blocks import tool_blocks
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
+from doc_check.refs.resolve.spelling import as_destination
 from doc_check.summary.digest import Digest, Entry, sign_of_order
 from doc_check.summary.generate import is_hand_kept, regenerated
 from doc_check.summary.placement import log_layout, named_sources
@@ -127,14 +128,14 @@ def _lines_outside(digest: Document, entries: list[Entry]) -> list[range]:
     return [run for run in outside if "".join(map(digest.line_text, run)).strip()]
 
 
-def _spaced(kept: list[range]) -> list[int | Copy | str]:
-    items: list[int | Copy | str] = []
+def _spaced(kept: list[range]) -> list[Line]:
+    items: list[Line] = []
     for run in kept:
         items += "", *run
     return items
 
 
-def _remainder(digest: Document, moving: list[Entry], settings: SummarySettings) -> list[int | Copy | str]:
+def _remainder(digest: Document, moving: list[Entry], settings: SummarySettings) -> list[Line]:
     """What the digest keeps, with a link to the summary at the end of the section that held the last entry."""
     items = _spaced(_lines_outside(digest, moving))
     link = as_destination(paths.relative(settings.output, paths.parent(digest.path)))

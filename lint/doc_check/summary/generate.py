@@ -8,10 +8,11 @@ from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Edit
 from doc_check.core.text import printable
-from doc_check.edit.rebase import Splice, as_destination, rebased_link, spliced
+from doc_check.edit.rebase import Splice, rebased_link, spliced
 from doc_check.markdown.document import Document
 from doc_check.markdown.inline import Inline, destination_range
 from doc_check.project.project import Project
+from doc_check.refs.resolve.spelling import as_destination
 from doc_check.summary.index import title_and_gist
 from doc_check.summary.markers import CLOSE, OPEN, marked
 from doc_check.writer.splice import edited

@@ -9,7 +9,7 @@ from doc_check.config.model import SummarySettings
 from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
 from doc_check.core.globs import Globs
-from doc_check.edit.companions import Layout
+from doc_check.edit.layout import Layout
 from doc_check.edit.names import slug
 from doc_check.project.project import Project
 from doc_check.prose.dates import day_in

@@ -28,7 +28,9 @@ class Homes:
         self._distribute(self._outline.top)
 
     def plan(self, files: list[Destination]) -> Plan:
-        repeated = [line for leaf in self._leaving for line in self._found.repeated.get(leaf, ())]
+        repeated: list[int] = []
+        for leaf in self._leaving:
+            repeated += self._found.repeated.get(leaf, ())
         kept = self._stretches(self._lines[self._root])
         for stretch in self._stretches(repeated):
             kept.append(stretch._replace(reason="an order in text that leaves", is_repeat=True))

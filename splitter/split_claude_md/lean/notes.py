@@ -36,7 +36,10 @@ def by_subject(original: OriginalFile, found: Sorted, leaves: list[Part]) -> dic
         subjects.setdefault(_subject(original, found, section, held), []).extend(held)
     small = [subject for subject, held in subjects.items() if subject == _REST or _is_small(original, subject, held)]
     if len(small) > 1:
-        subjects[_REST] = [leaf for subject in small for leaf in subjects.pop(subject)]
+        rest: list[Part] = []
+        for subject in small:
+            rest += subjects.pop(subject)
+        subjects[_REST] = rest
     tops = {_deciding_section(original, found, leaf) for leaf in subjects.get(_REST, ())}
     if len(tops) == 1 and (own := slug(tops.pop().title)):
         subjects[Subject(own, "")] = subjects.pop(_REST)

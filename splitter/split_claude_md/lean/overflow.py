@@ -42,7 +42,7 @@ class Overflow:
             room -= size - int(original.limit * (1 - ROOM_TO_GROW))
             leaving = _not_fitting(candidates, room)
             leaving = self._with_headings(plan, leaving)
-            moved = {line for portion in leaving for line in portion.lines}
+            moved = set(lines_of(leaving))
             files = self._files(plan, leaving, namer, set(taken))
             result = plan._replace(root=without(plan.root, moved), files=[*files, *plan.files])
             size = len(root_lines(original, self._frame, result))
@@ -71,7 +71,7 @@ class Overflow:
         """Of its lines, headings and examples included."""
         lines = set(portion.lines)
         rules = [leaf for leaf in portion.node.leaves() if self._found.uses[leaf] is Use.RULE]
-        prose = [line for leaf in rules if self._found.items[leaf].shape not in _FENCES for line in leaf.lines]
+        prose = lines_of(leaf for leaf in rules if self._found.items[leaf].shape not in _FENCES)
         return len(lines.intersection(prose)) / len(lines)
 
     def _sections(self, portion: Portion) -> Iterator[Portion]:
@@ -91,7 +91,7 @@ class Overflow:
 
     def _with_headings(self, plan: Plan, portions: list[Portion]) -> list[Portion]:
         """A heading with nothing left under it in the root goes with the first portion that it held."""
-        left = set(lines_of(plan.root)).difference(line for portion in portions for line in portion.lines)
+        left = set(lines_of(plan.root)).difference(lines_of(portions))
         outline, completed = self._original.outline, []
         for portion in sorted(portions, key=lambda each: each.lines[0]):
             for node in reversed(outline.path_to(portion.lines[0])[1:]):

@@ -20,7 +20,7 @@ from split_claude_md.lean.uses import Use
 from split_claude_md.original import OriginalFile
 from split_claude_md.outline import Part
 from split_claude_md.phrases import is_understood
-from split_claude_md.plan import Destination, Plan, Route
+from split_claude_md.plan import Destination, Plan, Route, lines_of
 
 # In bytes.
 SMALLEST_SAVING = 400  # the root's new heading, lead-in and first pointer take about 300
@@ -82,7 +82,7 @@ class _LeanPlanner:
             bans = {leaf: found.lines_of_bans(leaf) for leaf in moving}
             if sum(found.items[leaf].size_without(bans[leaf]) for leaf in moving) < SMALLEST_SCOPED:
                 return
-            lines = self._frame.size(runs(sorted(line for leaf in moving for line in leaf.lines)))
+            lines = self._frame.size(runs(sorted(lines_of(moving))))
             if file := self._local_file(reach, lines + _FRONTMATTER_LINES + len(reach.globs)):
                 self._files.append(file)
                 self._homes |= dict.fromkeys(moving, file.path)

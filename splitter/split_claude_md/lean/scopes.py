@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from doc_check.core import paths, words
@@ -115,7 +116,7 @@ class _ReachFinder:
         return self._by_file_type(section)
 
     def _paths(self, lines: range) -> list[str]:
-        return [path for line in lines for path in self._cited.get(line, ())]
+        return list(chain.from_iterable(self._cited.get(line, ()) for line in lines))
 
     def _common_folder(self, cited: list[str]) -> str:
         """The deepest that holds most of them."""

@@ -58,7 +58,7 @@ class Item:
 
     @cached_property
     def text(self) -> str:
-        return text_of(self.document, self.node.lines)
+        return self.document.text_of(self.node.lines)
 
     @property
     def size(self) -> int:
@@ -195,16 +195,12 @@ class SegmentReader:
         for node in section.children:
             if not node.level:
                 items = [self.item(leaf) for leaf in node.leaves()]
-                found.append(Segment(node, text_of(self._document, node.head).strip(), items))
+                found.append(Segment(node, self._document.text_of(node.head).strip(), items))
         return found
 
     def item(self, leaf: Part) -> Item:
         first, last = (bisect_left(self._lines, line) for line in (leaf.lines.start, leaf.lines.stop))
         return Item(leaf, self._document, self._document.blocks[first:last])
-
-
-def text_of(document: Document, lines: range) -> str:
-    return document.text[document.offset(lines.start) : document.offset(lines.stop)] if lines else ""
 
 
 def _orders_in(document: Document, block: Block) -> Iterator[PlacedOrder]:

@@ -1,7 +1,7 @@
 """Decide for each segment whether it must be seen at launch. Text leaves only on evidence; in doubt, it stays."""
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from doc_check.core import words
 from doc_check.prose.orders import Force, has_open_task
@@ -55,7 +55,7 @@ class _Sorter:
     def _visit(self, section: Part, setting: Setting) -> None:
         is_opening = section is self._outline.top or is_file_title(self._original, section)
         segments = self._reader.segments(section)
-        items = [item for segment in segments for item in segment.items]
+        items = list(chain.from_iterable(segment.items for segment in segments))
         self._found.roles[section] = setting.role
         self._found.items |= {item.node: item for item in items}
         self._sections.append(items)

@@ -42,7 +42,9 @@ def links(document: Document, block: Block) -> Iterator[tuple[Reference, Inline 
 def definitions(document: Document) -> Iterator[Reference]:
     """A link that uses a definition is reported where the path is written: at the definition."""
     blocks = [block for block in document.blocks if block.kind == "definition"]
-    used = {inline.label for block in document.blocks for inline in block.inlines} if blocks else ()
+    used: set[str] = set()
+    for block in document.blocks if blocks else ():
+        used.update(inline.label for inline in block.inlines)
     for block in blocks:
         start, end = destination_range(block.text, block.text.index("]:") + 2, len(block.text))
         # An unused one may be a line such as `[Note]: later`.

@@ -32,8 +32,13 @@ def respelled(reference: Reference, base: str, target: str) -> str | None:
     if written.endswith("/"):
         text += "/"
     if reference.kind in ("link", "image"):
-        return re.sub(r"[\s()<>#?%\"']", lambda char: quote(char[0]), text)
+        return as_destination(text)
     return text if re.fullmatch(r"[\w./@+\[\]-]+", text) else None
+
+
+def as_destination(path: str) -> str:
+    """The path as it must be written between a link's brackets."""
+    return re.sub(r"[\s()<>#?%\"'\\]", lambda char: quote(char[0]), path)
 
 
 def rewritten(reference: Reference, text: str, old: str, new: str) -> list[Piece]:

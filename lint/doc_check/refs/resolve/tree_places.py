@@ -30,7 +30,8 @@ def place_tree(repo: Repo, entries: list[Reference], bases: list[str]) -> TreePl
         name = entry.path.strip("/")
         namesakes = repo.ending_with(name)[:_MOST_NAMESAKES]
         votes.update("/".join(path.split("/")[: -name.count("/") - 1]) for path in namesakes)
-    places = [TreePlace(base) for base in [*bases, *(base for base, _ in votes.most_common(_MOST_ELECTED))]]
+    elected = [base for base, _ in votes.most_common(_MOST_ELECTED)]
+    places = [TreePlace(base) for base in [*bases, *elected]]
     top = entries[0].path.rstrip("/")
     if len(entries) > 1 and all(paths.is_within(entry.path, top) for entry in entries[1:]):
         places += [TreePlace(base, top) for base in bases]
