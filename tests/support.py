@@ -83,15 +83,8 @@ class Sandbox:
         found = Checker.of(self.project()).full_report(Selection(named)).findings
         return [finding for finding in found if rule in (None, finding.rule)]
 
-    def places(self, rule=None, named=()):
-        """Each finding as `path:line severity`, with the rule's name in between when no rule is given."""
-        return [
-            f"{found.path}:{found.span.line} {'' if rule else found.rule + ' '}{found.severity}"
-            for found in self.findings(rule, named)
-        ]
-
     def spots(self, rule=None, named=()):
-        """As `places`, with the column: `path:line:column severity`."""
+        """Each finding as `path:line:column severity`, with the rule's name in between when no rule is given."""
         return [
             f"{found.path}:{found.span.line}:{found.span.column} {'' if rule else found.rule + ' '}{found.severity}"
             for found in self.findings(rule, named)
