@@ -1,9 +1,9 @@
 """A rule file's `paths:` matches nothing, or has no effect.
 
-A rule whose globs match no file never loads. A glob for a type of file, such as `**/*.pyi`, may match nothing as long
-as another does. A rule whose scope Claude Code cannot read loads in every session, with no notice: the key is `globs:`
-or `path:`, the YAML is invalid, the frontmatter is not on line 1, or the list is empty. Importing a scoped rule also
-loads it at launch, and so does whatever a scoped rule itself imports.
+A rule whose globs match no file never loads. A glob that fits any folder, such as `**/*.pyi` or `**/auth/**`, may match
+nothing as long as another does. A rule whose scope Claude Code cannot read loads in every session, with no notice: the
+key is `globs:` or `path:`, the YAML is invalid, the frontmatter is not on line 1, or the list is empty. Importing a
+scoped rule also loads it at launch, and so does whatever a scoped rule itself imports.
 
 Example: `paths: ["./db/**"]`, which never matches because of the `./`.
 
