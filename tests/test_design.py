@@ -27,6 +27,17 @@ def test_no_two_classes_share_a_name():
     assert {name: files for name, files in homes.items() if len(files) > 1} == {}
 
 
+def test_no_comprehension_nests_or_has_two_for_clauses():
+    found = []
+    for path, tree in modules("lint", "rules", "splitter"):
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
+                clauses = [each for each in ast.walk(node) if isinstance(each, ast.comprehension)]
+                if len(clauses) > 1:
+                    found.append(f"{path}:{node.lineno}")
+    assert found == []
+
+
 def test_no_rule_is_named_outside_its_own_package():
     names = set(installed_rules())
     named = []

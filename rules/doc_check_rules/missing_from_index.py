@@ -22,7 +22,9 @@ def check(run: Run) -> Iterator[Finding]:
     checked = {document.path: document for document in run.live_documents}
     for index, notes in run.loading.memories().items():
         covered = [each.covers for each in run.config.indexes if each.file == index]
-        asked = [path for path in notes if path in checked and not any(globs.match(path) for globs in covered)]
+        asked = [path for path in notes if path in checked]
+        for globs in covered:
+            asked = [path for path in asked if not globs.match(path)]
         reached = _reached(run, index, set(notes)) if asked else set()
         # Outside a memory folder, a MEMORY.md that leads to no note is a page about memory.
         if not reached and "memor" not in paths.parent(index).lower():

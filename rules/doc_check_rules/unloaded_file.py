@@ -14,6 +14,7 @@ Cure: add `@AGENTS.md` to the `CLAUDE.md` beside it, or move or mend the file as
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from doc_check.api import Document, Finding, Related, Rule, Run, Span, paths
 from doc_check.api.loading import FileRole, ListEntry
@@ -63,7 +64,7 @@ def _skipped(run: Run, document: Document) -> tuple[str, str] | None:
 
 def _shadowed(run: Run, document: Document) -> tuple[str, str] | None:
     folder = paths.parent(document.path).removesuffix(".claude").rstrip("/")
-    candidates = (paths.child(each, name) for each in paths.lineage(folder) for name in _CLAUDE_FILES)
+    candidates = (paths.child(each, name) for each, name in product(paths.lineage(folder), _CLAUDE_FILES))
     shadow = next(filter(run.files.real, candidates), None)
     lines = _lines(document)
     if not shadow or (len(lines) <= _POINTER_LINES and "CLAUDE.md" in document.text):

@@ -117,10 +117,8 @@ def _recent_changes(project: Project) -> list[str]:
     git = project.repo.git
     if not git or not git.head:
         return ["The project has no history.\n"]
-    log = git.run("rev-list", "--first-parent", f"--max-count={RECENT_COMMITS + 1}", "--format=%as %s", git.head)
-    # Each commit takes two lines: `commit ID`, and the format.
-    lines = decode(log.replace(b"\r", b"")).removesuffix("\n").split("\n")
-    oldest, subjects = lines[-2].removeprefix("commit "), lines[1::2][:RECENT_COMMITS]
+    commits = git.latest_commits(RECENT_COMMITS + 1)  # one more, from which the change runs
+    oldest, subjects = commits[-1][0], [subject for _, subject in commits[:RECENT_COMMITS]]
     change = Change(difference_since(project.repo, oldest))
     parts = ["The latest commits, newest first:\n", _listing(subjects, CHANGES_BUDGET)]
     if diff := _diff(change):

@@ -7,7 +7,7 @@ from doc_check.code.change import Change
 from doc_check.code.code import Code
 from doc_check.code.lines import citations
 from doc_check.code.meaning import is_foreign, speaks_of_today
-from doc_check.code.mentions import Mention, mentions
+from doc_check.code.mentions import Mention, mentioned_names, mentions
 from doc_check.code.passages import Cause, Passage, Touch, gathered, passage_lines
 from doc_check.code.touched_files import TouchedFiles
 from doc_check.code.touched_names import touched_names
@@ -39,14 +39,12 @@ class _ReverseIndex:
         self._files = TouchedFiles(project, change)
         self._mentions = {document: mentions(document) for document in documents}
         code = Code(project.repo)
-        mentioned: set[str] = set()
         self._edited: dict[Reference, str] = {}  # the references to files that the change edited
         for document in documents:
-            mentioned.update(mention.name for mention in self._mentions[document])
             for reference in project.references.of(document):
                 if not reference.lines and (target := project.resolver.target(reference)) and target in change.hunks:
                     self._edited[reference] = target
-        self._names = touched_names(change, code, mentioned)
+        self._names = touched_names(change, code, mentioned_names(documents))
         self._common = set(filter(code.is_common, self._names))
         self._times_named = Counter(self._edited.values())
 

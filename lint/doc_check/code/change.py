@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
+from itertools import chain
 
 from doc_check.code.code import LARGEST_HANDWRITTEN, is_text
 from doc_check.code.hunks import Hunk, Side, hunks_between
@@ -40,7 +41,7 @@ class Change:
 
     @cached_property
     def all_hunks(self) -> list[Hunk]:
-        return list(dict.fromkeys(hunk for hunks in self.hunks.values() for hunk in hunks))
+        return list(dict.fromkeys(chain.from_iterable(self.hunks.values())))
 
     @cached_property
     def _balance(self) -> Counter[bytes]:

@@ -1,6 +1,7 @@
 """Names that the project's code once defined, and no longer has."""
 
 from bisect import bisect_right
+from itertools import chain
 from typing import NamedTuple
 
 from doc_check.code.code import Code, has
@@ -152,7 +153,7 @@ class _Search:
         for _, commit in losses:
             changes = self._timeline.changes(self._timeline.numbers[commit])
             beside[commit] = [(path, blob) for path, blob in changes.items() if is_ours(path)][:MOST_FILES_BESIDE]
-        content = self._lost.blobs(blob for files in beside.values() for _, blob in files)
+        content = self._lost.blobs(blob for _, blob in chain.from_iterable(beside.values()))
         homes = {}
         for name, commit in losses:
             definers = (path for path, blob in reversed(beside[commit]) if defines(path, content[blob], name))
@@ -160,7 +161,7 @@ class _Search:
         return homes
 
     def _successors(self, changes: list[_Change]) -> dict[_Change, str | None]:
-        content = self._lost.blobs(blob for change in changes for blob in change[2:])
+        content = self._lost.blobs(chain.from_iterable(change[2:] for change in changes))
         hunks = {}
         for path, old, new in {change[1:] for change in changes}:
             hunks[path, old, new] = hunks_between(Side(path, content[old]), Side(path, content[new]))

@@ -102,7 +102,10 @@ def moves(project: Project, cited: Sequence[LineCitation]) -> dict[LineCitation,
 
 
 def _follow(history: History, questions: list[_Question], targets: dict[str, str]) -> dict[_Question, Move | None]:
-    content = history.texts_at((commit, each.path) for each in questions for commit in each.age)
+    wanted = []
+    for each in questions:
+        wanted += [(each.age.cited, each.path), (each.age.worded, each.path)]
+    content = history.texts_at(wanted)
     content |= {(UNCOMMITTED, each.path): targets[each.path] for each in questions}
     texts = {version: StrippedLines(text) for version, text in content.items()}
     found: dict[_Question, Move | None] = dict.fromkeys(questions)

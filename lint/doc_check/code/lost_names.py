@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from doc_check.code.bare_flags import stems
@@ -83,7 +84,8 @@ class LostNames:
                     suspects[name].append(version)
         gone = {name: versions for name, versions in suspects.items() if not self._is_used_at_head(name, versions)}
         kinds = self._old_code.kinds
-        self._read([each.blob for name in gone for each in self._unexamined(name, gone[name])], are_small=True)
+        unexamined = chain.from_iterable(self._unexamined(name, gone[name]) for name in gone)
+        self._read([each.blob for each in unexamined], are_small=True)
         found = {}
         for name, versions in gone.items():
             for version in versions:
@@ -145,7 +147,7 @@ class LostNames:
         return _OldCode(self._git.head, by_file, sorted(by_version, reverse=True), kinds, uses)
 
     def _read_lost_words(self, files: list[_FileKey]) -> dict[_FileKey, list[bytes]]:
-        content = self._read((blob for _, _, blobs in files for blob in blobs), are_small=True)
+        content = self._read(chain.from_iterable(blobs for _, _, blobs in files), are_small=True)
         found: dict[_FileKey, list[bytes]] = {}
         for file in files:
             path, _, blobs = file
@@ -193,4 +195,4 @@ def _by_stem(names: set[str]) -> dict[bytes, list[str]]:
 
 
 def _named(by_stem: dict[bytes, list[str]], found_words: list[bytes]) -> set[str]:
-    return {name for stem in by_stem.keys() & found_words for name in by_stem[stem]}
+    return set[str]().union(*(by_stem[stem] for stem in by_stem.keys() & found_words))

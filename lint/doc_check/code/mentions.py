@@ -1,7 +1,7 @@
 """The flags, functions, variables and keys that a document names. Shape only admits a candidate; git decides."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from doc_check.code.spelling import is_plain_word
@@ -94,3 +94,10 @@ def _matches(pattern: str, text: str, offset: int) -> Iterator[tuple[str, int]]:
     for match in re.finditer(pattern, text):
         group = match.lastindex or 0
         yield match[group], offset + match.start(group)
+
+
+def mentioned_names(documents: Iterable[Document]) -> set[str]:
+    names: set[str] = set()
+    for document in documents:
+        names.update(mention.name for mention in mentions(document))
+    return names

@@ -5,7 +5,7 @@ verdict whether it is checked by itself or with others.
 """
 
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from doc_check.code.code import LARGEST_HANDWRITTEN
 from doc_check.code.roles import is_ours
@@ -48,7 +48,7 @@ def _ranking(past: Past, git: Git) -> _Ranking:
             else:
                 changed[path] = [timeline.version(path, step) for step in steps]
     if changed:
-        sizes = git.blob_sizes(version.blob for versions in changed.values() for version in versions)
+        sizes = git.blob_sizes(version.blob for version in chain.from_iterable(changed.values()))
         for path, versions in changed.items():
             ranking[path] = timeline.log.ids[versions[-1].step], _ranked(versions, sizes)
         past.store.put(_RANKING, past.extent, ranking)

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from itertools import product
 
 from doc_check.code.mentions import Mention
 from doc_check.code.roles import role
@@ -88,5 +89,6 @@ def _is_installed_apart(project: Project, definer: str, program: str) -> bool:
 
 
 def _manifests_above(project: Project, path: str) -> list[str]:
-    candidates = (paths.child(folder, name) for folder in paths.lineage(paths.parent(path)) for name in _MANIFESTS)
+    folders = paths.lineage(paths.parent(path))
+    candidates = (paths.child(folder, name) for folder, name in product(folders, _MANIFESTS))
     return [project.repo.text(each) or "" for each in candidates if each in project.repo.files]

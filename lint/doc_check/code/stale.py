@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from doc_check.code.dropped import Dropped, dropped_names
 from doc_check.code.meaning import is_record_or_warning, speaks_of_today
-from doc_check.code.mentions import Mention, mentions
+from doc_check.code.mentions import Mention, mentioned_names, mentions
 from doc_check.code.ties import Tie, tie
 from doc_check.history.past import UNCOMMITTED
 from doc_check.history.phrases import Phrase
@@ -22,7 +22,7 @@ class NameClaim(NamedTuple):
 
 def name_claims(project: Project, documents: Sequence[Document]) -> list[NameClaim]:
     """Every mention in the documents, with its verdict."""
-    names = {mention.name for document in documents for mention in mentions(document)}
+    names = mentioned_names(documents)
     dropped = dropped_names(project.repo, names)
     claims: list[NameClaim] = []
     by_spelling: dict[int, Phrase] = {}  # by the position of the claim

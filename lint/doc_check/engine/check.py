@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, get_args
 
 from doc_check.api.rule import Rule, Trait
 from doc_check.api.run import Run
-from doc_check.code.mentions import mentions
+from doc_check.code.mentions import mentioned_names
 from doc_check.core.errors import DocCheckError, UnreadableError
 from doc_check.core.findings import Finding, Report, RuleCount, Severity, by_place
 from doc_check.engine.limitations import git_failures, notices
@@ -41,7 +41,7 @@ def check(
     outside = [unread.pop(path) for path in list(unread) if documents and project.repo.real(path) is None]
     if second_process and any(map(_judges_names, rules.values())):
         live = [document for document in documents if not project.is_history(document.path)]
-        second_process.search_for({mention.name for document in live for mention in mentions(document)})
+        second_process.search_for(mentioned_names(live))
     screen = Screen(project, documents, selection)
     findings: list[Finding] = []
     counts = []

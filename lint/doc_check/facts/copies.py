@@ -178,7 +178,8 @@ def _is_a_setting(found: ValueChange) -> bool:
 
 def _is_hard_rule(one: Occurrence, other: Occurrence, force: Force) -> bool:
     """Files that were made from one form share their headings, and each fills in its own values."""
-    ours, theirs = ({section.title for section in each.document.sections} for each in (one, other))
+    ours = {section.title for section in one.document.sections}
+    theirs = {section.title for section in other.document.sections}
     return len(ours & theirs) <= 1 and _is_an_order(one.document, one.position, force)
 
 

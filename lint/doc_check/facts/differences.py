@@ -56,7 +56,9 @@ def difference(one: TextRange, other: TextRange) -> ValueChange | None:
     if len(found) > 1 and kinds != {"number", "items"}:
         return None
     kind, sides = min(found, key=lambda each: each[0] != "items")
-    shared = [each.text for block in matcher.get_matching_blocks() for each in ours[block.a : block.a + block.size]]
+    shared = []
+    for block in matcher.get_matching_blocks():
+        shared += [each.text for each in ours[block.a : block.a + block.size]]
     values = [side.whole_list() if kind == "items" else side.excerpt() for side in sides]
     is_doubtful = kind == "word" and not all(map(_names_something, sides))
     return ValueChange(kind, values[0], values[1], shared, is_doubtful, sides[0].is_assigned)

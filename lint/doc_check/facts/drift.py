@@ -98,7 +98,9 @@ def _quoted(text: str) -> str:
 def dated(project: Project, found: Sequence[Drift]) -> list[Drift]:
     """The same, with git's word on which copy is newer."""
     history = project.repo.history
-    phrases = {excerpt: _phrase(excerpt) for each in found for excerpt in (each.earlier, each.later)}
+    phrases = {}
+    for each in found:
+        phrases[each.earlier], phrases[each.later] = _phrase(each.earlier), _phrase(each.later)
     commits = history.written(phrases.values()) if project.repo.git else {}
     result = []
     for drift in found:

@@ -52,7 +52,10 @@ class FolderCounts:
     def _named_so(self, count: _FolderCount) -> list[int]:
         """For each word of the count, how many entries bear it, as `settings.dev.json` bears that of "6 settings"."""
         entries = {name.partition("/")[0].lower() for name in _inside(self._files, count.folder)}
-        return [len([name for name in entries if word.removesuffix("s") in name]) for word in count.counted.things]
+        numbers = []
+        for word in count.counted.things:
+            numbers.append(len([name for name in entries if word.removesuffix("s") in name]))
+        return numbers
 
     def _once_true(self, doubtful: dict[_FolderCount, Phrase]) -> Iterator[StatedFact]:
         history = self._project.repo.history
@@ -68,7 +71,8 @@ class FolderCounts:
 
     def _tallies_then(self, questions: list[tuple[str, str]]) -> dict[tuple[str, str], _Tally]:
         history = self._project.repo.history
-        files = {commit: sorted(history.files_at(commit)) for commit in {commit for commit, _ in questions}}
+        commits = {commit for commit, _ in questions}
+        files = {commit: sorted(history.files_at(commit)) for commit in commits}
         return {(commit, folder): _tally(files[commit], folder) for commit, folder in questions}
 
     def _counts_of_folders(self, document: Document) -> Iterator[_FolderCount]:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from doc_check.core import paths
@@ -64,7 +65,7 @@ def _repeats_in(
     covered = 0
     for position, statement in enumerate(own):
         if position >= covered:
-            starts = [start for folder in folders for start in earlier.get((folder, statement.key), ())]
+            starts = list(chain.from_iterable(earlier.get((folder, statement.key), ()) for folder in folders))
             length, start = _longest_run(starts, _Start(document, position), audience, fewest_tokens)
             covered = position + length  # a part of a run that weighs too little weighs less still
             again = own[position:covered]

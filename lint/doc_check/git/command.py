@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from doc_check.core import limits
 from doc_check.core.errors import DocCheckError
+from doc_check.core.text import decode
 
 _SETTINGS = ("core.fsmonitor=false", "core.quotePath=false", "color.ui=false", "i18n.logOutputEncoding=UTF-8")
 _ENVIRONMENT = {
@@ -161,6 +162,22 @@ class Git(NamedTuple):
         """The blob of each file in a commit, symlinks aside."""
         entries = (entry.partition("\t") for entry in fields(self.run("ls-tree", "-r", "-z", commit)))
         return {path: about.split()[2] for about, _, path in entries if about.startswith("100")}
+
+    def tracks(self, path: str) -> bool:
+        return bool(self.run("ls-files", "--", path))
+
+    def latest_commits(self, count: int) -> list[tuple[str, str]]:
+        """Along HEAD's first parents, newest first: the id of each, and its day and subject."""
+        log = self.run("rev-list", "--first-parent", f"--max-count={count}", "--format=%as %s", self.head or "HEAD")
+        # Each commit takes two lines: `commit ID`, and the format.
+        lines = decode(log.replace(b"\r", b"")).removesuffix("\n").split("\n")
+        return [(header.removeprefix("commit "), text) for header, text in zip(lines[::2], lines[1::2], strict=True)]
+
+    def origin_with(self, commit: str) -> str:
+        """The URL of the remote `origin` if it is known to have the commit, or else empty."""
+        if not self.run("for-each-ref", "--count=1", "--contains", commit, "refs/remotes/origin"):
+            return ""
+        return os.fsdecode(self.run("config", "remote.origin.url", ok=(0, 1))).strip()
 
     def ignored(self, paths: list[str]) -> list[str]:
         """Those of `paths` that `git add` would refuse, by any ignore file, the user's own included."""

@@ -5,6 +5,7 @@ This is most of a log's bulk, and most runs need little of it, so it is kept apa
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from doc_check.git.command import Git, fields
 from doc_check.store import Key, Store, StoreTable, digest
@@ -64,8 +65,11 @@ class Diffs:
             numbers[key], requests[key] = batch, lines
 
         def read(keys: list[tuple[Key, bytes]]) -> dict[tuple[Key, bytes], list[str | None]]:
-            found = self._ask_git([line for key in keys for line in requests[key]])
-            return {key: [found.get(line.partition(" ")[0]) for line in requests[key]] for key in keys}
+            found = self._ask_git(list(chain.from_iterable(requests[key] for key in keys)))
+            answers = {}
+            for key in keys:
+                answers[key] = [found.get(line.partition(" ")[0]) for line in requests[key]]
+            return answers
 
         self._batches |= {numbers[key]: diffs for key, diffs in self._store.many(BATCHES, requests, read).items()}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import chain
 from typing import Generic, TypeVar
 
 from doc_check.core import paths
@@ -35,7 +36,7 @@ class Origins(Generic[_Question]):
         for _ in range(MOST_MOVES):
             holders = self._first_holders(leads)
             versions = {lead: self._timeline.versions(*lead)[-MOST_VERSIONS:] for lead in set(holders.values())}
-            texts = self._past.texts(version.blob for many in versions.values() for version in many)
+            texts = self._past.texts(version.blob for version in chain.from_iterable(versions.values()))
             leads = {}
             for question, lead in holders.items():
                 for version in reversed(versions[lead]):

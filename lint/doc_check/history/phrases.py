@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from doc_check.history.origins import MOST_VERSIONS, Origins
@@ -55,7 +56,7 @@ def left(past: Past, phrases: Iterable[Phrase], test: Callable[[Phrase, str], bo
     def last_holders(questions: list[tuple[str, Phrase, str]]) -> dict[tuple[str, Phrase, str], str | None]:
         documents = {phrase.path for _, phrase, _ in questions}
         versions = {path: past.timeline.versions(path)[-MOST_VERSIONS:] for path in documents}
-        texts = past.texts(version.blob for many in versions.values() for version in many)
+        texts = past.texts(version.blob for version in chain.from_iterable(versions.values()))
         found: dict[tuple[str, Phrase, str], str | None] = dict.fromkeys(questions)
         for question in questions:
             phrase, following = question[1], UNCOMMITTED
@@ -72,7 +73,8 @@ def left(past: Past, phrases: Iterable[Phrase], test: Callable[[Phrase, str], bo
 
 
 def _questions(past: Past, phrases: list[Phrase]) -> list[_Question]:
-    last_changes = {path: past.last_change(path) for path in {phrase.path for phrase in phrases}}
+    documents = {phrase.path for phrase in phrases}
+    last_changes = {path: past.last_change(path) for path in documents}
     return [(last_changes[phrase.path], phrase) for phrase in phrases]
 
 

@@ -65,9 +65,8 @@ def _upstream(folder: str) -> tuple[str | None, str | None]:
     git = locate(folder).git
     if not git or not git.head or git.root != os.path.realpath(folder):
         return None, None
-    if not git.run("for-each-ref", "--count=1", "--contains", git.head, "refs/remotes/origin"):
-        return None, None
-    return _public_url(os.fsdecode(git.run("config", "remote.origin.url", ok=(0, 1))).strip()), git.head
+    url = git.origin_with(git.head)
+    return (_public_url(url), git.head) if url else (None, None)
 
 
 def _public_url(url: str) -> str | None:

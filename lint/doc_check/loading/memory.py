@@ -43,7 +43,7 @@ def memory_folder(location: Location) -> str:
 def _personal_settings(location: Location) -> list[Path]:
     """Settings that came with a clone must not aim a check, or its fixes, at a folder of their choice."""
     file = Path(location.root, LOCAL_SETTINGS)
-    is_tracked = file.is_file() and location.git and location.git.run("ls-files", "--", LOCAL_SETTINGS)
+    is_tracked = file.is_file() and location.git and location.git.tracks(LOCAL_SETTINGS)
     return [] if is_tracked else [file]
 
 

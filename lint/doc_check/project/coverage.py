@@ -50,7 +50,10 @@ class Coverage:
         config = self._config
         globs = [config.include, *(index.covers for index in config.indexes)]
         globs += [config.summary.sources] if config.summary else []
-        return {path for each in globs if each for path in self._markdown if each.match(path)}
+        found: set[str] = set()
+        for each in filter(None, globs):
+            found.update(filter(each.match, self._markdown))
+        return found
 
     def is_excluded(self, path: str) -> bool:
         return self._config.exclude.match(path) or bool(_INSTALLED.search(path))

@@ -46,7 +46,7 @@ class OtherProjects:
     @cached_property
     def _folders_with_code(self) -> set[str]:
         parents = {paths.parent(path) for path in self._repo.files if not paths.is_markdown(path)}
-        return {folder for parent in parents for folder in paths.lineage(parent)}
+        return paths.lineages(parents)
 
 
 def _owner(path: str) -> str:

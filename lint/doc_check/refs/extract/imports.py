@@ -60,7 +60,8 @@ def _at_word(text: str, block: Block, inline: Inline, at: int) -> AtWord:
             limits.append(inline.end)
     elif running and (text[at - 1].isspace() or at == inline.start) and not _against_pipe(text, block, at):
         # Claude Code knows no tables, so a closing pipe with no padding joins the word.
-        limits.append(inline.end + (block.kind == "cell" and inline.end == block.end))
+        touches_pipe = block.kind == "cell" and inline.end == block.end
+        limits.append(inline.end + 1 if touches_pipe else inline.end)
     in_item = block.kind != "heading" and any(ancestor.kind == "item" for ancestor in block.ancestors())
     if in_item and block.kind != "html" and text[at - 1].isspace():
         limits.append(block.end)
