@@ -97,10 +97,16 @@ class Copy:
         times["document edit"] = self.seconds("doc-check")
         self._append(self._source, f"\nbenchmark_value_{self._edits} = 1\n")
         times["source edit"] = self.seconds("doc-check")
-        self.git("commit", "-qm", "Edit", "--", self._document, self._source)
+        self._commit()
         times["new commit"] = self.seconds("doc-check")
         times["no change"] = self.seconds("doc-check")
         return times
+
+    def _commit(self):
+        """`git commit` refuses in a clone that leaves out large blobs."""
+        self.git("update-index", "--add", "--", self._document, self._source)
+        tree = self.git("write-tree", "--missing-ok").strip()
+        self.git("update-ref", "HEAD", self.git("commit-tree", "-p", "HEAD", "-m", "Edit", tree).strip())
 
     def _append(self, path, text):
         with open(self.root / path, "a", encoding="utf-8") as file:
