@@ -145,6 +145,7 @@ def test_a_session_with_the_program_of_the_project(sandbox, editor):
         expect(window.page.locator(".monaco-dialog-box")).to_contain_text("doc-check")
         window.screenshot("rename")
         window.page.locator(".monaco-dialog-box").get_by_role("button", name="OK").click()
+        expect(window.page.locator(".tab.active")).to_contain_text("sales.py")
         window.open("CLAUDE.md")
         expect(window.text).to_contain_text("src/sales.py")
 
