@@ -15,6 +15,7 @@ DELETED = {OLD: None}
 RENAMED = {OLD: None, "src/new.py": CODE}
 SEEDS = {"one/db/seed.py": None, "two/db/seed.py": None}
 EMPTIED = {"data/inbox/a.txt": None}
+FILED = {"data/inbox/a.txt": None, "data/done/a.txt": ""}
 
 
 def outcome(sandbox, path):
@@ -171,6 +172,10 @@ CASES = [
     case("spared key-in-the-code", "The key is `data/inbox`.", EMPTIED, files={"src/menu.py": "KEY = 'data/inbox'\n"}),
     case("spared made-by-the-code", "Search `data/inbox/`.", EMPTIED, files={"src/up.py": "makedirs('data/inbox')\n"}),
     case("warning may-be-made-again", "Search `data/inbox/`.", EMPTIED, files={"src/up.py": "ls('data/inbox')\n"}),
+    case("warning may-be-made-again", "Check `data/inbox/`.", FILED, files={"src/up.py": "ls('data/inbox')\n"}),
+    case("error", "Check `data/inbox/`.", FILED),
+    case("warning about-the-past", f"- [x] A retry for `{OLD}`.", RENAMED),
+    case("error", f"- [ ] A retry for `{OLD}`.", RENAMED),
     case("warning still-found-by-its-ending", f"See `{OLD}`.", {OLD: None, f"web/{OLD}": CODE}, ".claude/a.md"),
     case("error", f"See `{OLD}`.", {OLD: None, f"web/{OLD}": CODE}),
 ]  # fmt: skip

@@ -2,6 +2,7 @@
 
 from doc_check.core import paths
 from doc_check.kinds import FileRole
+from doc_check.refs.extract.shapes import is_source
 from doc_check.refs.judge import conventions
 from doc_check.refs.judge.suspects import Suspect
 from doc_check.refs.model import DECLARED, LINKS
@@ -26,7 +27,7 @@ def only_the_name_matches(suspect: Suspect) -> bool:
 
 
 def about_the_past(suspect: Suspect) -> bool:
-    """The sentence has a date or is in the past tense, so it may be true as it stands."""
+    """The sentence has a date, is in the past tense or is a ticked task, so it may be true as it stands."""
     return suspect.reference.kind != "wiki" and suspect.around.tells_of_the_past
 
 
@@ -38,9 +39,13 @@ def written_afterwards(suspect: Suspect) -> bool:
 
 
 def may_be_made_again(suspect: Suspect) -> bool:
-    """It was deleted and not moved, but the text lets it be absent, or a tool or the code may make it again."""
-    if suspect.reference.kind == "wiki" or (suspect.fate and suspect.fate.was_moved):
+    """It may be absent by the text, or a tool or the code may make it again. If it moved, code still names the folder."""
+    if suspect.reference.kind == "wiki":
         return False
+    if suspect.fate and suspect.fate.was_moved:
+        # A program may fill an emptied folder of data again, but none writes source files back.
+        held_source = any(map(is_source, suspect.repo.history.removed_under(suspect.path)))
+        return suspect.is_folder and bool(suspect.code_lines) and not held_source
     is_tools_folder = suspect.is_folder and conventions.is_tool_file(suspect.path)
     return is_tools_folder or bool(suspect.code_lines) or suspect.reference.partial or suspect.around.says("optional")
 

@@ -85,8 +85,13 @@ class Surroundings:
 
     @property
     def tells_of_the_past(self) -> bool:
-        """Whether the sentence is dated or in the past tense. Unlike `is_past_or_denied`, this proves no absence."""
-        return self.reports_an_edit or self.is_dated or self.says("past-tense")
+        """Whether the sentence is dated, ticked off or in the past tense. That does not prove an absence."""
+        return self.reports_an_edit or self.is_dated or self._is_ticked or self.says("past-tense")
+
+    @property
+    def _is_ticked(self) -> bool:
+        items = [block for block in self._block.ancestors() if block.kind == "item"]
+        return any(item.children[0].text.startswith(("[x]", "[X]")) for item in items)
 
     @property
     def is_dated(self) -> bool:
