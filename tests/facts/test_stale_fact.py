@@ -266,3 +266,10 @@ def test_the_noun_may_pick_some_of_the_files(sandbox, added, count):
     files = {f"conf/settings.{name}.json": "" for name in ("dev", "live", "demo")}
     sandbox.commit({"CLAUDE.md": "There are 3 settings in `conf/`.\n", **files})
     assert len(sandbox.commit({f"conf/{added}": ""}).findings(RULE)) == count
+
+
+@pytest.mark.parametrize(("required", "spots"), [("v0.0.0", 0), ("v0.9.0", 1)])
+def test_a_go_module_with_a_placeholder_has_no_version(sandbox, required, spots):
+    manifest = f"module a\n\nrequire github.com/gin-gonic/gin {required}\n"
+    sandbox.write({"CLAUDE.md": "We use Gin 0.8.1.\n", "go.mod": manifest})
+    assert len(sandbox.spots("stale-fact")) == spots

@@ -135,6 +135,8 @@ def _go_mod(text: str) -> Iterator[Declared]:
     if match := re.search(r"(?m)^go[ \t]+(\d[\d.]*)", text):
         yield Declared("go", match[1], is_minimum=True, bare=">=")
     for module, version in re.findall(r"(?m)^(?:require)?[ \t]+(\S+/\S+)[ \t]+(v[\d.]+)[ \t]*$", text):
+        if version == "v0.0.0":  # it only holds the place of a module that `replace` supplies
+            continue
         yield Declared(module, version)
         yield Declared(paths.name(re.sub(r"/v\d+$", "", module)), version)
 

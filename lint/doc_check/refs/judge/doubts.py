@@ -39,7 +39,7 @@ def written_afterwards(suspect: Suspect) -> bool:
 
 
 def may_be_made_again(suspect: Suspect) -> bool:
-    """It may be absent by the text, or a tool or the code may make it again. If it moved, code still names the folder."""
+    """The text lets it be absent, or a tool or the code may make it again, as with a moved folder that code names."""
     if suspect.reference.kind == "wiki":
         return False
     if suspect.fate and suspect.fate.was_moved:
