@@ -179,7 +179,8 @@ def test_runs_at_once_agree(sandbox):
     assert len(entries(sandbox)) == 1
 
 
-def test_a_run_in_which_nothing_changed_imports_little(sandbox):
+def test_a_run_in_which_nothing_changed_imports_little(sandbox, monkeypatch):
+    monkeypatch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)  # measuring would import modules of its own
     script = "import sys; from doc_check.cli.main import main; main(); print(*sys.modules, file=sys.stderr)"
     sandbox.commit(START)
     time.sleep(0.03)
