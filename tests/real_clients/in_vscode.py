@@ -139,14 +139,15 @@ def test_a_session_with_the_program_of_the_project(sandbox, editor):
         explorer.get_by_text("src", exact=True).click()
         explorer.get_by_text("orders.py").click()
         expect(window.page.locator(".tab.active")).to_contain_text("orders.py")
-        window.page.keyboard.press("F2")
+        # Opening the file may take the focus from the explorer, so the key goes to the explorer itself.
+        explorer.get_by_role("tree").press("F2")
         explorer.locator("input").fill("sales.py")
         window.page.keyboard.press("Enter")
         expect(window.page.locator(".monaco-dialog-box")).to_contain_text("doc-check")
         window.screenshot("rename")
         window.page.locator(".monaco-dialog-box").get_by_role("button", name="OK").click()
         expect(window.page.locator(".tab.active")).to_contain_text("sales.py")
-        window.open("CLAUDE.md")
+        window.page.locator(".tab", has_text="CLAUDE.md").click()
         expect(window.text).to_contain_text("src/sales.py")
 
         window.status_bar.get_by_text("tokens at launch").click()
