@@ -22,7 +22,7 @@ class Audience:
         """By real path, in load order."""
         loader = self._project.loader
         found: dict[str, Loaded] = {}
-        for file in *loader.context().files, *loader.everything.files:
+        for file in *loader.at_root.files, *loader.everything.files:
             found.setdefault(file.document.path, file)
         return found
 

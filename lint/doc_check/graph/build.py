@@ -31,7 +31,7 @@ def build_graph(project: Project, documents: list[Document]) -> Graph:
     linked = {edge.source for edge in edges} | {edge.target for edge in edges}
     orphans = orphan_reasons(project, links, files - linked)
     unlinked, on_islands = unreached(project, links, files, edges)
-    at_launch = {file.document.path for file in project.loader.context().files}
+    at_launch = {file.document.path for file in project.loader.at_root.files}
     nodes = [
         Node(
             document.path,

@@ -64,7 +64,7 @@ def _history(project: Project) -> str:
 
 
 def _limits(project: Project) -> str:
-    launched = (project.library.get(file.path) for file in project.loader.context().files)
+    launched = (project.library.get(file.path) for file in project.loader.at_root.files)
     lines = plural(sum(len(document.lines) for document in launched if document), "line")
     return (
         f"[limits]\n# For each file that the agent loads by itself.\nlines = {Config().lines}\n"

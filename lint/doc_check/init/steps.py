@@ -44,7 +44,7 @@ def read_recorder_step(repo: Repo) -> Step:
 
 
 def search_step(project: Project) -> Step:
-    launched = [file.path for file in project.loader.context().files]
+    launched = [file.path for file in project.loader.at_root.files]
     for path in launched:
         if "doc-check search" in (project.repo.text(path) or ""):
             return Step(path)

@@ -116,7 +116,7 @@ def _launch_size(ls: Server, params: Any) -> dict[str, Any] | None:
             "lines": len(loaded.document.lines),
             "tokens": estimated_tokens(visible_text(loaded.document)),
         }
-        for loaded in workspace.project.loader.context().files
+        for loaded in workspace.project.loader.at_root.files
     ]
     return {"files": files}
 
