@@ -7,7 +7,7 @@ from doc_check.core import paths, words
 from doc_check.edit.citations import MovedLine, Note
 from doc_check.markdown.document import Document
 from doc_check.prose.orders import Force, strongest_order
-from doc_check.prose.sentences import sentence_spans
+from doc_check.prose.sentences import ends_with_colon, sentence_spans
 from doc_check.refs.resolve.sections import title_key
 from split_claude_md.index import earlier_lines
 from split_claude_md.lean.segments import SegmentReader
@@ -67,7 +67,7 @@ def crossing_directions(document: Document, places: Mapping[int, MovedLine]) -> 
             for match in words.pattern(f"topics.{direction}").finditer(block.prose):
                 line = document.line_at(block.start + match.start())
                 text, place = document.line_text(line), places.get(line)
-                introduces = direction == "below" and block.text.rstrip("*_ ").endswith((":", "："))
+                introduces = direction == "below" and ends_with_colon(block.text)
                 # A link says where it leads, and has been repointed.
                 if not place or introduces or "](#" in text:
                     continue

@@ -47,9 +47,7 @@ class _Finder:
         self._original = original
         self._pinned = pinned
         self._digest = Digest(original.project, original.document)
-        self._imports = {
-            original.document.line_at(each.word.start) for each in original.project.loader.imports(original.document)
-        }
+        self._imports = original.project.loader.import_lines(original.document)
         self.found = PastSessions([], set(), [], [])
 
     def visit(self, parent: Part) -> None:

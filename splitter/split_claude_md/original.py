@@ -125,5 +125,4 @@ class OriginalFile:
             raise DocCheckError(refusal)
 
     def ignored(self, files: list[str]) -> list[str]:
-        repo = self.project.repo
-        return repo.git.ignored(files) if repo.git else list(filter(repo.ignored, files))
+        return self.project.repo.kept_out_of_git(files)

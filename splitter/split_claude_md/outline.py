@@ -9,6 +9,7 @@ from doc_check.edit.elements import lines_inside_elements
 from doc_check.edit.tool_blocks import tool_blocks
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
+from doc_check.prose.sentences import ends_with_colon
 
 _LONGEST_LEAD_IN = 3  # lines; it is repeated over each part of what it leads in to
 _LONGEST_INTRODUCTION = 30  # of a first H1 among several, if it is to count as the title
@@ -156,7 +157,7 @@ class Outline:
     def _leads_in(self, block: Block, following: Part) -> bool:
         short = block.kind == "paragraph" and len(_own_lines(block)) <= _LONGEST_LEAD_IN
         adjacent = following.lines.start <= block.end_line + 2 and block.end_line + 1 not in self._uncuttable
-        return short and adjacent and block.text.rstrip("*_ ").endswith((":", "："))
+        return short and adjacent and ends_with_colon(block.text)
 
 
 def _own_lines(block: Block) -> range:

@@ -43,16 +43,18 @@ def own_name(portions: list[Portion]) -> str:
     return slug(largest.node.title) if len(largest.lines) >= weight(portions) * _NAMING_SHARE else ""
 
 
+def part_of(portion: Portion, child: Part) -> Portion:
+    first, last = (bisect_left(portion.lines, line) for line in (child.lines.start, child.lines.stop))
+    return Portion(child, portion.lines[first:last], portion.topic)
+
+
 def opened(portion: Portion) -> list[Portion]:
     """The parts of a portion. One that cannot be cut is its own only part."""
     while len(portion.node.children) == 1:
         [only] = portion.node.opened()
         portion = portion._replace(node=only)
-    parts = []
-    for child in portion.node.opened() if portion.node.children else [portion.node]:
-        first, last = (bisect_left(portion.lines, line) for line in (child.lines.start, child.lines.stop))
-        parts += [Portion(child, portion.lines[first:last], portion.topic)] if last > first else []
-    return parts
+    children = portion.node.opened() if portion.node.children else [portion.node]
+    return [part for child in children if (part := part_of(portion, child)).lines]
 
 
 class Packer:

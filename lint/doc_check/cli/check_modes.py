@@ -5,7 +5,7 @@ import os
 import shlex
 import sys
 
-from doc_check.config.load import PYPROJECT
+from doc_check.config.files import PYPROJECT
 from doc_check.core.findings import Report
 from doc_check.core.text import plural, printable
 from doc_check.engine.baseline import baseline_bytes, is_baseline

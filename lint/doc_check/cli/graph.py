@@ -9,14 +9,13 @@ from doc_check.cli.boundary import complain
 from doc_check.cli.main import COMMANDS
 from doc_check.config.model import GraphSettings
 from doc_check.core import paths
-from doc_check.core.errors import DocCheckError, UnreadableError
+from doc_check.core.errors import DocCheckError
 from doc_check.core.text import printable
 from doc_check.engine.selection import Selection
 from doc_check.graph.build import build_graph, open_for_graph
 from doc_check.graph.health import health_of
 from doc_check.graph.model import Graph
 from doc_check.graph.public import public_graph
-from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.repo.location import locate
 from doc_check.report.graph_file import is_graph, is_same_graph
@@ -58,7 +57,8 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
 def _draw(options: argparse.Namespace) -> int:
     project = open_for_graph(locate(), options.config)
     settings = project.config.graph or GraphSettings()
-    documents, failures = _read(project, options.all)
+    documents, errors = project.library.open_all(Selection(all_markdown=options.all).files(project))
+    failures = [printable(f"cannot read {error}") for error in errors.values()]
     # A gap would go unnoticed in a file, and an unread document's title could not be kept out of an export.
     if failures and (options.output or options.public or not documents):
         raise DocCheckError("\n".join([*failures, "no graph was drawn"]))
@@ -70,16 +70,6 @@ def _draw(options: argparse.Namespace) -> int:
     for failure in failures:
         complain("doc-check", failure)
     return 2 if failures else 0
-
-
-def _read(project: Project, all_markdown: bool) -> tuple[list[Document], list[str]]:
-    documents, failures = [], []
-    for path in Selection(all_markdown=all_markdown).files(project):
-        try:
-            documents.append(project.library.open(path))
-        except UnreadableError as error:
-            failures.append(printable(f"cannot read {error}"))
-    return documents, failures
 
 
 def _render(graph: Graph, settings: GraphSettings, form: str) -> Styled:

@@ -6,7 +6,6 @@ from importlib import import_module
 
 from doc_check.cli.boundary import complain
 from doc_check.core.findings import Report
-from doc_check.kinds import is_mounted
 from doc_check.repo.location import Location
 from doc_check.report import concise
 from doc_check.report.overview import overview
@@ -32,16 +31,11 @@ def print_report(report: Report, folder: str, form: str, *, stats: bool = False,
 
 
 def with_memory_paths(report: Report, location: Location) -> Report:
-    """Give the auto-memory's files their absolute paths, since the path that mounts them opens nothing."""
-
-    def shown(path: str) -> str:
-        return location.absolute(path) if is_mounted(path) else path
-
     findings = []
     for finding in report.findings:
-        edits = tuple(edit._replace(path=shown(edit.path)) for edit in finding.edits)
-        related = tuple(other._replace(path=shown(other.path)) for other in finding.related)
-        findings.append(finding._replace(path=shown(finding.path), edits=edits, related=related))
+        edits = tuple(edit._replace(path=location.shown(edit.path)) for edit in finding.edits)
+        related = tuple(other._replace(path=location.shown(other.path)) for other in finding.related)
+        findings.append(finding._replace(path=location.shown(finding.path), edits=edits, related=related))
     return report._replace(findings=findings)
 
 

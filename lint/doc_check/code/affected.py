@@ -11,7 +11,7 @@ from doc_check.code.mentions import Mention, mentioned_names, mentions
 from doc_check.code.passages import Cause, Passage, Touch, gathered, passage_lines
 from doc_check.code.touched_files import TouchedFiles
 from doc_check.code.touched_names import touched_names
-from doc_check.markdown.blocks import Block
+from doc_check.markdown.blocks import Block, row_or_block
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.refs.model import Reference
@@ -79,7 +79,7 @@ class _ReverseIndex:
         path, block = self._edited[reference], reference.block
         if not block or block.kind == "code":
             return None
-        text = block.parent.text if block.kind == "cell" and block.parent else block.text
+        text = row_or_block(block).text
         is_about_the_file = block not in specific and self._times_named[path] <= MOST_MENTIONS
         return self._files.contradicted(path, text) or (self._files.edited(path) if is_about_the_file else None)
 

@@ -10,7 +10,7 @@ from doc_check.code.declarations import Kind, defines, occurrences
 from doc_check.code.roles import is_ours, role
 from doc_check.code.spelling import is_plain_word
 from doc_check.core import paths
-from doc_check.git.command import blob_id
+from doc_check.git.command import blob_ids
 from doc_check.repo.code_state import FileFacts
 from doc_check.repo.tree import Repo
 from doc_check.store import StoreTable
@@ -85,7 +85,7 @@ class Code:
             found = {}
             for path in filter(is_ours, files):
                 if (data := self.content(path) or self._repo.content(path)) is not None:
-                    found[path] = _blob_ids(data, like)
+                    found[path] = blob_ids(data, like)
             return {None: found}
 
         blobs = self._repo.code_state.facts(_BLOBS, [None], examine)[None]
@@ -166,8 +166,3 @@ class Code:
 def _undashed_words(code: bytes) -> list[bytes]:
     """A dash ends any name that has none, so `a-b` holds `a` too."""
     return code.translate(_ONLY_UNDASHED_WORDS).split()
-
-
-def _blob_ids(data: bytes, like: str) -> tuple[str, ...]:
-    """Git may check out other line endings than it stores."""
-    return tuple(blob_id(each, like) for each in {data, data.replace(b"\r\n", b"\n") if b"\r" in data else data})

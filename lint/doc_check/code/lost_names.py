@@ -10,7 +10,7 @@ from doc_check.code.bare_flags import stems
 from doc_check.code.code import FEW_NAMES, LARGEST_HANDWRITTEN, Code, has, is_text, words
 from doc_check.code.declarations import Kind, defines
 from doc_check.code.old_versions import old_versions
-from doc_check.git.command import Git
+from doc_check.git.command import Git, with_line_feeds
 from doc_check.history.past import Past
 from doc_check.history.timeline import Version
 from doc_check.store import Key, StoreTable
@@ -62,13 +62,13 @@ class LostNames:
             content = self._git.blobs(unread) if are_small else self._git.small_blobs(unread)
             for blob in unread:
                 data = content.get(blob, b"")
-                self._blobs[blob] = _with_line_feeds(data) if is_text(data) else b""
+                self._blobs[blob] = with_line_feeds(data) if is_text(data) else b""
         return self._blobs
 
     def _uncommitted(self, names: set[str]) -> dict[str, LostName]:
         found, by_stem = {}, _by_stem(names) if self._edited else {}
         for path in sorted(self._edited):
-            old, new = self._before_edits[self._tree[path]], _with_line_feeds(self._code.content(path))
+            old, new = self._before_edits[self._tree[path]], with_line_feeds(self._code.content(path))
             lost_words = words(_lines_not_in(old, set(new.split(b"\n")))) if len(old) <= LARGEST_HANDWRITTEN else []
             steps = self._past.timeline.steps(path)  # none in a clone that lacks old trees
             for name in _named(by_stem, lost_words) if steps else ():
@@ -158,7 +158,7 @@ class LostNames:
     def _at_head(self, path: str) -> bytes:
         blob = self._tree.get(path, "")
         if blob and path not in self._edited:
-            return _with_line_feeds(self._code.content(path))
+            return with_line_feeds(self._code.content(path))
         return self._before_edits[blob] if blob else b""
 
     @property
@@ -179,11 +179,6 @@ def _lines_not_in(code: bytes, seen: set[bytes]) -> bytes:
     fresh = set(code.split(b"\n")) - seen
     seen |= fresh
     return b"\n".join(fresh)
-
-
-def _with_line_feeds(code: bytes) -> bytes:
-    """So that a file reads the same from git and from a work tree with other line endings."""
-    return code.replace(b"\r\n", b"\n") if b"\r" in code else code
 
 
 def _by_stem(names: set[str]) -> dict[bytes, list[str]]:

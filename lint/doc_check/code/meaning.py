@@ -23,7 +23,7 @@ def speaks_of_today(document: Document, mention: Mention) -> bool:
         return False
     if mention.block.kind == "code":
         # A listing may call functions of its own, or ones that stand for the reader's.
-        if document.text.startswith("(", mention.end):
+        if mention.is_called:
             return not (around.is_hypothetical or _is_defined_in_listing(document, mention.name))
         return not _is_local_variable(mention)
     # "Updated `a`" reports an edit, but "Updated daily. Call `a`" does not.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from doc_check.code.spelling import is_plain_word
-from doc_check.markdown.blocks import Block
+from doc_check.markdown.blocks import Block, as_written
 from doc_check.markdown.document import Document
 from doc_check.refs.extract.shapes import has_file_name
 from doc_check.refs.extract.shell import SHELL_LANGUAGES
@@ -35,6 +35,10 @@ class Mention(NamedTuple):
     @property
     def is_flag(self) -> bool:
         return self.name.startswith("--")
+
+    @property
+    def is_called(self) -> bool:
+        return self.block.text.startswith("(", self.end - self.block.start)
 
 
 @by_content
@@ -75,7 +79,7 @@ def _in_text(block: Block) -> Iterator[tuple[str, int]]:
     yield from _distinctive(_CALL, block) if "(" in text else ()
     for inline in block.inlines if "`" in text else ():
         if inline.kind == "code":
-            written = text[inline.start - block.start : inline.end - block.start]
+            written = as_written(block, inline)
             yield from _span_names(written.strip("`").rstrip(), inline.end - len(written.lstrip("`")))
 
 

@@ -9,6 +9,7 @@ from doc_check.code.mentions import SETTINGS_LANGUAGES, Mention, mentions
 from doc_check.code.programs import Receiver, receiver
 from doc_check.code.spelling import is_plain_word
 from doc_check.core import paths
+from doc_check.markdown.blocks import row_or_block
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 
@@ -24,7 +25,7 @@ def tie(project: Project, document: Document, mention: Mention, dropped: Dropped
     is_reusable = project.kind(document.path).is_reusable
     names_file = _names_file(document.text, dropped.path)
     # The missing file has a finding of its own, and whoever mends that mends this.
-    if is_deleted and names_file and (mention.is_flag or _names_file(_passage(mention), dropped.path)):
+    if is_deleted and names_file and (mention.is_flag or _names_file(row_or_block(mention.block).text, dropped.path)):
         return Tie.NONE
     if mention.is_flag:
         given_to = receiver(project, document, mention, dropped.path)
@@ -46,24 +47,18 @@ def tie(project: Project, document: Document, mention: Mention, dropped: Dropped
     folder = paths.parent(dropped.path)
     if folder and folder not in project.repo.folders:
         return Tie.NONE
-    return Tie.BY_SPELLING if _is_particular(document, mention, is_reusable, is_deleted) else Tie.NONE
+    return Tie.BY_SPELLING if _is_particular(mention, is_reusable, is_deleted) else Tie.NONE
 
 
-def _is_particular(document: Document, mention: Mention, is_reusable: bool, is_deleted: bool) -> bool:
+def _is_particular(mention: Mention, is_reusable: bool, is_deleted: bool) -> bool:
     """Whether a match of the spelling is unlikely to be chance. Skills and samples of code make up their names."""
-    is_called = document.text.startswith("(", mention.end)
     is_in_listing = mention.block.kind == "code"
     if is_reusable:
-        return is_called and not is_in_listing and not is_deleted
-    return not is_deleted or not (is_plain_word(mention.name) or (is_called and is_in_listing))
+        return mention.is_called and not is_in_listing and not is_deleted
+    return not is_deleted or not (is_plain_word(mention.name) or (mention.is_called and is_in_listing))
 
 
 def _names_file(text: str, path: str) -> bool:
     """A path with another folder, as `web/index.ts` for `api/index.ts`, names another file."""
     folder, name = re.escape(paths.name(paths.parent(path))), re.escape(paths.name(path))
     return re.search(rf"(?<![\w.-])(?:{folder}/|(?<!\w/)){name}(?![\w-])", text) is not None
-
-
-def _passage(mention: Mention) -> str:
-    block = mention.block
-    return block.parent.text if block.kind == "cell" and block.parent else block.text

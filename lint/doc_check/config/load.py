@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
+from doc_check.config.files import OWN_FILE, PYPROJECT
 from doc_check.config.model import Config, FactSettings, GraphSettings, IndexSettings, SummarySettings, SyncSettings
 from doc_check.config.options import read_rules
 from doc_check.config.table import Table
 from doc_check.core.errors import DocCheckError
 from doc_check.core.text import Source
 
-OWN_FILE = ".doc-check.toml"
-PYPROJECT = "pyproject.toml"
 _KEYS = (
     "include",
     "exclude",
@@ -35,10 +34,6 @@ def find_config(read: Callable[[str], bytes | None]) -> Config:
     if (data := read(PYPROJECT)) is not None and b"doc-check" in data:
         return parse_config(PYPROJECT, data)
     return Config()
-
-
-def has_our_table(pyproject: str) -> bool:
-    return "[tool.doc-check" in pyproject
 
 
 def parse_config(path: str, data: bytes) -> Config:

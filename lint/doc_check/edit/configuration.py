@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Sequence
 from typing import Any
 
-from doc_check.config.load import OWN_FILE, PYPROJECT
+from doc_check.config.files import OWN_FILE, PYPROJECT
 from doc_check.config.model import SummarySettings
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Edit

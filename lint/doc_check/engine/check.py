@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, get_args
 from doc_check.api.rule import Rule, Trait
 from doc_check.api.run import Run
 from doc_check.code.mentions import mentioned_names
-from doc_check.core.errors import DocCheckError, UnreadableError
+from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Finding, Report, RuleCount, Severity, by_place
 from doc_check.engine.limitations import git_failures, notices
 from doc_check.engine.registry import enabled_rules
 from doc_check.engine.screen import Screen
 from doc_check.engine.selection import Selection
-from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 
 if TYPE_CHECKING:
@@ -36,7 +35,8 @@ def check(
     """Run every rule that is on, or those of them that have the trait `only`."""
     enabled = enabled_rules(project.config, project.repo.store)
     rules = {name: rule for name, rule in enabled.items() if not only or only in rule.traits}
-    documents, unread = _read(project, progress(selection.files(project), "Reading"))
+    documents, errors = project.library.open_all(progress(selection.files(project), "Reading"))
+    unread = {path: f"cannot check {error}" for path, error in errors.items()}
     # Linking to a shared file elsewhere is sound practice. It fails the run only when that leaves nothing checked.
     outside = [unread.pop(path) for path in list(unread) if documents and project.repo.real(path) is None]
     if second_process and any(map(_judges_names, rules.values())):
@@ -63,16 +63,6 @@ def check(
 
 def _judges_names(rule: Rule) -> bool:
     return "flags" in rule.traits or "symbols" in rule.traits
-
-
-def _read(project: Project, files: Iterable[str]) -> tuple[list[Document], dict[str, str]]:
-    documents, unread = [], {}
-    for path in files:
-        try:
-            documents.append(project.library.open(path))
-        except UnreadableError as error:
-            unread[path] = f"cannot check {error}"
-    return documents, unread
 
 
 def _findings(run: Run) -> list[Finding]:

@@ -15,6 +15,7 @@ from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.prose.orders import Force, strongest_order
+from doc_check.prose.sentences import ends_with_colon
 from doc_check.store import by_content
 
 FEWEST_SHARED_WORDS = 4  # that make two statements one, with no label and nothing else to go by
@@ -197,6 +198,6 @@ def _is_asserted(document: Document, position: int) -> bool:
     place = Occurrence(document, position)
     statement = place.statement
     block = block_at(document, statement.start)
-    if not block or statement.kind == "code" or place.excerpt.text.rstrip("*_ ").endswith((":", "：")):
+    if not block or statement.kind == "code" or ends_with_colon(place.excerpt.text):
         return False
     return is_of_today(document, block, statement.start, statement.start)

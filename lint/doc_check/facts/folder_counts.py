@@ -12,6 +12,7 @@ from doc_check.facts.model import StatedFact, TextRange
 from doc_check.facts.stance import block_at, is_of_today, sentence_around
 from doc_check.history.past import UNCOMMITTED
 from doc_check.history.phrases import Phrase
+from doc_check.markdown.blocks import row_or_block
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.refs.model import Reference
@@ -78,7 +79,7 @@ class FolderCounts:
     def _counts_of_folders(self, document: Document) -> Iterator[_FolderCount]:
         for count in counts(document):
             block = block_at(document, count.start)
-            whole = block.parent if block and block.kind == "cell" else block
+            whole = row_or_block(block) if block else None
             if not block or not whole or "/" not in whole.text:
                 continue
             before, after = sentence_around(block, count.start, count.end)

@@ -12,6 +12,7 @@ from doc_check.facts.subjects import are_alike, file_subject, subject
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.prose.orders import Force, strongest_order
+from doc_check.prose.sentences import ends_with_colon
 from doc_check.store import by_content
 
 FEWEST_COMMON_ITEMS = 2
@@ -41,7 +42,7 @@ def _lists(document: Document) -> list[tuple[str, _List]]:
         if block.kind != "list" or lead.kind not in ("paragraph", "heading"):
             continue
         written = [_first_text(item) for item in block.children]
-        is_announced = lead.kind == "paragraph" and lead.text.rstrip("*_ ").endswith((":", "："))
+        is_announced = lead.kind == "paragraph" and ends_with_colon(lead.text)
         if not is_announced and any(text.count(" ") >= MOST_WORDS_IN_A_NAME for text in written):
             continue
         title, items = key_of(lead.text), {key_of(text): text for text in written}

@@ -78,7 +78,7 @@ class Quotes:
         return is_its_own or (not kind.is_template and self._project.kind(quote.target).is_entry_point)
 
     def _elsewhere(self, quote: Quote, quotation: str) -> TextRange | None:
-        longest = max(" ".join(quoted_parts(quotation)).split(), key=len)
+        longest = _longest_word(quotation)
         for source, folded in self._live_texts:
             if longest in folded and source.path != quote.words.source.path:
                 lines = _wording(source).find(quotation)
@@ -117,9 +117,13 @@ def _wording(source: Source) -> Wording:
     return Wording(source.text)
 
 
+def _longest_word(quotation: str) -> str:
+    """Most texts lack it, which is quick to see."""
+    return max(" ".join(quoted_parts(quotation)).split(), key=len)
+
+
 def _holds(phrase: Phrase, text: str) -> bool:
-    longest = max(" ".join(quoted_parts(phrase.text)).split(), key=len)
-    return longest in text.casefold() and Wording(text).find(phrase.text) is not None
+    return _longest_word(phrase.text) in text.casefold() and Wording(text).find(phrase.text) is not None
 
 
 def _is_meant(document: Document, reference: Reference, quotation: Quotation) -> bool:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 
 from doc_check.core import words
-from doc_check.markdown.blocks import Block
+from doc_check.markdown.blocks import Block, row_or_block
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.prose.dates import date_in
@@ -26,7 +26,7 @@ def block_at(document: Document, offset: int) -> Block | None:
 
 def sentence_around(block: Block, start: int, end: int) -> tuple[str, str]:
     """The sentence before and after a place. In code that is the line, and in a table the row."""
-    whole = block.parent if block.kind == "cell" and block.parent else block
+    whole = row_or_block(block)
     before = sentence_before(whole.text, start - whole.start)
     after = sentence_after(whole.text, end - whole.start)
     if block.kind == "code":

@@ -147,7 +147,7 @@ class Versions:
 
     def _speaks_for(self, pin: _Pin, document: Document, block: Block) -> bool:
         """Below a package, another one may be a side project with needs of its own, unless the section names it."""
-        path, folder = document.path, paths.parent(pin.manifest.path).removesuffix("requirements").rstrip("/")
+        path, folder = document.path, _package_folder(pin.manifest.path)
         if paths.is_within(path, folder) or self._manifests.keys().isdisjoint(paths.lineage(paths.parent(path))):
             return True
         section = document.section_at(block.start)
@@ -210,8 +210,13 @@ class Versions:
         found = defaultdict(list)
         for path in sorted(filter(is_manifest, self._project.repo.files), key=lambda each: (each.count("/"), each)):
             if not _SAMPLE.search(path) and not self._project.kind(path).is_template:
-                found[paths.parent(path).removesuffix("requirements").rstrip("/")].append(path)
+                found[_package_folder(path)].append(path)
         return dict(found)
+
+
+def _package_folder(manifest: str) -> str:
+    """The files in `requirements/` speak for the folder above."""
+    return paths.parent(manifest).removesuffix("requirements").rstrip("/")
 
 
 def _admits(declared: Declared, mention: VersionMention) -> bool:

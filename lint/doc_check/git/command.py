@@ -201,3 +201,13 @@ def blob_id(data: bytes, like: str) -> str:
 
     digest = hashlib.sha1 if len(like) == 40 else hashlib.sha256
     return digest(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()
+
+
+def blob_ids(data: bytes, like: str) -> tuple[str, ...]:
+    """The ids that a file of the work tree may have in git, which can check out other line endings than it stores."""
+    return tuple(blob_id(each, like) for each in {data, with_line_feeds(data)})
+
+
+def with_line_feeds(data: bytes) -> bytes:
+    """So that a file reads the same from git and from a work tree with other line endings."""
+    return data.replace(b"\r\n", b"\n") if b"\r" in data else data

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Protocol, TypeVar
 
 from doc_check.core.text import decode
-from doc_check.git.command import Git, blob_id
+from doc_check.git.command import Git, blob_ids
 from doc_check.history.diffs import Diffs
 from doc_check.history.log import CommitLog, read_log
 from doc_check.history.timeline import Timeline
@@ -86,9 +86,7 @@ class Past:
         if not blob or path not in self.work_tree.files:
             return bool(blob)
         data = self.work_tree.content(path)
-        if data is None or blob_id(data, like=blob) == blob:
-            return False
-        return blob_id(data.replace(b"\r\n", b"\n"), like=blob) != blob  # git may check out other line endings
+        return data is not None and blob not in blob_ids(data, like=blob)
 
     def _read_timeline(self) -> Timeline:
         diffs = Diffs(self.git, self.store, self.extent)

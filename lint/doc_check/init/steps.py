@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Callable
 from typing import NamedTuple
 
-from doc_check.config.load import OWN_FILE
+from doc_check.config.files import OWN_FILE
 from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
 from doc_check.core.text import bom_of

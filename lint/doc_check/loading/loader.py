@@ -106,6 +106,9 @@ class Loader:
             self._imports[document] = [each for each in found if each]
         return self._imports[document]
 
+    def import_lines(self, document: Document) -> set[int]:
+        return {document.line_at(each.word.start) for each in self.imports(document)}
+
     def shadowing_file(self, folders: list[str]) -> str | None:
         """The file in these folders that keeps Claude Code from reading AGENTS.md."""
         candidates = (paths.child(folder, name) for folder, name in product(folders, CLAUDE_FILES))

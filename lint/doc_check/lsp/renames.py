@@ -7,7 +7,7 @@ from doc_check.core.findings import Edit
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.refs.judge.excuses import Surroundings
-from doc_check.refs.model import DECLARED, Reference
+from doc_check.refs.model import DECLARED, LINKS, Reference
 from doc_check.refs.resolve.resolver import Reading
 from doc_check.refs.resolve.spelling import respelled, rewritten
 
@@ -56,7 +56,7 @@ def _renamed(path: str, renames: Mapping[str, str]) -> str:
 
 def _speaks_of_today(project: Project, document: Document, reference: Reference) -> bool:
     """A link must work wherever it stands, but a path in a statement about the past is part of its wording."""
-    if reference.kind in (*DECLARED, "wiki") or reference.block is None:
+    if reference.kind in LINKS or reference.block is None:
         return True
     around = Surroundings(document, reference.block, reference.start, reference.end)
     return not project.is_history(document.path) and not around.is_past_or_denied

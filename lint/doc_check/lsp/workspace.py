@@ -76,7 +76,7 @@ class Workspace:
         overlay, project = self._overlay(), self.project
         if self._stale or not project or not project.repo.overlay.keys() <= overlay.keys():
             self.location = locate(self.location.root)  # HEAD may have moved
-            self._ignored = self._git_ignored()
+            self._ignored = set(Repo(self.location).kept_out_of_git(sorted(self._paths)))
             listed = {path: data for path, data in overlay.items() if path not in self._ignored}
             project = Project.of(Repo(self.location, listed, self._store))
             self._stale = False
@@ -95,10 +95,6 @@ class Workspace:
             for buffer in self.buffers.values()
             if not buffer.saved or _is_text(disk, buffer.path)
         }
-
-    def _git_ignored(self) -> set[str]:
-        git = self.location.git
-        return set(git.ignored(sorted(self._paths)) if git else filter(Repo(self.location).ignored, self._paths))
 
     def _check(self, project: Project) -> dict[str, list[Finding]]:
         findings: dict[str, list[Finding]] = {path: [] for path in sorted(self._open_in(project))}

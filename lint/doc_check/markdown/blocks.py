@@ -105,6 +105,16 @@ class Block:
         return 0, len(text.rstrip(" \t")) if has_inlines else 0
 
 
+def row_or_block(block: Block) -> Block:
+    """A cell is read with the rest of its row."""
+    return block.parent if block.kind == "cell" and block.parent else block
+
+
+def as_written(block: Block, inline: Inline) -> str:
+    """With its markup, such as the backticks of a code span."""
+    return block.text[inline.start - block.start : inline.end - block.start]
+
+
 def parse_blocks(source: Source, first_line: int) -> list[Block]:
     """The top-level blocks from `first_line` on."""
     if source.lines and max(map(len, source.lines)) > limits.LINE_CHARACTERS:

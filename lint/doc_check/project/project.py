@@ -2,7 +2,8 @@
 
 from functools import cached_property
 
-from doc_check.config.load import OWN_FILE, PYPROJECT, find_config, parse_config
+from doc_check.config.files import OWN_FILE, PYPROJECT
+from doc_check.config.load import find_config, parse_config
 from doc_check.config.model import Config
 from doc_check.core import paths
 from doc_check.kinds import FileKind

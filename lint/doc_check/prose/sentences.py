@@ -56,6 +56,11 @@ def sentence_after(text: str, offset: int) -> str:
     return text[offset : mark.start() if mark else offset + REACH]
 
 
+def ends_with_colon(text: str) -> bool:
+    """As a lead-in does, in bold or not."""
+    return text.rstrip("*_ ").endswith((":", "："))
+
+
 def is_in_quotes(before: str) -> bool:
     """Whether a quotation is still open after these words."""
     return sum(map(before.count, '"“”「」')) % 2 == 1

@@ -1,5 +1,7 @@
 """Each file, parsed once."""
 
+from collections.abc import Iterable
+
 from doc_check.core.errors import UnreadableError
 from doc_check.markdown.document import Document
 from doc_check.repo.tree import Repo
@@ -30,6 +32,16 @@ class Library:
                 self._refused[real] = error
                 raise
         return self._parsed[real]
+
+    def open_all(self, files: Iterable[str]) -> tuple[list[Document], dict[str, UnreadableError]]:
+        """Those that can be read, and the error of each other one."""
+        documents, errors = [], {}
+        for path in files:
+            try:
+                documents.append(self.open(path))
+            except UnreadableError as error:
+                errors[path] = error
+        return documents, errors
 
     def get(self, path: str) -> Document | None:
         try:

@@ -3,10 +3,11 @@
 import os
 from typing import NamedTuple
 
+from doc_check.config.files import OWN_FILE, PYPROJECT, has_our_table
 from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
 from doc_check.git.command import Git, GitError
-from doc_check.kinds import MEMORY_MOUNT
+from doc_check.kinds import MEMORY_MOUNT, is_mounted
 from doc_check.store import Store
 
 STATE_FOLDER = ".doc-check-cache"
@@ -48,6 +49,10 @@ class Location(NamedTuple):
             return self.memory + path.removeprefix(MEMORY_MOUNT)
         return f"{self.root}/{path}"
 
+    def shown(self, path: str) -> str:
+        """A file of the auto-memory goes by its absolute path, since the path that mounts it opens nothing."""
+        return self.absolute(path) if is_mounted(path) else path
+
     def inside(self, absolute: str) -> str | None:
         """The project path of an absolute one, if it has any."""
         if self.memory and (path := _below(self.memory, absolute)) is not None:
@@ -80,9 +85,9 @@ def locate(start: str = ".", fallback: str | None = None) -> Location:
 
 
 def _has_config(folder: str) -> bool:
-    pyproject = os.path.join(folder, "pyproject.toml")
+    pyproject = os.path.join(folder, PYPROJECT)
     if os.path.isfile(pyproject) and os.access(pyproject, os.R_OK):
-        with open(pyproject, "rb") as file:
-            if b"[tool.doc-check" in file.read():
+        with open(pyproject, encoding="utf-8", errors="replace") as file:
+            if has_our_table(file.read()):
                 return True
-    return os.path.isfile(os.path.join(folder, ".doc-check.toml"))
+    return os.path.isfile(os.path.join(folder, OWN_FILE))

@@ -192,6 +192,10 @@ class Repo:
                 return verdict
         return False
 
+    def kept_out_of_git(self, files: list[str]) -> list[str]:
+        """Those that any ignore file covers, the user's own included. With no git, the project's files decide."""
+        return self.git.ignored(files) if self.git else list(filter(self.ignored, files))
+
     def _find(self, path: str) -> str | None:
         if path in self.listing.sparse:
             return path

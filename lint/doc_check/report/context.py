@@ -5,7 +5,6 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from doc_check.core.text import plural, printable
-from doc_check.kinds import is_mounted
 from doc_check.loading.entries import ListEntry
 from doc_check.loading.listings import ROOM_WITH_SMALL_WINDOW, listed_line
 from doc_check.loading.loader import Context, Loaded, Moment
@@ -25,9 +24,6 @@ class Session(NamedTuple):
     context: Context
     read: str | None
     entries: dict[Moment, list[ListEntry]]
-
-    def shown(self, path: str) -> str:
-        return self.location.absolute(path) if is_mounted(path) else path
 
     @property
     def skipped(self) -> list[tuple[str, str]]:
@@ -53,7 +49,7 @@ def as_json(session: Session, with_sections: bool) -> Styled:
     files = []
     for file in session.context.files:
         record = {
-            "path": session.shown(file.path),
+            "path": session.location.shown(file.path),
             "loaded": file.moment,
             "imported_by": file.imported_by,
             "lines": len(file.document.lines),
@@ -93,7 +89,7 @@ def as_tree(session: Session, with_sections: bool) -> Styled:
         yield from _listings(session.listed(moment), moment)
     for file in session.context.files if with_sections else ():
         if parts := _parts(file.document):
-            yield f"Sections of {printable(session.shown(file.path))}, largest first\n", "bold"
+            yield f"Sections of {printable(session.location.shown(file.path))}, largest first\n", "bold"
             yield from _part_lines(parts, max(1, _tokens([file])), "")
             yield "\n"
     if session.skipped:
@@ -106,7 +102,7 @@ def _branches(session: Session, children: dict[str | None, list[Loaded]], import
         last = file is children[importer][-1]
         link = f" -> {file.document.path}" if file.document.path != file.path else ""
         origin = f", imported by {file.imported_by}" if file.imported_by != importer else ""
-        yield f"{indent}{'└── ' if last else '├── '}{printable(session.shown(file.path) + link)}"
+        yield f"{indent}{'└── ' if last else '├── '}{printable(session.location.shown(file.path) + link)}"
         yield f"  {_size([file])}{printable(origin)}\n", "dim"
         yield from _branches(session, children, file.path, indent + ("    " if last else "│   "))
 

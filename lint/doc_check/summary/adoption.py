@@ -93,7 +93,7 @@ def _ensure_same_visibility(project: Project, digest: str, receivers: list[str])
 def _staying(project: Project, digest: Document, entries: list[Entry], would_unload: bool) -> dict[Entry, str]:
     is_imported = any(file.document.path == digest.path for file in project.loader.everything.files)
     is_loaded = is_imported or project.kind(digest.path).is_entry_point
-    imports = {digest.line_at(each.word.start) for each in project.loader.imports(digest)} if is_imported else set()
+    imports = project.loader.import_lines(digest) if is_imported else set()
     owned: set[int] = set()
     for block in tool_blocks(digest):
         if block.is_generated:

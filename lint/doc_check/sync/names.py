@@ -49,9 +49,8 @@ class InventedNames:
 
     def _is_invented(self, document: Document, mention: Mention, rewrite: Rewrite) -> bool:
         name = mention.name
-        is_call = document.text.startswith("(", mention.end)
         # A plain word in a code span may be a value or a product, unless it takes the place of a name.
-        if is_plain_word(name) and not is_call and not _replaces(rewrite, "symbol"):
+        if is_plain_word(name) and not mention.is_called and not _replaces(rewrite, "symbol"):
             return False
         if is_vendors(name) or is_foreign(self._project, document, mention, ""):
             return False

@@ -10,7 +10,7 @@ from doc_check.code.change import Change
 from doc_check.code.hunks import Excerpt
 from doc_check.code.passages import Cause, Passage, Touch, gathered, lines_around
 from doc_check.core import paths
-from doc_check.core.errors import DocCheckError, UnreadableError
+from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Edit, Finding, by_place
 from doc_check.core.text import plural
 from doc_check.engine.baseline import keys_of
@@ -37,18 +37,15 @@ class Survey:
         difference = difference_since(project.repo, revision)
         self.change = Change(difference)
         self.unknown = difference.unknown
-        self.documents: list[Document] = []
         self.failures: list[str] = []
         self._shared: list[str] = []
         if not (files := covered(project)):
             raise DocCheckError(f"nothing to check: there is no Markdown but history in {project.repo.location.root}")
-        for path in files:
-            try:
-                self.documents.append(project.library.open(path))
-            except UnreadableError as error:
-                # As in a check, a link to a shared file elsewhere fails the run only when nothing else is read.
-                is_shared = project.repo.real(path) is None
-                (self._shared if is_shared else self.failures).append(f"cannot check {error}")
+        self.documents, errors = project.library.open_all(files)
+        for path, error in errors.items():
+            # As in a check, a link to a shared file elsewhere fails the run only when nothing else is read.
+            is_shared = project.repo.real(path) is None
+            (self._shared if is_shared else self.failures).append(f"cannot check {error}")
         if not self.documents:
             self.failures, self._shared = self.failures + self._shared, []
 

@@ -1,6 +1,5 @@
 """What a lean root imports, if the text that must stay loaded is still over the limit."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 
 from doc_check.core import words
@@ -10,8 +9,7 @@ from split_claude_md.lean.root import is_mostly_rules
 from split_claude_md.lean.segments import Shape
 from split_claude_md.lean.uses import Sorted, Use
 from split_claude_md.original import OriginalFile
-from split_claude_md.outline import Part
-from split_claude_md.packing import Packer, Portion, weight
+from split_claude_md.packing import Packer, Portion, part_of, weight
 from split_claude_md.plan import Destination, Plan, Route, Stretch, lines_of, without
 from split_claude_md.planner import named_files
 from split_claude_md.rewrite import root_lines
@@ -84,7 +82,7 @@ class Overflow:
         longest = self._original.limit * LONGEST_WHOLE if is_divided else self._original.limit
         if node.children and (has_bound_text or len(held) > longest):
             for child in node.children:
-                yield from self._sections(_within(portion, child))
+                yield from self._sections(part_of(portion, child))
         else:
             is_rules = is_mostly_rules(self._original, self._found, node, held) or self._share_of_rules(portion) > 1 / 2
             yield portion._replace(topic=CONVENTIONS if is_rules else CONTEXT)
@@ -124,8 +122,3 @@ def _not_fitting(portions: list[Portion], room: int) -> list[Portion]:
         else:
             left.append(portion)
     return left
-
-
-def _within(portion: Portion, child: Part) -> Portion:
-    first, last = (bisect_left(portion.lines, line) for line in (child.lines.start, child.lines.stop))
-    return Portion(child, portion.lines[first:last])

@@ -31,9 +31,8 @@ _FRONTMATTER_LINES = 4  # besides the globs
 
 def lean_plan(original: OriginalFile, frame: Frame, overflow: Route, also_kept: Collection[int] = ()) -> Plan:
     """`overflow` is the way for what must stay loaded and does not fit. `also_kept` are lines that cannot leave."""
-    imports = original.project.loader.imports(original.document)
-    bound = {*original.outline.fixed, *index.earlier_lines(original)}
-    bound.update(original.document.line_at(each.word.start) for each in imports)
+    imports = original.project.loader.import_lines(original.document)
+    bound = {*original.outline.fixed, *index.earlier_lines(original), *imports}
     for line in also_kept:  # with the rest of its list, with which it may be compared
         bound.update(next((part.lines for part in original.outline.path_to(line)[1:] if not part.level), [line]))
     return _LeanPlanner(original, frame, bound).plan(overflow)

@@ -12,6 +12,7 @@ from doc_check.core import words
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.prose.orders import Force, Order, has_open_task, strongest_order
+from doc_check.prose.sentences import ends_with_colon
 from split_claude_md.outline import Part
 
 _SHELLS = ("sh", "bash", "zsh", "shell", "console", "fish", "powershell", "ps1", "cmd")
@@ -213,7 +214,7 @@ def _orders_in(document: Document, block: Block) -> Iterator[PlacedOrder]:
             # A line such as "Never do this:" needs what follows it.
             item = block.parent
             heads_list = item and [each.kind for each in item.children] == ["paragraph", "list"]
-            leads_in = heads_list or block.text.rstrip("*_ ").endswith((":", "："))
+            leads_in = heads_list or ends_with_colon(block.text)
             last = item.end_line if item and leads_in else block.end_line
             yield PlacedOrder(order.force, block.line, list(range(block.line, last + 1)))
     elif block.kind == "table":

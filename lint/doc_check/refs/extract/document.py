@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from doc_check.core import paths
 from doc_check.core.text import Source
-from doc_check.markdown.blocks import Block
+from doc_check.markdown.blocks import Block, as_written
 from doc_check.markdown.document import Document
 from doc_check.markdown.inline import Inline
 from doc_check.refs.extract import links
@@ -79,7 +79,7 @@ def _running_text(document: Document, block: Block) -> Iterator[Reference]:
 
 
 def _code_span(document: Document, block: Block, inline: Inline) -> Reference | None:
-    written = block.text[inline.start - block.start : inline.end - block.start]
+    written = as_written(block, inline)
     content = written.strip("`").strip()
     start = inline.start + written.index(content)
     return mention(document, "code", Piece(unwrapped(content), start, start + len(content)), block)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from doc_check.markdown.blocks import Block
+from doc_check.markdown.blocks import Block, as_written
 from doc_check.markdown.document import Document
 from doc_check.refs.extract.shapes import mention, unwrapped
 from doc_check.refs.model import Piece, Reference
@@ -49,7 +49,7 @@ def commands(document: Document) -> Iterator[Command]:
         elif "`" in block.text:
             for inline in block.inlines:
                 if inline.kind == "code" and " " in inline.value:
-                    written = block.text[inline.start - block.start : inline.end - block.start]
+                    written = as_written(block, inline)
                     if re.search(r"\s", unwrapped(written)):
                         yield from _commands(written.replace("`", " ").replace("\n", " "), inline.start, block)
 

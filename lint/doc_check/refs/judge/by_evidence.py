@@ -34,11 +34,10 @@ def folder_that_comes_and_goes(suspect: Suspect) -> bool:
         return not suspect.is_whole and (is_prefix or suspect.setting.kind.is_reusable)
     if suspect.reference.path.strip("./") in suspect.setting.folders_to_fill:
         return True
-    removed = suspect.repo.history.removed_under(suspect.path)
-    held_code = any(map(is_source, removed))
+    held_code = suspect.held_source
     if suspect.setting.kind.is_reusable and (suspect.reference.partial or not suspect.is_whole or not held_code):
         return not conventions.is_tool_file(suspect.path)
-    removals = Counter(removed.values())
+    removals = Counter(suspect.repo.history.removed_under(suspect.path).values())
     return not held_code and len(removals) >= _FEWEST_TAKINGS and removals[suspect.fate.commit] <= _MOST_LAST_FILES
 
 

@@ -2,7 +2,6 @@
 
 from doc_check.core import paths
 from doc_check.kinds import FileRole
-from doc_check.refs.extract.shapes import is_source
 from doc_check.refs.judge import conventions
 from doc_check.refs.judge.suspects import Suspect
 from doc_check.refs.model import DECLARED, LINKS
@@ -44,8 +43,7 @@ def may_be_made_again(suspect: Suspect) -> bool:
         return False
     if suspect.fate and suspect.fate.was_moved:
         # A program may fill an emptied folder of data again, but none writes source files back.
-        held_source = any(map(is_source, suspect.repo.history.removed_under(suspect.path)))
-        return suspect.is_folder and bool(suspect.code_lines) and not held_source
+        return suspect.is_folder and bool(suspect.code_lines) and not suspect.held_source
     is_tools_folder = suspect.is_folder and conventions.is_tool_file(suspect.path)
     return is_tools_folder or bool(suspect.code_lines) or suspect.reference.partial or suspect.around.says("optional")
 

@@ -77,7 +77,7 @@ def _string_to_seek(suspect: Suspect) -> str | None:
         return None
     written = _written(suspect)
     if suspect.ground in IN_GIT:
-        if suspect.is_folder and not any(map(is_source, suspect.repo.history.removed_under(suspect.path))):
+        if suspect.is_folder and not suspect.held_source:
             return max(written.split("/"), key=len)
         return written if "/" in written or not suspect.is_folder else None
     if suspect.ground != "likeness":

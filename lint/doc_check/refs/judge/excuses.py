@@ -8,7 +8,7 @@ from doc_check.core import words
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.prose.dates import day_in, starts_with_date
-from doc_check.prose.sentences import REACH, sentence_after, sentence_before
+from doc_check.prose.sentences import REACH, ends_with_colon, sentence_after, sentence_before
 from doc_check.refs.index import ReferenceIndex
 from doc_check.store import by_content
 
@@ -215,7 +215,7 @@ def _leads_in(block: Block) -> bool:
     if block.kind != "paragraph":
         return False
     in_item = block.parent is not None and block.parent.kind == "item"
-    return in_item or block.text[-REACH:].rstrip("*_ ").endswith((":", "：")) or len(block.text) < _LONGEST_LABEL
+    return in_item or ends_with_colon(block.text[-REACH:]) or len(block.text) < _LONGEST_LABEL
 
 
 def _last_sentence(text: str) -> str:

@@ -178,6 +178,11 @@ class Suspect:
         return self.repo.history.held(self.path)
 
     @property
+    def held_source(self) -> bool:
+        """Whether it is a folder from which a source file was removed."""
+        return any(map(is_source, self.repo.history.removed_under(self.path)))
+
+    @property
     def never_existed(self) -> bool:
         """Whether it may be made up. A relation never is, and a chance match with a former file proves nothing."""
         return self.reference.kind != "relation" and (self.ground == "likeness" or not self.was_held)
