@@ -66,6 +66,7 @@ def test_twins_that_differ_in_a_value(sandbox, form, ours, theirs):
         ("This page was last reviewed on {}.", "2026-01-02", "2026-03-04"),
         ("Then go on to step {} of the release.", "3", "4"),
         ("We build every service with Python {}.", "3.12", "3.12.4"),
+        ("We build every service with TypeScript {}.", "5.x", "5.9.3"),
         ("The entry point of the server is `{}`.", "src/main.py", "main.py"),
         ("Keep a pull request {}.", "small and about one thing", "as short as you can make it"),
         ("## {}\n\nThe service listens on port {}.", "Web", "Mail"),

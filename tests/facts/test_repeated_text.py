@@ -43,7 +43,7 @@ def test_an_import_repeats_the_root(sandbox):
             {"CLAUDE.md": RULES, "web/CLAUDE.md": RULES.replace("- ", "").replace(" after", "\nafter")},
             "web/CLAUDE.md:1:1",
         ),
-        ({"CLAUDE.md": f"## One\n\n{RULES}\n## Two\n\n{RULES}"}, "CLAUDE.md:9:3"),
+        ({"CLAUDE.md": f"## One\n\n{RULES}\n## One\n\n{RULES}"}, "CLAUDE.md:9:3"),
         ({"CLAUDE.md": "@AGENTS.md\n\n" + RULES, "AGENTS.md": RULES}, "AGENTS.md:1:3"),
         ({"a/CLAUDE.md": RULES, "a/b/CLAUDE.md": RULES}, "a/b/CLAUDE.md:1:3"),
         ({"CLAUDE.md": LISTING, "a/CLAUDE.md": LISTING}, "a/CLAUDE.md:2:1"),
@@ -77,6 +77,7 @@ def test_what_loads_twice(sandbox, files, place):
         {"CLAUDE.md": RULES, "AGENTS.md": RULES, "GEMINI.md": RULES},
         {"CLAUDE.md": RULES, ".claude/notes.md": RULES, ".claude/commands/a.md": RULES},
         {"a/CLAUDE.md": RULES, "b/CLAUDE.md": RULES},
+        {".claude/commands/a/CLAUDE.md": RULES, "a/CLAUDE.md": RULES},
         {
             ".claude/rules/a.md": scoped("*.py", RULES),
             ".claude/rules/b.md": scoped("*.go", RULES),
@@ -103,6 +104,12 @@ def test_what_is_left_alone(sandbox, files):
 def test_the_smallest_passage(sandbox, characters, count):
     text = "a" * characters + ".\n"
     assert len(sandbox.write({"CLAUDE.md": text, "a/CLAUDE.md": text}).spots(RULE)) == count
+
+
+@pytest.mark.parametrize(("characters", "count"), [(399, 1), (395, 0)])
+def test_the_smallest_passage_in_two_sections_of_a_file(sandbox, characters, count):
+    text = "a" * characters + ".\n"
+    assert len(sandbox.write({"CLAUDE.md": f"## One\n\n{text}\n## Two\n\n{text}"}).spots(RULE)) == count
 
 
 def test_the_option(sandbox):

@@ -65,6 +65,7 @@ def test_unloaded_file(sandbox, path, text, says):
     [
         ('---\npaths: ["db/**", "*.{sql,psql}", "!x/**", "dist/**"]\n---', None),
         ('---\npaths: ["db/**", "legacy/**"]\n---', "`legacy/**` matches no file"),
+        ('---\npaths: ["**/dist/**"]\n---', None),
         ('---\npaths: ["./db/**"]\n---', "starts with `./`"),
         ('---\nglobs: "db/**"\n---', "not `globs:`"),
         ("---\npaths:\n  - **/*.sql\n---", "YAML is invalid"),

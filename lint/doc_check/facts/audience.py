@@ -7,7 +7,7 @@ from doc_check.core import paths
 from doc_check.facts.model import TextRange
 from doc_check.kinds import FileRole
 from doc_check.loading.loader import Loaded
-from doc_check.loading.scope import rule_owner, scope_of
+from doc_check.loading.scope import instructions_owner, rule_owner, scope_of
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 
@@ -88,7 +88,7 @@ class Audience:
         """The files whose reading loads this one."""
         if file.path not in self._reached:
             owner = rule_owner(file.path)
-            folder = _home(file.path) if owner is None else owner
+            folder = instructions_owner(file.path) if owner is None else owner
             reached = {path for path in self._project.repo.files if paths.is_within(path, folder)}
             if owner is not None and (scope := scope_of(file.document)).is_limited:
                 matcher, skipped = scope.matcher(), len(folder) + 1 if folder else 0

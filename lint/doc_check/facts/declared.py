@@ -12,9 +12,10 @@ from doc_check.core import paths, words
 from doc_check.core.errors import UnreadableError
 from doc_check.core.text import Source, decode
 from doc_check.facts.model import DeclaredFact, StatedFact, TextRange, place_of
-from doc_check.facts.stance import block_at, sentence_around
+from doc_check.facts.stance import block_at
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
+from doc_check.prose.sentences import sentence_around
 from doc_check.refs.judge.excuses import Surroundings
 
 _MARKUP = r"[*_`]*"

@@ -23,6 +23,7 @@ from doc_check.refs.index import ReferenceIndex
 FEWEST_WORDS_WITH_NO_STOP = 7
 FEWEST_LINES_IN_A_BLOCK = 3
 SHARE_OF_A_FRAGMENT = 0.3
+FEWEST_TOKENS_ACROSS_SECTIONS = 100  # of one file; this much is a pasted passage, and no reminder
 MOST_COPIES = 12  # of one statement that are tried; a line that is more common starts no block of its own
 
 
@@ -71,11 +72,16 @@ def _repeats_in(
             again = own[position:covered]
             if start and (tokens := _wasted(document, again, start.document, audience, fewest_tokens)):
                 first = statements(start.document)[start.position : start.position + length]
-                # Within a file, a listing that has the words of a sentence is a sample of them.
-                if start.document is not document or first[0].kind == again[0].kind:
+                if start.document is not document or _is_a_slip(document, first[0], again[0], tokens):
                     yield Repeat(_excerpt(start.document, first), _excerpt(document, again), tokens)
         if len(earlier[home, statement.key]) < MOST_COPIES:
             earlier[home, statement.key].append(_Start(document, position))
+
+
+def _is_a_slip(document: Document, first: Statement, again: Statement, tokens: int) -> bool:
+    """Within a file, a listing may be a sample of a sentence, and sections say a thing again to stand alone."""
+    titles = {section and section.title for section in map(document.section_at, (first.start, again.start))}
+    return first.kind == again.kind and (len(titles) == 1 or tokens >= FEWEST_TOKENS_ACROSS_SECTIONS)
 
 
 def _longest_run(starts: list[_Start], again: _Start, audience: Audience, fewest: int) -> tuple[int, _Start | None]:

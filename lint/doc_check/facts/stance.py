@@ -3,11 +3,11 @@
 from bisect import bisect_right
 
 from doc_check.core import words
-from doc_check.markdown.blocks import Block, row_or_block
+from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 from doc_check.prose.dates import date_in
-from doc_check.prose.sentences import is_in_quotes, sentence_after, sentence_before
+from doc_check.prose.sentences import is_in_quotes, sentence_around
 from doc_check.refs.judge.excuses import Surroundings
 
 
@@ -24,16 +24,6 @@ def block_at(document: Document, offset: int) -> Block | None:
     return block if block and offset < block.end else None
 
 
-def sentence_around(block: Block, start: int, end: int) -> tuple[str, str]:
-    """The sentence before and after a place. In code that is the line, and in a table the row."""
-    whole = row_or_block(block)
-    before = sentence_before(whole.text, start - whole.start)
-    after = sentence_after(whole.text, end - whole.start)
-    if block.kind == "code":
-        return before.rpartition("\n")[2], after.partition("\n")[0]
-    return before, after
-
-
 def is_of_today(document: Document, block: Block, start: int, end: int) -> bool:
     """Whether the text neither dates, denies nor merely supposes what stands there."""
     before, after = sentence_around(block, start, end)
@@ -42,6 +32,6 @@ def is_of_today(document: Document, block: Block, start: int, end: int) -> bool:
     if words.pattern("facts.other-time").search(f"{before} {after}") or words.pattern("facts.unreal").search(before):
         return False
     around = Surroundings(document, block, start, end)
-    if around.is_past_or_denied or around.lead_in_says("example"):
+    if around.is_past_or_denied or around.is_under_a_date or around.lead_in_says("example"):
         return False
     return not any(around.heading_says(name) for name in ("example", "elsewhere", "unmade"))

@@ -11,16 +11,18 @@ from doc_check.core.text import Source
 from doc_check.facts.manifests import RUST_EDITION, Declared, declared_in, is_manifest, plain_name
 from doc_check.facts.model import StatedFact, TextRange, place_of
 from doc_check.facts.ranges import Number, at_least, number, parse_range, series
-from doc_check.facts.stance import block_at, is_of_today, sentence_around
+from doc_check.facts.stance import block_at, is_of_today
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
+from doc_check.prose.sentences import sentence_around
 from doc_check.refs.extract.shapes import SOURCE_EXTENSIONS
 from doc_check.store import by_content
 
 _NAME_REACH = 80  # characters before a version that can hold its name
 _CUE_REACH = 24  # characters before a name in which a word such as "requires" is about it
 MOST_RELEASES = 2  # of one language in one file; more make it a guide to what each release brought
+MOST_MAJORS_AHEAD = 2  # of the manifest, as the next long-term release of Node is
 _LANGUAGES = ("node", "python", "go", "rust", RUST_EDITION)
 _EDITIONS = ("2015", "2018", "2021", "2024")
 _NUMBER = re.compile(r"\d(?<![0-9.,#-]\d)\d{0,3}(?:\.\d{1,4}){0,2}(?:\.[x*])*(?![A-Za-z0-9%_]|[.,:]\d|-[a-z])")
@@ -33,6 +35,7 @@ class VersionMention(NamedTuple):
     names: tuple[str, ...]  # what a manifest may call the thing, the likeliest first
     version: Number
     is_minimum: bool
+    is_bare: bool  # nothing but its place after a name makes the number a version
     start: int
     end: int
 
@@ -61,8 +64,9 @@ def _mention(text: str, lead: str, match: re.Match[str]) -> VersionMention | Non
         return None
     name, link, digits = named["name"], named["link"], match[0].rstrip(".x*")
     is_marked = "." in match[0] or re.search(r"[@=^~>≥v]", link)
-    if not is_marked and name.islower() and _COUNTED.match(text, match.end()) and name not in ("node", "edition"):
-        return None  # "the next 3 steps"
+    may_count = name.islower() or "(" in link or "|" in link
+    if not is_marked and may_count and _COUNTED.match(text, match.end()) and name not in ("node", "edition"):
+        return None  # "the next 3 steps", or "XState (3 machines)"
     names = _names(named["first"], name)
     if digits in _EDITIONS and names[-1] in ("rust", "edition"):
         names = (RUST_EDITION,)
@@ -73,7 +77,7 @@ def _mention(text: str, lead: str, match: re.Match[str]) -> VersionMention | Non
     is_minimum = rest["plus"] or ">" in link or "≥" in link or words.pattern("facts.minimum").search(lead)
     start = match.start() - len(lead) + named.start("name")
     end = match.end() + (1 if text.startswith("+", match.end()) else 0)
-    return VersionMention(names, number(digits), bool(is_minimum), start, end)
+    return VersionMention(names, number(digits), bool(is_minimum), not is_marked, start, end)
 
 
 def _names(first: str | None, last: str) -> tuple[str, ...]:
@@ -133,7 +137,7 @@ class Versions:
         stated = TextRange(document, mention.start, mention.end)
         if any(_admits(pin.declared, mention) for pin in pins):
             return StatedFact("version", stated, is_stale=False)
-        if not _is_its_own(document, block, before, after):
+        if _is_far_ahead(mention, pins) or not _is_its_own(document, block, before, after):
             return None
         if pins[0].declared.name in _LANGUAGES and self._is_about_a_feature(document, block, mention, before):
             return None
@@ -229,6 +233,16 @@ def _admits(declared: Declared, mention: VersionMention) -> bool:
     if declared.is_minimum and stated.high <= min(each.low for each in admitted):
         return False
     return any(at_least(mention.version).overlaps(each) for each in admitted)
+
+
+def _is_far_ahead(mention: VersionMention, pins: list[_Pin]) -> bool:
+    """A stale version lags. A bare number far above every pin is a port or a count, as in "pytest 2111"."""
+    if not mention.is_bare or mention.names == (RUST_EDITION,):
+        return False
+    majors = []
+    for pin in pins:
+        majors += [each.low[0] for each in parse_range(pin.declared.range, pin.declared.bare) or ()]
+    return mention.version[0] > max(majors) + MOST_MAJORS_AHEAD
 
 
 def _is_its_own(document: Document, block: Block, before: str, after: str) -> bool:

@@ -10,7 +10,7 @@ from doc_check.core import paths
 from doc_check.core.errors import UnreadableError
 from doc_check.core.globs import Globs, expand_braces
 from doc_check.kinds import MEMORY_MOUNT, is_mounted
-from doc_check.loading.scope import RULES_FOLDER, rule_owner, scope_of
+from doc_check.loading.scope import RULES_FOLDER, instructions_owner, rule_owner, scope_of
 from doc_check.loading.settings import project_settings
 from doc_check.loading.visible import visible_text
 from doc_check.markdown.document import Document
@@ -95,7 +95,7 @@ class Loader:
         """The root, and the folders that have instruction files of their own."""
         named = (path for path in self._repo.files if path.endswith((*CLAUDE_FILES, *AGENTS_FILES)))
         named = (path for path in named if not is_mounted(path))
-        folders = {paths.parent(path).removesuffix(".claude").rstrip("/") for path in named}
+        folders = {instructions_owner(path) for path in named}
         owners = (rule_owner(path) for path in self._repo.files if RULES_FOLDER in path)
         return sorted({"", *folders, *(owner for owner in owners if owner is not None)})
 

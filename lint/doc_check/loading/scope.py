@@ -34,6 +34,11 @@ def rule_owner(path: str) -> str | None:
     return owner[1:] if found else None
 
 
+def instructions_owner(path: str) -> str:
+    """The folder whose files make a CLAUDE.md or AGENTS.md load."""
+    return paths.parent(path).removesuffix(".claude").rstrip("/")
+
+
 def scope_of(source: Source) -> Scope:
     front = claude_frontmatter(source)
     field = front and front.field("paths")
@@ -53,8 +58,9 @@ def dead_globs(repo: Repo, rule: Source) -> dict[Value, str]:
     files = [path[len(owner) :].lstrip("/").lower() for path in repo.files if paths.is_within(path, owner)]
     dead = {}
     for glob in globs:
-        fixed_part = re.split(r"[*?\[{]", glob.text)[0].lstrip("/")
-        place = paths.child(owner, fixed_part if fixed_part == glob.text else f"{fixed_part}x")
+        pattern = glob.text.removeprefix("**/")
+        fixed_part = re.split(r"[*?\[{]", pattern)[0].lstrip("/")
+        place = paths.child(owner, fixed_part if fixed_part == pattern else f"{fixed_part}x")
         if glob.text.startswith("!") or any(map(Scope([glob]).matcher().match, files)):
             continue
         if not repo.ignored(place) and not repo.is_foreign(place):

@@ -6,6 +6,8 @@ Pass `Block.prose` where a full stop inside a code span must not count: its offs
 import re
 from collections.abc import Iterator
 
+from doc_check.markdown.blocks import Block, row_or_block
+
 # The text around a place is read this far, which holds any real sentence and keeps a huge paragraph from costing more.
 REACH = 300
 
@@ -81,3 +83,13 @@ def _is_within_sentence(text: str, mark: re.Match[str]) -> bool:
         return False
     nearby = _NO_END.finditer(text, max(0, at - _LONGEST_NO_END), at + _LONGEST_NO_END)
     return any(match.end() == at for match in nearby)
+
+
+def sentence_around(block: Block, start: int, end: int) -> tuple[str, str]:
+    """The sentence before and after a place. In code that is the line, and in a table the row."""
+    whole = row_or_block(block)
+    before = sentence_before(whole.text, start - whole.start)
+    after = sentence_after(whole.text, end - whole.start)
+    if block.kind == "code":
+        return before.rpartition("\n")[2], after.partition("\n")[0]
+    return before, after
