@@ -1,13 +1,14 @@
 """A cited line is past the end of its file, or the code that it pointed at has moved.
 
 Git shows what stood at those lines when the citation was written. The rule reports when that same code now stands
-somewhere else in the file. Code that was edited where it stands is left alone.
+somewhere else in the file. Code that was edited where it stands is left alone, and so is a dated entry.
 
 Example: `lib/io.py:90`, after three imports were added at the top.
 
 Cure: cite the right line, or better, name the function, which does not move. `--fix` follows the code when it has one
-possible place, and the citation has pointed at it ever since it was written. A range that has become more than half as
-long again, or has shrunk as much, gets no fix.
+possible place, and the citation has pointed at it ever since it was written. There is no fix for a sentence about the
+past, for one that names code which the file has only at other lines, or for a range that has become more than half as
+long again, or has shrunk as much.
 """
 
 from collections.abc import Iterator

@@ -103,3 +103,26 @@ def test_a_range_that_grew_much_gets_no_fix(sandbox, added, fixes):
     sandbox.commit({"CLAUDE.md": "`a.py:5-8`\n", "a.py": "".join(lines)})
     sandbox.commit({"a.py": "".join(lines[:6] + ["other()\n"] * added + lines[6:])})
     assert (len(sandbox.findings("broken-line")), sandbox.fixes()) == (1, fixes)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_fixed"),
+    [
+        ("`step_2()` is at `a.py:5`.", True),
+        ("`a.py:5-6` has `step_2`, which `step_3` follows.", True),
+        ("The `retry` is at `a.py:5`.", True),
+        ("`step_2()` is at `a.py:6`.", False),
+        ("See step_7 at [a.py:5](a.py#L5).", False),
+        ("| Name | Place |\n|-|-|\n| `step_7` | `a.py:5` |", False),
+        ("The leak was at `a.py:5`.", False),
+        ("- [x] Mend `a.py:5`", False),
+    ],
+)
+def test_a_citation_that_was_never_right_or_is_about_the_past_gets_no_fix(sandbox, text, is_fixed):
+    [finding] = cited(sandbox, text + "\n").commit({"a.py": HEADER + CODE}).findings("broken-line")
+    assert bool(finding.edits) == is_fixed
+
+
+@pytest.mark.parametrize("text", ["## 2026-03-01\n\n" + CITE, "On 2026-03-01 the retry is in `a.py:5`.\n"])
+def test_a_dated_entry_keeps_the_lines_of_its_day(sandbox, text):
+    assert cited(sandbox, text).commit({"a.py": HEADER + CODE}).findings("broken-line") == []

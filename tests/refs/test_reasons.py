@@ -159,7 +159,13 @@ CASES = [
     case("spared story-of-the-past", f"On 2026-05-14 we patched `{OLD}`.", RENAMED),
     case("spared new-name-beside-it", f"`{OLD}` → `src/new.py`", RENAMED),
     case("spared new-name-beside-it", f"| A | B |\n|-|-|\n| `{OLD}` | `src/new.py` |", RENAMED),
-    case("error", f"See `{OLD}` and `src/new.py`.", RENAMED),
+    case("warning new-name-nearby", f"See `{OLD}` and `src/new.py`.", RENAMED),
+    case("warning new-name-nearby", f"`{OLD}` holds one host\nand is slow,\nso use `src/new.py`.", RENAMED),
+    case("warning new-name-nearby", f"- `src/new.py`\n- `{OLD}`", RENAMED),
+    case("error", f"See `{OLD}`.\n\nSee `src/new.py`.", RENAMED),
+    case("spared not-a-path", "Call `GET /data/inbox/:id`.", EMPTIED),
+    case("spared hypothetical", "- `docs/parts.md` (create new)"),
+    case("spared said-to-be-gone", f"## Historical import rules\n\nRun `{OLD}`.", DELETED),
     case("spared said-to-be-gone", f"In March we split `{OLD}` into three.", DELETED),
     case("spared said-to-be-gone", f"We considered `{OLD}`, but it is slow.", DELETED),
     case("spared made-by-the-code", "See `data/inbox/`.", EMPTIED, files={"src/up.py": "mkdir(join('data', 'inbox'))"}),
@@ -195,7 +201,8 @@ def test_the_reason_that_applies(sandbox, expected, text, change, path, files, l
 def test_every_reason_has_a_case_and_a_row_in_the_manual():
     manual = (CHECKOUT / "docs/references.md").read_text("utf-8")
     tables = reasons.SPARED_BY_TEXT, reasons.SPARED_BY_EVIDENCE, reasons.DOUBTED, reasons.MINOR
-    tested = {each.values[0].rpartition(" ")[2] for each in CASES} | {"note-on-a-past-task", "reported-above"}
+    tested = {each.values[0].rpartition(" ")[2] for each in CASES}
+    tested |= {"note-on-a-past-task", "reported-above", "removal-cited"}
     for table in tables:
         for reason in table:
             assert reason.name in tested
@@ -230,6 +237,7 @@ def test_the_reason_that_spares_a_task(sandbox, path, text, expected):
     [
         (".claude/issues/leak.md", "01-31", "error"),
         (".claude/issues/leak.md", "02-01", "spared wording-of-a-record"),
+        (".claude/TODO.md", "02-01", "spared wording-of-a-record"),
         (".claude/leaks.md", "02-01", "warning seldom-read"),
         (".claude/rules/review.md", "02-01", "error"),
         (PAGE, "01-31", "warning seldom-read"),
@@ -316,3 +324,10 @@ def test_the_new_name_counts_on_the_next_line_only(sandbox, gap, expected):
 def test_a_doubted_finding_has_no_fix(sandbox):
     sandbox.commit({"CLAUDE.md": f"The leak was in `{OLD}`.\n", OLD: CODE}).commit(RENAMED)
     assert (sandbox.spots("broken-reference"), sandbox.fixes()) == (["CLAUDE.md:1:18 warning"], {})
+
+
+@pytest.mark.parametrize(("revision", "expected"), [("HEAD", "spared removal-cited"), ("HEAD~", "error")])
+def test_a_sentence_that_names_the_removing_commit(sandbox, revision, expected):
+    sandbox.commit({**LIVE, "CLAUDE.md": f"See `{OLD}`.\n", OLD: CODE}).commit(DELETED)
+    commit = sandbox.git("rev-parse", "--short", revision).strip()
+    assert outcome(sandbox.commit({"CLAUDE.md": f"See `{OLD}` before {commit}.\n"}), "CLAUDE.md") == expected

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from doc_check.code.mentions import SHORTEST_NAME
 from doc_check.code.relocate import LineRange, StrippedLines, relocate
+from doc_check.code.spelling import is_plain_word
 from doc_check.core.findings import Edit, Span
 from doc_check.core.text import Source
 from doc_check.history.ages import Age, Written
@@ -12,11 +14,15 @@ from doc_check.history.past import UNCOMMITTED
 from doc_check.history.service import History
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
+from doc_check.prose.sentences import sentence_around
+from doc_check.refs.judge.excuses import Surroundings
 from doc_check.refs.model import Piece, Reference
 from doc_check.store import Key, StoreTable, digest
 
 MOST_STRETCH = 1.5  # of a range whose ends were found; past it, other code has come between them, or most has gone
 _LINE_NUMBER = r"(?<![C\d])\d+"  # not the column in `L5C2`
+_CITED_FILE = r"(?<![\w./-])[\w./-]++[:#]L?\d[\w-]*"
+_WORD = r"(?a)\b[A-Za-z_]\w*"
 _LONGEST_LABEL_END = 40  # characters that the next pattern can match, for any real line numbers
 _IN_LINK_TEXT = r"(?:[:#]L?|\bL|\blines? )(\d+)(?:[-–]L?(\d+))?[`*)]*\]\(<?\Z"
 
@@ -25,6 +31,7 @@ class LineCitation(NamedTuple):
     reference: Reference
     numbers: Piece
     target: Source
+    is_about_the_past: bool
 
     @property
     def place(self) -> LineRange:
@@ -82,8 +89,11 @@ def citations(project: Project, documents: Sequence[Document]) -> Iterator[LineC
             if reference.lines and not reference.is_example and (path := project.resolver.target(reference)):
                 if path not in targets:
                     targets[path] = None if (text := project.repo.text(path)) is None else Source(path, text)
-                if target := targets[path]:
-                    yield LineCitation(reference, reference.lines, target)
+                around = reference.block and Surroundings(document, reference.block, reference.start, reference.end)
+                # A dated entry gives the lines of its day.
+                is_dated = around and (around.is_dated or around.is_under_a_date)
+                if (target := targets[path]) and not is_dated:
+                    yield LineCitation(reference, reference.lines, target, bool(around and around.tells_of_the_past))
 
 
 def moves(project: Project, cited: Sequence[LineCitation]) -> dict[LineCitation, Move]:
@@ -98,7 +108,25 @@ def moves(project: Project, cited: Sequence[LineCitation]) -> dict[LineCitation,
         if age := ages.get(written[each]):
             questions[each] = _Question(age, each.target.path, digests[each.target.path], each.place)
     found = history.past.remember(_MOVES, questions.values(), lambda new: _follow(history, new, targets))
-    return {each: move for each, question in questions.items() if (move := found[question])}
+    moved = {each: move for each, question in questions.items() if (move := found[question])}
+    for each, move in moved.items():
+        if move.certain and (each.is_about_the_past or _names_other_code(each, move.place)):
+            moved[each] = move._replace(certain=False)
+    return moved
+
+
+def _names_other_code(citation: LineCitation, place: LineRange) -> bool:
+    """Whether the sentence names things of that file, and none is at `place`. Then the citation was never right."""
+    reference, target = citation.reference, citation.target
+    if not reference.block:
+        return False
+    before, after = sentence_around(reference.block, reference.start, citation.numbers.end)
+    sentence = re.sub(_CITED_FILE, "", f"{before}{citation.text}{after}")
+    names = {word for word in re.findall(_WORD, sentence) if not is_plain_word(word)}
+    names.update(re.findall(_WORD, " ".join(sentence.split("`")[1::2])))
+    held = {name for name in names if len(name) >= SHORTEST_NAME and name in target.text}
+    cited = "\n".join(target.lines[place.first - 1 : place.last])
+    return bool(held) and not any(name in cited for name in held)
 
 
 def _follow(history: History, questions: list[_Question], targets: dict[str, str]) -> dict[_Question, Move | None]:

@@ -39,8 +39,8 @@ _RETIRED = r"""(?ix)(?:^|/)(?:
 )/"""
 _ONE_TASK = r"""(?ix)(?:^|/)(?:issues? | tickets | stories | tasks | plans? | planning | prps? | prds? | epics | specs
         | reports | reviews | analys[ie]s | investigations | audits | todos? | sprints?)/
-    | (?:^|[/_-])(?:plan | report | summary | analysis | review | audit | investigation | results | findings | proposal
-        | refactoring | implementation | phase-?\d+ | (?:issue|pr)-?\d+)(?:[_-][^/]*)?\.md\Z"""
+    | (?:^|[/_-])(?:plan | planning | todo | report | summary | analysis | review | audit | investigation | results
+        | findings | proposal | refactoring | implementation | phase-?\d+ | (?:issue|pr)-?\d+)(?:[_-][^/]*)?\.md\Z"""
 _VENDORED = r"(?i)(?:^|/)(?:vendor(?:ed)?|(?:third|3rd)[_-]?party[^/]*|external[_-]docs)/"
 _SOURCE_FOLDER = r"(?:^|/)(?:src|lib|pkg|internal|cmd|apps?|packages|crates|modules|services|components|features)/"
 _TEST_DATA = r"(?i)(?:^|/)(?:_*fixtures?_*|testdata)/"

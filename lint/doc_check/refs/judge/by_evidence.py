@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from doc_check.prose.sentences import sentence_around
 from doc_check.refs.extract.shapes import is_source
 from doc_check.refs.judge import conventions
 from doc_check.refs.judge.suspects import Suspect
@@ -13,6 +14,7 @@ _SUCCESSOR_LINES = 1
 # A folder that is given up goes at once. A queue of specs or plans is taken from again and again, until it is empty.
 _FEWEST_TAKINGS = 3
 _MOST_LAST_FILES = 5
+_COMMIT_ID = r"(?a)\b[0-9a-f]{7,}\b"
 
 
 def may_match_by_chance(suspect: Suspect) -> bool:
@@ -67,6 +69,15 @@ def new_name_beside_it(suspect: Suspect) -> bool:
         return line in naming and suspect.around.is_paired
     reach = 0 if suspect.was_named_before else _SUCCESSOR_LINES
     return not naming.isdisjoint(range(line - reach, line + reach + 1))
+
+
+def removal_cited(suspect: Suspect) -> bool:
+    """The sentence names the commit that removed it, so its author knew that it is gone."""
+    reference, fate = suspect.reference, suspect.fate
+    if not fate or not reference.block or reference.kind in LINKS:
+        return False
+    sentence = " ".join(sentence_around(reference.block, reference.start, reference.end))
+    return any(map(fate.commit.startswith, re.findall(_COMMIT_ID, sentence)))
 
 
 def story_of_the_past(suspect: Suspect) -> bool:

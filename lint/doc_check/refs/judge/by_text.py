@@ -17,6 +17,7 @@ _ANY_LINK = re.compile(r"[*<>{}$…|^]|\.\.\.|path/to/|YYYY|^\[|^[^./\\]*$")
 _PRODUCT_NAME = re.compile(r"[A-Za-z][a-z]*\.(?:md|js|sh|rs)")  # Node.js, Backlog.md
 _NOTE_NAME = re.compile(r"\w[\w ./'()&-]*")
 _ANY_NOTE = re.compile(r"(?i)(?:back|wiki-?)?links?|notes?|pages?")
+_HTTP_METHODS = ("GET ", "POST ", "PUT ", "PATCH ", "DELETE ")
 _COMPONENT = re.compile(r"<[A-Z][a-z]\w*[\s>]")
 
 
@@ -120,6 +121,8 @@ def not_a_path(suspect: Suspect) -> bool:
     reference, written = suspect.reference, suspect.reference.path
     if reference.kind == "wiki":
         return not _NOTE_NAME.fullmatch(written)
+    if written.startswith("/") and reference.source.text.endswith(_HTTP_METHODS, 0, reference.start):
+        return True
     if has_file_name(written):
         return reference.kind in ("prose", "argument", "diagram") and _PRODUCT_NAME.fullmatch(written) is not None
     if reference.kind == "tree":

@@ -37,6 +37,17 @@ def written_afterwards(suspect: Suspect) -> bool:
     return suspect.reference.kind not in ("tree", "script") and not suspect.around.is_plain_pointer
 
 
+def new_name_nearby(suspect: Suspect) -> bool:
+    """The same paragraph or the next line names the path that it was renamed to, so the text may contrast the two."""
+    fate, block = suspect.fate, suspect.reference.block
+    # One that still resolves by its ending would count as its own new name.
+    if not fate or not fate.moved_to or not block or suspect.targets:
+        return False
+    line = suspect.setting.document.line_at(suspect.reference.start)
+    near = {line - 1, line, line + 1, *(range(block.line, block.end_line + 1) if block.kind == "paragraph" else ())}
+    return not near.isdisjoint(suspect.setting.lines_naming.get(fate.moved_to, ()))
+
+
 def may_be_made_again(suspect: Suspect) -> bool:
     """The text lets it be absent, or a tool or the code may make it again, as with a moved folder that code names."""
     if suspect.reference.kind == "wiki":

@@ -67,6 +67,7 @@ SPARED_BY_EVIDENCE = (
     Reason(by_evidence.file_that_a_skill_makes, ("history",)),
     Reason(by_evidence.may_be_absent, IN_GIT),
     Reason(by_evidence.new_name_beside_it, IN_GIT),
+    Reason(by_evidence.removal_cited, IN_GIT),
     Reason(by_evidence.story_of_the_past, IN_GIT),
     Reason(by_evidence.key_in_the_code, (*IN_GIT, "likeness")),
     Reason(by_evidence.made_by_the_code, (*IN_GIT, "likeness")),
@@ -78,6 +79,7 @@ DOUBTED = (
     Reason(doubts.only_the_name_matches, ("former name",)),
     Reason(doubts.about_the_past, IN_GIT),
     Reason(doubts.written_afterwards, IN_GIT),
+    Reason(doubts.new_name_nearby, IN_GIT),
     Reason(doubts.may_be_made_again, IN_GIT),
     Reason(doubts.link_of_a_copy, ("declared",)),
 )
