@@ -226,3 +226,9 @@ def test_a_list_that_wraps_in_a_listing(sandbox, end, count):
     form = "```\nmap/  Area.tsx, Canvas.tsx, Grid.tsx\nlab/  Lab.tsx, Viewer.tsx, Slot.tsx, Ring.tsx{}\n```\n"
     sandbox.write({"CLAUDE.md": form.format(end), "AGENTS.md": form.format(", Menu.tsx, Bar.tsx")})
     assert len(sandbox.findings("drifted-copy")) == count
+
+
+def test_a_table_with_a_further_column_is_no_copy(sandbox):
+    ours = "| Service | Port | Owner |\n|-|-|-|\n| web server | 80 | ops |\n"
+    theirs = "| Service | Port | Owner | Tier |\n|-|-|-|-|\n| web server | 80 | ops | gold |\n"
+    assert marked(sandbox.write({"CLAUDE.md": ours, "AGENTS.md": theirs})) == []

@@ -60,5 +60,7 @@ def _is_particular(mention: Mention, is_reusable: bool, is_deleted: bool) -> boo
 
 def _names_file(text: str, path: str) -> bool:
     """A path with another folder, as `web/index.ts` for `api/index.ts`, names another file."""
+    if paths.name(path) not in text:
+        return False
     folder, name = re.escape(paths.name(paths.parent(path))), re.escape(paths.name(path))
     return re.search(rf"(?<![\w.-])(?:{folder}/|(?<!\w/)){name}(?![\w-])", text) is not None

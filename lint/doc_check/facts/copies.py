@@ -68,6 +68,8 @@ class Copies:
         ours, theirs = one.document, other.document
         are_reusable = [self._project.kind(each.path).is_reusable for each in (ours, theirs)]
         is_code = "code" in (one.statement.kind, other.statement.kind)
+        if one.statement.kind == "row" and _cell_borders(one) != _cell_borders(other):
+            return None
         if self._audience.are_twins(ours, theirs):
             is_adapted = all(are_reusable) and not are_near_copies(ours, theirs)
             return None if is_adapted or (is_code and not _has_same_neighbour(one, other)) else _Kinship.TWINS
@@ -114,6 +116,11 @@ def _are_one(one: Occurrence, other: Occurrence, found: ValueChange, kinship: _K
         return _is_restated(one, other, found)
     kinds = ("items",) if kinship is _Kinship.ROOT_AND_PART else ("items", "number")
     return found.kind in kinds and len(found.shared) > FEWEST_SHARED_WORDS and _are_asserted(one, other)
+
+
+def _cell_borders(place: Occurrence) -> int:
+    """Two tables with different columns say different things of the same subjects."""
+    return len(re.findall(r"(?<!\\)\|", place.excerpt.text.strip("| ")))
 
 
 def _is_wrapped(place: Occurrence) -> bool:

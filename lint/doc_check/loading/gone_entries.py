@@ -19,10 +19,15 @@ from doc_check.store import by_content
 
 _NAME = r"[a-z][\w-]*\w"
 # `GET /health` is a route.
-_SLASH = rf"(?<![^\s`*\"'(])(?<![A-Z]{{3}} )(?P<prefix>/(?:project:)?)(?P<name>{_NAME}(?::{_NAME})*)(?![\w/-]|[.:]\w)"
+_SLASH = (
+    r"(?P<prefix>/(?<![^\s`*\"'(]/)(?<![A-Z]{3} /)(?:project:)?)"
+    rf"(?P<name>{_NAME}(?::{_NAME})*)(?![\w/-]|[.:]\w)"
+)
 _ADDRESSED = rf"(?:(?<![^\s`])(?P<prefix>@(?:agent-)?)|subagent_type\W{{1,4}})(?P<name>{_NAME})(?![\w/-]|\.\w)"
 _MARKED = rf"(`|\*\*)(?P<name>{_NAME})\1"
 _BEFORE_NOUN = r"(?<![\w/.`*@-])(?P<name>[a-z]\w*(?:-\w+)+)(?= (?:skill|(?:sub-?)?agent)\b)"
+# Searching is slow, so a pattern is tried only on a block that has one of its signs.
+_SIGNS = {_SLASH: ("/",), _ADDRESSED: ("@", "subagent_type"), _MARKED: ("`", "**"), _BEFORE_NOUN: (" skill", "agent")}
 _NOUNS: dict[EntryKind, str] = {
     "skill": r"(?i)\bskills?\b|스킬|スキル|技能",
     "subagent": r"(?i)\b(?:sub-?)?agents?(?![\w.-]\w)|subagent_type|에이전트|エージェント|代理",
@@ -105,7 +110,9 @@ def _candidates(document: Document) -> list[_Candidate]:
     for block in document.blocks:
         if block.kind == "row" or not block.text:
             continue
-        for pattern in (_SLASH, _ADDRESSED) if block.kind == "code" else (_SLASH, _ADDRESSED, _MARKED, _BEFORE_NOUN):
+        for pattern in (_SLASH, _ADDRESSED) if block.kind == "code" else _SIGNS:
+            if not any(sign in block.text for sign in _SIGNS[pattern]):
+                continue
             for match in re.finditer(pattern, block.text):
                 prefix = match.groupdict().get("prefix") or ""
                 before = block.text[block.text.rfind("\n", 0, match.start()) + 1 : match.start()]
