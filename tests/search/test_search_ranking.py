@@ -34,6 +34,11 @@ def test_a_result_has_the_place_the_heading_and_a_snippet(notes, results):
     assert (result["line"], result["heading"], result["snippet"]) == (9, "Deadlines", "A refund is due in a week.")
 
 
+def test_a_marker_is_left_out_of_a_snippet(notes, results):
+    notes.write({"a.md": "A refund is rare.\n<!--#/summary-->\n"})
+    assert results("refund")[0]["snippet"] == "A refund is rare."
+
+
 def test_a_heading_is_shown_with_the_text_under_it(notes, results):
     notes.write({"a.md": "Intro\n\n## Deadlines\n\n```sh\nmake due\n```\n"})
     assert [(each["line"], each["snippet"]) for each in results("deadlines")] == [(3, "make due")]

@@ -10,7 +10,7 @@ SNIPPET_CHARACTERS = 200  # two lines of a terminal; ten results then cost an ag
 _STEP = 40  # how finely a long line is searched for its best part
 _FOLLOWING_LINES = 4  # enough to get from a heading, over a blank line and a fence, to some text
 _HEADING = re.compile(r"#{1,6} ")
-_NO_WORDS = re.compile(r"[\s|:*_=-]*|\s*(?:```|~~~).*")
+_NO_WORDS = re.compile(r"[\s|:*_=-]*|\s*(?:```|~~~|<!--).*")
 
 
 def snippet(text: str, line: int, rarity: Mapping[str, float]) -> str:
