@@ -5,7 +5,8 @@ exact name. It finds a skill only at `.claude/skills/NAME/SKILL.md`. It drops a 
 lacks a `name` or a `description`, and one of two that share a name. An empty instruction file is named too.
 
 An `AGENTS.md` is left alone when it repeats what loads anyway, when it only points at `CLAUDE.md`, or when a loaded
-file sends the agent to it. So is a page among the subagents that is not meant as one, such as a README.
+file sends the agent to it or to each folder's own. So is a page among the subagents that is not meant as one,
+such as a README.
 
 Example: an `AGENTS.md` with rules of its own, beside a `CLAUDE.md` that does not import it.
 

@@ -126,3 +126,16 @@ def test_a_citation_that_was_never_right_or_is_about_the_past_gets_no_fix(sandbo
 @pytest.mark.parametrize("text", ["## 2026-03-01\n\n" + CITE, "On 2026-03-01 the retry is in `a.py:5`.\n"])
 def test_a_dated_entry_keeps_the_lines_of_its_day(sandbox, text):
     assert cited(sandbox, text).commit({"a.py": HEADER + CODE}).findings("broken-line") == []
+
+
+def test_a_quoted_citation_is_a_sample(sandbox):
+    assert cited(sandbox, 'Write "it is in `a.py:5`".\n').commit({"a.py": HEADER + CODE}).findings() == []
+
+
+@pytest.mark.parametrize(
+    ("path", "rules"), [("docs/refactor-plan.md", []), ("docs/guide.md", ["broken-line", "unknown-symbol"])]
+)
+def test_a_followed_plan_names_the_code_as_it_stood(sandbox, path, rules):
+    sandbox.commit({"CLAUDE.md": f"Read `{path}`.\n", path: CITE + "\nCall `step_19()`.\n", "a.py": CODE})
+    sandbox.commit({"a.py": HEADER + CODE.replace("step_19", "last")})
+    assert [each.rule for each in sandbox.findings()] == rules

@@ -67,6 +67,7 @@ def test_unloaded_file(sandbox, path, text, says):
     [
         ('---\npaths: ["db/**", "*.{sql,psql}", "!x/**", "dist/**"]\n---', None),
         ('---\npaths: ["db/**", "legacy/**"]\n---', "`legacy/**` matches no file"),
+        ('---\npaths: ["app/[id]/page.tsx"]\n---', "stands for one character"),
         ('---\npaths: ["**/dist/**"]\n---', None),
         ('---\npaths: ["./db/**"]\n---', "starts with `./`"),
         ('---\nglobs: "db/**"\n---', "not `globs:`"),
@@ -146,3 +147,16 @@ def test_a_disagreement_is_named_before_an_import_is_advised(sandbox):
 def test_a_spare_glob_for_any_folder_is_foresight_unless_git_saw_its_files_go(sandbox, glob, count):
     sandbox.commit({".claude/rules/r.md": f"---\npaths: ['db/**', '{glob}']\n---\nR\n", "db/a": "", "old/a": "a"})
     assert len(sandbox.commit({"old/a": None}).findings("rule-scope")) == count
+
+
+@pytest.mark.parametrize(
+    ("guide", "is_fine"),
+    [
+        ("Read the target module's `AGENTS.md` before you touch it.", True),
+        ("Follow the nearest AGENTS.md.", True),
+        ("Each module has an `AGENTS.md`.", False),
+    ],
+)
+def test_nested_guides_that_the_agent_is_sent_to(sandbox, guide, is_fine):
+    sandbox.write({"CLAUDE.md": "Read `AGENTS.md`.\n", "AGENTS.md": guide, "web/AGENTS.md": "Never push.\n"})
+    assert (sandbox.spots("unloaded-file") == []) is is_fine

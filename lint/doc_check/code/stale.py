@@ -29,7 +29,7 @@ def name_claims(project: Project, documents: Sequence[Document]) -> list[NameCla
     for document in documents:
         for index, mention in enumerate(mentions(document)):
             verdict, link = dropped.get(mention.name), Tie.NONE
-            if verdict and _is_claimed(document, index):
+            if verdict and _is_claimed(document, index) and not project.is_followed_plan(document.path):
                 link = tie(project, document, mention, verdict)
             if link is Tie.BY_SPELLING:
                 by_spelling[len(claims)] = Phrase(document.path, mention.name)

@@ -128,7 +128,8 @@ def _kind(one: _Half, other: _Half) -> Kind | None:
     if is_figure and all(_is_number(each.text) or words.pattern("facts.unit").fullmatch(each.text) for each in changed):
         return None if _is_no_quantity(one) or _is_same_number(one, other) else "number"
     if len(one.items() & other.items()) >= 2 and one.items() != other.items():
-        return "items"
+        is_open = any(words.pattern("references.and-so-on").search(side.statement.text) for side in (one, other))
+        return None if is_open else "items"
     if not is_replaced or max(len(_spaced(one)), len(_spaced(other))) > MOST_WORDS_IN_A_VALUE:
         return None
     return _kind_of_words(one, other)
@@ -185,14 +186,14 @@ def _is_no_quantity(side: _Half) -> bool:
         return True
     if side.start == 1 and not side.is_assigned and not strongest_order(side.statement.text):  # "Worker 2 listens"
         return True
-    return not side.before.strip("*_#/ ") or words.pattern("facts.numbered").search(side.before) is not None
+    return not side.before.strip("*_#/( ") or words.pattern("facts.numbered").search(side.before) is not None
 
 
 def _is_rewording(one: str, other: str) -> bool:
     small, value = words.pattern("facts.small-word"), words.pattern("facts.value")
     if value.fullmatch(one) and value.fullmatch(other):
         return one.lower().startswith(other.lower()) or other.lower().startswith(one.lower())
-    if small.fullmatch(one) or small.fullmatch(other):
+    if small.fullmatch(one) or small.fullmatch(other) or one.startswith(f"{other}-") or other.startswith(f"{one}-"):
         return True
     return SequenceMatcher(None, one.lower(), other.lower()).ratio() >= SAME_WORD_RATIO
 

@@ -14,7 +14,7 @@ from doc_check.refs.judge.excuses import Surroundings
 def speaks_of_the_project(project: Project, path: str) -> bool:
     """Skills, commands and templates are often written for any project, so their figures are examples."""
     kind = project.kind(path)
-    return not (kind.is_history or kind.is_template or kind.is_reusable)
+    return not (kind.is_history or kind.is_template or kind.is_reusable or project.is_followed_plan(path))
 
 
 def block_at(document: Document, offset: int) -> Block | None:

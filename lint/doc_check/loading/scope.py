@@ -92,6 +92,8 @@ def _why_dead(glob: str) -> str:
             return f"`{glob}` cannot be checked, because {fault}"
     if glob.startswith("./"):
         return f"`{glob}` never matches, because it starts with `./`"
+    if re.search(r"/\[\w{2,}\]", glob):
+        return f"`{glob}` matches no file; in a glob, `[…]` stands for one character, so write `*` there"
     return f"`{glob}` matches no file" + ("; separate folders with `/`" if "\\" in glob else "")
 
 

@@ -68,7 +68,15 @@ class Catalog:
     def is_sent_to(self, path: str) -> bool:
         """Whether a file that loads links to the document, or says to read it."""
         pointers = (each for each in self._pointers.get(path, []) if each.source.path != path)
-        return any(each.kind == "link" or records.sends_reader(each) for each in pointers)
+        if any(each.kind == "link" or records.sends_reader(each) for each in pointers):
+            return True
+        return path.endswith("/AGENTS.md") and self._sends_to_nested_guides
+
+    @cached_property
+    def _sends_to_nested_guides(self) -> bool:
+        guides = [file.document.path for file in self._loader.at_root.files]
+        guides += ["AGENTS.md"] if self.is_sent_to("AGENTS.md") else []
+        return any(records.sends_to_nested_guides(self._repo.text(path) or "") for path in guides)
 
     @cached_property
     def memories(self) -> dict[str, list[str]]:

@@ -51,6 +51,12 @@ def sends_reader(reference: Reference) -> bool:
     return words.pattern("records.sending").search(_sentence(reference)) is not None
 
 
+def sends_to_nested_guides(text: str) -> bool:
+    """As in "Read the module's own AGENTS.md before you touch it"."""
+    lines = (line for line in text.split("\n") if "AGENTS.md" in line)
+    return any(words.pattern("records.nested-guide").search(line) for line in lines)
+
+
 def revives(reference: Reference) -> bool:
     """Whether it tells the reader to go there now, and does not only say where something old is kept."""
     return sends_reader(reference) and not words.pattern("records.bygone").search(_sentence(reference))

@@ -56,7 +56,9 @@ def may_be_absent(suspect: Suspect) -> bool:
         return False
     if suspect.is_folder and conventions.is_tool_file(suspect.path):
         return True
-    return suspect.around.says("optional") and not (suspect.fate and suspect.fate.was_moved)
+    is_in_a_tools_folder = suspect.path.startswith(".") and conventions.is_tool_file(suspect.path)
+    may_be_any_projects = is_in_a_tools_folder and suspect.setting.kind.is_reusable
+    return (may_be_any_projects or suspect.around.says("optional")) and not (suspect.fate and suspect.fate.was_moved)
 
 
 def new_name_beside_it(suspect: Suspect) -> bool:
@@ -105,7 +107,7 @@ def key_in_the_code(suspect: Suspect) -> bool:
 
 
 def made_by_the_code(suspect: Suspect) -> bool:
-    """The project's code makes this folder, or knows this data file by name."""
+    """The project's code makes this folder, or knows this data file or bundle by name."""
     if suspect.ground == "likeness" and not suspect.is_folder:
         return bool(suspect.code_lines)
     # A program that makes `.claude/hooks/` sets up other projects.

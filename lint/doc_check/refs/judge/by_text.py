@@ -103,7 +103,9 @@ def sample_markup(suspect: Suspect) -> bool:
 
 def short_for_a_live_file(suspect: Suspect) -> bool:
     """A file that exists has this name, or a path that ends with it."""
-    return bool(suspect.targets)
+    written = suspect.reference.path
+    is_alias = written.startswith("@") and suspect.repo.ending_with(written.lstrip("@/"))  # as in `@core/a.ts`
+    return bool(suspect.targets or is_alias)
 
 
 def kind_of_file(suspect: Suspect) -> bool:

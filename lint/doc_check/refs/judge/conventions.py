@@ -14,6 +14,7 @@ _TOOL_FILE = re.compile(
       | (?:settings|config|package|package-lock|tsconfig|plugin|hooks|manifest|\.?mcp)\.(?:json|ya?ml|toml)
       | \.(?:claude|cursor|codex|gemini|kiro|agents|github|vscode|windsurf)
         (?:/(?:commands|agents|skills|rules|hooks|instructions|prompts|plans|plugins|projects|specs|steering|workflows|copilot-instructions\.md))?
+      | (?:\.\w+-|\.github/)plugin/marketplace\.json
       | \.(?:cursor|windsurf|cline)rules
       | (?i:pull_request_template\.md)
     )/?$""",

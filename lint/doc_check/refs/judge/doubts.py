@@ -67,6 +67,11 @@ def link_of_a_copy(suspect: Suspect) -> bool:
     return suspect.leaves_its_skill or is_page or suspect.setting.likeness.has_foreign_links
 
 
+def only_an_example(suspect: Suspect) -> bool:
+    """It is no link, and the sentence gives it as an example, which need not exist."""
+    return suspect.reference.kind in ("code", "prose") and suspect.around.is_one_of_many
+
+
 def seldom_read(suspect: Suspect) -> bool:
     """It is no link, and stands in a side page of a skill, or in a note that has not changed for a month."""
     setting = suspect.setting

@@ -71,9 +71,10 @@ def _is_program(path: str) -> bool:
 
 
 def _string_to_seek(suspect: Suspect) -> str | None:
-    """People write source files and documents. Only a folder or a data file can be made by a program."""
+    """People write source files and documents. A program makes folders, data, and bundles that git never held."""
     reference = suspect.reference
-    if reference.kind == "wiki" or is_source(suspect.path) or paths.is_markdown(suspect.path):
+    may_be_bundle = suspect.ground == "likeness" and not suspect.is_whole
+    if reference.kind == "wiki" or (is_source(suspect.path) and not may_be_bundle) or paths.is_markdown(suspect.path):
         return None
     written = _written(suspect)
     if suspect.ground in IN_GIT:

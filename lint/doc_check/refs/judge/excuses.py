@@ -75,6 +75,11 @@ class Surroundings:
         return self.lead_in_says("example") or self.heading_says("example")
 
     @property
+    def is_one_of_many(self) -> bool:
+        """Whether "e.g." leads into it, or "etc." ends its list."""
+        return self.introduces_example or _has("and-so-on", self._sentence[1])
+
+    @property
     def is_under_a_date(self) -> bool:
         return any(map(day_in, self._titles))
 

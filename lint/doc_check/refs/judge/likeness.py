@@ -54,7 +54,7 @@ class Likeness:
         self._is_reusable = is_reusable
         self._references = [each for each in index.of(document) if each.path and not each.partial]
         self._our_trees: dict[Reference, bool] = {}  # by top entry
-        self._known_in_series: dict[Block, int] = {}
+        self._known_in_series: dict[tuple[Block, bool], int] = {}
 
     def evidence(self, reference: Reference) -> str | None:
         """What does exist and so makes the path look ours, for the message. None when nothing does."""
@@ -73,6 +73,8 @@ class Likeness:
             return f"`{folder}/` does" if reference.kind != "argument" or is_source(path) else None
         if reference.kind == "script" and reference.path.startswith("./") and is_source(path):
             return "the command needs it"
+        if _is_listed_folder(reference) and not self._is_reusable:
+            return "the folders listed with it do" if self._keeps_known_company(reference) else None
         return self._evidence_for_name(reference) if paths.extension(path) in self._repo.extensions else None
 
     @cached_property
@@ -87,21 +89,25 @@ class Likeness:
         path = reference.path
         if not is_source(path) or reference.kind in ("argument", "diagram") or path.startswith(("/", ".")):
             return None
-        series = _series(reference)
-        if series and (reference.kind != "prose" or _leads_its_block(reference)):
-            listed = self._listed[series]
-            if series not in self._known_in_series:
-                self._known_in_series[series] = self._count_known(list(listed.values()))
-            others = len(listed) - 1
-            if others >= _FEWEST_LISTED_WITH:
-                return (
-                    "the files listed with it do" if self._known_in_series[series] / others > _KNOWN_IN_LIST else None
-                )
+        is_entry = reference.kind != "prose" or _leads_its_block(reference)
+        if is_entry and (is_ours := self._keeps_known_company(reference)) is not None:
+            return "the files listed with it do" if is_ours else None
         # `utils.py` may be any project's, and `three.js` a library; a name of several words is somebody's own.
         is_own_name = "/" not in path and _NAME_OF_SEVERAL_WORDS.search(path) and paths.extension(path) != "js"
         if is_own_name and reference.kind != "prose" and self._known_files and not self._is_reusable:
             return "the other files that this document names do"
         return None
+
+    def _keeps_known_company(self, reference: Reference) -> bool | None:
+        """Whether most of the source files, or folders, that are listed with it are known. None if there are few."""
+        series = _series(reference)
+        if not series:
+            return None
+        key = series, _is_listed_folder(reference)
+        if key not in self._known_in_series:
+            self._known_in_series[key] = self._count_known(list(self._listed[key].values()))
+        others = len(self._listed[key]) - 1
+        return self._known_in_series[key] / others > _KNOWN_IN_LIST if others >= _FEWEST_LISTED_WITH else None
 
     def _is_in_our_tree(self, entry: Reference) -> bool:
         top = entry.group[0]
@@ -170,12 +176,13 @@ class Likeness:
         return names - self._repo.folders
 
     @cached_property
-    def _listed(self) -> dict[Block, dict[str, Reference]]:
-        """The source files of each list, table and paragraph, by path."""
-        listed: dict[Block, dict[str, Reference]] = defaultdict(dict)
+    def _listed(self) -> dict[tuple[Block, bool], dict[str, Reference]]:
+        """The source files of each list, table and paragraph, and apart from them its folders, by path."""
+        listed: dict[tuple[Block, bool], dict[str, Reference]] = defaultdict(dict)
         for reference in self._references:
-            if is_source(reference.path) and (series := _series(reference)):
-                listed[series][reference.path] = reference
+            is_folder = _is_listed_folder(reference)
+            if (is_folder or is_source(reference.path)) and (series := _series(reference)):
+                listed[series, is_folder][reference.path] = reference
         return listed
 
     @cached_property
@@ -202,6 +209,12 @@ def _series(reference: Reference) -> Block | None:
     ancestors = reference.block.ancestors() if reference.block and not reference.is_example else ()
     paragraph = reference.block if reference.kind == "code" and not reference.is_example else None
     return next((block for block in ancestors if block.kind in ("list", "table")), paragraph)
+
+
+def _is_listed_folder(reference: Reference) -> bool:
+    """As in "- `docs/`: the manual". A name that starts with a dot or a slash is a tool's folder or a route."""
+    is_folder = reference.kind == "code" and reference.path.endswith("/") and reference.path[0].isalnum()
+    return is_folder and _leads_its_block(reference)
 
 
 def _leads_its_block(reference: Reference) -> bool:

@@ -89,6 +89,7 @@ MINOR = (
     Reason(doubts.only_the_case_differs, ("case",)),
     Reason(doubts.still_found_by_its_ending, ("history",)),
     Reason(doubts.seldom_read, (*IN_GIT, "case")),
+    Reason(doubts.only_an_example, IN_GIT),
     Reason(doubts.link_in_a_record, ("declared", "history")),
     Reason(doubts.link_in_raw_html, ("declared",)),
 )
