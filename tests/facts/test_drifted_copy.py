@@ -67,6 +67,7 @@ def test_twins_that_differ_in_a_value(sandbox, form, ours, theirs):
         ("Then go on to step {} of the release.", "3", "4"),
         ("We build every service with Python {}.", "3.12", "3.12.4"),
         ("We build every service with TypeScript {}.", "5.x", "5.9.3"),
+        ("Keep each entry of the log to {} lines.", "3-4", "3–4"),
         ("The script uses a key for {} summaries.", "AI", "AI-generated"),
         ("The scan looks for {}.", "keys, tokens, etc", "keys, tokens, passwords, certificates"),
         ("({}) The drawer lists each pupil with a badge.", "3", "4"),

@@ -90,6 +90,7 @@ def test_the_longest_chain_of_renames(sandbox, monkeypatch, moves, place):
         ("docs/style.md", "docs/style.md~", False),
         ("docs/style.md", "docs/archive/style.md", False),
         (".claude/rules/a.md", ".claude/_disabled/a.md", False),
+        ("docs/a.md", "docs/stale/a.md", False),
         ("docs/plans", "docs/archive", False),
         ("docs/archive/a.md", "docs/archive/2025/a.md", True),
         ("a.old.md", "docs/a.old.md", True),

@@ -81,8 +81,8 @@ def test_outside_git_the_workspace_is_the_root_and_a_lost_editor_ends_the_server
     ],
 )
 def test_columns(sandbox, before, encoding, start):
-    with_rename(sandbox, {})
-    _, answers = editing(sandbox, "CLAUDE.md", f"{before}`src/old.py` and `src/new.py`\n", encoding)
+    with_rename(sandbox, {"src/app.py": ""})
+    _, answers = editing(sandbox, "CLAUDE.md", f"{before}`src/old.py` and `src/app.py`\n", encoding)
     line, column = start
     place = Range(Position(line, column), Position(line, column + len("src/old.py")))
     assert [each.range for each in answers.diagnostics()] == [place]

@@ -39,6 +39,7 @@ def test_roles(path, role, agent, is_checked):
     ("path", "record"),
     [
         ("CHANGELOG.md", RecordKind.LOG),
+        ("RELEASES.md", RecordKind.LOG),
         (".claude/skills/ship/CHANGELOG.md", RecordKind.LOG),
         (".claude/session/start.md", RecordKind.DATED),
         (".claude/decisions/layout.md", RecordKind.DATED),

@@ -31,7 +31,7 @@ def test_hidden_instruction(sandbox, text):
         "<!-- Build commands -->\n\n<!-- Add your own rules below -->\n\n<!-- tool:start (do not edit) -->",
         "<!-- BEGIN GENERATED: do not edit by hand -->\nText.\n<!-- END GENERATED -->",
         "<!-- Note for humans: always keep this short. -->",
-        "<!-- Do not remove this marker -->\n\n<!-- Keep the managed block -->",
+        "<!-- Do not remove this marker -->\n\n<!-- Keep the managed block -->\n\n<!-- Add rows above this line -->",
         "<!-- Run `x` to regenerate this block -->",
         "Visible <!-- Never push. --> inline.\n\n- Item\n  <!-- Always use tabs. -->",
         "---\n# a remark\ndescription: Always on\n---\nText.",

@@ -172,7 +172,7 @@ def _is_number(text: str) -> bool:
 
 def _is_same_number(one: _Half, other: _Half) -> bool:
     def value(side: _Half) -> str:
-        text = side.excerpt().text.lower().replace(",", "").removeprefix("v").removesuffix(".x")
+        text = side.excerpt().text.lower().replace(",", "").replace("–", "-").removeprefix("v").removesuffix(".x")
         return str(NUMBER_WORDS.index(text) + 2) if text in NUMBER_WORDS else text
 
     ours, theirs = sorted([value(one), value(other)])

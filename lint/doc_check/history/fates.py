@@ -14,7 +14,7 @@ from doc_check.store import Key, StoreTable
 
 LONGEST_CHAIN = 12  # renames of one file; each further one costs a call to git
 _RETIRED_EXTENSIONS = {"bak", "backup", "old", "orig", "deprecated", "disabled", "unused", "off", "archived", "removed"}
-_RETIRED_FOLDERS = {"disabled", "unused", "trash", "attic", "retired"}
+_RETIRED_FOLDERS = {"disabled", "unused", "trash", "attic", "retired", "stale"}
 _RENAMES = StoreTable[tuple[Key, tuple[str, str]], dict[str, str]]("renames")
 
 

@@ -7,7 +7,8 @@ from doc_check.kinds.model import RecordKind
 # These are compiled on first use, by `re`'s own cache: the hook imports this module on every edit.
 _DAY = r"(?<!\d)(?:\d{4}[_.-]\d\d[_.-]\d\d|20\d\d[01]\d[0-3]\d)(?!\d)"
 _LOG = r"""(?ix)(?:^|/)(?:
-    session[_-]summary | change-?log(?:[._-][^/]*)? | [^/]*[._-]changelog | changes | history | release[_-]notes
+      session[_-]summary | change-?log(?:[._-][^/]*)? | [^/]*[._-]changelog | changes | history
+    | release[_-]notes | releases
 )\.md\Z"""
 _OF_ONE_MOMENT = r"""(?ix)(?:^|/)(?:
       (?:sessions? | session[_-](?:logs?|notes) | changelogs? | changelog\.d | \.changeset | logs

@@ -73,6 +73,11 @@ def new_name_beside_it(suspect: Suspect) -> bool:
     return not naming.isdisjoint(range(line - reach, line + reach + 1))
 
 
+def mapped_to_its_successor(suspect: Suspect) -> bool:
+    """An arrow follows it, in a line that was written after it went. The line tells where it is now."""
+    return suspect.reference.kind == "code" and not suspect.line_stood_before and suspect.around.is_before_an_arrow
+
+
 def removal_cited(suspect: Suspect) -> bool:
     """The sentence names the commit that removed it, so its author knew that it is gone."""
     reference, fate = suspect.reference, suspect.fate

@@ -17,6 +17,7 @@ _ANY_LINK = re.compile(r"[*<>{}$…|^]|\.\.\.|path/to/|YYYY|^\[|^[^./\\]*$")
 _PRODUCT_NAME = re.compile(r"[A-Za-z][a-z]*\.(?:md|js|sh|rs)")  # Node.js, Backlog.md
 _NOTE_NAME = re.compile(r"\w[\w ./'()&-]*")
 _ANY_NOTE = re.compile(r"(?i)(?:back|wiki-?)?links?|notes?|pages?")
+_FOLDER_OPTION = r" (?:--(?:filter|workspace|prefix|dir|directory|cwd)[ =]|-[CFw] |workspace )"
 _HTTP_METHODS = ("GET ", "POST ", "PUT ", "PATCH ", "DELETE ")
 _COMPONENT = re.compile(r"<[A-Z][a-z]\w*[\s>]")
 
@@ -118,6 +119,15 @@ def kind_of_file(suspect: Suspect) -> bool:
     return suspect.ground != "history" or ("/" not in written.strip("/") and not is_handed_out)
 
 
+def run_in_another_folder(suspect: Suspect) -> bool:
+    """A live path ends with it, and an option such as `--filter` runs the command in one of the packages."""
+    reference = suspect.reference
+    if not suspect.targets or reference.kind not in ("argument", "script"):
+        return False
+    line_start = reference.source.offset(reference.source.line_at(reference.start))
+    return re.search(_FOLDER_OPTION, reference.source.text[line_start : reference.start]) is not None
+
+
 def not_a_path(suspect: Suspect) -> bool:
     """It reads as a product, a route, a slash command, or a module without its extension."""
     reference, written = suspect.reference, suspect.reference.path
@@ -201,6 +211,18 @@ def faint_likeness(suspect: Suspect) -> bool:
     # A note is written about this project alone, so its folders and short names count too.
     is_own_note = setting.kind.role is FileRole.NOTE and not setting.kind.is_reusable
     return not is_own_note and (suspect.is_folder or not _names_a_live_folder(suspect))
+
+
+def unproven_in_a_followed_document(suspect: Suspect) -> bool:
+    """Git never held it, no one file has its name, and a followed document often proposes files or is generated."""
+    is_followed = suspect.setting.inquiry.is_only_followed(suspect.reference.source.path)
+    return is_followed and not suspect.reference.origin and not suspect.has_one_namesake
+
+
+def folder_made_later(suspect: Suspect) -> bool:
+    """A document that does not load names a folder that git never held, inside a tool's own, such as `.planning/`."""
+    is_a_tools = re.match(r"\.\w", suspect.reference.path) is not None
+    return suspect.is_folder and is_a_tools and suspect.setting.is_read_on_demand
 
 
 def _names_a_live_folder(suspect: Suspect) -> bool:

@@ -105,7 +105,11 @@ class Surroundings:
     @property
     def is_paired(self) -> bool:
         """Whether it stands in a table or before an arrow, as the left side of a mapping does."""
-        return self._block.kind == "cell" or _has("arrow", self._sentence[1])
+        return self._block.kind == "cell" or self.is_before_an_arrow
+
+    @property
+    def is_before_an_arrow(self) -> bool:
+        return _has("arrow", self._sentence[1])
 
     @property
     def reports_an_edit(self) -> bool:
