@@ -20,13 +20,15 @@ from doc_check.api import Finding, Rule, Run
 
 
 def check(run: Run) -> Iterator[Finding]:
-    claims = run.code.names(run.live_documents)
+    obsolete = {each for each, decay in run.references.obsolete(run.live_documents).items() if decay.is_one_fault}
+    documents = [document for document in run.live_documents if document not in obsolete]
+    claims = run.code.names(documents)
     reported = set()
     for document, mention, dropped in run.examine(claim for claim in claims if not claim.mention.is_flag):
         if dropped:
             reported.add((document, mention.start))
             yield run.finding(document, document.span(mention.start, mention.end), str(dropped), dropped.cure)
-    for document, mention, path, is_missing, home in run.code.placed_names(run.live_documents):
+    for document, mention, path, is_missing, home in run.code.placed_names(documents):
         if is_missing and (document, mention.start) not in reported:
             message = f"`{path}` has no `{mention.name}`" + (f"; it is defined in `{home}`" if home else "")
             cure = (

@@ -236,3 +236,9 @@ def test_a_table_with_a_further_column_is_no_copy(sandbox):
     ours = "| Service | Port | Owner |\n|-|-|-|\n| web server | 80 | ops |\n"
     theirs = "| Service | Port | Owner | Tier |\n|-|-|-|-|\n| web server | 80 | ops | gold |\n"
     assert marked(sandbox.write({"CLAUDE.md": ours, "AGENTS.md": theirs})) == []
+
+
+@pytest.mark.parametrize(("title", "count"), [("Module: Source", 0), ("Module", 1)])
+def test_a_value_that_its_heading_names_belongs_to_that_section(sandbox, title, count):
+    text = f"## {title}\n\n**Aggregate root**: `Source`\n\n## Module: Extraction\n\n**Aggregate root**: `Job`\n"
+    assert len(marked(sandbox.write({"CLAUDE.md": text}))) == count

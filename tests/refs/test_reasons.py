@@ -186,6 +186,8 @@ CASES = [
     case("error", f"```sh\npnpm exec pytest {OLD}\n```", {OLD: None, f"web/{OLD}": CODE}),
     case("spared mapped-to-its-successor", f"`{OLD}` → `other-repo/old.py`", DELETED, later=True),
     case("error", f"`{OLD}` → `other-repo/old.py`", DELETED),
+    case("warning output-of-a-skill", "Update `docs/index.md`.", {"docs/index.md": None}, SKILL),
+    case("error", "Update `docs/index.md`.", {"docs/index.md": None}),
     case("spared not-a-path", "Call `GET /data/inbox/:id`.", EMPTIED),
     case("spared hypothetical", "- `docs/parts.md` (create new)"),
     case("spared said-to-be-gone", f"## Historical import rules\n\nRun `{OLD}`.", DELETED),
@@ -354,3 +356,17 @@ def test_a_sentence_that_names_the_removing_commit(sandbox, revision, expected):
     sandbox.commit({**LIVE, "CLAUDE.md": f"See `{OLD}`.\n", OLD: CODE}).commit(DELETED)
     commit = sandbox.git("rev-parse", "--short", revision).strip()
     assert outcome(sandbox.commit({"CLAUDE.md": f"See `{OLD}` before {commit}.\n"}), "CLAUDE.md") == expected
+
+
+def test_the_cd_lines_of_a_listing_may_be_alternatives(sandbox):
+    listing = "```sh\ncd apps/a && pytest tests/\ncd apps/b && pytest tests/\n```\n"
+    sandbox.commit({"CLAUDE.md": listing, "tests/test_a.py": CODE, "apps/b/tests/test_b.py": ""})
+    assert sandbox.commit({"tests/test_a.py": None, "apps/a/tests/test_a.py": CODE}).findings() == []
+
+
+def test_a_command_is_not_pointed_out_of_the_folder_that_it_enters(sandbox):
+    sandbox.commit(
+        {"CLAUDE.md": "```sh\ncd apps/b && pytest tests/\n```\n", "tests/test_a.py": CODE, "apps/b/b.py": ""}
+    )
+    sandbox.commit({"tests/test_a.py": None, "apps/a/tests/test_a.py": CODE})
+    assert (len(sandbox.findings("broken-reference")), sandbox.fixes()) == (1, {})

@@ -1,18 +1,19 @@
 """`run.references`: the places where a document names a file, and where they lead."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from doc_check.markdown.document import Document
 from doc_check.project.moved_sections import missing_sections
+from doc_check.project.obsolete import Decay, decay
 from doc_check.project.project import Project
 from doc_check.refs.judge.verdicts import Dead
 from doc_check.refs.model import Piece, Reference
 from doc_check.refs.resolve.spelling import respelled, rewritten
 from doc_check.refs.tasks.lookup import Task, Tasks
 
-__all__ = ["Dead", "DeadSection", "ReferencesView", "Task"]
+__all__ = ["Dead", "DeadSection", "Decay", "ReferencesView", "Task"]
 
 
 class DeadSection(NamedTuple):
@@ -46,6 +47,12 @@ class ReferencesView:
     def dead(self, documents: Iterable[Document]) -> list[Dead]:
         """Those that lead nowhere and ought to. Ask for all documents at once, so that git runs only a few times."""
         return self._project.judge.dead(documents)
+
+    def obsolete(self, documents: Sequence[Document]) -> dict[Document, Decay]:
+        """Those in which most paths are dead, with how many are dead and how many are named."""
+        live = [each for each in documents if not self._project.is_history(each.path)]
+        self.dead(live)
+        return {each: found for each in live if (found := decay(self._project, each))}
 
     def in_code(self) -> list[Reference]:
         """The citations of sections in the comments of all files that are not Markdown."""

@@ -8,7 +8,7 @@ from doc_check.core import words
 from doc_check.facts.audience import Audience
 from doc_check.facts.differences import ValueChange, difference
 from doc_check.facts.stance import block_at, is_of_today
-from doc_check.facts.statements import statements
+from doc_check.facts.statements import key_of, statements
 from doc_check.facts.subjects import are_alike, file_subject, particular_words, stages, subject
 from doc_check.facts.variants import Occurrence, Variants
 from doc_check.markdown.blocks import Block
@@ -147,9 +147,18 @@ def _has_same_neighbour(one: Occurrence, other: Occurrence) -> bool:
 
 
 def _have_one_subject(one: Occurrence, other: Occurrence, found: ValueChange) -> bool:
+    titles = [_title_over(each) for each in (one, other)]
+    is_its_sections_topic = found.one.text.lower() in titles[0] or found.other.text.lower() in titles[1]
+    if found.kind in ("name", "word") and titles[0] != titles[1] and is_its_sections_topic:
+        return False
     if not are_alike(*(stages(each.document, each.statement.start) for each in (one, other))):
         return False
     return are_alike(*(subject(each.document, each.statement.start, found.shared) for each in (one, other)))
+
+
+def _title_over(place: Occurrence) -> list[str]:
+    section = place.document.section_at(place.statement.start)
+    return key_of(section.title).split() if section else []
 
 
 def _are_apart(one: Occurrence, other: Occurrence) -> bool:

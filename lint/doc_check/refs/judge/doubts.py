@@ -1,7 +1,7 @@
 """Reasons why a finding is only a warning. `--explain` prints each one's name and docstring."""
 
 from doc_check.core import paths
-from doc_check.kinds import FileRole
+from doc_check.kinds import FileRole, skill_folder
 from doc_check.refs.judge import conventions
 from doc_check.refs.judge.suspects import Suspect
 from doc_check.refs.model import DECLARED, LINKS
@@ -57,6 +57,14 @@ def may_be_made_again(suspect: Suspect) -> bool:
         return suspect.is_folder and bool(suspect.code_lines) and not suspect.held_source
     is_tools_folder = suspect.is_folder and conventions.is_tool_file(suspect.path)
     return is_tools_folder or bool(suspect.code_lines) or suspect.reference.partial or suspect.around.says("optional")
+
+
+def output_of_a_skill(suspect: Suspect) -> bool:
+    """It is a deleted document that a skill, command or subagent names without a link, and may write anew."""
+    if suspect.reference.kind in LINKS or not suspect.fate or suspect.fate.was_moved:
+        return False
+    is_its_own_page = skill_folder(suspect.setting.document.path) is not None and not suspect.leaves_its_skill
+    return suspect.setting.kind.is_reusable and paths.is_markdown(suspect.path) and not is_its_own_page
 
 
 def link_of_a_copy(suspect: Suspect) -> bool:

@@ -85,6 +85,7 @@ DOUBTED = (
     Reason(doubts.written_afterwards, IN_GIT),
     Reason(doubts.new_name_nearby, IN_GIT),
     Reason(doubts.may_be_made_again, IN_GIT),
+    Reason(doubts.output_of_a_skill, IN_GIT),
     Reason(doubts.link_of_a_copy, ("declared",)),
 )
 

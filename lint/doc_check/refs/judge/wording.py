@@ -29,6 +29,8 @@ def successor_of(suspect: Suspect) -> str | None:
     reference = suspect.reference
     if suspect.ground == "case":
         return suspect.repo.in_other_case(suspect.path)
+    if reference.folder and suspect.basis.reading != suspect.readings[0]:
+        return None  # the file that moved is not one of the folder which the command enters
     if suspect.fate:
         return None if reference.partial or not _names_one_file(suspect) else suspect.fate.successor
     if suspect.ground != "declared" or not suspect.meant:

@@ -115,8 +115,16 @@ class Resolver:
             # Cursor follows a plain link from the root too, and so does the agent in its own memory.
             return [folder, ""] if source.endswith(".mdc") or is_claude_memory(source) else [folder]
         bases = [*paths.lineage(folder), *self._stated_bases(reference)]
-        entered = (paths.join(base, reference.folder) for base in bases if reference.folder)
-        return [*(base for base in entered if base is not None and base in self._repo.folders), *bases]
+        return [*self._entered(bases, reference.folder), *bases] if reference.folder else bases
+
+    def _entered(self, bases: list[str], folder: str) -> list[str]:
+        """Where `cd` has led. The lines of a listing may be alternatives, so a later `cd` may start afresh."""
+        names = folder.split("/")
+        for first in range(len(names)):
+            entered = (paths.join(base, "/".join(names[first:])) for base in bases)
+            if found := [base for base in entered if base is not None and base in self._repo.folders]:
+                return found
+        return []
 
     def _origin_bases(self, reference: Reference) -> list[str]:
         """Empty when the file is in no skill or plug-in, and only speaks of the variable."""
