@@ -15,14 +15,12 @@ Cure: add `@AGENTS.md` to the `CLAUDE.md` beside it, or move or mend the file as
 
 import re
 from collections.abc import Iterator
-from itertools import product
 
 from doc_check.api import Document, Finding, Related, Rule, Run, Span, paths
 from doc_check.api.loading import FileRole, ListEntry
 
 _POINTER_LINES = 12  # room for a title, a link and a word of explanation
 _SHARE_OF_A_COPY = 0.8  # copies differ in a title and a few lines about their own agent
-_CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 _NO_SUBAGENT = re.compile(r"(?i:readme|index|template|guide|shared|common)|^_|^[^a-z]*\.md")
 
 
@@ -64,9 +62,7 @@ def _skipped(run: Run, document: Document) -> tuple[str, str] | None:
 
 
 def _shadowed(run: Run, document: Document) -> tuple[str, str] | None:
-    folder = paths.parent(document.path).removesuffix(".claude").rstrip("/")
-    candidates = (paths.child(each, name) for each, name in product(paths.lineage(folder), _CLAUDE_FILES))
-    shadow = next(filter(run.files.real, candidates), None)
+    folder, shadow = run.loading.shadowing(document.path)
     lines = _lines(document)
     if not shadow or (len(lines) <= _POINTER_LINES and "CLAUDE.md" in document.text):
         return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from doc_check.core import paths
 from doc_check.kinds import FileRole, is_claude_memory
 from doc_check.loading import visible
 from doc_check.loading.entries import ListEntry
@@ -9,7 +10,7 @@ from doc_check.loading.gone_entries import GoneEntry, gone_entries
 from doc_check.loading.header import claude_frontmatter
 from doc_check.loading.hook_scripts import HookScript, missing_hook_scripts
 from doc_check.loading.import_attempts import ImportAttempt
-from doc_check.loading.scope import dead_globs, scope_of
+from doc_check.loading.scope import dead_globs, instructions_owner, scope_of
 from doc_check.markdown.document import Comment, Document
 from doc_check.markdown.frontmatter import Frontmatter, Value
 from doc_check.project.project import Project
@@ -37,6 +38,11 @@ class LoadingView:
     def is_sent_to(self, path: str) -> bool:
         """Whether a file that loads links to the document, or says to read it."""
         return self._project.catalog.is_sent_to(path)
+
+    def shadowing(self, path: str) -> tuple[str, str | None]:
+        """The folder that an AGENTS.md is for, and the CLAUDE.md there or above that keeps it from loading, if any."""
+        folder = instructions_owner(path)
+        return folder, self._loader.shadowing_file(paths.lineage(folder))
 
     def imports(self, documents: Iterable[Document]) -> list[ImportAttempt]:
         """What is meant as an import in those of the documents that load. One that fails has an `obstacle`."""
