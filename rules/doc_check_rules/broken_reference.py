@@ -21,7 +21,7 @@ from doc_check.api import Edit, Finding, Rule, Run
 def check(run: Run) -> Iterator[Finding]:
     run.examined = sum(len(run.references.of(document)) for document in run.documents)
     all_dead = run.references.dead(run.documents)
-    obsolete = {each.path for each, decay in run.references.obsolete(run.documents).items() if decay.is_one_fault}
+    obsolete = {each.path for each, decay in run.references.obsolete(run.live_documents).items() if decay.is_one_fault}
     for dead in all_dead:
         source = dead.reference.source
         if source.path in obsolete and not dead.certain and not dead.edits:

@@ -50,9 +50,8 @@ class ReferencesView:
 
     def obsolete(self, documents: Sequence[Document]) -> dict[Document, Decay]:
         """Those in which most paths are dead, with how many are dead and how many are named."""
-        live = [each for each in documents if not self._project.is_history(each.path)]
-        self.dead(live)
-        return {each: found for each in live if (found := decay(self._project, each))}
+        self.dead(documents)  # all at once, since `decay` asks for each alone
+        return {each: found for each in documents if (found := decay(self._project, each))}
 
     def in_code(self) -> list[Reference]:
         """The citations of sections in the comments of all files that are not Markdown."""
