@@ -85,15 +85,19 @@ _MOVES = StoreTable[tuple[Key, _Question], Move | None]("where cited lines went"
 def citations(project: Project, documents: Sequence[Document]) -> Iterator[LineCitation]:
     targets: dict[str, Source | None] = {}
     for document in documents:
-        for reference in () if project.is_followed_plan(document.path) else project.references.of(document):
-            if reference.lines and not reference.is_example and (path := project.resolver.target(reference)):
-                if path not in targets:
-                    targets[path] = None if (text := project.repo.text(path)) is None else Source(path, text)
-                around = reference.block and Surroundings(document, reference.block, reference.start, reference.end)
-                # A dated entry gives the lines of its day, and a quotation those of its source.
-                is_not_of_today = around and (around.is_dated or around.is_under_a_date or around.is_quoted)
-                if (target := targets[path]) and not is_not_of_today:
-                    yield LineCitation(reference, reference.lines, target, bool(around and around.tells_of_the_past))
+        if project.is_followed_plan(document.path):
+            continue
+        for reference in project.references.of(document):
+            if not reference.lines or reference.is_example or not (path := project.resolver.target(reference)):
+                continue
+            around = reference.block and Surroundings(document, reference.block, reference.start, reference.end)
+            # A dated entry gives the lines of its day, and a quotation those of its source.
+            if around and (around.is_dated or around.is_under_a_date or around.is_quoted):
+                continue
+            if path not in targets:
+                targets[path] = None if (text := project.repo.text(path)) is None else Source(path, text)
+            if target := targets[path]:
+                yield LineCitation(reference, reference.lines, target, bool(around and around.tells_of_the_past))
 
 
 def moves(project: Project, cited: Sequence[LineCitation]) -> dict[LineCitation, Move]:

@@ -44,7 +44,9 @@ class PlacedName(NamedTuple):
 def placed_names(project: Project, documents: Sequence[Document]) -> list[PlacedName]:
     code, found = Code(project.repo), []
     for document in documents:
-        for mention, offset in () if project.is_followed_plan(document.path) else _placements(document):
+        if project.is_followed_plan(document.path):
+            continue
+        for mention, offset in _placements(document):
             path = _file_at(project, document, offset)
             if path and is_source(path) and role(path) != "none":
                 is_missing = _lacks(code.content(path), path, mention.name) and _is_stated(project, document, mention)
