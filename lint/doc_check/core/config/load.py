@@ -13,8 +13,7 @@ from doc_check.core.config.model import (
     SummarySettings,
     SyncSettings,
 )
-from doc_check.core.config.options import read_rules
-from doc_check.core.config.table import Table
+from doc_check.core.config.table import Table, read_rules
 from doc_check.core.errors import DocCheckError
 from doc_check.core.text import Source, decode
 

@@ -13,8 +13,7 @@ from doc_check.engine.checker import Checker, CheckOptions
 from doc_check.engine.selection import Selection
 from doc_check.files.location import Location, locate
 from doc_check.frontend.cli.check_options import parse_options
-from doc_check.frontend.cli.printing import print_messages, print_report, with_memory_paths
-from doc_check.frontend.cli.progress import progress
+from doc_check.frontend.cli.printing import print_messages, print_report, progress, with_memory_paths
 
 
 def main(arguments: list[str]) -> int:

@@ -8,7 +8,7 @@ import sys
 from doc_check.core.config.files import PYPROJECT
 from doc_check.core.findings import Report
 from doc_check.core.kinds import is_mounted
-from doc_check.core.patch import show_patch
+from doc_check.core.terminal import show_patch
 from doc_check.core.text import plural, printable
 from doc_check.edit.writer.files import access_like, write_output
 from doc_check.edit.writer.write import write_files

@@ -2,14 +2,18 @@
 
 import os
 import sys
+import time
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 
-from doc_check.core.boundary import complain
 from doc_check.core.findings import Report
-from doc_check.core.terminal import show
+from doc_check.core.terminal import complain, show
 from doc_check.files.location import Location
 from doc_check.frontend.report import concise
 from doc_check.frontend.report.overview import overview
+
+_QUIET_SECONDS = 1.0
+_STARTED = time.monotonic()
 
 
 def print_report(report: Report, folder: str, form: str, *, stats: bool = False, quiet: bool = False) -> None:
@@ -43,3 +47,15 @@ def print_messages(messages: list[str]) -> None:
     for message in messages:
         complain("doc-check", message.replace("\n", "\\n"))
     sys.stderr.flush()
+
+
+def progress(steps: Sequence[str], label: str) -> Iterator[str]:
+    on_terminal = sys.stderr.isatty()
+    for done, step in enumerate(steps):
+        if on_terminal and time.monotonic() - _STARTED > _QUIET_SECONDS:
+            from rich.console import Console
+            from rich.progress import track
+
+            yield from track(steps[done:], label, len(steps), done, console=Console(stderr=True), transient=True)
+            return
+        yield step
