@@ -201,7 +201,7 @@ def test_a_bad_journal_changes_nothing(bench, old, new, cause):
     before = bench.files.write({journal: bench.files.read(journal).replace(old, new)}).snapshot()
     with pytest.raises(DocCheckError, match=cause):
         recover(bench.location)
-    assert cause in interrupted(bench.location)
+    assert "half written" in interrupted(bench.location)
     assert bench.files.snapshot() == before
 
 

@@ -10,7 +10,7 @@ from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Edit, Span
 from doc_check.core.kinds import MEMORY_MOUNT
 from doc_check.core.text import decode
-from doc_check.edit.writer import files, steps
+from doc_check.edit.writer import files, recovery
 from doc_check.edit.writer.files import write_output
 from doc_check.edit.writer.splice import edited, splice
 from doc_check.edit.writer.undo import SPLITS
@@ -111,8 +111,8 @@ def test_a_save_at_any_step_of_the_write_is_kept(sandbox, monkeypatch, number, t
 
 def test_a_second_writer_waits_and_then_gives_up(sandbox, monkeypatch):
     before = sandbox.write(OLD).snapshot()
-    monkeypatch.setattr(steps, "LOCK_SECONDS", 0.05)
-    with steps.locked(sandbox.project().repo.location), pytest.raises(DocCheckError, match="another command"):
+    monkeypatch.setattr(recovery, "LOCK_SECONDS", 0.05)
+    with recovery.locked(sandbox.project().repo.location), pytest.raises(DocCheckError, match="another command"):
         write(sandbox)
     assert sandbox.snapshot() == before
     write(sandbox)

@@ -3,20 +3,18 @@
 import base64
 import hashlib
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
-from doc_check.edit.writer.changes import FileUpdate
-from doc_check.edit.writer.files import PRIVATE, Access, write_atomically
-from doc_check.edit.writer.journal_files import journal_file
+from doc_check.edit.writer import JOURNAL
+from doc_check.edit.writer.files import PRIVATE, Access, FileUpdate, write_atomically
 from doc_check.files.location import Location
 
 VERSION = 1
 SPLITS, ADOPTIONS = "splits", "adoptions"  # the kinds of move; each has a folder of numbered undo records
-_Parsed = TypeVar("_Parsed")
 
 
 class RecordName(NamedTuple):
@@ -57,13 +55,31 @@ def record_names(location: Location, kind: str) -> list[RecordName]:
 
 
 def next_record_name(location: Location, kind: str) -> RecordName:
-    return RecordName(kind, max((name.number for name in record_names(location, kind)), default=0) + 1)
+    _, last = max(record_names(location, kind), default=(kind, 0))
+    return RecordName(kind, last + 1)
 
 
 def save_journal(location: Location, journal: Journal) -> None:
-    fields = journal._asdict()
-    fields["updates"] = {path: list(map(_encoded, update)) for path, update in journal.updates.items()}
-    _save(Path(journal_file(location)), fields)
+    updates = {path: list(map(_encoded, update)) for path, update in journal.updates.items()}
+    _save(Path(location.state_folder, JOURNAL), journal._asdict() | {"updates": updates})
+
+
+def read_journal(location: Location) -> Journal:
+    with _fields_of(Path(location.state_folder, JOURNAL), "a journal") as fields:
+        updates = {path: FileUpdate(*map(_decoded, update)) for path, update in fields["updates"].items()}
+        mode, owner = fields["access"]
+        access = Access(int(mode), owner and tuple(owner))
+        adds, spends = _record_name(fields["adds"]), _record_name(fields["spends"])
+        also = tuple(fields.get("also", ()))
+        return Journal(fields["command"], updates, access, fields["folders"], fields["source"], adds, spends, also)
+
+
+def _record_name(field: Any) -> RecordName | None:
+    if not field:
+        return None
+    if field[0] not in (SPLITS, ADOPTIONS):
+        raise ValueError(f"it names records of the kind {field[0]!r}")
+    return RecordName(field[0], int(field[1]))
 
 
 def save_undo_record(file: Path, journal: Journal) -> None:
@@ -73,41 +89,12 @@ def save_undo_record(file: Path, journal: Journal) -> None:
     _save(file, {"source": journal.source, "also": journal.also, "files": files, "folders": journal.folders})
 
 
-def read_journal(location: Location) -> Journal:
-    return _read(Path(journal_file(location)), "a journal", _journal)
-
-
 def read_undo_record(file: Path) -> UndoRecord:
-    return _read(file, "an undo record", _undo_record)
-
-
-def _journal(fields: Any) -> Journal:
-    updates = {path: FileUpdate(*map(_decoded, update)) for path, update in fields["updates"].items()}
-    _ensure_inside([*updates, *fields["folders"]])
-    mode, owner = fields["access"]
-    access = Access(int(mode), (int(owner[0]), int(owner[1])) if owner else None)
-    adds, spends = _record_name(fields["adds"]), _record_name(fields["spends"])
-    also = tuple(fields.get("also", ()))
-    return Journal(fields["command"], updates, access, fields["folders"], fields["source"], adds, spends, also)
-
-
-def _record_name(field: Any) -> RecordName | None:
-    if field and field[0] not in (SPLITS, ADOPTIONS):
-        raise ValueError(f"it names records of the kind {field[0]!r}")
-    return RecordName(field[0], int(field[1])) if field else None
-
-
-def _undo_record(fields: Any) -> UndoRecord:
-    files = fields["files"]
-    _ensure_inside([*files, *fields["folders"]])
-    before = {path: _decoded(each["before"]) for path, each in files.items()}
-    after = {path: each["after"] for path, each in files.items()}
-    return UndoRecord(fields["source"], before, after, fields["folders"], tuple(fields.get("also", ())))
-
-
-def _ensure_inside(named: Iterable[str]) -> None:
-    if any(paths.join("", path) != path for path in named):
-        raise ValueError("it names a path outside the project")
+    with _fields_of(file, "an undo record") as fields:
+        record = UndoRecord(fields["source"], {}, {}, fields["folders"], tuple(fields.get("also", ())))
+        for path, stored in fields["files"].items():
+            record.before[path], record.after[path] = _decoded(stored["before"]), stored["after"]
+        return record
 
 
 def _save(file: Path, fields: dict[str, Any]) -> None:
@@ -115,15 +102,16 @@ def _save(file: Path, fields: dict[str, Any]) -> None:
     write_atomically(file, json.dumps({"version": VERSION, **fields}, indent=1).encode(), PRIVATE)
 
 
-def _read(file: Path, what: str, parse: Callable[[Any], _Parsed]) -> _Parsed:
+@contextmanager
+def _fields_of(file: Path, what: str) -> Iterator[Any]:
+    """A field that the caller finds missing or malformed becomes an error that names the file."""
     try:
         fields = json.loads(file.read_bytes())
         if fields["version"] != VERSION:
             raise DocCheckError(f"{file}: {what} of version {fields['version']!r} needs a newer doc-check")
-        return parse(fields)
+        yield fields
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        cause = f"{type(error).__name__}: {error}"
-        raise DocCheckError(f"{file}: not {what} ({cause}); remove it to go on without it") from None
+        raise DocCheckError(f"{file}: not {what} ({error!r:.200}); remove it to go on without it") from None
 
 
 def _encoded(data: bytes | None) -> str | None:

@@ -6,18 +6,21 @@ from collections.abc import Iterable
 
 from doc_check.core.findings import Edit
 from doc_check.core.text import NEWLINE, bom_of
-from doc_check.edit.writer.changes import planned_bytes
+from doc_check.edit.writer.files import planned_bytes
 from doc_check.files.tree import Repo
 
 
 def edited(repo: Repo, edits: Iterable[Edit]) -> dict[str, bytes]:
     """The new content of each file that the edits change."""
-    by_file = defaultdict(list)
+    by_file, changes = defaultdict(list), {}
     for edit in edits:
         by_file[edit.path].append(edit)
-    old = {path: planned_bytes(repo, path) for path in by_file}
-    new = {path: splice(old[path] or b"", by_file[path]) for path in sorted(by_file)}
-    return {path: data for path, data in new.items() if data != old[path]}
+    for path in sorted(by_file):
+        old = planned_bytes(repo, path)
+        new = splice(old or b"", by_file[path])
+        if new != old:
+            changes[path] = new
+    return changes
 
 
 def splice(data: bytes, edits: list[Edit]) -> bytes:
