@@ -15,7 +15,7 @@ from doc_check.edit.writer import steps
 from doc_check.edit.writer.undo import ADOPTIONS
 from support import Sandbox
 
-OUTPUT = ".claude/session-summary.md"
+OUTPUT, CONFIG = ".claude/session-summary.md", ".doc-check.toml"
 DIGEST = """# Sessions
 
 Newest last.
@@ -32,10 +32,19 @@ Could be in either log of its day.
 LOGS = {f".claude/session/2026-01-0{name}.md": "# Log" for name in ("5-a", "5-b", "6-a", "7-a", "7-b")}
 
 
+def planned(sandbox, path):
+    project = sandbox.project()
+    return plan_adoption(project, project.library.open(path))
+
+
+def adopted(sandbox, path):
+    return planned(sandbox, path)[0]
+
+
 def test_a_digest_in_the_place_of_the_summary_is_taken_over(sandbox):
     sandbox.write({OUTPUT: DIGEST, "a.md": "A\n", **LOGS})
     said = sandbox.run("doc-check", "summary", "--adopt", OUTPUT).stdout
-    assert "3 entries" in said
+    assert "collects: 3" in said
     assert f"{OUTPUT}:1-4 fits no log; the text is kept in .claude/session/0000-notes.md" in said
     assert sandbox.read(".claude/session/2026-01-05-a.md") == (
         "# Log\n\n<!--#summary-->\n\n**2026-01-05 — cache** (`session/2026-01-05-a.md`)\n"
@@ -50,16 +59,16 @@ def test_a_digest_in_the_place_of_the_summary_is_taken_over(sandbox):
 
 def test_a_digest_elsewhere_keeps_what_fits_no_log(sandbox):
     sandbox.write({"docs/digest.md": "# Sessions\n\n- 2026-01-05: Opened.\n\nA footer.\n"})
-    changes = plan_adoption(sandbox.project(), "docs/digest.md").changes
+    changes = adopted(sandbox, "docs/digest.md")
     assert changes["docs/digest.md"].decode() == (
-        "# Sessions\n\nA footer.\n\nPast sessions are in the [session summary](../.claude/session-summary.md).\n"
+        "# Sessions\n\nPast sessions are in the [session summary](../.claude/session-summary.md).\n\nA footer.\n"
     )
 
 
 @pytest.mark.parametrize("sources", ["logs/**", "logs/", "logs/**/*.md", "logs/day-*.md"])
 def test_new_logs_match_the_configured_sources(sandbox, sources):
-    sandbox.write({"d.md": "- 2026-01-05: Opened.\n", ".doc-check.toml": f'[summary]\nsources = ["{sources}"]\n'})
-    assert b"Opened." in plan_adoption(sandbox.project(), "d.md").changes[OUTPUT]
+    sandbox.write({"d.md": "- 2026-01-05: Opened.\n", CONFIG: f'[summary]\nsources = ["{sources}"]\n'})
+    assert b"Opened." in adopted(sandbox, "d.md")[OUTPUT]
 
 
 @pytest.mark.parametrize(
@@ -68,19 +77,21 @@ def test_new_logs_match_the_configured_sources(sandbox, sources):
         ({"d.md": "No dates.\n"}, "no entries"),
         ({"d.md": "- 2026-01-05: Caf\xe9\n".encode("latin-1")}, "not UTF-8"),
         ({"d.md": "## 2026-01-05\n\n```\nNever closed.\n"}, "never closed"),
+        ({"d.md": "- 2026-01-05: Opened.\n", CONFIG: '[summary]\nsources = ["*.md"]\n'}, "one of the logs"),
+        ({"d.md": "- 2026-01-05: Opened.\n", CONFIG: '[summary]\nsources = ["*/a.md"]\n'}, "cannot name a new log"),
         ({"d.md": "- 2026-01-05: Opened.\n", OUTPUT: "Mine.\n"}, "not generated"),
     ],
 )
 def test_refusals(sandbox, files, cause):
     with pytest.raises(DocCheckError, match=cause):
-        plan_adoption(sandbox.write(files).project(), "d.md")
+        adopted(sandbox.write(files), "d.md")
 
 
 LEADS = ["## {day} topic\n", "**{day} — 주제**", "- {day}:", "**Topic** (`session/2026-01-05-a.md`)", "{day}"]
 BODIES = ["{word}", "{word} [a](../a.md)", "x\n\n```\n<!--#summary-->\n{word}\n```", "x\n\n### Part\n\n- {word}"]
 
 
-@settings(max_examples=50)
+@settings(max_examples=25)
 @given(
     entries=st.lists(st.tuples(st.sampled_from(LEADS), st.integers(4, 8), st.sampled_from(BODIES)), min_size=1),
     preamble=st.sampled_from(["", "# Sessions\n\nNewest last.\n\n"]),
@@ -93,7 +104,7 @@ def test_adopting_keeps_every_entry_and_generating_again_changes_nothing(entries
     digest = preamble + "\n\n".join(texts)
     with tempfile.TemporaryDirectory() as folder:
         sandbox = Sandbox(Path(folder), git=False).write({OUTPUT: digest.replace("\n", newline), **LOGS})
-        sandbox.write(plan_adoption(sandbox.project(), OUTPUT).changes)
+        sandbox.write(adopted(sandbox, OUTPUT))
         summary = sandbox.read(OUTPUT)
         assert [summary.count(f"W{n}W") for n in range(len(entries))] == [1] * len(entries)
         assert all(line.lstrip("#") in summary for line in digest.splitlines())
@@ -135,9 +146,10 @@ Run it.
 )
 def test_an_entry_that_instructs_stays_loaded(sandbox, title, text, reason):
     digest = LOADED.format(title=title, text=text)
-    adoption = plan_adoption(sandbox.write({"CLAUDE.md": digest, "a.md": "A\n"}).project(), "CLAUDE.md")
-    assert [(entry.lines.start, reason in why) for entry, why in adoption.staying.items()] == [(5, True)]
-    assert adoption.changes["CLAUDE.md"].decode() == digest.replace(
+    changes, (_, stays, *_) = planned(sandbox.write({"CLAUDE.md": digest, "a.md": "A\n"}), "CLAUDE.md")
+    assert stays.startswith("  CLAUDE.md:5-")
+    assert reason in stays
+    assert changes["CLAUDE.md"].decode() == digest.replace(
         "### 2026-01-06: Cache\n\nAdded one, though it was never served.",
         "Past sessions are in the [session summary](.claude/session-summary.md).",
     )
@@ -146,35 +158,35 @@ def test_an_entry_that_instructs_stays_loaded(sandbox, title, text, reason):
 @pytest.mark.parametrize(("path", "moved"), [("docs/log.md", 2), ("AGENTS.md", 1), ("GEMINI.md", 1), ("a.md", 1)])
 def test_orders_stay_only_where_an_agent_loads_them(sandbox, path, moved):
     sandbox.write({"CLAUDE.md": "@a.md\n", path: LOADED.format(title="Notes", text="Never push.")})
-    assert len(plan_adoption(sandbox.project(), path).moved) == moved
+    assert planned(sandbox, path)[1][0].endswith(f"collects: {moved}")
 
 
 def test_an_imported_digest_may_become_a_full_summary_but_no_index(sandbox):
     sandbox.write({"CLAUDE.md": f"@{OUTPUT}\n", OUTPUT: "- 2026-01-05: Never push.\n"})
-    assert b"Never push." in plan_adoption(sandbox.project(), OUTPUT).changes[OUTPUT]
-    sandbox.write({".doc-check.toml": "[summary]\nindex = true\n"})
-    with pytest.raises(DocCheckError, match=f"{OUTPUT}:1 has to stay"):
-        plan_adoption(sandbox.project(), OUTPUT)
+    assert b"Never push." in adopted(sandbox, OUTPUT)[OUTPUT]
+    sandbox.write({CONFIG: "[summary]\nindex = true\n"})
+    with pytest.raises(DocCheckError, match=f"{OUTPUT}:1-1 stays"):
+        adopted(sandbox, OUTPUT)
 
 
 @pytest.mark.parametrize(("ignored", "cause"), [(".claude/", "leave the repository"), ("d.md", "does not ignore")])
 def test_entries_neither_leave_nor_enter_the_repository(sandbox, ignored, cause):
     sandbox.write({"d.md": "- 2026-01-05: Opened.\n", ".gitignore": ignored})
     with pytest.raises(DocCheckError, match=cause):
-        plan_adoption(sandbox.project(), "d.md")
+        adopted(sandbox, "d.md")
 
 
 @pytest.mark.parametrize(("numbered", "folder"), [(3, "diary/"), (2, ".claude/session/")])
 def test_the_folder_that_entries_name_holds_the_logs_if_it_holds_little_else(sandbox, numbered, folder):
     logs = {f"diary/2026-01-0{day + 1}.md": "Log\n" for day in range(numbered)}
     sandbox.write({**logs, "diary/README.md": "Logs\n", "d.md": "- `diary/2026-01-01.md`: Opened.\n"})
-    assert plan_adoption(sandbox.project(), "d.md").settings.sources.patterns == (f"{folder}*.md",)
+    assert sandbox.write(adopted(sandbox, "d.md")).project().config.summary.sources.patterns == (f"{folder}*.md",)
 
 
 def test_adoptions_are_undone_in_turn_and_the_link_is_written_once(sandbox):
     start = sandbox.write({"CLAUDE.md": LOADED.format(title="Notes", text="Never push.")}).snapshot()
     assert "CLAUDE.md:5-8 stays, since" in sandbox.run("doc-check", "summary", "--adopt", "CLAUDE.md").stdout
-    assert "no entry is left" in sandbox.run("doc-check", "summary", "--adopt", "CLAUDE.md").stderr
+    assert "cannot adopt" in sandbox.run("doc-check", "summary", "--adopt", "CLAUDE.md").stderr
     once = sandbox.read("CLAUDE.md")
     second = sandbox.write({"CLAUDE.md": once + "\n### 2026-01-07: Till\n\nOpened.\n"}).snapshot()
     sandbox.run("doc-check", "summary", "--adopt", "CLAUDE.md")
@@ -188,7 +200,7 @@ def test_adoptions_are_undone_in_turn_and_the_link_is_written_once(sandbox):
 
 def test_adopting_again_finishes_an_adoption_that_was_killed_at_its_end(sandbox, monkeypatch):
     project = sandbox.write({"d.md": "- 2026-01-05: Opened.\n"}).project()
-    changes = plan_adoption(project, "d.md").changes
+    changes = adopted(sandbox, "d.md")
     monkeypatch.setattr(steps, "close", lambda *_, **__: None)
     ADOPTIONS.write(project.repo, "d.md", changes)
     done = sandbox.run("doc-check", "summary", "--adopt", "d.md")

@@ -2,8 +2,7 @@
 
 import pytest
 
-from doc_check.edit.summary.index import LONGEST_GIST, LONGEST_TITLE
-
+LONGEST_TITLE, LONGEST_GIST = 100, 120  # part of the format: a change would make every stored index stale
 OUTPUT, LOG = ".claude/session-summary.md", ".claude/session/2026-01-05-a.md"
 BASE = {".doc-check.toml": "[summary]\nindex = true\n", "CLAUDE.md": "# Shop\n"}
 

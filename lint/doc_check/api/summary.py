@@ -4,8 +4,7 @@ from doc_check.core.config.model import SummarySettings
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Span
 from doc_check.core.text import Source
-from doc_check.edit.summary import generate
-from doc_check.edit.summary.markers import marked, marker_faults
+from doc_check.edit.summary.generate import is_hand_kept, logs, marked, summary_text
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 
@@ -14,11 +13,7 @@ class SummaryView:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._settings = project.config.summary or SummarySettings()
-
-    @property
-    def logs(self) -> list[str]:
-        """The paths of the logs, in the summary's order."""
-        return generate.logs(self._project, self._settings) if self._project.config.summary else []
+        self.logs = logs(project, self._settings) if project.config.summary else []  # in the summary's order
 
     @property
     def output(self) -> Source:
@@ -29,12 +24,12 @@ class SummaryView:
     @property
     def is_hand_kept(self) -> bool:
         """Whether the output holds text that doc-check did not generate."""
-        return generate.is_hand_kept(self._project, self._settings.output)
+        return is_hand_kept(self._project, self._settings.output)
 
     def generated_text(self) -> str:
         """What `doc-check summary` would write. Raises ValueError, with the cause, when it would refuse."""
         try:
-            return generate.summary_text(self._project, self._settings)
+            return summary_text(self._project, self._settings)
         except DocCheckError as error:
             raise ValueError(str(error)) from None
 
@@ -44,4 +39,4 @@ class SummaryView:
 
     def marker_faults(self, log: Document) -> list[tuple[Span, str]]:
         """Each marker that is unclosed, unopened or misspelled, with the cause."""
-        return [(log.span(start, end), cause) for start, end, cause in marker_faults(log)]
+        return [(log.span(start, end), cause) for start, end, cause in marked(log).faults]

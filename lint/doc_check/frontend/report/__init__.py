@@ -1,3 +1,3 @@
-"""One renderer per format. Each module has `render(report, folder)`, where `folder` is the working directory."""
+"""How a report is printed."""
 
 FORMATS = ("text", "concise", "json", "sarif", "github")

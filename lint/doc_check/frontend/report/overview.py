@@ -13,71 +13,48 @@ from doc_check.core.kinds import FileRole, classify
 from doc_check.core.terminal import Styled
 from doc_check.core.text import printable
 
-MANY_FINDINGS = 20  # fewer fit on a few screens, and are read one by one
-MOST_FOLDERS = 8
-_MOST_RULES = 3  # named for each folder
-_TOO_WIDE = ("", ".claude")  # these hold files of every kind
-_FOLDER_DEPTH = 2  # `.claude/handoffs` says what its files are for, and the folders below it only which task
+_MOST_FOLDERS = 8
+_TOO_WIDE = {"", ".claude"}  # these hold files of every kind
 
 
 def overview(findings: list[Finding], in_use: Collection[str] = ()) -> Styled:
-    if len(findings) < MANY_FINDINGS:
+    if len(findings) < 20:
         return
-    by_folder: dict[str, Counter[str]] = defaultdict(Counter)
-    for finding in findings:
-        by_folder[_folder_of(finding.path)][finding.rule] += 1
-    ranked = sorted(by_folder, key=lambda folder: -by_folder[folder].total())
-    labels = {folder: printable(f"{folder or '.'}/") for folder in ranked[:MOST_FOLDERS]}
-    width = max(map(len, labels.values()))
     yield "Where the findings are:\n", "bold"
-    for folder, label in labels.items():
-        yield f"{by_folder[folder].total():>6,}  {label:<{width}}  {_rules(by_folder[folder])}\n"
-    elsewhere = len(findings) - sum(by_folder[folder].total() for folder in labels)
-    if elsewhere:
-        yield f"{elsewhere:>6,}  elsewhere\n"
-    folder_of_notes = largest_folder_of_notes(findings, in_use)
-    if folder_of_notes:
-        setting = f"history = [{json.dumps(glob_for_folder(folder_of_notes), ensure_ascii=False)}]"
-        yield printable(f"If {folder_of_notes}/ holds records of past work, the setting `{setting}` quiets it.") + "\n"
+    for folder, found in _by_folder(findings)[:_MOST_FOLDERS]:
+        rules = Counter(finding.rule for finding in found)
+        counts = ", ".join(f"{rule} {count:,}" for rule, count in rules.most_common())
+        yield printable(f"{len(found):>6,}  {folder or '.'}/  {counts}") + "\n"
+    if notes := largest_folder_of_notes(findings, in_use):
+        setting = f"history = [{json.dumps(glob_for_folder(notes), ensure_ascii=False)}]"
+        yield printable(f"If {notes}/ holds records of past work, the setting `{setting}` quiets it.") + "\n"
     yield "\n"
 
 
 def largest_folder_of_notes(findings: list[Finding], in_use: Collection[str] = ()) -> str | None:
-    """The folder with the most findings, among those to whose files nothing leads the agent.
-
-    `in_use` has the documents and folders that it is sent to.
-    """
-    files: dict[str, list[str]] = defaultdict(list)
-    for finding in findings:
-        files[_folder_of(finding.path)].append(finding.path)
-    for folder in sorted(files, key=lambda folder: -len(files[folder])):
-        shared = posixpath.commonpath([paths.parent(path) for path in files[folder]])
-        if shared in _TOO_WIDE or _is_in_use(shared, in_use):
-            continue
-        if all(map(_may_be_a_record, set(files[folder]))):
-            return shared
+    """The folder with the most findings, among those that hold nothing `in_use` and lie in nothing that is."""
+    taken = paths.lineages(in_use) | _TOO_WIDE
+    for _, found in _by_folder(findings):
+        files = {finding.path for finding in found}
+        folder = posixpath.commonpath(list(map(paths.parent, files)))
+        above = set(paths.lineage(folder)) - _TOO_WIDE
+        if folder not in taken and above.isdisjoint(in_use) and all(map(_may_be_a_record, files)):
+            return folder
     return None
 
 
-def _is_in_use(folder: str, in_use: Collection[str]) -> bool:
-    for place in in_use:
-        if paths.is_within(place, folder) or (place not in _TOO_WIDE and paths.is_within(folder, place)):
-            return True
-    return False
+def _by_folder(findings: list[Finding]) -> list[tuple[str, list[Finding]]]:
+    """The fullest first. `.claude/handoffs` says what its files are for, and a folder below it only which task."""
+    groups = defaultdict(list)
+    for finding in findings:
+        folder = os.path.dirname(finding.path)
+        if not os.path.isabs(folder):  # as that of the auto-memory is
+            folder = "/".join(folder.split("/")[:2])
+        groups[folder].append(finding)
+    return sorted(groups.items(), key=lambda group: -len(group[1]))
 
 
 def _may_be_a_record(path: str) -> bool:
     kind = classify(path)
     is_note = kind.role in (FileRole.NOTE, FileRole.OTHER) and paths.is_markdown(path)
     return is_note and not kind.is_history and not os.path.isabs(path)
-
-
-def _folder_of(path: str) -> str:
-    if os.path.isabs(path):
-        return os.path.dirname(path)
-    return "/".join(paths.parent(path).split("/")[:_FOLDER_DEPTH])
-
-
-def _rules(counts: Counter[str]) -> str:
-    named = ", ".join(f"{rule} {count:,}" for rule, count in counts.most_common(_MOST_RULES))
-    return named + ", ..." if len(counts) > _MOST_RULES else named

@@ -10,10 +10,8 @@ from typing import Any
 from urllib.parse import quote
 
 from doc_check import __version__
-from doc_check.api import Rule
 from doc_check.core.boundary import complain
 from doc_check.core.findings import Finding, Report, Span
-from doc_check.core.terminal import Styled
 from doc_check.core.text import printable
 from doc_check.engine.registry import installed_rules
 
@@ -22,73 +20,53 @@ SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/cos02/schemas/sarif-sch
 MOST_RESULTS = 25_000
 MOST_RELATED = 999
 MOST_COMPRESSED_BYTES = 10_000_000
-_WHY_CUT = "since GitHub accepts no more; --format json has them all"
-_Object = dict[str, Any]
 
 
-def render(report: Report, folder: str) -> Styled:
+def as_sarif(report: Report) -> str:
     """GitHub rejects the whole file when it passes a limit, so what does not fit is left out, the warnings first."""
-    count = MOST_RESULTS
-    while True:
-        findings, cuts = _cut(report.findings, count)
-        text = _log(report._replace(findings=findings, notices=[*report.notices, *cuts]))
-        if len(gzip.compress(text.encode(), compresslevel=1)) <= MOST_COMPRESSED_BYTES or not findings:
-            break
-        count = len(findings) * 3 // 4
-    for cut in cuts:
+    findings = sorted(report.findings, key=lambda finding: finding.severity != "error")
+    kept = [finding._replace(related=finding.related[:MOST_RELATED]) for finding in findings[:MOST_RESULTS]]
+    while kept and len(gzip.compress(_log(report, kept).encode(), compresslevel=1)) > MOST_COMPRESSED_BYTES:
+        kept = kept[: len(kept) * 3 // 4]
+    if kept != findings:
+        cut = f"the SARIF holds {len(kept):,} of the {len(findings):,} findings, errors first, with up to "
+        cut += f"{MOST_RELATED} related places each, since GitHub accepts no more; --format json has them all"
         complain("doc-check", cut)
-    yield text
+        report = report._replace(notices=[*report.notices, cut])
+    return _log(report, kept)
 
 
-def _cut(findings: list[Finding], count: int) -> tuple[list[Finding], list[str]]:
-    """The findings that fit, and a notice for each kind of cut."""
-    cuts = []
-    if len(findings) > count:
-        cuts.append(f"the SARIF holds {count:,} of the {len(findings):,} findings, errors first, {_WHY_CUT}")
-        findings = sorted(findings, key=lambda finding: finding.severity != "error")[:count]
-    if any(len(finding.related) > MOST_RELATED for finding in findings):
-        cuts.append(f"the SARIF holds only the first {MOST_RELATED:,} related places of a finding, {_WHY_CUT}")
-    return findings, cuts
-
-
-def _log(report: Report) -> str:
-    rules = installed_rules()
-    indexes = {name: index for index, name in enumerate(rules)}
-    notifications = []
-    for level, texts in ("warning", report.notices), ("error", report.failures):
-        for text in texts:
-            notifications.append({"level": level, "message": _message(text)})
+def _log(report: Report, findings: list[Finding]) -> str:
+    rules, notifications = [], []
+    numbers = {}
+    for number, rule in enumerate(installed_rules().values()):
+        numbers[rule.name] = number
+        manual = _without_placeholders((rule.manual or "").strip() or rule.name)
+        summary = {"text": manual.partition("\n")[0]}
+        texts = {"shortDescription": summary, "fullDescription": summary, "help": {"text": manual, "markdown": manual}}
+        rules.append({"id": rule.name, **texts, "defaultConfiguration": {"level": rule.severity}})
+    for level, messages in ("warning", report.notices), ("error", report.failures):
+        for message in messages:
+            notifications.append({"level": level, "message": _message(message)})
     run = {
-        "tool": {"driver": {"name": "doc-check", "version": __version__, "rules": list(map(_rule, rules.values()))}},
+        "tool": {"driver": {"name": "doc-check", "version": __version__, "rules": rules}},
         "invocations": [{"executionSuccessful": not report.failures, "toolExecutionNotifications": notifications}],
         "columnKind": "unicodeCodePoints",
         "defaultEncoding": "utf-8",
-        "results": [_result(finding, indexes.get(finding.rule, -1)) for finding in report.findings],
+        "results": [_result(finding, numbers.get(finding.rule, -1)) for finding in findings],
     }
     return json.dumps({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
-def _rule(rule: Rule) -> _Object:
-    manual = _without_placeholders((rule.manual or "").strip() or rule.name)
-    summary = {"text": manual.partition("\n")[0]}
-    return {
-        "id": rule.name,
-        "shortDescription": summary,
-        "fullDescription": summary,
-        "help": {"text": manual, "markdown": manual},
-        "defaultConfiguration": {"level": rule.severity},
-    }
-
-
-def _result(finding: Finding, rule_index: int) -> _Object:
-    result: _Object = {
+def _result(finding: Finding, rule_number: int) -> dict[str, Any]:
+    result: dict[str, Any] = {
         "ruleId": finding.rule,
-        "ruleIndex": rule_index,
+        "ruleIndex": rule_number,
         "level": finding.severity,
         "message": _message(finding.message, finding.cure),
         "locations": [_location(finding.path, finding.span)],
     }
-    for number, other in enumerate(finding.related[:MOST_RELATED]):
+    for number, other in enumerate(finding.related):
         related = {"id": number, **_location(other.path, other.span), "message": _message(other.message)}
         result.setdefault("relatedLocations", []).append(related)
     replacements = defaultdict(list)
@@ -102,21 +80,21 @@ def _result(finding: Finding, rule_index: int) -> _Object:
     return result
 
 
-def _location(path: str, span: Span) -> _Object:
+def _location(path: str, span: Span) -> dict[str, Any]:
     return {"physicalLocation": {"artifactLocation": _artifact(path), "region": _region(span)}}
 
 
-def _artifact(path: str) -> _Object:
+def _artifact(path: str) -> dict[str, str]:
     if os.path.isabs(path):  # the auto-memory lies outside the project
         return {"uri": Path(path).as_uri()}
     return {"uri": quote(os.fsencode(path)), "uriBaseId": "%SRCROOT%"}
 
 
-def _region(span: Span) -> _Object:
+def _region(span: Span) -> dict[str, int]:
     return dict(zip(("startLine", "startColumn", "endLine", "endColumn"), span, strict=True))
 
 
-def _message(*lines: str) -> _Object:
+def _message(*lines: str) -> dict[str, str]:
     text = "\n".join(map(printable, filter(None, lines)))
     if "](" in text:  # a viewer would make a link of it, even in plain text
         text = re.sub(r"[][\\]", r"\\\g<0>", text)
@@ -126,3 +104,7 @@ def _message(*lines: str) -> _Object:
 def _without_placeholders(text: str) -> str:
     """SARIF reads `{0}` as an argument, and a doubled brace as a brace."""
     return text.replace("{", "{{").replace("}", "}}")
+
+
+def render(report: Report, folder: str) -> list[str]:
+    return [as_sarif(report)]
