@@ -2,8 +2,8 @@
 
 import argparse
 
-from doc_check.core.boundary import complain
 from doc_check.core.config.model import SummarySettings
+from doc_check.core.terminal import complain
 from doc_check.core.text import plural, printable
 from doc_check.edit.summary.adoption import plan_adoption
 from doc_check.edit.summary.generate import OPEN, logs, marked, regenerated

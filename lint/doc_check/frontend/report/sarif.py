@@ -10,8 +10,8 @@ from typing import Any
 from urllib.parse import quote
 
 from doc_check import __version__
-from doc_check.core.boundary import complain
 from doc_check.core.findings import Finding, Report, Span
+from doc_check.core.terminal import complain
 from doc_check.core.text import printable
 from doc_check.engine.registry import installed_rules
 
