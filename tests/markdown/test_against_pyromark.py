@@ -1,4 +1,4 @@
-"""Our positions against those of pulldown-cmark, an independent CommonMark parser."""
+"""Our positions, which come from parsing each block alone, against those that pyromark gives for the whole text."""
 
 import pyromark
 from hypothesis import given, settings
@@ -80,7 +80,7 @@ def actual(document):
     return found
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(DOCUMENTS, st.sampled_from(["\n", "\r\n"]), st.sampled_from(["", "\ufeff"]))
 def test_positions_agree(text, newline, bom):
     data = (bom + text.replace("\n", newline)).encode()

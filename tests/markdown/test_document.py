@@ -32,6 +32,38 @@ def test_nothing_swallows_the_next_heading(before):
     assert document.headings[0].block.parent is None
 
 
+@pytest.mark.parametrize(
+    ("text", "blocks"),
+    [
+        (
+            "<my_rules>\n# a\n\n<preamble>\n# b",
+            [("html", "<my_rules>\n# a"), ("paragraph", "<preamble>"), ("heading", "# b")],
+        ),
+        (
+            "[a]: b\n[A]:\n c\n\n[^1]: d",
+            [("definition", "[a]: b"), ("definition", "[A]:\n c"), ("paragraph", "[^1]: d")],
+        ),
+        ("> - \\*a\n>   b\n>\n\n[a]: b", [("paragraph", "\\*a\n    b"), ("definition", "[a]: b")]),
+    ],
+)
+def test_blocks_that_the_parser_does_not_give_as_they_are(text, blocks):
+    assert [(block.kind, block.text) for block in parse(text).blocks if block.text] == blocks
+
+
+def test_a_definition_after_a_list_is_outside_it():
+    assert [(block.kind, block.end_line) for block in parse("- a\n\n[a]: b\n").top_blocks] == [
+        ("list", 1),
+        ("definition", 3),
+    ]
+
+
+@pytest.mark.parametrize("text", ["<div>\n[a][]\n", "| x |\n|-|\n| y | [a][] |\n", "# [a][] #\n"])
+def test_links_are_found_in_html_and_in_surplus_cells(text):
+    document = parse(text + "\n[a]: b\n")
+    links = [inline for block in document.blocks for inline in block.inlines if inline.kind == "link"]
+    assert [(document.text[link.start : link.end], link.label) for link in links] == [("[a][]", "A")]
+
+
 def test_anchors():
     document = parse(
         "## The `max_size` key\n## Run build:prod\n## 작업 방식\n## Same\n## Same\n"
@@ -60,7 +92,7 @@ def test_aliases_are_never_expanded():
         ("- > " * 500 + "x\n", "nest more than 32 deep"),
         ("x" * 3_000_000, "a line is longer"),
         ("word\n" * 50_000, "a paragraph is longer"),
-        ("> " * 19 + "a\n" + "b\n" * 128_000, "too much work"),
+        ("> " * 19 + "a\n" + "b\n" * 5000, "deeply nested"),
         ("---\na: " + "[" * 100 + "]" * 100 + "\n---\n", "frontmatter nests"),
         ("---\na: " + "[" * 5000 + "]" * 5000 + "\n---\n", "frontmatter nests"),
         ("---\nb: c: d\na: " + "[" * 5000 + "]" * 5000 + "\n---\n", "frontmatter nests"),

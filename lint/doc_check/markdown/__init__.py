@@ -1,1 +1,1 @@
-"""Markdown with exact positions, on mistune."""
+"""Markdown with exact positions, on pyromark."""

@@ -1,101 +1,159 @@
-"""Turns the parser's tokens into blocks. Only a run that parses imports this, and mistune with it."""
+"""Builds the block tree from the parser's events."""
 
-from collections.abc import Mapping
+import re
 from typing import Any
 
-from mistune.util import unikey
+from pyromark import Options
 
 from doc_check.core import limits
 from doc_check.core.text import Source
-from doc_check.markdown.block_parser import LineParser, Token, cell_ranges
 from doc_check.markdown.blocks import Block, Kind, TooComplexError
+from doc_check.markdown.inline import events, label_key
 
-_KINDS: dict[str, Kind] = {
-    "paragraph": "paragraph",
-    "heading": "heading",
-    "block_code": "code",
-    "block_html": "html",
-    "thematic_break": "rule",
-    "definition": "definition",
-    "block_quote": "quote",
-    "list_item": "item",
-    "table": "table",
+_CONTAINERS: dict[str, Kind] = {"BlockQuote": "quote", "List": "list", "Item": "item"}
+_LEAVES: dict[str, Kind] = {
+    "Paragraph": "paragraph",
+    "Heading": "heading",
+    "CodeBlock": "code",
+    "HtmlBlock": "html",
+    "Table": "table",
+    "Rule": "rule",
 }
-_PARSER = LineParser()
+_DEFINITION = r"\[((?:\\[\s\S]|[^\\\]])+)\]:[ \t\n>]*.*(?:\n(?![ \t>]*(?:\[|\n|\Z)).*)*"
+_CELL = r"[ \t]*((?:\\\||[^|])*+)(?:\||$)"
 
 
 def parse_blocks(source: Source, first_line: int) -> list[Block]:
     """The top-level blocks from `first_line` on."""
-    if source.lines and max(map(len, source.lines)) > limits.LINE_CHARACTERS:
+    if max(map(len, source.lines), default=0) > limits.LINE_CHARACTERS:
         raise TooComplexError(f"a line is longer than {limits.LINE_CHARACTERS:,} characters")
-    state = _PARSER.parse_lines(source.lines[first_line - 1 :], first_line - 1)
-    return _Builder(source, state.env["ref_links"]).blocks(state.tokens, None)
+    return _Builder(source).build(source.offset(first_line))
+
+
+def _as_the_agent_reads(text: str) -> str:
+    """Text of the same length, in which CommonMark finds the blocks that Claude Code does."""
+    text = text.replace("[^", "(^")  # a footnote's text is a paragraph, and no link definition
+    text = re.sub(r"<(?=(?:pre|script|style|textarea)[\w-])", "(", text)  # `<preamble>` opens no HTML block
+    return re.sub(r"</?[A-Za-z][A-Za-z0-9-]*+_[\w-]*", lambda tag: tag[0].replace("_", "-"), text)
 
 
 class _Builder:
-    def __init__(self, source: Source, definitions: Mapping[str, Any]) -> None:
+    def __init__(self, source: Source) -> None:
         self.source = source
-        self.definitions = definitions
+        self.text = source.text
+        self.top: list[Block] = []
+        self.containers: list[Block] = []  # those that are open, outermost first
+        self.labels: set[str] = set()
+        self.position = 0  # all before it is in a block
+        self.lines_left = 20_000 + 8 * len(source.lines)
 
-    def blocks(self, tokens: list[Token], parent: Block | None) -> list[Block]:
-        blocks: list[Block] = []
-        for token in tokens:
-            if token["type"] == "blank_line":
+    def build(self, body: int) -> list[Block]:
+        self.position = body
+        text = "\n" * body + _as_the_agent_reads(self.text[body:])
+        open_leaf = ""
+        bare_text: list[int] = []  # the items of a tight list hold text with no paragraph around it
+        for name, content, start, end in events(text, options=Options.ENABLE_TABLES):
+            if open_leaf:
+                if name == "End" and open_leaf == _tag(content):
+                    open_leaf = ""
                 continue
-            block = self._block(token, parent)
-            if block.kind != "item":
-                blocks.append(block)
+            tag = _tag(content) if name in ("Start", "End") else name
+            if tag not in _CONTAINERS and tag not in _LEAVES:
+                bare_text += start, end
                 continue
-            if not blocks or blocks[-1].kind != "list" or blocks[-1].info != token["bullet"]:
-                blocks.append(Block("list", block.start, 0, block.line, 0, parent, {}, info=token["bullet"]))
-            block.parent = group = blocks[-1]
-            group.children.append(block)
-            group.end, group.end_line = block.end, block.end_line
-        return blocks
+            if bare_text:
+                escaped = self.text[bare_text[0] - 1] == "\\"
+                self._add_leaf("paragraph", bare_text[0] - escaped, bare_text[-1])
+                bare_text = []
+            if name == "End":
+                self._close_container(end)
+            elif tag in _CONTAINERS:
+                self._open_container(_CONTAINERS[tag], start)
+            else:
+                _describe(self._add_leaf(_LEAVES[tag], start, end), content)
+                open_leaf = tag if name == "Start" else ""
+        self._add_definitions(len(text))
+        return self.top
 
-    def _block(self, token: Token, parent: Block | None) -> Block:
-        kind, first, lines = _KINDS[token["type"]], token["first"], token["lines"]
-        while len(lines) > 1 and not lines[-1].strip(" \t"):
-            lines.pop()
-        last, starts = first + len(lines), self.source.line_starts
-        start = max(starts[first], starts[first + 1] - 1 - len(lines[0].lstrip(" ")))
-        block = Block(kind, start, starts[last] - 1, first + 1, last, parent, self.definitions)
-        if "children" in token:
-            block.children = self.blocks(token["children"], block)
-            return block
-        block.text = self._text(block, lines)
-        if kind == "heading":
-            block.level = token["attrs"]["level"]
-        elif kind == "code":
-            block.fence = token.get("marker", "")
-            block.info = next(iter(token.get("attrs", {}).get("info", "").lower().split()), "")
-        elif kind == "definition":
-            block.info = unikey(token["label"])
-        elif kind == "table":
-            block.children = self._rows(block)
-        elif len(block.text) > limits.PARAGRAPH_CHARACTERS:
+    def _add(self, kind: Kind, start: int, end: int) -> Block:
+        """The block runs to the end of its last line that is not blank."""
+        end = start + len(self.text[start:end].rstrip(" \t\n"))
+        line, end_line = self.source.line_at(start), self.source.line_at(end)
+        parent = self.containers[-1] if self.containers else None
+        block = Block(kind, start, self.source.line_starts[end_line] - 1, (line, end_line), parent, self.labels)
+        siblings = parent.children if parent else self.top
+        siblings.append(block)
+        return block
+
+    def _open_container(self, kind: Kind, start: int) -> None:
+        # The range includes the indent, and reaches further back still if that has a tab.
+        while self.text[start] not in (">" if kind == "quote" else "-+*0123456789"):
+            start += 1
+        self._add_definitions(start)
+        self.containers.append(self._add(kind, start, start))
+        if sum(block.kind != "list" for block in self.containers) > limits.NESTING:
+            raise TooComplexError(f"lists and quotes nest more than {limits.NESTING} deep")
+
+    def _close_container(self, end: int) -> None:
+        block = self.containers[-1]
+        if block.kind != "list":  # its range takes in the definitions that follow it
+            self._add_definitions(end)
+            self.lines_left -= self.source.line_at(end - 1) - block.line + 1
+        if self.lines_left < 0:
+            raise TooComplexError("too many of its lines are in deeply nested lists and quotes")
+        if block.kind == "quote":
+            block.end_line = self.source.line_at(end - 1)
+        elif block.children:
+            block.end_line = block.children[-1].end_line
+        block.end = self.source.line_starts[block.end_line] - 1
+        self.containers.pop()
+
+    def _add_leaf(self, kind: Kind, start: int, end: int) -> Block:
+        self._add_definitions(start)
+        start = end - len(self.text[start:end].lstrip(" \t"))
+        block = self._add(kind, start, end)
+        block.text = self.text[start : block.end]
+        self.position = block.end
+        if block.line != block.end_line and (quotes := sum(each.kind == "quote" for each in self.containers)):
+            block.text = re.sub(rf"\n(?:[ \t]*>){{1,{quotes}}}", lambda marks: marks[0].replace(">", " "), block.text)
+        if kind not in ("code", "table") and len(block.text) > limits.PARAGRAPH_CHARACTERS:
             raise TooComplexError(f"a paragraph is longer than {limits.PARAGRAPH_CHARACTERS:,} characters")
         return block
 
-    def _text(self, block: Block, lines: list[str]) -> str:
-        text = self.source.text[block.start : block.end]
-        if len(lines) == 1 or not any(ancestor.kind == "quote" for ancestor in block.ancestors()):
-            return text
-        pieces = []
-        for written, content in zip(text.split("\n"), lines, strict=True):
-            cut = max(0, len(written) - len(content.lstrip(" ")))
-            pieces.append(written[:cut].replace(">", " ") + written[cut:])
-        return "\n".join(pieces)
+    def _add_definitions(self, before: int) -> None:
+        """They make no event, and are all that can stand between two blocks."""
+        if self.text.find("]:", self.position, before) < 0:
+            return
+        for match in re.compile(_DEFINITION).finditer(self.text, self.position, before):
+            block = self._add_leaf("definition", *match.span())
+            block.info = label_key(match[1])
+            self.labels.add(block.info)
 
-    def _rows(self, table: Block) -> list[Block]:
-        rows, offset = [], table.start
-        for line, text in enumerate(table.text.split("\n"), table.line):
-            if line != table.line + 1:  # the dashes under the header are no row
-                rows.append(Block("row", offset, offset + len(text), line, line, table, {}, text))
-            offset += len(text) + 1
-        for row in rows:
-            for start, end in cell_ranges(row.text):
-                text = row.text[start:end].strip(" \t")
-                at = row.start + row.text.index(text, start)
-                row.children.append(Block("cell", at, at + len(text), row.line, row.line, row, self.definitions, text))
-        return rows
+
+def _tag(content: str | dict[str, Any]) -> str:
+    return content if isinstance(content, str) else next(iter(content))
+
+
+def _describe(block: Block, tag: Any) -> None:
+    if block.kind == "heading":
+        block.level = int(tag["Heading"]["level"][1])
+    elif block.kind == "code" and tag["CodeBlock"] != "Indented":
+        block.fence = block.text[: len(block.text) - len(block.text.lstrip(block.text[0]))]
+        block.info = next(iter(tag["CodeBlock"]["Fenced"].lower().split()), "")
+    elif block.kind == "table":
+        for line, (start, text) in enumerate(block.text_lines(), block.line):
+            if line != block.line + 1:  # the dashes under the header are no row
+                block.children.append(_row(block, line, start, text))
+
+
+def _row(table: Block, line: int, start: int, text: str) -> Block:
+    """It keeps the cells that the header has no column for, since the agent reads them."""
+    row = Block("row", start, start + len(text), (line, line), table, table.labels)
+    row.text = text
+    first, last = len(text) - len(text.lstrip().removeprefix("|")), len(text.rstrip())
+    for match in re.compile(_CELL).finditer(text, first, last):
+        if match.start() < last:
+            at, cell = start + match.start(1), match[1].rstrip(" \t")
+            row.children.append(Block("cell", at, at + len(cell), (line, line), row, table.labels))
+            row.children[-1].text = cell
+    return row

@@ -1,11 +1,11 @@
 """The block tree of a document."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal
 
-from doc_check.markdown.inline import Inline
+from doc_check.markdown.inline import Inline, parse_inlines
 
 Kind = Literal[
     "paragraph", "heading", "code", "html", "rule", "definition", "quote", "list", "item", "table", "row", "cell"
@@ -14,37 +14,39 @@ _VERBATIM_HTML = r"(?i)<(?:pre|script|style|textarea)[\s>]"
 
 
 class TooComplexError(Exception):
-    """The text is past the limits of nesting or work."""
+    """The text is past the limits of size or nesting."""
 
 
-@dataclass(slots=True, eq=False)
 class Block:
     """`text` is the source from `start` to `end`, with the prefixes of containers blanked, so offsets carry over."""
 
-    kind: Kind
-    start: int
-    end: int
-    line: int
-    end_line: int
-    parent: "Block | None" = field(repr=False)
-    definitions: Mapping[str, Any] = field(repr=False)
-    text: str = ""  # empty for a quote, list or item
-    children: list["Block"] = field(default_factory=list)
-    level: int = 0  # of a heading
-    info: str = ""  # a fence's language, a definition's normalised label, or a list's bullet
-    fence: str = ""
-    _inlines: list[Inline] | None = field(default=None, repr=False)
-    _prose: str | None = field(default=None, repr=False)
+    def __init__(
+        self, kind: Kind, start: int, end: int, lines: tuple[int, int], parent: "Block | None", labels: set[str]
+    ) -> None:
+        self.kind = kind
+        self.start, self.end = start, end
+        self.line, self.end_line = lines
+        self.parent = parent
+        self.labels = labels  # those of the document's link definitions
+        self.text = ""  # it stays empty for a quote, list or item
+        self.children: list[Block] = []
+        self.level = 0  # of a heading
+        self.info = ""  # a fence's language, or a definition's normalised label
+        self.fence = ""
 
-    @property
+    @cached_property
     def inlines(self) -> list[Inline]:
         """HTML blocks have inlines too: the agent reads their raw text, Markdown and all."""
-        if self._inlines is None:
-            from doc_check.markdown.inline_parser import parse_inlines
-
-            start, end = self._content_range()
-            self._inlines = parse_inlines(self.text[start:end], self.start + start, self.definitions)
-        return self._inlines
+        text, start = self.text.rstrip(" \t"), 0
+        if self.kind == "heading" and self.line != self.end_line:
+            text = text.rpartition("\n")[0]
+        elif self.kind == "heading":
+            start = len(text) - len(text.lstrip("#").lstrip(" \t"))
+            if text.rstrip("#").endswith((" ", "\t")):
+                text = text.rstrip("#")
+        elif self.kind not in ("paragraph", "cell", "html") or (self.kind == "html" and re.match(_VERBATIM_HTML, text)):
+            return []
+        return parse_inlines(text[start:].rstrip(" \t"), self.start + start, self.labels)
 
     @property
     def plain(self) -> str:
@@ -52,36 +54,14 @@ class Block:
         kinds = ("text", "escape", "break", "code")
         return "".join(inline.value for inline in self.inlines if inline.kind in kinds and inline.within != "image")
 
-    @property
+    @cached_property
     def prose(self) -> str:
         """`text` with all but running text blanked."""
-        if self._prose is None:
-            pieces: list[str] = []
-            position = self.start
-            for inline in self.inlines:
-                if inline.kind == "text":
-                    pieces += " " * (inline.start - position), inline.value
-                    position = inline.end
-            self._prose = "".join(pieces).ljust(len(self.text))
-        return self._prose
-
-    def ancestors(self) -> Iterator["Block"]:
-        block = self.parent
-        while block:
-            yield block
-            block = block.parent
-
-    def code_lines(self) -> list[tuple[int, str]]:
-        """The offset and text of each line of a code block, fences aside."""
-        lines, offset = [], self.start
-        for line in self.text.split("\n"):
-            lines.append((offset, line))
-            offset += len(line) + 1
-        if not self.fence:
-            return lines
-        if self.is_unclosed:
-            return lines[1:]
-        return lines[1:-1]
+        prose = ""
+        for inline in self.inlines:
+            if inline.kind == "text":
+                prose += inline.value.rjust(inline.end - self.start - len(prose))
+        return prose.ljust(len(self.text))
 
     @property
     def is_unclosed(self) -> bool:
@@ -92,16 +72,25 @@ class Block:
         closer = last.strip()
         return not (before and closer.startswith(self.fence) and not closer.strip(self.fence[0]))
 
-    def _content_range(self) -> tuple[int, int]:
-        text = self.text
-        if self.kind == "heading" and self.line != self.end_line:
-            return 0, len(text[: text.rindex("\n")].rstrip(" \t"))
-        if self.kind == "heading":
-            start = len(text) - len(text.lstrip("#").lstrip(" \t"))
-            bare = text.rstrip(" \t").rstrip("#")
-            return start, len((bare if bare[-1:] in " \t" else text).rstrip(" \t"))
-        has_inlines = self.kind in ("paragraph", "cell") or (self.kind == "html" and not re.match(_VERBATIM_HTML, text))
-        return 0, len(text.rstrip(" \t")) if has_inlines else 0
+    def ancestors(self) -> Iterator["Block"]:
+        block = self.parent
+        while block:
+            yield block
+            block = block.parent
+
+    def text_lines(self) -> list[tuple[int, str]]:
+        """The offset and text of each line."""
+        lines, offset = [], self.start
+        for line in self.text.split("\n"):
+            lines.append((offset, line))
+            offset += len(line) + 1
+        return lines
+
+    def code_lines(self) -> list[tuple[int, str]]:
+        """The same for a code block, fences aside."""
+        if not self.fence:
+            return self.text_lines()
+        return self.text_lines()[1 : None if self.is_unclosed else -1]
 
 
 def row_or_block(block: Block) -> Block:

@@ -8,7 +8,7 @@ from doc_check.core import limits
 from doc_check.core.text import Source
 from doc_check.markdown.blocks import TooComplexError
 
-_BOUNDARY = r"(?m)^---[ \t]*$"
+_FRONTMATTER = r"(?ms)---[ \t]*(\n.*?)^---[ \t]*$"
 _TOP_LEVEL_PAIR = r"(?m)^([A-Za-z_-]+:[ \t]+)(\S.*)$"
 _NEEDS_QUOTES = r"[{}\[\]*&#!|>%@`]|: "
 _QUOTED = r"""(["']).*\1\s*(?:#.*)?"""
@@ -47,20 +47,10 @@ class Frontmatter(NamedTuple):
 
 
 def parse_frontmatter(source: Source) -> Frontmatter | None:
-    if not source.text.startswith("---"):
+    match = re.match(_FRONTMATTER, source.text)
+    if not match:
         return None
-    from frontmatter.default_handlers import YAMLHandler
-
-    handler = YAMLHandler(fm_boundary=re.compile(_BOUNDARY))
-    try:
-        text, body = handler.split(source.text) if handler.detect(source.text) else ("", source.text)
-    except ValueError:  # never closed
-        return None
-    if not text:
-        return None
-    start = len(source.lines[0])
-    fields, error = read_fields(text, start)
-    return Frontmatter(text, start, source.line_at(len(source.text) - len(body)), fields, error)
+    return Frontmatter(match[1], match.start(1), source.line_at(match.end(1)), *read_fields(match[1], match.start(1)))
 
 
 def read_fields(text: str, start: int) -> tuple[list[Field], str]:
@@ -102,35 +92,48 @@ def _shape(event: Any) -> Shape:
 def _fields(text: str, written: str, offset: int) -> tuple[list[Field], str]:
     import yaml
 
+    events = _events(text)
     fields: list[Field] = []
 
-    def read(event: Any, events: Iterator[Any], owner: Field, depth: int) -> None:
+    def read(event: Any, owner: Field, depth: int) -> None:
         if depth > limits.NESTING:
             raise TooComplexError(_TOO_DEEP)
         if isinstance(event, yaml.ScalarEvent) and event.value:
             owner.values.append(_value(event, text, written, offset))
-        elif isinstance(event, yaml.CollectionStartEvent):
-            while not isinstance(item := next(events), yaml.CollectionEndEvent):
-                if isinstance(event, yaml.MappingStartEvent) and isinstance(item, yaml.ScalarEvent):
-                    key, content = _value(item, text, written, offset), next(events)
-                    fields.append(Field((*owner.keys, key.text), key.start, key.end, [], _shape(content)))
-                    read(content, events, fields[-1], depth + 1)
-                else:
-                    read(item, events, owner, depth + 1)
-                    if isinstance(event, yaml.MappingStartEvent):  # that was a key, though not a plain one
-                        read(next(events), events, owner, depth + 1)
+        while isinstance(event, yaml.CollectionStartEvent):
+            item, field = next(events), owner
+            if isinstance(item, yaml.CollectionEndEvent):
+                return
+            if isinstance(event, yaml.MappingStartEvent) and isinstance(item, yaml.ScalarEvent):
+                key, item = _value(item, text, written, offset), next(events)
+                field = Field((*owner.keys, key.text), key.start, key.end, [], _shape(item))
+                fields.append(field)
+            elif isinstance(event, yaml.MappingStartEvent):  # a key, though not a plain one
+                read(item, owner, depth + 1)
+                item = next(events)
+            read(item, field, depth + 1)
 
     try:
-        # Events, because composing nodes recurses in C with no bound on depth.
-        events = _with_known_aliases(yaml.parse(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
         for event in events:
-            read(event, events, Field((), 0, 0, []), 0)
+            read(event, Field((), 0, 0, []), 0)
     except yaml.YAMLError as error:
         problem = getattr(error, "problem", None) or "it has a character that YAML forbids"
         if "nesting depth" in problem:  # libyaml looks ahead, and meets its own bound before we meet ours
             raise TooComplexError(_TOO_DEEP) from None
         return [], problem
     return fields, ""
+
+
+def _events(text: str) -> Iterator[Any]:
+    """Not nodes, since composing those recurses in C with no bound on depth."""
+    import yaml
+
+    anchors = set()
+    for event in yaml.parse(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
+        if isinstance(event, yaml.AliasEvent) and event.anchor not in anchors:
+            raise yaml.MarkedYAMLError(problem="a value starts with `*`")
+        anchors.add(getattr(event, "anchor", None))
+        yield event
 
 
 def _value(scalar: Any, text: str, written: str, offset: int) -> Value:
@@ -140,15 +143,3 @@ def _value(scalar: Any, text: str, written: str, offset: int) -> Value:
     if scalar.style in ("'", '"'):
         start, end = start + 1, end - 1
     return Value(scalar.value, offset + start, offset + end)
-
-
-def _with_known_aliases(events: Iterator[Any]) -> Iterator[Any]:
-    import yaml
-
-    anchors = set()
-    for event in events:
-        if not isinstance(event, yaml.AliasEvent):
-            anchors.add(getattr(event, "anchor", None))
-        elif event.anchor not in anchors:
-            raise yaml.MarkedYAMLError(problem="a value starts with `*`")
-        yield event
