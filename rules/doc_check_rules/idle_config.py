@@ -43,8 +43,9 @@ def _configured_globs(run: Run) -> Iterator[tuple[str, str]]:
     lists = [(key, getattr(config, key)) for key in ("include", "exclude", "registered", "history")]
     lists += [("override.paths", override.paths) for override in config.overrides]
     lists += [("index.covers", index.covers) for index in config.indexes]
-    lists += [("summary.sources", config.summary.sources)] if config.summary else []
     lists += [("fact.count", fact.files) for fact in config.facts if fact.files]
+    if config.summary:
+        lists.append(("summary.sources", config.summary.sources))
     if config.graph:
         lists += [(f"graph.standalone.{reason}", globs) for reason, globs in config.graph.standalone.items()]
         lists += [("graph.public.show", config.graph.show), ("graph.public.must-alias", config.graph.must_alias)]
@@ -60,13 +61,12 @@ def _applies(run: Run, key: str, glob: str) -> bool:
     if key == "exclude":
         place = glob.removeprefix("**/").partition("*")[0].strip("/")
         return bool(place) and (run.files.is_ignored(f"{place}/") or run.files.real(place) is not None)
-    return key == "registered" and any(map(matcher.match, _cited_paths(run)))
-
-
-def _cited_paths(run: Run) -> Iterator[str]:
-    for document in run.corpus:
-        for reference in run.references.of(document):
-            yield from run.references.candidates(reference)
+    if key == "registered":
+        for document in run.corpus:
+            for reference in run.references.of(document):
+                if any(map(matcher.match, run.references.candidates(reference))):
+                    return True
+    return False
 
 
 RULE = Rule("idle-config", "warning", __doc__, check)

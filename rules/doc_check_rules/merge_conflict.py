@@ -18,16 +18,12 @@ _MARKER = r"(?m)^(<{7}|>{7}) (?!SEARCH$|REPLACE$)\S.*"
 
 def check(run: Run) -> Iterator[Finding]:
     for document in run.examine(run.documents):
-        if "<<<<<<<" not in document.text and ">>>>>>>" not in document.text:
-            continue
-        examples: set[int] = set()
-        for block in document.blocks:
-            if block.kind in ("code", "html"):
-                examples.update(range(block.line, block.end_line + 1))
         is_open = False
         for marker in re.finditer(_MARKER, document.text):
             opens = marker[1].startswith("<")
-            if (opens or not is_open) and document.line_at(marker.start()) not in examples:
+            block = document.block_at(marker.start())
+            is_example = block and block.kind in ("code", "html")
+            if (opens or not is_open) and not is_example:
                 message = "a merge conflict starts here" if opens else "this marker is left over from a merge conflict"
                 span = document.span(*marker.span())
                 yield run.finding(document, span, message, "Keep one side, and delete the markers.")

@@ -22,15 +22,11 @@ def check(run: Run) -> Iterator[Finding]:
         configured = run.config.at(document.path).characters
         limit = configured or _DEFAULT_LIMIT
         if (size := len(document.text)) > limit:
+            span = document.line_span(document.line_at(limit))
             tokens = f"about {run.loading.tokens(document):,} tokens"
-            yield run.finding(
-                document,
-                document.line_span(document.line_at(limit)),
-                f"{size:,} characters ({tokens}), over the limit of {limit:,}; {split_advice(document)}",
-                "Shorten it, or raise `limits.characters`.",
-                severity="error" if configured else "warning",
-                size=size,
-            )
+            message = f"{size:,} characters ({tokens}), over the limit of {limit:,}; {split_advice(document)}"
+            cure = "Shorten it, or raise `limits.characters`."
+            yield run.finding(document, span, message, cure, severity="error" if configured else "warning", size=size)
 
 
 RULE = Rule("size-limit", "warning", __doc__, check, traits=["whole-file"])

@@ -11,7 +11,7 @@ Cure: close the fence. To show a fence inside another, give the outer one four b
 import re
 from collections.abc import Iterator
 
-from doc_check.api import Block, Document, Finding, Related, Rule, Run, plural
+from doc_check.api import Finding, Rule, Run, plural
 
 
 def check(run: Run) -> Iterator[Finding]:
@@ -19,33 +19,12 @@ def check(run: Run) -> Iterator[Finding]:
         if not document.top_blocks or run.files.kind(document.path).is_template:
             continue
         last = document.top_blocks[-1]
-        if not last.is_unclosed:
-            continue
         swallowed = last.code_lines()
-        if not any(re.sub(r"</?[\w-]+>", "", line).strip() for _, line in swallowed):
+        if not last.is_unclosed or not any(re.sub(r"</?[\w-]+>", "", line).strip() for _, line in swallowed):
             continue
         message = f"this fence is never closed, so the rest of the file ({plural(len(swallowed), 'line')}) is code"
-        span = document.line_span(last.line)
-        outer = _ended_early(document, last)
-        if outer:
-            related = Related(document.path, document.line_span(outer.line), "this block holds another fence")
-            message += f"; the block at line {outer.line} holds another fence, which ends it early"
-            yield run.finding(document, span, message, "Give that outer fence four backticks.", related=[related])
-        else:
-            cure = f"Close it with a line that holds {last.fence} and nothing else."
-            yield run.finding(document, span, message, cure)
-
-
-def _ended_early(document: Document, unclosed: Block) -> Block | None:
-    """The block that the unclosed fence was meant to close. A closing fence names no language."""
-    if unclosed.info:
-        return None
-    for block in reversed(document.top_blocks[:-1]):
-        if block.fence != unclosed.fence:
-            continue
-        if any(line.lstrip().startswith(block.fence) for _, line in block.code_lines()):
-            return block
-    return None
+        cure = "Close it. If a block above holds another fence, give that block four backticks."
+        yield run.finding(document, document.line_span(last.line), message, cure)
 
 
 RULE = Rule("unclosed-fence", "warning", __doc__, check, traits=["one-document"])

@@ -38,8 +38,7 @@ def check(run: Run) -> Iterator[Finding]:
 def _is_dated(document: Document, block: Block, offset: int) -> bool:
     line = document.line_at(offset)
     near = [block.text, *document.lines[max(0, line - 1 - NEAR_LINES) : line + NEAR_LINES]]
-    for section in document.sections_over(offset):
-        near.append(section.title)
+    near += [section.title for section in document.sections_over(offset)]
     if document.frontmatter:
         near.append(document.frontmatter.text)
     return bool(date_in("\n".join(near)) or re.search(_RELEASE, block.text) or re.search(_ISSUE, block.text))

@@ -1,6 +1,6 @@
 import pytest
 
-from doc_check.markdown.prose.dates import date_in, dates, day_in
+from doc_check.markdown.prose.dates import date_in, day_in
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ from doc_check.markdown.prose.dates import date_in, dates, day_in
     ],
 )
 def test_a_date_is_read_whole(text, iso):
-    assert list(dates(f"On {text}, it shipped")) == [(iso, 3, 3 + len(text))]
+    assert date_in(f"On {text}, it shipped") == (iso, 3, 3 + len(text))
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,12 @@
 import pytest
 
-from doc_check.markdown.prose.sentences import REACH, sentence_after, sentence_before, sentence_spans, sentences
+from doc_check.markdown.prose.sentences import REACH, sentence_after, sentence_before, sentences
 
 
 @pytest.mark.parametrize(
     "expected",
     [
-        ["We use Node 20.", "Run it!", "Why?"],
+        ["We use Node 20.", "It came in 2026.", "Run it!", "Why?"],
         ["Use a linter, e.g. ruff, i.e. the fast one."],
         ["**Never push.**", "Ask first."],
         ['He said "stop."', "We did."],
@@ -23,11 +23,6 @@ def test_sentences(expected):
 def test_a_wrapped_line_goes_on_but_a_label_or_bullet_starts_anew():
     text = "One that\nwraps\n**Label** two\n- three\n\nfour"
     assert sentences(text) == ["One that\nwraps", "**Label** two", "- three", "four"]
-
-
-def test_spans_leave_out_white_space():
-    assert sentence_spans("  One.   Two.  ") == [(2, 6), (9, 13)]
-    assert sentence_spans(" \n") == []
 
 
 def test_the_sentence_around_a_place():

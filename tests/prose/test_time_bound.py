@@ -1,7 +1,7 @@
 import pytest
 
+from doc_check.api.prose import time_bound_claims
 from doc_check.markdown.document import Document
-from doc_check.markdown.prose.time_bound import time_bound_claims
 
 
 @pytest.mark.parametrize(

@@ -23,9 +23,9 @@ def test_unclosed_fence(sandbox, text, line):
     assert found == ([f"CLAUDE.md:{line}:1 warning"] if line else [])
 
 
-def test_a_nested_fence_is_named_as_the_cause(sandbox):
+def test_the_cure_covers_a_nested_fence(sandbox):
     [found] = sandbox.write({"CLAUDE.md": "```markdown\n```sh\nls\n```\n```\n\n## Rules\n"}).findings("unclosed-fence")
-    assert (found.span.line, found.related[0].span.line) == (5, 1)
+    assert (found.span.line, "four backticks" in found.cure) == (5, True)
 
 
 @pytest.mark.parametrize(

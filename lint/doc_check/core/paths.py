@@ -71,7 +71,9 @@ def lineages(folders: Iterable[str]) -> set[str]:
     """The folders, and all those above them."""
     found: set[str] = set()
     for folder in folders:
-        found.update(lineage(folder))
+        while folder not in found:
+            found.add(folder)
+            folder = parent(folder)
     return found
 
 

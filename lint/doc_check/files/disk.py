@@ -5,6 +5,7 @@ import stat
 import time
 import unicodedata
 from collections.abc import Callable, Container, Set
+from contextlib import suppress
 
 from doc_check.core import limits, paths
 from doc_check.core.errors import UnreadableError
@@ -137,18 +138,12 @@ class Disk:
             if path.count("/") > limits.PATH_DEPTH or ("/" in path and self._status(paths.parent(path)) is _NOTHING):
                 return _NOTHING
             self._statuses[path] = _NOTHING
-            try:
-                if self._is_valid(path):
+            with suppress(OSError, ValueError):
+                if os.sep == "/" or os.sep not in path:  # Windows would take `..\` for the way out
                     info = os.lstat(self._location.absolute(path))
-                    stamp = stamp_of(info, self._started)
-                    self._statuses[path] = stat.S_IFMT(info.st_mode), info.st_size, stamp or self._started
-            except (OSError, ValueError):
-                pass
+                    stamp = stamp_of(info, self._started) or self._started
+                    self._statuses[path] = stat.S_IFMT(info.st_mode), info.st_size, stamp
         return self._statuses[path]
-
-    def _is_valid(self, path: str) -> bool:
-        """Windows would take a backslash for a separator, and `..\\` would lead outside."""
-        return os.sep == "/" or os.sep not in path
 
     def _note_look(self, real: str, content: int | None) -> None:
         if self._first_look.setdefault(real, content) != content:

@@ -100,11 +100,10 @@ def locate(start: str = ".", fallback: str | None = None) -> Location:
 
 def _has_config(folder: str) -> bool:
     pyproject = os.path.join(folder, PYPROJECT)
-    if os.path.isfile(pyproject) and os.access(pyproject, os.R_OK):
-        with open(pyproject, encoding="utf-8", errors="replace") as file:
-            if has_our_table(file.read()):
-                return True
-    try:
-        return any(map(is_like_own_file, os.listdir(folder)))
-    except OSError:
-        return False
+    with suppress(OSError):
+        if any(map(is_like_own_file, os.listdir(folder))):
+            return True
+        if os.path.isfile(pyproject):
+            with open(pyproject, encoding="utf-8", errors="replace") as file:
+                return has_our_table(file.read())
+    return False

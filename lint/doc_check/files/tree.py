@@ -1,6 +1,7 @@
 """The project's files, as they are on disk or as an overlay would leave them."""
 
 import os
+import re
 import stat
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
@@ -18,27 +19,14 @@ from doc_check.files.code_state import CodeState, content_stamp
 from doc_check.files.disk import Disk, composed
 from doc_check.files.listing import Listing, ask_git, parse_listing, walk_disk
 from doc_check.files.location import Location
-from doc_check.files.path_index import PathIndex
 from doc_check.files.subjects import Subjects
 from doc_check.history.service import History
 
 _Answer = TypeVar("_Answer")
 Overlay = Mapping[str, bytes | None]
 
+# Importing pathspec and compiling the globs would take a tenth of a run after an edit.
 _VERDICTS = StoreTable[bytes, dict[str, bool | None]]("ignored paths", revision=len)
-
-
-class _IgnoreFile:
-    """Its verdicts are stored, since importing pathspec and compiling the globs take a tenth of a run after an edit."""
-
-    def __init__(self, text: str, store: Store) -> None:
-        self._globs = Globs(line for line in text.split("\n") if line and line[0] != "#")
-        self._verdicts = store.one(_VERDICTS, digest(text), dict) if text else {}
-
-    def verdict(self, path: str) -> bool | None:
-        if self._globs and path not in self._verdicts:
-            self._verdicts[path] = self._globs.verdict(path)
-        return self._verdicts.get(path)
 
 
 class Repo:
@@ -51,17 +39,17 @@ class Repo:
         self.overlay = overlay or {}
         self.store = store or Store()
         self.disk = Disk(location, self._link_target)
-        self._ignore_files: dict[str, _IgnoreFile] = {}
+        self._ignore_files: dict[str, tuple[Globs, dict[str, bool | None]]] = {}
+        self._deleted = {path for path, data in self.overlay.items() if data is None}
+        self._thinned_folders = paths.lineages(self._deleted)
         self._found: dict[str, str | None] = {}
         self.subjects = Subjects()
 
     def with_changes(self, changes: Overlay) -> "Repo":
         """This snapshot with more overlay. What git said of it is not asked again."""
         changed = Repo(self.location, {**self.overlay, **changes}, self.store)
-        changed.listing = _overlaid(self.listing, changes)
+        changed.listing = self.listing.overlaid(changes)
         changed.disk = self.disk
-        if changed.files == self.files:
-            changed._paths = self._paths
         if not any(path.endswith(".gitignore") for path in changes):
             changed._ignore_files = self._ignore_files
         return changed
@@ -78,7 +66,7 @@ class Repo:
             mounted = {paths.child(MEMORY_MOUNT, path) for path in walk_disk(memory, lambda _: False).files}
             found.files.update(mounted)
             found.unwatched.update(mounted)
-        return _overlaid(found, self.overlay)
+        return found.overlaid(self.overlay)
 
     @property
     def files(self) -> set[str]:
@@ -91,12 +79,12 @@ class Repo:
 
     @property
     def folders(self) -> set[str]:
-        return self._paths.folders
+        return self.listing.folders
 
-    @property
+    @cached_property
     def kinds_of_file(self) -> set[tuple[str, str]]:
         """Each folder, with each extension found directly in it."""
-        return self._paths.kinds_of_file
+        return {(paths.parent(path), paths.extension(path)) for path in self.files}
 
     @cached_property
     def history(self) -> History:
@@ -120,7 +108,7 @@ class Repo:
         if path in self.overlay:
             return path
         real = self.disk.real(path)
-        if real != path and not self._deleted_by_overlay.isdisjoint(paths.lineage(path)):
+        if real != path and not self._deleted.isdisjoint(paths.lineage(path)):
             return path
         return real
 
@@ -152,18 +140,20 @@ class Repo:
         return self.real(path) is None or not self.listing.foreign.isdisjoint(paths.lineage(paths.parent(path)))
 
     def in_other_case(self, path: str) -> str | None:
-        return self._paths.in_other_case(path)
+        return self.listing.by_lower_case.get(composed(path).lower())
 
     def ending_with(self, suffix: str) -> list[str]:
         """The files and folders whose path ends with these whole names."""
-        return self._paths.ending_with(suffix)
+        suffix = composed(f"/{suffix}")
+        named = self.listing.by_name.get(paths.name(suffix), [])
+        return named if suffix.count("/") == 1 else [path for path in named if composed(f"/{path}").endswith(suffix)]
 
     def read(self, path: str) -> bytes:
         real = self.real(path)
         if real is None:
             raise UnreadableError(path, "it is a symlink to outside the project")
         self.subjects.note(real)
-        if real != path and not self._mode(real) and path in self.files:
+        if real != path and not self._mode(real) and self.disk.mode(path):
             raise UnreadableError(path, "it is a symlink to nothing")
         if real not in self.overlay:
             return self.disk.read(real)
@@ -213,10 +203,15 @@ class Repo:
             return False
         for folder in paths.lineage(paths.parent(path.rstrip("/"))):
             if folder not in self._ignore_files:
-                self._ignore_files[folder] = _IgnoreFile(self.text(paths.child(folder, ".gitignore")) or "", self.store)
-            verdict = self._ignore_files[folder].verdict(path[len(folder) :].lstrip("/"))
-            if verdict is not None:
-                return verdict
+                text = self.text(paths.child(folder, ".gitignore")) or ""
+                known = self.store.one(_VERDICTS, digest(text), dict) if text else {}
+                self._ignore_files[folder] = Globs(re.findall(r"(?m)^[^#\n].*", text)), known
+            globs, verdicts = self._ignore_files[folder]
+            below = path[len(folder) :].lstrip("/")
+            if globs and below not in verdicts:
+                verdicts[below] = globs.verdict(below)
+            if verdicts.get(below) is not None:
+                return bool(verdicts[below])
         return False
 
     def kept_out_of_git(self, files: Iterable[str]) -> list[str]:
@@ -224,15 +219,13 @@ class Repo:
         if not self.git:
             return list(filter(self.ignored, files))
         # Git refuses to judge a path behind a symlink or in a submodule, and would never add one.
-        places: dict[str, str | None] = {}
+        files, places = list(files), {}
         for path in files:
             folder = self.real(paths.parent(path))
-            if folder is None or not self.listing.foreign.isdisjoint(paths.lineage(folder)):
-                places[path] = None
-            else:
+            if folder is not None and self.listing.foreign.isdisjoint(paths.lineage(folder)):
                 places[path] = paths.child(folder, paths.name(path))
-        ignored = set(self.git.ignored([place for place in places.values() if place]))
-        return [path for path, place in places.items() if place is None or place in ignored]
+        ignored = set(self.git.ignored(list(places.values())))
+        return [path for path in files if path not in places or places[path] in ignored]
 
     def filtered(self, files: Iterable[str]) -> set[str]:
         """Those that git passes through a filter, which may encrypt them. They need not exist."""
@@ -271,23 +264,12 @@ class Repo:
     def _mode(self, real: str) -> int:
         if real in self.overlay:
             return 0 if self.overlay[real] is None else stat.S_IFREG
-        if self._deleted_by_overlay and self._is_gone_with_overlay(real):
-            return 0
+        # A folder goes with its last file, and what lies behind a symlink goes with that.
+        if self._deleted and real not in self.folders and real not in self.files:
+            is_behind_deleted = not self._deleted.isdisjoint(paths.lineage(real))
+            if is_behind_deleted or real in self._thinned_folders:
+                return 0
         return self.disk.mode(real)
-
-    def _is_gone_with_overlay(self, real: str) -> bool:
-        """A folder goes with its last file, and what lies behind a symlink goes with that."""
-        if real in self.folders or real in self.files:
-            return False
-        return real in self._thinned_folders or not self._deleted_by_overlay.isdisjoint(paths.lineage(real))
-
-    @cached_property
-    def _deleted_by_overlay(self) -> set[str]:
-        return {path for path, data in self.overlay.items() if data is None}
-
-    @cached_property
-    def _thinned_folders(self) -> set[str]:
-        return paths.lineages(self._deleted_by_overlay)
 
     def _is_spelled_so(self, real: str) -> bool:
         """Whether each name in the path is exact, so that the answer is Linux's on any system."""
@@ -302,14 +284,3 @@ class Repo:
         blob = self.listing.links.get(path) if self.git else None
         data = self.disk.read(path) if blob else b""
         return os.fsdecode(data) if blob and blob_id(data, like=blob) == blob else None
-
-    @cached_property
-    def _paths(self) -> PathIndex:
-        return PathIndex(self.files, self.listing.foreign)
-
-
-def _overlaid(listing: Listing, overlay: Overlay) -> Listing:
-    if not overlay:
-        return listing
-    deleted = {path for path, data in overlay.items() if data is None}
-    return listing._replace(files=(listing.files | overlay.keys()) - deleted)

@@ -6,8 +6,9 @@ from typing import Any
 from pyromark import Options
 
 from doc_check.core import limits
+from doc_check.core.errors import UnreadableError
 from doc_check.core.text import Source
-from doc_check.markdown.blocks import Block, Kind, TooComplexError
+from doc_check.markdown.blocks import Block, Kind
 from doc_check.markdown.inline import events, label_key
 
 _CONTAINERS: dict[str, Kind] = {"BlockQuote": "quote", "List": "list", "Item": "item"}
@@ -26,7 +27,7 @@ _CELL = r"[ \t]*((?:\\\||[^|])*+)(?:\||$)"
 def parse_blocks(source: Source, first_line: int) -> list[Block]:
     """The top-level blocks from `first_line` on."""
     if max(map(len, source.lines), default=0) > limits.LINE_CHARACTERS:
-        raise TooComplexError(f"a line is longer than {limits.LINE_CHARACTERS:,} characters")
+        raise UnreadableError(source.path, f"a line is longer than {limits.LINE_CHARACTERS:,} characters")
     return _Builder(source).build(source.offset(first_line))
 
 
@@ -92,7 +93,7 @@ class _Builder:
         self._add_definitions(start)
         self.containers.append(self._add(kind, start, start))
         if sum(block.kind != "list" for block in self.containers) > limits.NESTING:
-            raise TooComplexError(f"lists and quotes nest more than {limits.NESTING} deep")
+            raise UnreadableError(self.source.path, f"lists and quotes nest more than {limits.NESTING} deep")
 
     def _close_container(self, end: int) -> None:
         block = self.containers[-1]
@@ -100,7 +101,7 @@ class _Builder:
             self._add_definitions(end)
             self.lines_left -= self.source.line_at(end - 1) - block.line + 1
         if self.lines_left < 0:
-            raise TooComplexError("too many of its lines are in deeply nested lists and quotes")
+            raise UnreadableError(self.source.path, "too many of its lines are in deeply nested lists and quotes")
         if block.kind == "quote":
             block.end_line = self.source.line_at(end - 1)
         elif block.children:
@@ -117,7 +118,8 @@ class _Builder:
         if block.line != block.end_line and (quotes := sum(each.kind == "quote" for each in self.containers)):
             block.text = re.sub(rf"\n(?:[ \t]*>){{1,{quotes}}}", lambda marks: marks[0].replace(">", " "), block.text)
         if kind not in ("code", "table") and len(block.text) > limits.PARAGRAPH_CHARACTERS:
-            raise TooComplexError(f"a paragraph is longer than {limits.PARAGRAPH_CHARACTERS:,} characters")
+            cause = f"a paragraph is longer than {limits.PARAGRAPH_CHARACTERS:,} characters"
+            raise UnreadableError(self.source.path, cause)
         return block
 
     def _add_definitions(self, before: int) -> None:

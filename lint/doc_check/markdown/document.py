@@ -2,13 +2,11 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from doc_check.core.errors import UnreadableError
 from doc_check.core.text import Source, decode
-from doc_check.markdown.blocks import Block, TooComplexError
+from doc_check.markdown.blocks import Block
 from doc_check.markdown.frontmatter import Frontmatter, parse_frontmatter
 from doc_check.markdown.inline import unescape
 from doc_check.markdown.sections import Heading, Section, build_sections
@@ -44,20 +42,13 @@ class Document(Source):
 
     @cached_property
     def frontmatter(self) -> Frontmatter | None:
-        try:
-            return parse_frontmatter(self)
-        except TooComplexError as error:
-            raise UnreadableError(self.path, str(error)) from None
+        return parse_frontmatter(self)
 
     @cached_property
     def top_blocks(self) -> list[Block]:
         from doc_check.markdown.block_builder import parse_blocks
 
-        first_line = self.frontmatter.end_line + 1 if self.frontmatter else 1
-        try:
-            return parse_blocks(self, first_line)
-        except TooComplexError as error:
-            raise UnreadableError(self.path, str(error)) from None
+        return parse_blocks(self, self.frontmatter.end_line + 1 if self.frontmatter else 1)
 
     @cached_property
     def is_garbled(self) -> bool:
@@ -67,7 +58,11 @@ class Document(Source):
     @cached_property
     def blocks(self) -> list[Block]:
         """Every block at any depth, in reading order."""
-        return list(_walk(self.top_blocks))
+        found, pending = [], self.top_blocks[::-1]
+        while pending:
+            found.append(pending.pop())
+            pending += reversed(found[-1].children)
+        return found
 
     @cached_property
     def headings(self) -> list[Heading]:
@@ -90,9 +85,9 @@ class Document(Source):
     @cached_property
     def comments(self) -> list[Comment]:
         """Every closed HTML comment outside code."""
+        found: list[Comment] = []
         if "<!--" not in self.text:
-            return []
-        found = []
+            return found  # with no parse
         for block in self.blocks:
             if "<!--" not in block.text:
                 continue
@@ -144,10 +139,3 @@ def _written_anchors(block: Block) -> list[str]:
         for title in re.findall(_HTML_HEADING, block.text):
             names.append(github_slug(re.sub(r"<[^>]*>", "", title)))
     return names
-
-
-def _walk(blocks: list[Block]) -> Iterator[Block]:
-    for block in blocks:
-        yield block
-        if block.children:
-            yield from _walk(block.children)

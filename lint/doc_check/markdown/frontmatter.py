@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from doc_check.core import limits
+from doc_check.core.errors import UnreadableError
 from doc_check.core.text import Source
 from doc_check.markdown.blocks import TooComplexError
 
@@ -50,7 +51,11 @@ def parse_frontmatter(source: Source) -> Frontmatter | None:
     match = re.match(_FRONTMATTER, source.text)
     if not match:
         return None
-    return Frontmatter(match[1], match.start(1), source.line_at(match.end(1)), *read_fields(match[1], match.start(1)))
+    try:
+        fields, error = read_fields(match[1], match.start(1))
+    except TooComplexError as cause:
+        raise UnreadableError(source.path, str(cause)) from None
+    return Frontmatter(match[1], match.start(1), source.line_at(match.end(1)), fields, error)
 
 
 def read_fields(text: str, start: int) -> tuple[list[Field], str]:

@@ -4,15 +4,15 @@ OWN_FILE = ".doc-check.toml"
 PYPROJECT = "pyproject.toml"
 
 
-def is_our_name(name: str) -> bool:
-    """However it is spelled: `doc-check`, `doc_check`, `DocCheck`."""
-    return name.lower().replace("-", "").replace("_", "") == "doccheck"
+def loosely(text: str) -> str:
+    """In this form our name is `doccheck`, whether it is spelled `doc-check`, `"doc_check"` or `DocCheck`."""
+    return text.lower().replace("-", "").replace("_", "").replace('"', "")
 
 
 def is_like_own_file(name: str) -> bool:
     """Whether whoever made the file meant it to hold our settings."""
-    stem, _, suffix = name.lower().removeprefix(".").partition(".")
-    if not is_our_name(stem.removesuffix("rc")):
+    stem, _, suffix = loosely(name).removeprefix(".").partition(".")
+    if stem.removesuffix("rc") != "doccheck":
         return False
     if suffix.startswith("toml") or suffix.endswith(".toml"):
         return not suffix.endswith((".bak", ".orig", ".example", ".sample", ".swp", "~"))
@@ -20,9 +20,5 @@ def is_like_own_file(name: str) -> bool:
     return name.startswith(".") and (suffix in ("yaml", "yml", "ini", "cfg", "conf") or stem.endswith("rc"))
 
 
-def mentions_us(pyproject: str) -> bool:
-    return "doccheck" in pyproject.lower().replace("-", "").replace("_", "")
-
-
 def has_our_table(pyproject: str) -> bool:
-    return "[tool.doccheck" in pyproject.lower().replace("-", "").replace("_", "").replace('"', "")
+    return "[tool.doccheck" in loosely(pyproject)

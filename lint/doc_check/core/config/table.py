@@ -1,12 +1,14 @@
 """Typed access to a TOML table, with errors that name the file and the key."""
 
-from collections.abc import Collection, Mapping
-from typing import Any, NoReturn
+import re
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NoReturn, TypeVar
 
 from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
 from doc_check.core.globs import Globs, glob_fault
 
+_Value = TypeVar("_Value")
 LEVEL = "level"
 OPTION_TYPES = {bool: "true or false", int: "a whole number", float: "a number", str: "text", list: "a list"}
 
@@ -22,16 +24,19 @@ class Table:
     def __init__(self, file: str, name: str, values: object, keys: Collection[str] | None) -> None:
         """`keys` are the ones allowed, or None where the user chooses them."""
         self._file = file
-        self._prefix = f"{name}." if name else ""
+        self._prefix = name and f"{name}."
         if not isinstance(values, dict):
             raise DocCheckError(f"{file}: `{name}` must be a table")
         self.values: dict[str, Any] = values
         for key in values:
             if keys is not None and key not in keys:
-                raise DocCheckError(f"{file}: {unknown('key', key, keys)}" + (f" (in [{name}])" if name else ""))
+                raise DocCheckError(f"{file}: {unknown('key', key, keys)}" + (name and f" (in [{name}])"))
 
     def fail(self, key: str, complaint: str) -> NoReturn:
         raise DocCheckError(f"{self._file}: `{self._prefix}{key}` {complaint}")
+
+    def optional(self, key: str, read: Callable[[str], _Value]) -> _Value | None:
+        return read(key) if key in self.values else None
 
     def table(self, key: str, keys: Collection[str] | None = None) -> "Table":
         return Table(self._file, self._prefix + key, self.values.get(key, {}), keys)
@@ -54,8 +59,8 @@ class Table:
             self.fail(key, "is missing" if value is None else "must be text")
         return value
 
-    def strings(self, key: str) -> tuple[str, ...]:
-        values = self.values.get(key, [])
+    def strings(self, key: str, default: tuple[str, ...] = ()) -> tuple[str, ...]:
+        values = self.values.get(key, list(default))
         if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
             self.fail(key, 'must be a list of strings, such as ["a", "b"]')
         return tuple(values)
@@ -72,34 +77,19 @@ class Table:
             self.fail(key, "must name a file inside the project")
         return path
 
-    def globs(self, key: str) -> Globs:
-        return self._as_globs(key, self.strings(key))
-
     def one_or_more_globs(self, key: str) -> Globs:
-        if isinstance(self.values.get(key), list):
-            return self.globs(key)
-        return self._as_globs(key, (self.string(key),))
+        if not isinstance(self.values.get(key), list):
+            self.values[key] = [self.string(key)]
+        return self.globs(key)
 
-    def _as_globs(self, key: str, patterns: tuple[str, ...]) -> Globs:
+    def globs(self, key: str, default: tuple[str, ...] = ()) -> Globs:
+        patterns = self.strings(key, default)
         for pattern in patterns:
             if fault := glob_fault(pattern):
                 self.fail(key, f"cannot use `{pattern}`: {fault}")
             if ".." in pattern.split("/"):
                 self.fail(key, f"cannot use `{pattern}`: it points outside the project")
-        return Globs(pattern[1:] if pattern.startswith("./") else pattern for pattern in patterns)
-
-
-def read_rules(table: Table) -> tuple[dict[str, str], dict[str, dict[str, Any]]]:
-    """The levels and the options, each by rule."""
-    levels, options = {}, {}
-    for rule, value in table.values.items():
-        if not isinstance(value, dict):
-            levels[rule] = _level(table, rule)
-            continue
-        options[rule] = {key: setting for key, setting in value.items() if key != LEVEL}
-        if LEVEL in value:
-            levels[rule] = _level(table.table(rule), LEVEL)
-    return levels, options
+        return Globs(re.sub(r"\A\./", "/", pattern) for pattern in patterns)
 
 
 def check_options(file: str, rule: str, given: dict[str, Any], defaults: Mapping[str, Any]) -> None:
@@ -109,9 +99,3 @@ def check_options(file: str, rule: str, given: dict[str, Any], defaults: Mapping
         wanted = type(defaults[key])
         if type(value) is not wanted and (type(value), wanted) != (int, float):
             table.fail(key, f"must be {OPTION_TYPES[wanted]}")
-
-
-def _level(table: Table, key: str) -> str:
-    if table.values[key] not in ("off", "warning", "error"):
-        table.fail(key, 'must be "off", "warning" or "error"')
-    return table.string(key)

@@ -5,7 +5,6 @@ import os
 import shlex
 import sys
 
-from doc_check.core.config.files import PYPROJECT
 from doc_check.core.findings import Report
 from doc_check.core.kinds import is_mounted
 from doc_check.core.terminal import show_patch
@@ -15,6 +14,7 @@ from doc_check.edit.writer.write import write_files
 from doc_check.engine.baseline import baseline_bytes, is_baseline
 from doc_check.engine.checker import Checker
 from doc_check.engine.selection import Selection
+from doc_check.frontend.cli.printing import print_messages
 
 
 def fix(checker: Checker, selection: Selection) -> Report:
@@ -25,13 +25,16 @@ def fix(checker: Checker, selection: Selection) -> Report:
     return left
 
 
-def show_fixes(checker: Checker, selection: Selection) -> tuple[bool, list[str]]:
-    """Whether there are any, and what could not be checked."""
+def show_fixes(checker: Checker, selection: Selection) -> int:
+    """The exit status is 1 if there are any."""
     changes, mended, left = checker.fixes(selection)
     for path, data in changes.items():
         show_patch(path, checker.project.repo.read_if_present(path), data)
     print(f"`doc-check --fix` would mend {plural(mended, 'finding')}.", file=sys.stderr)
-    return bool(changes), left.failures
+    print_messages(left.failures)
+    if left.failures:
+        return 2
+    return 1 if changes else 0
 
 
 def write_baseline(checker: Checker, report: Report, file: str) -> None:
@@ -48,19 +51,8 @@ def write_baseline(checker: Checker, report: Report, file: str) -> None:
     print(f"Recorded {plural(len(findings), 'finding')} in {printable(file)}.")
     if private:
         print(f"Left out those in {plural(len(private), 'private file')}, such as {printable(min(private))}.")
-    if advice := _how_to_use(checker, file):
-        print(printable(advice))
-
-
-def _how_to_use(checker: Checker, file: str) -> str:
-    config = checker.project.config
-    path = checker.location.inside(os.path.realpath(file))
-    if path is None:
-        return f"To hide them, pass `--baseline {shlex.quote(file)}`."
-    if path == config.baseline:
-        return ""
-    where = "at the top of .doc-check.toml"
-    if config.source:
-        is_pyproject = config.source.path.endswith(PYPROJECT)
-        where = f"under [tool.doc-check] in {PYPROJECT}" if is_pyproject else f"at the top of {config.source.path}"
-    return f"To hide them in every run, write `baseline = {json.dumps(path, ensure_ascii=False)}` {where}."
+    if place is None:
+        print(printable(f"To hide them, pass `--baseline {shlex.quote(file)}`."))
+    elif place != checker.project.config.baseline:
+        setting = f"baseline = {json.dumps(place, ensure_ascii=False)}"
+        print(printable(f"To hide them in every run, write `{setting}` at the top of doc-check's settings."))

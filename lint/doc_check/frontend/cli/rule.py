@@ -1,7 +1,6 @@
 """`doc-check rule [NAME]`."""
 
 import argparse
-import sys
 
 from doc_check.api import Rule
 from doc_check.core.config.table import unknown
@@ -17,12 +16,17 @@ def main(arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     rules = installed_rules()
     if options.all:
-        _print_markdown(_page(list(rules.values())))
+        print("# Rules\n\nThis page is the output of `doc-check rule --all`. To change it, edit the rule's module.\n")
+        print("| Rule | Default | Finds |\n|---|---|---|")
+        for rule in rules.values():
+            print(f"| [{rule.name}](#{rule.name}) | {rule.severity} | {_summary(rule)} |")
+        for rule in rules.values():
+            print(f"\n{_manual(rule)}")
     elif not options.name:
-        width = max(map(len, rules))
-        print(*(f"{rule.name:<{width}}  {rule.severity:<7}  {_summary(rule)}" for rule in rules.values()), sep="\n")
+        for rule in rules.values():
+            print(f"{rule.name:<{max(map(len, rules))}}  {rule.severity:<7}  {_summary(rule)}")
     elif options.name in rules:
-        _print_markdown(_manual(rules[options.name]))
+        print(_manual(rules[options.name]))
     else:
         raise DocCheckError(unknown("rule", options.name, rules))
     return 0
@@ -33,20 +37,4 @@ def _summary(rule: Rule) -> str:
 
 
 def _manual(rule: Rule) -> str:
-    return f"## {rule.name}\n\nDefault: {rule.severity}.\n\n{(rule.manual or '').strip()}\n"
-
-
-def _page(rules: list[Rule]) -> str:
-    rows = "".join(f"| [{rule.name}](#{rule.name}) | {rule.severity} | {_summary(rule)} |\n" for rule in rules)
-    intro = "This page is the output of `doc-check rule --all`. To change it, edit the rule's module."
-    return f"# Rules\n\n{intro}\n\n| Rule | Default | Finds |\n|---|---|---|\n{rows}\n" + "\n".join(map(_manual, rules))
-
-
-def _print_markdown(text: str) -> None:
-    if sys.stdout.isatty():
-        from rich.console import Console
-        from rich.markdown import Markdown
-
-        Console().print(Markdown(text))
-    else:
-        sys.stdout.write(text)
+    return f"## {rule.name}\n\nDefault: {rule.severity}.\n\n{(rule.manual or '').strip()}"

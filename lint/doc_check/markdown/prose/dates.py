@@ -1,13 +1,27 @@
 """Dates as people write them, in English, Korean, Japanese and Chinese."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 _MONTH_NAMES = "january february march april may june july august september october november december"
-_MONTH_NUMBERS = {name[:3]: number for number, name in enumerate(_MONTH_NAMES.split(), 1)}
-_ANY_YEAR = r"(?:19|20)\d\d"
+_MONTHS = [name[:3] for name in _MONTH_NAMES.split()]
+_NAME = rf"(?<![a-z])(?P<month>(?a:{'|'.join([*_MONTH_NAMES.split(), 'sept', *_MONTHS])}))\.?"
+_MONTH = r"(?P<month>1[0-2]|0?[1-9])(?!\d)"
+_DAY = r"(?<!\d)(?P<day>3[01]|[12]\d|0?[1-9])(?!\d)(?:st|nd|rd|th)?"
+_YEAR = r"(?<!\d)(?P<year>(?:19|20)\d\d)(?!\d)"
+_RECENT_YEAR = r"(?<!\d)(?P<year>20\d\d)(?!\d)"
+_DAYS = [
+    rf"{_YEAR} ?[-/._年년] ?{_MONTH} ?[-/._月월] ?{_DAY}[日일]?",
+    rf"{_NAME} {_DAY},? {_YEAR}",
+    rf"{_DAY} {_NAME},? {_YEAR}",
+]
+_ROUGH_DATES = [
+    rf"{_RECENT_YEAR}(?:[-/.] ?| ?[年년] ?){_MONTH}(?: ?[月월])?",
+    rf"{_RECENT_YEAR} ?[年년]",
+    rf"{_NAME} {_YEAR}",
+    rf"(?<![a-z0-9])q[1-4] {_RECENT_YEAR}",
+    rf"(?<!\d)[0-3]?\d[/.][0-3]?\d[/.]{_RECENT_YEAR}",  # countries differ on which number is the month
+]
 
 
 class Date(NamedTuple):
@@ -15,60 +29,27 @@ class Date(NamedTuple):
     start: int
     end: int
 
-    @property
-    def has_day(self) -> bool:
-        return self.iso.count("-") == 2
-
-
-def dates(text: str) -> Iterator[Date]:
-    """Every date, in reading order. A year with nothing beside it may be any number, so it is none."""
-    if not re.search(_ANY_YEAR, text):
-        return
-    matches: list[re.Match[str]] = []
-    for pattern in _patterns():
-        matches += pattern.finditer(text)
-    end = 0
-    for match in sorted(matches, key=lambda each: (each.start(), -each.end())):
-        if match.start() >= end:
-            end = match.end()
-            yield Date(_iso(match), *match.span())
-
 
 def date_in(text: str) -> Date | None:
-    """The first date, however rough: "March 2026" and "Q1 2026" count."""
-    return next(dates(text), None)
+    """The first date, however rough: "March 2026" and "Q1 2026" count. A year alone may be any number."""
+    return _first(_DAYS + _ROUGH_DATES, text)
 
 
 def day_in(text: str) -> Date | None:
     """The first date that names a day."""
-    return next((date for date in dates(text) if date.has_day), None)
+    return _first(_DAYS, text)
 
 
-@cache
-def _patterns() -> list[re.Pattern[str]]:
-    spellings = "|".join([*_MONTH_NAMES.split(), "sept", *_MONTH_NUMBERS])
-    name = rf"(?<![a-z])(?P<month>(?a:{spellings}))\.?"
-    month = r"(?P<month>1[0-2]|0?[1-9])(?!\d)"
-    day = r"(?<!\d)(?P<day>3[01]|[12]\d|0?[1-9])(?!\d)(?:st|nd|rd|th)?"
-    year = r"(?<!\d)(?P<year>(?:19|20)\d\d)(?!\d)"
-    recent_year = r"(?<!\d)(?P<year>20\d\d)(?!\d)"
-    forms = [
-        rf"{year} ?[-/._年년] ?{month} ?[-/._月월] ?{day}[日일]?",
-        rf"{recent_year}(?:[-/.] ?| ?[年년] ?){month}(?: ?[月월])?",
-        rf"{recent_year} ?[年년]",
-        rf"{name} (?:{day},? )?{year}",
-        rf"{day} {name},? {year}",
-        rf"(?<![a-z0-9])q[1-4] {recent_year}",
-        rf"(?<!\d)[0-3]?\d[/.][0-3]?\d[/.]{recent_year}",  # countries differ on which number is the month
-    ]
-    return [re.compile(form, re.I) for form in forms]
-
-
-def _iso(match: re.Match[str]) -> str:
-    found = match.groupdict()
-    parts = [found["year"]]
-    if month := found.get("month"):
-        parts.append(f"{int(month) if month.isdigit() else _MONTH_NUMBERS[month[:3].lower()]:02}")
-    if day := found.get("day"):
-        parts.append(f"{int(day):02}")
-    return "-".join(parts)
+def _first(forms: list[str], text: str) -> Date | None:
+    if not re.search(r"(?:19|20)\d\d", text):
+        return None
+    matches = list(filter(None, (re.search(form, text, re.I) for form in forms)))
+    if not matches:
+        return None
+    match = min(matches, key=lambda each: (each.start(), -each.end()))
+    iso, month, day = match["year"], match.groupdict().get("month"), match.groupdict().get("day")
+    if month:
+        iso += f"-{int(month) if month.isdigit() else _MONTHS.index(month[:3].lower()) + 1:02}"
+    if day:
+        iso += f"-{int(day):02}"
+    return Date(iso, *match.span())

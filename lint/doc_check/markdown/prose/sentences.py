@@ -10,37 +10,25 @@ from doc_check.markdown.blocks import Block, row_or_block
 
 # The text around a place is read this far, which holds any real sentence and keeps a huge paragraph from costing more.
 REACH = 300
+_LOOK_AROUND = 12  # characters beside a mark that decide whether it ends a sentence
 
 _END = (
+    r"(?!(?<=\d)\. \d\d?\b)"  # not within a date such as 2026. 3. 2
     r"""[.!?]+[*_)\]"'”’]*(?=\s|\Z)"""
     r"|[。！？]+[*_）」』”]*"
     r"|\n(?=[ \t]*(?:\n|\*\*|[-*+] |\d{1,2}[.)] ))"  # a blank line, or a line that opens with a label or a bullet
 )
-_ABBREVIATIONS = ("e.g", "i.e", "cf", "vs", "approx", "incl", "esp")
-_ABBREVIATION_ENDS = {each[-2:] for each in _ABBREVIATIONS}
-_NO_END = (
-    rf"(?i)(?:(?<![a-z])(?:{'|'.join(map(re.escape, _ABBREVIATIONS))})"
-    r"|(?:\A|[\n(:])[ \t]*\d{1,2}"  # the number of a step
-    r"|(?<!\d)20\d\d(?=\. [01]?\d\.)|(?<=20\d\d\. )[01]?\d(?=\. \d)"  # a date such as 2026. 3. 2
-    r")(?=\.)"
-)
-_LONGEST_NO_END = 12  # characters around a full stop, enough for the longest match above: "2026. 12. 31"
-
-
-def sentence_spans(text: str) -> list[tuple[int, int]]:
-    """The start and end of each sentence, with its closing mark and without the white space around it."""
-    spans = []
-    start = 0
-    for end in [*(mark.end() for mark in _ends(text, 0, len(text))), len(text)]:
-        piece = text[start:end]
-        if piece.strip():
-            spans.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
-        start = end
-    return spans
+# An abbreviation, or the number of a step.
+_BEFORE_INNER_STOP = r"(?i)(?:\b(?:e\.g|i\.e|cf|vs|approx|incl|esp)|(?:\A|[\n(:])[ \t]*\d\d?)\Z"
 
 
 def sentences(text: str) -> list[str]:
-    return [text[start:end] for start, end in sentence_spans(text)]
+    """Each with its closing mark, and without the white space around it."""
+    found, start = [], 0
+    for mark in _ends(text, 0, len(text)):
+        found.append(text[start : mark.end()].strip())
+        start = mark.end()
+    return list(filter(None, [*found, text[start:].strip()]))
 
 
 def sentence_before(text: str, offset: int) -> str:
@@ -53,8 +41,19 @@ def sentence_before(text: str, offset: int) -> str:
 
 def sentence_after(text: str, offset: int) -> str:
     """The rest of the sentence from `offset` on, without its closing mark."""
-    mark = next(_ends(text, offset, offset + REACH), None)
-    return text[offset : mark.start() if mark else offset + REACH]
+    for mark in _ends(text, offset, offset + REACH):
+        return text[offset : mark.start()]
+    return text[offset : offset + REACH]
+
+
+def sentence_around(block: Block, start: int, end: int) -> tuple[str, str]:
+    """The sentence before and after a place. In code that is the line, and in a table the row."""
+    whole = row_or_block(block)
+    before = sentence_before(whole.text, start - whole.start)
+    after = sentence_after(whole.text, end - whole.start)
+    if block.kind == "code":
+        return before.rpartition("\n")[2], after.partition("\n")[0]
+    return before, after
 
 
 def ends_with_colon(text: str) -> bool:
@@ -68,27 +67,10 @@ def is_in_quotes(before: str) -> bool:
 
 
 def _ends(text: str, start: int, stop: int) -> Iterator[re.Match[str]]:
-    """The marks that end a sentence and lie in `text[start:stop]`. What follows `stop` is seen too."""
-    for mark in re.compile(_END).finditer(text, start, stop + _LONGEST_NO_END):
+    """The marks that end a sentence and lie in `text[start:stop]`."""
+    inner_stop = re.compile(_BEFORE_INNER_STOP, re.ASCII)
+    for mark in re.compile(_END).finditer(text, start, stop + _LOOK_AROUND):
         if mark.end() > stop:
             return
-        if not _is_within_sentence(text, mark):
+        if mark[0][0] != "." or not inner_stop.search(text, max(0, mark.start() - _LOOK_AROUND), mark.start()):
             yield mark
-
-
-def _is_within_sentence(text: str, mark: re.Match[str]) -> bool:
-    at = mark.start()
-    if text[at] != "." or not (text[at - 1].isdigit() or text[max(0, at - 2) : at].lower() in _ABBREVIATION_ENDS):
-        return False
-    nearby = re.compile(_NO_END).finditer(text, max(0, at - _LONGEST_NO_END), at + _LONGEST_NO_END)
-    return any(match.end() == at for match in nearby)
-
-
-def sentence_around(block: Block, start: int, end: int) -> tuple[str, str]:
-    """The sentence before and after a place. In code that is the line, and in a table the row."""
-    whole = row_or_block(block)
-    before = sentence_before(whole.text, start - whole.start)
-    after = sentence_after(whole.text, end - whole.start)
-    if block.kind == "code":
-        return before.rpartition("\n")[2], after.partition("\n")[0]
-    return before, after
