@@ -23,15 +23,10 @@ def check(run: Run) -> Iterator[Finding]:
         for span in stored.spans:
             if stored.finding.is_certain:
                 yield run.finding(stored.source, span, stored.message, stored.cure, related=stored.related)
-            else:
-                _note_suppressions(run, path, span.line)
-
-
-def _note_suppressions(run: Run, path: str, line: int) -> None:
-    """Only the audit shows a suspect finding, but a comment that silences it there is in use."""
-    for suppression in run.suppressions:
-        if suppression.rule == RULE.name and suppression.document.path == path and line in suppression.lines:
-            suppression.used = True
+                continue
+            # Only the audit shows a suspect finding, but a comment that silences it there is in use.
+            for each in run.suppressions:
+                each.used |= each.rule == RULE.name and each.document.path == path and span.line in each.lines
 
 
 # The trait has the edit hook show these findings to an agent that works on their file.

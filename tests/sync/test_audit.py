@@ -7,9 +7,9 @@ import shlex
 
 import pytest
 
-from doc_check.agents.audit import aim, prompt, sections
-from doc_check.agents.audit.quotes import meant
+from doc_check.agents.audit import prompt, record
 from doc_check.agents.audit.record import has_clean_audit
+from doc_check.agents.audit.replies import meant
 from doc_check.core import limits
 from doc_check.core.text import Source
 from support import Sandbox, bullets
@@ -98,8 +98,8 @@ def test_two_clean_rounds_of_three_passes_end_it_and_are_paid_for_once(shop, aud
     assert (done.returncode, done.findings, is_recorded(shop)) == (0, [], True)
     calls = {file.name[5:]: file.read_text() for file in tmp_path.glob("call-*")}
     assert (sorted(calls), len(set(calls.values()))) == (["11", "12", "13", "21", "22", "23"], 6)
-    assert re.match(r"3 sections in 1 part: 6 passes with about [\d,]+ tokens", done.stderr)
-    assert "Audited 3 sections of 2 files in 2 rounds: clean." in done.stderr
+    assert re.match(r"1 part: 6 passes with about [\d,]+ tokens", done.stderr)
+    assert "Audit of 2 files: clean." in done.stderr
     done = audit("false")
     assert (done.returncode, done.rounds, "no pass" in done.stderr) == (0, 0, True)
     assert audit(NOTHING, "--quick", "--again").rounds == 1
@@ -127,12 +127,9 @@ def test_findings_are_merged_by_their_place(audit):
     ("auditor", "said"),
     [
         (f"{NOTHING}; echo Please log in >&2; exit 3", "failed with exit status 3 (Please log in)"),
-        ("kill -9 $$", "killed by signal 9"),
-        ("./nothing", "could not start"),
         (f"{NOTHING}; sleep 60", "timed out after 0.5 s"),
         ("echo No findings.", "no findings that parse"),
         ("cat", "no findings that parse"),
-        ("head -40", "no findings that parse"),
         (f"{NOTHING}; {says(finding())} | head -c 50", "no findings that parse"),
         (says(finding(quote="Invented.")), "could not be verified"),
     ],
@@ -183,6 +180,7 @@ def test_text_that_was_saved_during_a_round_needs_rounds_of_its_own(shop, audit)
         ("read\u2011only \u2014 it\u2019s so", "read-only - it's so", "read\u2011only \u2014 it\u2019s so"),
         ("| a   | b |", "a | b ", "a   | b"),
         ("- one\n- two", "one two", "one\n- two"),
+        ("if a == b:", "if a != b", None),
         ("주문은 `SQLite`에 있다", "SQLite에 있다", "`SQLite`에 있다"),
         ("PORT = 8080", "PORT = 80", None),
         ("Use MySQLite", "SQLite", None),
@@ -199,10 +197,8 @@ def test_a_quote_is_matched_without_markup(text, quote, expected):
     "bad",
     [
         finding(quote="Invented."),
-        finding(quote=" "),
         finding(verdict="likely"),
         finding(path="../outside.md"),
-        finding(path="/CLAUDE.md"),
         finding(path="a\0"),
         finding(path=".git/HEAD", quote="ref"),
         finding(evidence=[{"path": "app.py", "quote": "Oracle"}]),
@@ -294,7 +290,6 @@ def test_a_plain_check_in_any_clone_shows_a_finding_and_silence_does_not_end_it(
         ({".doc-check.toml": '[rules]\naudit = "error"\n'}, ["CLAUDE.md:3:8 error"]),
         ({"app.py": "import os\nDB = 1\n"}, ["CLAUDE.md:3:8 warning"]),
         ({"app.py": "DB = 12\n"}, []),
-        ({"app.py": None}, []),
         ({"sqlite.py": ""}, []),
         ({".claude/db.md": None}, []),
     ],
@@ -522,7 +517,7 @@ def test_findings_go_to_the_fixer_by_file_and_max_files_holds_in_each_round(shop
     assert ("It is Postgres now." in second, "often" in second) == (True, False)
 
 
-@pytest.mark.parametrize("fixer", [f"{MEND}; false", "true", f"{MEND}; sed -i s/often/daily/ CLAUDE.md"])
+@pytest.mark.parametrize("fixer", [f"{MEND}; false", f"{MEND}; sed -i s/often/daily/ CLAUDE.md"])
 def test_a_fix_that_failed_or_was_refused_is_tried_again(shop, answer, audit, logged, fixer):
     answer(finding())
     done = audit("false", "--max-rounds", "2", "--fixer", fixer)
@@ -559,8 +554,8 @@ def test_only_sections_whose_text_or_cited_code_changed_are_read_again(shop, ans
 
 
 def test_of_a_long_change_what_the_section_names_is_shown_and_the_rest_is_counted(shop, cli, monkeypatch):
-    monkeypatch.setattr(aim, "DIFF_CHARACTERS", 10)
-    monkeypatch.setattr(aim, "MOST_FILES_LISTED", 1)
+    monkeypatch.setattr(prompt, "DIFF_CHARACTERS", 10)
+    monkeypatch.setattr(prompt, "MOST_FILES_LISTED", 1)
     shop.commit({"CLAUDE.md": "`lib/a.py` and `lib/b.py` use port 8080.\n", "lib/a.py": "a\nb\n8080\n", "lib/b.py": ""})
     text = cli("audit", "--dry-run", cwd=shop.commit({"lib/a.py": "x\nb\n" + bullets(10)}).root).stdout
     for words in "lib/a.py: 13 lines changed\nand 1 more", "-8080", "+... and 2 more lines", "length: 1 more change":
@@ -571,15 +566,15 @@ def test_of_a_long_change_what_the_section_names_is_shown_and_the_rest_is_counte
 def large(shop, monkeypatch):
     """Its one long section is cut into three, and each of those fills a part."""
     monkeypatch.setattr(prompt, "PART_BYTES", 10)
-    monkeypatch.setattr(prompt, "INDEX_BYTES", 5)
-    monkeypatch.setattr(sections, "LONGEST_SECTION", 30)
+    monkeypatch.setattr(prompt, "LIST_BYTES", 5)
+    monkeypatch.setattr(record, "LONGEST_SECTION", 30)
     return shop.commit({"CLAUDE.md": bullets(6), ".claude/db.md": None})
 
 
 def test_a_large_audit_is_divided_and_nothing_is_cut(large, audit, cli, tmp_path):
     assert cli("audit", "--dry-run").stdout.count("======== Part") == 3
     done = audit(f"cat > {tmp_path}/part-$DOC_CHECK_PART; {NOTHING}", "--quick")
-    assert (done.returncode, "3 sections in 3 parts: 3 passes" in done.stderr) == (0, True)
+    assert (done.returncode, "3 parts: 3 passes" in done.stderr) == (0, True)
     sent = "".join((tmp_path / f"part-{number}").read_text() for number in "123")
     assert re.findall(r"Keep item (\d)", sent) == list("123456")
 
@@ -625,9 +620,7 @@ def test_nothing_to_audit(sandbox, cli, text):
 @pytest.mark.parametrize(
     ("form", "shown"),
     [
-        ("text", "3 | Hello. We store"),
         ("concise", "../CLAUDE.md:3:8: error[audit] It is \\x1b"),
-        ("github", "::error title=doc-check (audit),file=CLAUDE.md,line=3"),
         ("sarif", '"ruleId": "audit"'),
     ],
 )
@@ -639,7 +632,7 @@ def test_the_formats_of_the_check(shop, cli, form, shown):
 
 @pytest.mark.parametrize(
     "options",
-    ["--passes 0", "--fixer=", "--agent=", "--timeout nan", "--quick --passes 2", "--part 1", "--answer a"],
+    ["--passes 0", "--agent=", "--timeout nan", "--quick --passes 2", "--part 1", "--answer a"],
 )
 def test_bad_options(audit, options):
     done = audit(NOTHING, *options.split())

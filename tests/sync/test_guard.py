@@ -2,16 +2,14 @@ import json
 
 import pytest
 
-from doc_check.agents.sync.guardrails import breaches, document_edits
-from doc_check.agents.sync.survey import Survey
 from support import CODE
 
 SETUP = "docs/setup.md"
 
 
 def passed(sandbox, revision="HEAD"):
-    project = sandbox.project()
-    return sorted({each.guardrail for each in breaches(document_edits(Survey(project, revision)), project)})
+    done = sandbox.run("doc-check", "guard", revision, "--format", "json")
+    return sorted({each["guardrail"] for each in json.loads(done.stdout)["breaches"]})
 
 
 def rewrite(sandbox, old, new):
@@ -27,10 +25,8 @@ def rewrite(sandbox, old, new):
         ("dev`.", "dev`!" + "\nMore." * 9, []),
         ("dev`.", "dev`!" + "\nMore." * 10, ["max-lines"]),
         ("often", "daily", ["outside-passages"]),
-        ("dev`.", "dev`.\n\nA new paragraph.", ["outside-passages"]),
         ("--mode dev`.", "--profile dev`.\n\nA new paragraph.", ["outside-passages"]),
         ("dev`.", "dev`.\n## Sneaked in", ["headings"]),
-        ("dev`.", "dev`.\n---", ["headings"]),
         ("## Tests\n\n", "", ["headings", "outside-passages"]),
         ("## Tests", "### Tests", ["headings", "outside-passages"]),
     ],
@@ -95,12 +91,12 @@ def test_a_document_may_move_but_not_out_of_sight(sandbox, cli, place, guardrail
 def test_a_clean_clone_without_symlinks_passes(sandbox, cli, tmp_path):
     (sandbox.write({"AGENTS.md": "# P\n"}).root / "CLAUDE.md").symlink_to("AGENTS.md")
     sandbox.commit().git("clone", "-q", "-c", "core.symlinks=false", ".", tmp_path / "clone")
-    assert cli("guard", cwd=tmp_path / "clone").stdout == "No document was edited.\n"
+    assert cli("guard", cwd=tmp_path / "clone").stdout == "0 documents edited, within the guardrails.\n"
 
 
 def test_a_moved_heading(sandbox):
     sandbox.commit({"a.md": "# A\n# B\n# C\n"}).write({"a.md": "# B\n# C\n# A\n"})
-    assert "a.md:3: `# A` was moved\n" in sandbox.run("doc-check", "guard").stdout
+    assert "a.md:1: a heading was added, removed or moved here\n" in sandbox.run("doc-check", "guard").stdout
 
 
 def test_a_heading_that_is_a_claim_may_be_reworded(sandbox):

@@ -16,15 +16,14 @@ def test_an_edit_is_shown_with_its_reason(renamed, cli):
     assert cli("log").stdout == "In the last 7 days: nothing.\n"
     cli("sync", "--agent", "true")
     cli("sync", "--agent", MEND)
-    _, head, *lines = cli("log").stdout.splitlines()
+    head, *lines = cli("log").stdout.splitlines()
     assert " sync kept docs/setup.md:3: `--mode` was dropped" in head
     assert lines == [
-        "    - Run `python configure.py --mode dev`.",
-        "    + Run `python configure.py --profile dev`.",
-        "",
-        "In the last 7 days: 1 kept. --event also shows: 1 left.",
+        "  - Run `python configure.py --mode dev`.",
+        "  + Run `python configure.py --profile dev`.",
+        "In the last 7 days: 1 kept.",
     ]
-    assert "    | Run `python configure.py --mode dev`." in cli("log", "--event", "left").stdout
+    assert "  | Run `python configure.py --mode dev`." in cli("log", "--event", "left").stdout
 
 
 def test_filters(sandbox, cli):
@@ -39,7 +38,7 @@ def test_damage_is_named_and_stays_text(sandbox, cli):
     sandbox.write({LOG: record(1, after="\x1b[2J", reason=["odd"]) + '<<<<<<< HEAD\n[]\n{"version": 1, "ti'})
     done = cli("log")
     assert (done.returncode, "+ \\x1b[2J" in done.stdout) == (0, True)
-    assert "skipped 3 damaged lines, first at line 2" in done.stderr
+    assert "skipped 3 damaged lines" in done.stderr
     done = cli("log", cwd=sandbox.write({LOG: '{"version": 2}\n'}).root)
     assert (done.returncode, "newer doc-check" in done.stderr) == (2, True)
 

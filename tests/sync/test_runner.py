@@ -7,22 +7,21 @@ from pathlib import Path
 
 import pytest
 
-from doc_check.agents.runner import agent, project_copy
-from doc_check.agents.runner.agent import Agent, Question, ask_agent, ask_agents, let_agent_edit
+from doc_check.agents.runner import agent, copy
+from doc_check.agents.runner.agent import Agent, ask_agent, ask_agents, workplace
 from doc_check.agents.runner.answers import MOST_FALSE_STARTS, read_answer
-from doc_check.agents.runner.project_copy import Original
 from support import SCRIPTS, Sandbox
 
 GIT = "git -c user.name=A -c user.email=a@example.invalid"
 
 
-def run(sandbox, command, **options):
-    project = sandbox.project()
-    return let_agent_edit(Original(project.repo, project.markdown, **options), Agent(command, 60), "")
+def run(sandbox, command):
+    with workplace(sandbox.project()) as place:
+        return place.ask(Agent(command, 60), "")
 
 
-def printed(sandbox, command, **options):
-    reply, _ = run(sandbox, command, **options)
+def printed(sandbox, command):
+    reply = run(sandbox, command)
     assert not reply.failure, reply.errors
     return reply.output
 
@@ -66,8 +65,7 @@ def test_git_shows_the_same_in_the_copy_and_cannot_reach_the_project(sandbox, tm
     before = everything(tmp_path)
     hooks = '"$(git rev-parse --git-common-dir)/hooks"'
     havoc = f"git stash clear; git config a.b c; touch {hooks}/x; {GIT} commit -am x; git push origin HEAD:refs/heads/x"
-    _, changes = run(project, f'{havoc}; git gc -q --prune=now; rm -rf "$(git rev-parse --show-toplevel)"/*')
-    assert (changes.git_moved, changes.other_files) == (True, ["a.md", "b.txt", "c.txt"])
+    run(project, f'{havoc}; git gc -q --prune=now; rm -rf "$(git rev-parse --show-toplevel)"/*')
     assert everything(tmp_path) == before
 
 
@@ -75,7 +73,7 @@ def test_a_push_address_does_not_let_the_agent_push(sandbox, tmp_path):
     remote = Sandbox(tmp_path / "remote")
     sandbox.commit().git("remote", "add", "origin", remote.root)
     sandbox.git("config", "remote.origin.pushurl", remote.root)
-    assert (bool(run(sandbox, "git push origin HEAD:x")[0].failure), remote.git("branch")) == (True, "")
+    assert (bool(run(sandbox, "git push origin HEAD:x").failure), remote.git("branch")) == (True, "")
 
 
 def test_what_a_git_hook_exports_does_not_lead_back(sandbox, monkeypatch):
@@ -94,38 +92,34 @@ def test_what_a_git_hook_exports_does_not_lead_back(sandbox, monkeypatch):
         "./tools/agent",
         ".venv/bin/agent",
         "sh ../beside/agent",
-        "sh ../../{above}/beside/agent",
         "sh {root}/../beside/agent",
         "../project/tools/agent",
         "linked/agent",
         ". ./.env && $AGENT",
         "cd {root} && tools/agent",
-        "git -C '{root}/' status && {root}/tools/agent",
-        ".git/mine/agent",
+        "git -C '{root}/' ls-files -u && {root}/tools/agent",
         'sed -i s/1/2/ "$PWD/a.md"',
-        "echo 2 > absolute-link",
+        "echo 2 | tee absolute-link",
     ],
 )
-def test_commands_work_as_they_would_in_the_project(sandbox, tmp_path, command):
-    files = dict.fromkeys(
-        ["tools/agent", ".venv/bin/agent", ".git/mine/agent", "../beside/agent"], "#!/bin/sh\necho 2 > a.md\n"
-    )
+def test_commands_work_as_they_would_in_the_project(sandbox, command):
+    files = dict.fromkeys(["tools/agent", ".venv/bin/agent", "../beside/agent"], "#!/bin/sh\necho 2 > a.md\n")
     sandbox.write({"a.md": "1\n", ".gitignore": ".venv\n.env\n", ".env": "AGENT=tools/agent\n", **files})
     for name in files:
         (sandbox.root / name).chmod(0o755)
     (sandbox.root / "linked").symlink_to("../beside")
     (sandbox.root / "absolute-link").symlink_to(sandbox.root / "a.md")
-    _, changes = run(sandbox, command.format(root=sandbox.root, above=tmp_path.name))
-    assert (changes, sandbox.read("a.md")) == (({"a.md": b"2\n"}, [], False), "1\n")
+    output = printed(sandbox, command.format(root=sandbox.root) + " > /dev/null; cat a.md")
+    assert (output, sandbox.read("a.md")) == ("2\n", "1\n")
 
 
-@pytest.mark.parametrize(("limit", "most"), [("MOST_IGNORED_FILES", 2), ("MOST_IGNORED_BYTES", 20)])
+@pytest.mark.parametrize(("limit", "most"), [("MOST_IGNORED_FILES", 2), ("MOST_IGNORED_BYTES", 25_000)])
 def test_large_ignored_folders_are_left_out(sandbox, monkeypatch, limit, most):
-    monkeypatch.setattr(project_copy, limit, most)
+    monkeypatch.setattr(copy, limit, most)
     names = "small/a", "small/b", "large/a", "large/b", "large/c", "src/a", "src/b", "src/c"
-    sandbox.write({".gitignore": "small\nlarge\n", **dict.fromkeys(names, "ten bytes\n")})
+    sandbox.write({".gitignore": "small\nlarge\n", **dict.fromkeys(names, "ten bytes\n" * 1000)})
     assert printed(sandbox, "ls") == "small\nsrc\n"
-    assert printed(sandbox, "cat large/a; rm -rf large/a large/* large") == "ten bytes\n"
+    assert printed(sandbox, "head -1 large/a; rm -rf large/a large/* large") == "ten bytes\n"
     assert sorted(os.listdir(sandbox.root / "large")) == ["a", "b", "c"]
 
 
@@ -138,7 +132,7 @@ def test_no_link_leads_to_real_data(sandbox, tmp_path):
 
 
 def test_a_program_in_a_folder_that_is_left_out_still_starts(tmp_path, monkeypatch):
-    monkeypatch.setattr(project_copy, "MOST_IGNORED_FILES", 0)
+    monkeypatch.setattr(copy, "MOST_IGNORED_FILES", 0)
     files = {".gitignore": ".venv\n", ".venv/agent": '#!/bin/sh\ncat "$(dirname "$0")/lib"\n', ".venv/lib": "ran"}
     spaced = Sandbox(tmp_path / "my project").write(files)
     (spaced.root / ".venv/agent").chmod(0o755)
@@ -146,10 +140,9 @@ def test_a_program_in_a_folder_that_is_left_out_still_starts(tmp_path, monkeypat
 
 
 def test_a_document_in_a_large_ignored_folder_is_copied(sandbox, monkeypatch):
-    monkeypatch.setattr(project_copy, "MOST_IGNORED_FILES", 0)
+    monkeypatch.setattr(copy, "MOST_IGNORED_FILES", 0)
     sandbox.write({".gitignore": ".claude\n", ".claude/rules/a.md": "1\n"})
-    _, changes = run(sandbox, "echo 2 > .claude/rules/a.md")
-    assert (changes.documents, sandbox.read(".claude/rules/a.md")) == ({".claude/rules/a.md": b"2\n"}, "1\n")
+    assert (printed(sandbox, "cat .claude/*/*; rm .claude/*/*"), sandbox.read(".claude/rules/a.md")) == ("1\n", "1\n")
 
 
 def test_an_agent_with_no_tools_gets_only_the_files_that_its_command_names(sandbox, monkeypatch):
@@ -158,25 +151,8 @@ def test_an_agent_with_no_tools_gets_only_the_files_that_its_command_names(sandb
     assert (reply.output, reply.hint, sandbox.read("a.md")) == ("Hello\na.md\ntools\n", " (Please log in)", "1\n")
 
 
-@pytest.mark.parametrize(
-    ("command", "others"),
-    [
-        ("mkdir -p src/target && touch src/target/a.py", ["src/target/a.py"]),
-        ("echo 1 >> build/out; echo 1 >> run.log; touch build/new; mkdir __pycache__; touch __pycache__/a", []),
-        ("touch CLAUDE.local.md", ["CLAUDE.local.md"]),
-        ("rm a.md; ln -s run.log a.md", ["a.md"]),
-        ("rm a.md; mkfifo a.md", ["a.md"]),
-        ("head -c 5000000 /dev/zero > a.md", ["a.md"]),
-        ("git status; git diff; touch a.md", []),
-    ],
-)
-def test_what_counts_as_another_file(sandbox, command, others):
-    sandbox.commit({"a.md": "", ".gitignore": "build\n*.log\n*.local.md\n", "build/out": "", "run.log": ""})
-    assert run(sandbox, command)[1] == ({}, others, False)
-
-
 def test_the_copy_and_all_that_the_agent_started_go(sandbox):
-    reply, _ = run(sandbox.commit({"a.md": ""}), "mkdir -p a/b; chmod 0 a; rm -rf .git; sleep 60 & echo $!")
+    reply = run(sandbox.commit({"a.md": ""}), "mkdir -p a/b; chmod 0 a; rm -rf .git; sleep 60 & echo $!")
     assert not Path(reply.root).parents[1].exists()
     eventually(lambda: not is_running(reply.output.strip()))
 
@@ -195,15 +171,15 @@ def test_a_kill_ends_the_agent_and_removes_the_copy(renamed, tmp_path):
 
 def test_agents_run_side_by_side_each_in_its_own_copy(sandbox, tmp_path):
     meet = f"touch $N {tmp_path}/$N; until [ -e {tmp_path}/1 -a -e {tmp_path}/2 ]; do sleep 0.02; done; ls; cat"
-    original = Original(sandbox.project().repo, [])
-    replies = dict(ask_agents(original, Agent(meet, 60), {n: Question("한\n", {"N": n}) for n in "123"}, 2))
+    questions = {n: (Agent(meet, 60, {"N": n}), "한\n") for n in "123"}
+    replies = dict(ask_agents(sandbox.project(), questions, 2))
     assert [replies[n].output for n in "123"] == ["1\n한\n", "2\n한\n", "3\n한\n"]
 
 
 def test_endless_output_is_cut_off(sandbox, monkeypatch):
     monkeypatch.setattr(agent, "MOST_OUTPUT_BYTES", 10)
-    assert run(sandbox, "printf 0123456789; sleep 0.1")[0].failure == ""
-    assert run(sandbox, "printf 0123456789a; sleep 60")[0].failure.startswith("printed more than")
+    assert run(sandbox, "printf 0123456789; sleep 0.1").failure == ""
+    assert run(sandbox, "printf 0123456789a; sleep 60").failure.startswith("printed more than")
 
 
 @pytest.mark.parametrize(

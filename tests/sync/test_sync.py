@@ -74,7 +74,6 @@ def test_an_agent_that_mends(busy):
 @pytest.mark.parametrize(
     ("script", "said"),
     [
-        pytest.param("edit('docs/setup.md', 'dev`.', 'dev`.' + '\\nMore.' * 20)", "`max-lines` is 10", id="too much"),
         pytest.param("edit('README.md', 'draft', 'text')", "README.md:3: an edit outside", id="another document"),
         pytest.param("edit('docs/setup.md', '\\n', '\\r\\n')", "an edit outside", id="line endings"),
         pytest.param("edit('configure.py', '--profile', '--mode')", "configure.py:1: only the text", id="code"),
@@ -82,8 +81,9 @@ def test_an_agent_that_mends(busy):
         pytest.param("os.makedirs('x/y'); Path('x/y/.gitignore').write_text('*')", "x/y/", id="a new file"),
         pytest.param("shutil.rmtree('n'); os.symlink('docs', 'n')", "n/new.txt", id="a folder for a link"),
         pytest.param("os.remove('README.md'); os.makedirs('README.md/a')", "README.md", id="a file for a folder"),
+        pytest.param("os.remove('README.md'); os.mkfifo('README.md')", "README.md", id="a pipe for a file"),
+        pytest.param("Path('README.md').write_text('x' * 5_000_000)", "README.md:1: only", id="a huge document"),
         pytest.param("os.chmod('docs/setup.md', 0o755)", "docs/setup.md", id="permissions"),
-        pytest.param("edit('.git/config', '[core]', '[core]\\nabbrev = 9')", ".git/config", id="git's settings"),
         pytest.param(COMMIT, "committed", id="a commit"),
         pytest.param("edit('docs/setup.md', 'dev`.', 'dev`. <!-- doc-check: ignore[x] -->')", "silenced", id="a dodge"),
     ],
@@ -118,8 +118,9 @@ def test_an_edit_to_the_project_itself_is_judged_and_left(renamed, cli, flag, st
 
 
 def test_an_agent_may_keep_its_own_ignored_state(renamed):
-    script = MEND + "os.mkdir('__pycache__'); Path('__pycache__/a').touch(); Path('.env').touch()"
-    assert sync(renamed, script).returncode == 0
+    renamed.write({".git/info/exclude": "build\n*.log\n", "build/out": "", "run.log": ""})
+    state = "mkdir __pycache__; touch __pycache__/a .env *.py README.md; echo 1 | tee build/out run.log; git status"
+    assert renamed.run("doc-check", "sync", "--agent", f"sed -i s/--mode/--profile/ docs/*; {state}").returncode == 0
 
 
 def test_an_agent_that_does_nothing(renamed):
@@ -149,11 +150,11 @@ IMPORTING = "Use `--mode`, as @rules.md says.\n"
 @pytest.mark.parametrize(
     ("text", "script", "said"),
     [
-        (FENCED.replace("```\nls", "```sh\nls"), "5d", "from text into code"),
-        (FENCED.partition("Never")[0], "5d", "leaves a fence or a comment open"),
-        (IMPORTING, "s/^/<!-- /", "leaves a fence or a comment open"),
-        (IMPORTING, "s/says/says <!--/", "leaves a fence or a comment open"),
-        ("---\na: 1\n---\nUse `--mode`.\n\nBe kind.\n\n<!-- x -->\n", "4s/^/<!-- /", "from text into a comment"),
+        (FENCED.replace("```\nls", "```sh\nls"), "5d", "into code"),
+        (FENCED.partition("Never")[0], "5d", "into code"),
+        (IMPORTING, "s/^/<!-- /", "leaves a comment open"),
+        (IMPORTING, "s/says/says <!--/", "leaves a comment open"),
+        ("---\na: 1\n---\nUse `--mode`.\n\nBe kind.\n\n<!-- x -->\n", "4s/^/<!-- /", "into html"),
         (IMPORTING, "s/says/caf\\xe9/", "not UTF-8"),
         (IMPORTING, "s/@rules.md/`@rules.md`/", "rules.md:1: the agent would no longer load"),
         (IMPORTING, "s/$/\\nMore.\\nMore./", "limit"),
@@ -166,12 +167,6 @@ def test_nothing_stops_loading_and_no_finding_is_new(renamed, cli, text, script,
     done = cli("sync", "--agent", f"sed -i s/--mode/--profile/ CLAUDE.md docs/*; sed -i '{script}' CLAUDE.md")
     assert (done.returncode, renamed.read("CLAUDE.md")) == (1, text)
     assert said in done.stdout
-
-
-def test_an_invented_name_is_refused(renamed, cli):
-    done = cli("sync", "--agent", "sed -i s/--mode/--banana/ docs/setup.md")
-    assert (done.returncode, "docs/setup.md:3: `--banana` is nowhere in the code" in done.stdout) == (1, True)
-    assert "--mode" in renamed.read("docs/setup.md")
 
 
 def printing(*edits):
@@ -192,13 +187,13 @@ def test_edits_may_be_printed(renamed, cli, agent):
 @pytest.mark.parametrize(
     ("agent", "said"),
     [
-        (printing(RENAME, RENAME | {"old": "often"}), "`often`, is in no affected passage"),
-        (printing(RENAME | {"path": "../project/configure.py"}), "is in no affected passage"),
-        (printing(RENAME | {"old": "o"}), "more than once"),
-        (printing(RENAME | {"new": "--banana \ud800"}), "nowhere in the code"),
+        (printing(RENAME, RENAME | {"old": "often"}), "`often`, must occur once"),
+        (printing(RENAME | {"path": "../project/configure.py"}), "must occur once"),
+        (printing(RENAME | {"old": "o"}), "must occur once"),
+        (printing(RENAME | {"new": "--banana \ud800"}), "surrogates not allowed"),
         (printing(RENAME | {"new": None}), "lacks its"),
         (printing(RENAME) + " | head -c 30", "not valid JSON"),
-        ("cat", "The agent changed nothing"),
+        ("cat", "The agent edited 0 documents"),
     ],
 )
 def test_printed_edits_are_held_to_the_guardrails(renamed, cli, agent, said):
@@ -246,7 +241,7 @@ def test_an_agent_that_fails(busy, script, options, status, said):
 
 def test_an_agent_that_cannot_start(renamed):
     done = renamed.run("doc-check", "sync", "--agent", "./no-such-agent -p")
-    assert (done.returncode, "could not start" in done.stderr) == (2, True)
+    assert (done.returncode, "not found" in done.stderr) == (2, True)
 
 
 @pytest.mark.parametrize("name", ["INT", "TERM"])

@@ -1,86 +1,118 @@
-"""Add to what audits have stored, and store it again."""
+"""The sections that have been audited and the findings that stand, which a run adds to and stores again."""
 
 import hashlib
 import json
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
-from doc_check.agents.audit.sections import is_audited_kind, sections_of
 from doc_check.agents.privacy import Privacy
-from doc_check.core import limits, paths
+from doc_check.core import limits
 from doc_check.core.errors import DocCheckError
-from doc_check.core.findings import Finding, Severity, by_place
-from doc_check.core.git import Git
+from doc_check.core.text import Source
 from doc_check.edit.writer.files import PRIVATE, access_like, write_atomically
 from doc_check.markdown.document import Document
-from doc_check.project.audit_file import (
-    LOCAL_FILE,
-    SHARED_FILE,
-    VERSION,
-    AuditFinding,
-    PlacedFinding,
-    SectionState,
-    fingerprint,
-    placed,
-    read_stored,
-)
+from doc_check.project import audit_file
+from doc_check.project.audit_file import SHARED_FILE, AuditFinding, PlacedFinding, SectionState, fingerprint
 from doc_check.project.project import Project
 from doc_check.project.suppressions import suppressions_in
 
-RULE = "audit"
+LONGEST_SECTION = 12_000  # characters; a longer one is cut between lines, so that any section fits a part
 _Entry = SectionState | AuditFinding
 
 
+class AuditSection(NamedTuple):
+    """The unit of an audit: a heading with its text, up to the next heading."""
+
+    document: Document
+    lines: range
+
+    @property
+    def text(self) -> str:
+        return self.document.text_of(self.lines).rstrip()
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """Its path, and the fingerprint of its text. Suppressing a finding is no change to that."""
+        return self.document.path, fingerprint(re.sub(r"<!--\s*doc-check:[^>]*-->", "", self.text))
+
+
+def sections_of(document: Source) -> Iterator[AuditSection]:
+    """Every line with text is in one, unless the file is no document. A bare heading goes with the section below it."""
+    if not isinstance(document, Document):
+        return
+    headings = {section.lines.start for section in document.sections if not section.is_in_container}
+    start, size, has_text = 1, 0, False
+    for number, line in enumerate(document.lines, 1):
+        if (has_text and number in headings) or size > LONGEST_SECTION:
+            yield AuditSection(document, range(start, number))
+            start, size, has_text = number, 0, False
+        size += len(line)
+        has_text |= bool(line.strip()) and number not in headings
+    last = AuditSection(document, range(start, len(document.lines) + 1))
+    if last.text:
+        yield last
+
+
+def is_audited_kind(project: Project, path: str) -> bool:
+    """History tells what was true once, and the summary's text is audited at its source."""
+    summary = project.config.summary
+    return not project.is_history(path) and not (summary and summary.output == path)
+
+
 class Record:
-    """The findings that stand in one snapshot of the project, and the sections that were audited."""
+    """As it fits one snapshot of the project."""
 
     def __init__(self, project: Project) -> None:
         if project.repo.real(SHARED_FILE) != SHARED_FILE:
             raise DocCheckError(f"cannot store the audit in {SHARED_FILE}: it is a symlink")
         self._project = project
-        findings, readings = read_stored(project)
         self.readings: dict[tuple[str, str], set[SectionState]] = defaultdict(set)  # by the section's key
-        for reading in readings:
-            self.readings[reading.key].add(reading)
         self._standing: dict[str, list[PlacedFinding]] = defaultdict(list)
         # A sparse checkout says nothing of the files that it leaves out, so their entries stay as they are.
-        self._unseen: dict[str, list[AuditFinding]] = defaultdict(list)
-        for finding in findings:
-            if finding.path in project.repo.listing.sparse:
-                self._unseen[finding.path].append(finding)
+        self._unseen: dict[str, list[_Entry]] = defaultdict(list)
+        findings, readings = audit_file.read_stored(project)
+        entries: list[_Entry] = [*sorted(readings), *findings]
+        for entry in entries:
+            if entry.path in project.repo.listing.sparse:
+                self._unseen[entry.path].append(entry)
+            elif isinstance(entry, SectionState):
+                self.readings[entry.key].add(entry)
             else:
-                self.add(finding)
+                self.add(entry)
 
     def add(self, finding: AuditFinding) -> tuple[PlacedFinding | None, bool]:
-        """The finding that stands for it, and whether that is new. Findings whose quotes overlap are one."""
-        new = placed(self._project, finding)
+        """The finding that stands for it, and whether that is newly certain. Findings whose quotes overlap are one."""
+        new = audit_file.placed(self._project, finding)
         if not new:
             return None, False
-        if not new.is_grounded:
-            # Its evidence has changed and its text has not, so someone must look again.
-            for key in sections_under(new):
-                self.readings[key].clear()
+        if not new.is_grounded:  # its evidence has changed and its text has not, so someone must look again
+            for section in sections_of(new.source):
+                if new.spans[0].line in section.lines:
+                    self.readings[section.key].clear()
             return None, False
         others = self._standing[new.source.path]
         for index, old in enumerate(others):
-            if _overlap(old, new):
+            if any(one[:2] < other[2:] and other[:2] < one[2:] for one, other in product(old.spans, new.spans)):
                 if (finding.is_certain, bool(finding.evidence)) > (old.finding.is_certain, bool(old.finding.evidence)):
                     others[index] = new
                 return others[index], finding.is_certain and not old.finding.is_certain
         others.append(new)
-        return new, True
+        return new, finding.is_certain
 
-    def standing(self, files: Iterable[str]) -> list[PlacedFinding]:
+    def standing(self, files: Iterable[str]) -> Iterator[PlacedFinding]:
         """Less what the user has suppressed."""
-        found = []
         for path in sorted(files):
             for each in self._standing[path]:
-                spans = [span for span in each.spans if not _is_suppressed(each, span.line)]
+                spans = each.spans
+                for suppression in suppressions_in(each.source) if isinstance(each.source, Document) else ():
+                    if suppression.rule == "audit":
+                        spans = [span for span in spans if span.line not in suppression.lines]
                 if spans:
-                    found.append(each._replace(spans=spans))
-        return found
+                    yield each._replace(spans=spans)
 
     def save(self) -> None:
         """Entries that no longer fit the project go. Those that git has come to track move to the shared file."""
@@ -90,70 +122,46 @@ class Record:
         files = {path for path, _ in self.readings} | self._standing.keys() | self._unseen.keys()
         # Not by name: two branches often add documents with like names, and their entries would meet.
         for path in sorted(files, key=fingerprint):
-            for readings, findings in self._by_section(path):
-                copies = [_shareable(privacy, finding) for finding in findings]
-                for reading in readings:
+            for entries in self._by_section(path):
+                copies = [_shareable(privacy, entry) for entry in entries]
+                for entry, copy in zip(entries, copies, strict=True):
                     # Other clones must not take a section for audited while its findings are withheld from them.
-                    if all(copies) and all(map(privacy.tracks, [path, *reading.cites])):
-                        shared.append(reading)
-                    else:
-                        local.append(reading)
-                shared += filter(None, copies)
-                local += [finding for finding in findings if finding not in copies]
+                    if copy and (all(copies) or isinstance(entry, AuditFinding)):
+                        shared.append(copy)
+                    if shared[-1:] != [entry]:
+                        local.append(entry)
         state_folder = self._project.repo.location.make_state_folder()
-        write_atomically(Path(state_folder, LOCAL_FILE), _serialized(local), PRIVATE)
+        write_atomically(Path(state_folder, audit_file.LOCAL_FILE), _serialized(local), PRIVATE)
         self._write_shared(shared)
 
-    def _by_section(self, path: str) -> Iterable[tuple[list[SectionState], list[AuditFinding]]]:
-        if path in self._project.repo.listing.sparse:
-            unseen: list[SectionState] = []
-            for key, readings in self.readings.items():
-                if key[0] == path:
-                    unseen += readings
-            yield sorted(unseen), self._unseen[path]
+    def _by_section(self, path: str) -> Iterator[list[_Entry]]:
+        yield self._unseen[path]
         left = sorted(self._standing[path], key=lambda each: each.spans)
-        for document in self._project.documents([path] if paths.is_markdown(path) else []):
-            for section in sections_of(document):
-                own = []
-                while left and left[0].spans[0].line < section.lines.stop:
-                    own.append(left.pop(0).finding)
-                yield sorted(self.readings[section.key]), own
-        yield [], [each.finding for each in left]
+        for section in sections_of(audit_file.source_of(self._project, path)):
+            entries: list[_Entry] = [*sorted(self.readings[section.key])]
+            while left and left[0].spans[0].line < section.lines.stop:
+                entries.append(left.pop(0).finding)
+            yield entries
+        yield [each.finding for each in left]
 
     def _write_shared(self, entries: list[_Entry]) -> None:
         repo, data = self._project.repo, _serialized(entries)
         if len(data) > limits.FILE_BYTES:
             raise DocCheckError(f"cannot store the audit: {SHARED_FILE} would be too large to read; audit fewer files")
-        before = repo.read_if_present(SHARED_FILE)
-        if (before is None and not entries) or (before or b"").replace(b"\r\n", b"\n") == data:
+        before = repo.read_if_present(SHARED_FILE) or _serialized([])
+        if before.replace(b"\r\n", b"\n") == data:
             return
         quoted = set()
         for entry in entries:
             if isinstance(entry, AuditFinding):
-                quoted |= {entry.path, *(each.path for each in entry.evidence if each.quote)}
+                quoted |= {entry.path, *(path for path, quote in entry.evidence if quote)}
         write_atomically(Path(repo.location.root, SHARED_FILE), data, access_like(repo.location, quoted))
-        if repo.git:
-            _keep_both_sides_in_merges(repo.git)
-
-
-def _keep_both_sides_in_merges(git: Git) -> None:
-    """Both branches may make the file, or audit one section. An entry that no longer fits then has no effect."""
-    if git.run("check-attr", "merge", "--", SHARED_FILE).endswith(b": unspecified\n"):
-        attributes = Path(git.common_directory, "info", "attributes")
-        attributes.parent.mkdir(exist_ok=True)
-        with attributes.open("ab") as file:
-            file.write(f"\n/{SHARED_FILE} merge=union\n".encode())
-
-
-def as_findings(standing: list[PlacedFinding]) -> list[Finding]:
-    """As the audit reports them: the certain ones are errors."""
-    findings = []
-    for each in standing:
-        severity: Severity = "error" if each.finding.is_certain else "warning"
-        for span in each.spans:
-            finding = Finding(each.source.path, span, RULE, severity, each.message, each.cure, related=each.related)
-            findings.append(finding._replace(source_line=each.source.line_text(span.line), subject=each.finding.quote))
-    return sorted(findings, key=by_place)
+        # Both branches of a merge may make the file, or audit one section. Unless the user has chosen, keep both sides.
+        if repo.git and repo.git.run("check-attr", "merge", "--", SHARED_FILE).endswith(b": unspecified\n"):
+            attributes = Path(repo.git.common_directory, "info", "attributes")
+            attributes.parent.mkdir(exist_ok=True)
+            with attributes.open("ab") as file:
+                file.write(f"\n/{SHARED_FILE} merge=union\n".encode())
 
 
 def has_clean_audit(project: Project, all_markdown: bool) -> bool:
@@ -171,51 +179,32 @@ def has_clean_audit(project: Project, all_markdown: bool) -> bool:
 
 def _passed_in_first_form(project: Project, files: list[str]) -> bool:
     """An earlier release kept a hash of all the documents for each clean audit."""
-    digest = hashlib.sha256()
-    for path in files:
-        digest.update(json.dumps([path, project.repo.text(path)]).encode())
+    texts = "".join(json.dumps([path, project.repo.text(path)]) for path in files)
     try:
         record = json.loads(Path(project.repo.location.state_folder, "audit.json").read_bytes())
-        return bool(record["version"] == 1 and digest.hexdigest() in record["clean"])
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        return bool(record["version"] == 1 and hashlib.sha256(texts.encode()).hexdigest() in record["clean"])
+    except (OSError, ValueError, KeyError, TypeError):
         return False
 
 
-def _overlap(one: PlacedFinding, other: PlacedFinding) -> bool:
-    pairs = product(one.spans, other.spans)
-    return any(mine[:2] < theirs[2:] and theirs[:2] < mine[2:] for mine, theirs in pairs)
-
-
-def sections_under(standing: PlacedFinding) -> list[tuple[str, str]]:
-    if not isinstance(standing.source, Document):
-        return []
-    return [section.key for section in sections_of(standing.source) if standing.spans[0].line in section.lines]
-
-
-def _is_suppressed(standing: PlacedFinding, line: int) -> bool:
-    if not isinstance(standing.source, Document):
-        return False
-    return any(each.rule == RULE and line in each.lines for each in suppressions_in(standing.source))
-
-
-def _shareable(privacy: Privacy, finding: AuditFinding) -> AuditFinding | None:
-    """The finding as it may be committed, if it may."""
-    if not privacy.tracks(finding.path, finding.quote):
-        return None
-    for path, quote in finding.evidence:
+def _shareable(privacy: Privacy, entry: _Entry) -> _Entry | None:
+    """The entry as it may be committed, if it may."""
+    if isinstance(entry, SectionState):
+        return entry if all(map(privacy.tracks, [entry.path, *entry.cites])) else None
+    for path, quote in (entry.path, entry.quote), *entry.evidence:
         if quote is None and privacy.redacted(path) != path:
             return None
         if quote is not None and not privacy.tracks(path, quote):
             return None
-    return finding._replace(problem=privacy.redacted(finding.problem))
+    return entry._replace(problem=privacy.redacted(entry.problem))
 
 
 def _serialized(entries: list[_Entry]) -> bytes:
     """A blank line parts them, since git cannot merge changes to lines that touch."""
-    lines = [json.dumps({"version": VERSION, "written by": "doc-check audit"})]
+    lines = [json.dumps({"version": audit_file.VERSION, "written by": "doc-check audit"})]
     for entry in entries:
         fields = entry._asdict()
         if isinstance(entry, AuditFinding):
-            fields["evidence"] = [each._asdict() for each in entry.evidence]
+            fields["evidence"] = [{"path": path, "quote": quote} for path, quote in entry.evidence]
         lines.append(json.dumps(fields, ensure_ascii=False))
     return ("\n\n".join(lines) + "\n").encode("utf-8", "backslashreplace")

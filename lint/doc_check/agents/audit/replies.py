@@ -1,19 +1,29 @@
 """What one auditor reported, as far as it can be verified."""
 
+import json
+import re
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from doc_check.agents.audit.quotes import meant
-from doc_check.agents.audit.sections import AuditSection, is_audited_kind
+from doc_check.agents.audit.record import is_audited_kind, sections_of
 from doc_check.agents.runner.agent import Reply
 from doc_check.agents.runner.answers import read_answer
+from doc_check.agents.sync.attempt import fenced
 from doc_check.core import paths
 from doc_check.core.findings import Span
 from doc_check.core.text import Source
-from doc_check.project.audit_file import AuditFinding, Evidence, fingerprint, lines_of, occurrences, source_of
+from doc_check.project import audit_file
+from doc_check.project.audit_file import AuditFinding, SectionState, fingerprint, lines_of, occurrences
 from doc_check.project.project import Project
 
-_LONGEST_PROBLEM = 1_000  # characters
+_SECOND_TRY = """\
+# Your last answer
+
+These findings of yours could not be verified, each for the reason given. The others were taken. Answer again in the
+same form, with only these, and copy each quote exactly from its file. Give one that you now doubt as "suspect".
+"""
+# A model copies words faithfully, and links, tags, entities, markup, hyphens and quotation marks less so.
+_GAP = r"""(?:\]\([^()\s]*\)|</?(?:a|b|i|br|em|kbd|code|strong)\b[^<>\n]*>|&#?\w+;|[-\s`*_~\\\[\]<>#|&'"]|[^\w\0-~])"""
 
 
 class Discard(NamedTuple):
@@ -32,106 +42,103 @@ class PassResult(NamedTuple):
     @property
     def fault(self) -> str:
         """Why the pass counts as failed; empty if it does not."""
-        if not self.failure and self.discards and not self.findings:
+        if self.discards and not self.findings:
             return "reported only findings that could not be verified"
         return self.failure
 
+    def second_try(self, prompt: str) -> str:
+        lines = [f"{json.dumps(each.item, ensure_ascii=False)}\n  Reason: {each.reason}" for each in self.discards]
+        return "\n".join([prompt, _SECOND_TRY, fenced("\n".join(lines), "text")])
+
     def corrected(self, second: "PassResult") -> "PassResult":
         """With the answer to the second try. Silence on a finding that was sent back does not settle it."""
-        by_place = {(each.path, each.quote): each for each in self.findings + second.findings}
-        findings = list(by_place.values())
-        lost = sum(each.is_fault_lost for each in self.discards)
+        findings = {(each.path, each.quote): each for each in self.findings + second.findings}
         answered = len(findings) - len(self.findings) + len(second.discards)
-        if second.failure or answered < lost:
-            return PassResult(findings, self.discards)
-        return PassResult(findings, second.discards)
+        if second.failure or answered < sum(each.is_fault_lost for each in self.discards):
+            return PassResult(list(findings.values()), self.discards)
+        return PassResult(list(findings.values()), second.discards)
 
 
-class _UnverifiedError(Exception):
-    pass
-
-
-def read_reply(project: Project, reply: Reply, prompt: str, asked: Collection[AuditSection]) -> PassResult:
-    if reply.failure:
-        return PassResult([], [], reply.failure + reply.hint)
+def read_reply(project: Project, reply: Reply, prompt: str, asked: Collection[SectionState]) -> PassResult:
     answer = read_answer(reply.output, prompt, "findings")
-    if answer.items is None or (answer.is_damaged and not answer.items):
-        return PassResult([], [], "printed no findings that parse" + reply.hint)
+    if reply.failure or answer.items is None or (answer.is_damaged and not answer.items):
+        return PassResult([], [], (reply.failure or "printed no findings that parse") + reply.hint)
     result = PassResult([], [])
     if answer.is_damaged:
         result.discards.append(Discard("", "", "", "a further list of findings is not valid JSON", True))
+    keys = {state.key for state in asked}
     for item in answer.items:
         fields = item if isinstance(item, dict) else {}
-        path, quote = reply.project_path(str(fields.get("path", ""))), str(fields.get("quote", item))
-        verdict = str(fields.get("verdict")).strip().lower()
-        try:
-            finding = _finding(project, path, fields, verdict, asked)
-            evidence, faults = _evidence(project, reply, fields.get("evidence"))
-            if faults and not evidence and finding.is_certain:
-                raise _UnverifiedError(faults[0])
-        except _UnverifiedError as error:
-            result.discards.append(Discard(item, path, quote, str(error), verdict != "suspect"))
-            continue
-        result.findings.append(finding._replace(evidence=evidence))
-        for fault in faults:
-            result.discards.append(Discard(item, path, quote, fault, False))
+        source, quote = _source(project, reply, fields), str(fields.get("quote") or "")
+        verdict, problem = str(fields.get("verdict")).strip().lower(), fields.get("problem")
+        spans = meant(source, quote)
+        evidence, faults = _evidence(project, reply, fields.get("evidence") or [])
+        is_lost = verdict != "suspect"
+        if verdict not in ("certain", "suspect") or not isinstance(problem, str):
+            faults = ["it lacks a problem, or a verdict of certain or suspect"]
+        elif not spans:
+            faults = ["the quote is not in that file"]
+        else:
+            finding = _finding(project, source, spans, keys, problem, verdict)
+            is_lost = finding.is_certain and bool(faults) and not evidence
+            if not is_lost:
+                result.findings.append(finding._replace(evidence=evidence))
+        if faults:
+            result.discards.append(Discard(item, source.path, quote, "; ".join(faults), is_lost))
     return result
 
 
+def meant(source: Source, quote: str) -> list[Span]:
+    """Each place that the quote may stand for, with the markup at its edges."""
+    spans = occurrences(source, quote)
+    pieces = re.findall(r"[A-Za-z0-9]+|\S", re.sub(_GAP, " ", quote))
+    if spans or not pieces:
+        return spans
+    return audit_file.whole_words(source, "[`*_]{0,3}" + f"{_GAP}*+".join(map(re.escape, pieces)) + "[`*_]{0,3}")
+
+
 def _finding(
-    project: Project, path: str, fields: dict[str, Any], verdict: str, asked: Collection[AuditSection]
+    project: Project, source: Source, spans: list[Span], asked: set[tuple[str, str]], problem: str, verdict: str
 ) -> AuditFinding:
-    problem, written = fields.get("problem"), fields.get("quote")
-    if verdict not in ("certain", "suspect") or not isinstance(problem, str) or not isinstance(written, str):
-        raise _UnverifiedError("it lacks a quote, a problem, or a verdict of certain or suspect")
-    source = _source(project, path)
-    spans = meant(source, written)
-    if not spans:
-        raise _UnverifiedError("the quote is not in that file")
-    lines: set[int] = set()
-    for section in asked:
-        if section.document.path == source.path:
-            lines.update(section.lines)
+    shown: set[int] = set()
+    for section in sections_of(source):
+        if section.key in asked:
+            shown.update(section.lines)
     # Of several places, it is one that the auditor was shown, and of those the line that has least else on it.
-    span = min(spans, key=lambda each: (each.line not in lines, len(lines_of(source, each))))
-    quote = _text(source, span)
+    span = min(spans, key=lambda each: (each.line not in shown, len(lines_of(source, each))))
+    quote, lines = _text(source, span), lines_of(source, span)
     if len(occurrences(source, quote)) > 1:
-        quote = lines_of(source, span).strip()
+        quote = lines.strip()
     # Only a document that speaks of today is ever handed to a fixer.
-    is_document = bool(lines) or source.path in project.markdown
-    if not is_document or not is_audited_kind(project, source.path):
+    if not (shown or source.path in project.markdown) or not is_audited_kind(project, source.path):
         verdict = "suspect"
-    problem = " ".join(problem.split())[:_LONGEST_PROBLEM]
-    return AuditFinding(source.path, quote, fingerprint(lines_of(source, span)), problem, verdict, ())
+    return AuditFinding(source.path, quote, fingerprint(lines), " ".join(problem.split())[:1_000], verdict, [])
 
 
-def _evidence(project: Project, reply: Reply, given: object) -> tuple[tuple[Evidence, ...], list[str]]:
+def _evidence(project: Project, reply: Reply, given: object) -> tuple[list[tuple[str, str | None]], list[str]]:
     """What is in place, and what is wrong with each of the rest."""
-    evidence, faults = [], []
-    if isinstance(given, dict):
-        given = [given]
-    if not isinstance(given, list):
-        return (), []
-    for each in given:
+    evidence: list[tuple[str, str | None]] = []
+    faults = []
+    for each in given if isinstance(given, list) else [given]:
         if not isinstance(each, dict) or not isinstance(each.get("path"), str):
             faults.append("some evidence lacks its path")
             continue
-        path, written = reply.project_path(each["path"]), str(each.get("quote") or "")
-        source = _source(project, path)
-        if not written.strip() and path == paths.join("", path):
-            evidence.append(Evidence(source.path, "" if project.repo.find(path) else None))
-        elif spans := meant(source, written):
-            evidence.append(Evidence(source.path, _text(source, spans[0])))
+        source, quote = _source(project, reply, each), str(each.get("quote") or "").strip()
+        if not quote and source.path == paths.join("", source.path):
+            evidence.append((source.path, "" if project.repo.find(source.path) else None))
+        elif spans := meant(source, quote):
+            evidence.append((source.path, _text(source, spans[0])))
         else:
-            faults.append(f'the evidence "{written}" is not in {path}')
-    return tuple(dict.fromkeys(evidence)), faults
+            faults.append(f'the evidence "{quote}" is not in {source.path}')
+    return list(dict.fromkeys(evidence)), faults
 
 
-def _source(project: Project, path: str) -> Source:
+def _source(project: Project, reply: Reply, fields: dict[str, Any]) -> Source:
     """Under its real path."""
+    path = reply.project_path(str(fields.get("path", "")))
     if path == paths.join("", path):
         path = project.repo.find(path) or path
-    return source_of(project, path)
+    return audit_file.source_of(project, path)
 
 
 def _text(source: Source, span: Span) -> str:

@@ -1,95 +1,140 @@
 """Run the user's agent command, once or several times side by side."""
 
-import codecs
 import os
 import posixpath
+import re
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Generator, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, CancelledError, ThreadPoolExecutor, wait
+from collections.abc import Generator, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TypeVar
 
 from doc_check.agents.runner import watchdog
-from doc_check.agents.runner.changes import Changes, Watch
-from doc_check.agents.runner.command import environment_for, relocated
-from doc_check.agents.runner.project_copy import Original, copy_project
-from doc_check.core.errors import DocCheckError
+from doc_check.agents.runner.copy import copy_project
+from doc_check.project.project import Project
 
 DEFAULT_SECONDS = 600
 MOST_OUTPUT_BYTES = 64 << 20  # an agent that prints more is in a loop, and would fill the disk
 _POLL_SECONDS = 0.02
-_CANNOT_START = (126, 127, 9009)  # as sh and cmd.exe report it
-_LONGEST_HINT = 200  # characters of an agent's last line
+# As a git hook exports them. They would send the agent's git back to the project.
+_GIT_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX")
+# For a process that Ctrl-C does not reach, and that can be ended with its children.
+_OWN_GROUP: Any = {"start_new_session": True, "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)}
 _Key = TypeVar("_Key")
 
 
 class Agent(NamedTuple):
     command: str  # for the shell
     seconds: float = DEFAULT_SECONDS
-
-
-class Question(NamedTuple):
-    prompt: str
-    variables: Mapping[str, str] = {}  # for the agent's environment
+    variables: Mapping[str, str] = {}  # for its environment
 
 
 class Reply(NamedTuple):
     failure: str  # such as "timed out after 5 s"; empty when it ended well
     output: str
     errors: str
-    root: str  # where it ran
+    root: Path  # where it ran
 
     @property
     def hint(self) -> str:
         """Its last words, to append to a failure. They usually name the cause, such as a missing login."""
         last = (self.errors.strip() or self.output.strip()).rpartition("\n")[2]
-        return f" ({last[:_LONGEST_HINT]})" if last else ""
+        return f" ({last[:200]})" if last else ""
 
     def project_path(self, written: str) -> str:
         """A path as the agent gave it, from the project's root. It is not checked in any way."""
-        path = written.replace("\\", "/").removeprefix(self.root.replace("\\", "/") + "/")
-        return posixpath.normpath(path)
+        return posixpath.normpath(written.replace("\\", "/").removeprefix(self.root.as_posix() + "/"))
 
 
-class _Workplace(NamedTuple):
+class Workplace(NamedTuple):
     source: Path  # the folder that the command was written for
     root: Path  # where it runs
-    # Files and not pipes, so that an agent which never reads, or leaves a child behind, cannot block us.
-    prompt: Path
-    output: Path
-    errors: Path
     watchdog: IO[bytes]
+
+    def ask(self, agent: Agent, prompt: str, stop: threading.Event | None = None) -> Reply:
+        """Whatever the agent started ends with it."""
+        variables = {name: value for name, value in os.environ.items() if name not in _GIT_PLACES}
+        variables |= dict.fromkeys(["PWD", "OLDPWD", "CLAUDE_PROJECT_DIR"], str(self.root)) | dict(agent.variables)
+        project_or_word = rf"""{re.escape(str(self.source))}[/\\]?(?![^\s'"`;|&)])|[^\s'"`;|&<>()=]+"""
+        command = re.sub(project_or_word, self._relocated, agent.command)
+        # Files and not pipes, so that an agent which never reads, or leaves a child behind, cannot block us.
+        with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
+            stdin.write(prompt.encode("utf-8", "replace"))
+            stdin.seek(0)
+            streams: Any = {"stdin": stdin, "stdout": stdout, "stderr": stderr}
+            process = subprocess.Popen(command, shell=True, cwd=self.root, env=variables, **streams, **_OWN_GROUP)
+            try:
+                self.watchdog.write(b"%d\n" % process.pid)
+                failure = _wait(process, agent.seconds, [stdout, stderr], stop)
+            finally:
+                watchdog.end_process_tree(process.pid)
+                process.kill()  # should the system have no way to end a tree
+                process.wait()
+            return Reply(failure, _text_of(stdout), _text_of(stderr), self.root)
+
+    def _relocated(self, match: re.Match[str]) -> str:
+        """A word of the command, as it must be here. A file that it names, and that is not here, is copied."""
+        word, before = match[0], match.string[: match.start()]
+        real = Path(os.path.normpath(self.source / word))
+        if Path(word) == self.source:  # as in `cd /home/me/project`
+            place = self.root
+        elif os.path.isabs(word) or not os.path.exists(real) or real in self.source.parents:
+            return word
+        elif not real.is_relative_to(self.source):  # as in `../tools/agent.sh`
+            place = real
+        elif (here := self.root / real.relative_to(self.source)).exists() or not real.is_file():
+            return word
+        elif os.path.dirname(word) and os.access(real, os.X_OK):  # `.venv/bin/python` needs what lies beside it
+            place = real
+        else:
+            here.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(real, here)
+            return word
+        is_quoted = before.count('"') % 2 or before.count("'") % 2
+        return str(place) if is_quoted else f'"{place}"'
+
+
+@contextmanager
+def workplace(project: Project | None) -> Iterator[Workplace]:
+    """A throwaway copy of the project, or else an empty folder."""
+    source = Path(project.repo.location.root) if project else Path.cwd()
+    with tempfile.TemporaryDirectory(prefix="doc-check-", ignore_cleanup_errors=True) as scratch:
+        root = Path(scratch, "copy", source.name or "project").resolve()
+        root.mkdir(parents=True)
+        command = [sys.executable, "-I", "-S", watchdog.__file__, scratch]
+        silent = subprocess.DEVNULL
+        with subprocess.Popen(command, 0, stdin=subprocess.PIPE, stdout=silent, stderr=silent, **_OWN_GROUP) as guard:
+            try:
+                if project:
+                    copy_project(project, root)
+                assert guard.stdin
+                yield Workplace(source, root, guard.stdin)
+            finally:
+                guard.kill()
 
 
 def ask_agent(agent: Agent, prompt: str) -> Reply:
-    """Run an agent that needs no tools, in an empty folder. `read_answer` finds the JSON in its output."""
-    with _workplace(None) as place:
-        return _run(agent, Question(prompt), place, lambda: None)
+    """Run an agent that needs no tools. `read_answer` finds the JSON in its output."""
+    with workplace(None) as place:
+        return place.ask(agent, prompt)
 
 
 def ask_agents(
-    original: Original, agent: Agent, questions: Mapping[_Key, Question], at_once: int
+    project: Project, questions: Mapping[_Key, tuple[Agent, str]], at_once: int
 ) -> Generator[tuple[_Key, Reply], None, None]:
-    """Each question's key and reply, as they come. Each agent has a copy, and whatever it writes there is dropped.
-
-    Close the generator to end the agents that still run.
-    """
-    closed = threading.Event()
-
-    def stop_if_closed() -> None:
-        if closed.is_set():
-            raise CancelledError
+    """Each key and its reply, as they come. Each agent has a copy. Close the generator to end those that still run."""
+    stop = threading.Event()
 
     def ask(key: _Key) -> tuple[_Key, Reply]:
-        with _workplace(original) as place:
-            stop_if_closed()
-            return key, _run(agent, questions[key], place, stop_if_closed)
+        with workplace(project) as place:
+            return key, place.ask(*questions[key], stop)
 
     pool = ThreadPoolExecutor(at_once)
     try:
@@ -100,105 +145,34 @@ def ask_agents(
             for future in done:
                 yield future.result()
     finally:
-        closed.set()
+        stop.set()
         pool.shutdown(cancel_futures=True)
-
-
-def let_agent_edit(original: Original, agent: Agent, prompt: str) -> tuple[Reply, Changes]:
-    """Run one agent, passing what it prints to standard error. The project itself is not written."""
-    with _workplace(original) as place, place.output.open("w+b") as output, place.errors.open("w+b") as errors:
-        readers = [codecs.getreader("utf-8")(file, "replace") for file in (output, errors)]
-
-        def echo() -> None:
-            for reader in readers:
-                print(reader.read(MOST_OUTPUT_BYTES), end="", file=sys.stderr, flush=True)
-
-        watch = Watch(original, place.root)
-        return _run(agent, Question(prompt), place, echo), watch.changes()
 
 
 @contextmanager
 def stoppable() -> Iterator[None]:
-    """Treat being told to stop like Ctrl-C, so that the log is written and the copies are removed."""
-    signals = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
-    handlers = {each: signal.signal(each, signal.default_int_handler) for each in signals}
+    """Treat SIGTERM like Ctrl-C."""
+    handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
     finally:
-        for each, handler in handlers.items():
-            signal.signal(each, handler)
+        signal.signal(signal.SIGTERM, handler)
 
 
-@contextmanager
-def _workplace(original: Original | None) -> Iterator[_Workplace]:
-    source = Path(original.repo.location.root) if original else Path.cwd()
-    scratch = Path(tempfile.mkdtemp(prefix="doc-check-")).resolve()
-    root = scratch / "copy" / (source.name or "project")
-    command = [sys.executable, "-I", "-S", watchdog.__file__, str(scratch)]
-    silent = subprocess.DEVNULL
-    with subprocess.Popen(command, 0, stdin=subprocess.PIPE, stdout=silent, stderr=silent, **_own_group()) as guard:
-        try:
-            root.mkdir(parents=True)
-            if original:
-                copy_project(original, root)
-            assert guard.stdin
-            yield _Workplace(source, root, scratch / "stdin", scratch / "stdout", scratch / "stderr", guard.stdin)
-        except OSError as error:
-            raise DocCheckError(f"cannot run the agent in {scratch}: {error}") from None
-        finally:
-            watchdog.remove_folder(str(scratch))
-            guard.kill()
+def _wait(process: subprocess.Popen[Any], seconds: float, streams: list[IO[Any]], stop: threading.Event | None) -> str:
+    """Gives the failure, if any."""
+    deadline = time.monotonic() + seconds
+    while process.poll() is None:
+        if time.monotonic() > deadline or (stop and stop.is_set()):
+            return f"timed out after {seconds:g} s"
+        if sum(os.fstat(each.fileno()).st_size for each in streams) > MOST_OUTPUT_BYTES:
+            return f"printed more than {MOST_OUTPUT_BYTES >> 20} MiB"
+        time.sleep(_POLL_SECONDS)
+    if process.returncode:
+        return f"failed with exit status {process.returncode}"
+    return ""
 
 
-def _run(agent: Agent, question: Question, place: _Workplace, meanwhile: Callable[[], None]) -> Reply:
-    """Whatever the agent started ends with it."""
-    place.prompt.write_bytes(question.prompt.encode("utf-8", "replace"))
-    with place.prompt.open("rb") as stdin, place.output.open("ab") as stdout, place.errors.open("ab") as stderr:
-        process = subprocess.Popen(
-            relocated(agent.command, place.source, place.root),
-            shell=True,
-            cwd=place.root,
-            env={**environment_for(place.root), **question.variables},
-            stdin=stdin,
-            stdout=stdout,
-            stderr=stderr,
-            **_own_group(),
-        )
-        try:
-            place.watchdog.write(b"%d\n" % process.pid)
-            deadline = time.monotonic() + agent.seconds
-            failure = None
-            while failure is None:
-                time.sleep(_POLL_SECONDS)
-                if process.poll() is not None:
-                    failure = _failure_of(process.returncode)
-                elif time.monotonic() > deadline:
-                    failure = f"timed out after {agent.seconds:g} s"
-                elif os.fstat(stdout.fileno()).st_size + os.fstat(stderr.fileno()).st_size > MOST_OUTPUT_BYTES:
-                    failure = f"printed more than {MOST_OUTPUT_BYTES >> 20} MiB"
-                meanwhile()
-        finally:
-            watchdog.end_process_tree(process.pid)
-            process.kill()  # should the system have no way to end a tree
-            process.wait()
-    return Reply(failure, _text_of(place.output), _text_of(place.errors), str(place.root))
-
-
-def _own_group() -> dict[str, Any]:
-    """Popen's options for a process that Ctrl-C does not reach, and that can be ended with its children."""
-    if sys.platform == "win32":
-        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-    return {"start_new_session": True}
-
-
-def _failure_of(status: int) -> str:
-    if status in _CANNOT_START:
-        return "could not start"
-    if status < 0:
-        return f"was killed by signal {-status}"
-    return f"failed with exit status {status}" if status else ""
-
-
-def _text_of(stream: Path) -> str:
-    with stream.open("rb") as file:
-        return file.read(MOST_OUTPUT_BYTES).decode("utf-8", "replace")
+def _text_of(stream: IO[bytes]) -> str:
+    stream.seek(0)
+    return stream.read(MOST_OUTPUT_BYTES).decode("utf-8", "replace")

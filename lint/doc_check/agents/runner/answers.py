@@ -1,4 +1,4 @@
-"""Find the JSON in what an agent prints, which may be in a fence or amid other text."""
+"""Find the JSON in what an agent prints, which may be in a fence, amid other text or in Claude Code's envelope."""
 
 import json
 import re
@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 # A failed parse costs time in proportion to its offset, so endless broken JSON must not be tried to its end.
 MOST_FALSE_STARTS = 1_000
-_OBJECT_START = re.compile(r'\{\s*"')
-_DECODER = json.JSONDecoder(strict=False)  # models leave line breaks in strings
 
 
 class Answer(NamedTuple):
@@ -18,28 +16,23 @@ class Answer(NamedTuple):
 def read_answer(output: str, prompt: str, key: str) -> Answer:
     """An agent that echoes its prompt has not answered, whatever the quoted documents hold."""
     text = output.replace("\r\n", "\n").replace(prompt.strip(), "")
-    opening = re.compile(rf'\{{\s*"{key}"\s*:')
     items: list[object] | None = None
-    position = false_starts = 0
-    is_damaged = False
-    while key in text and (start := _OBJECT_START.search(text, position)):
-        try:
-            value, position = _DECODER.raw_decode(text, start.start())
+    position = 0
+    broken = []  # the first key of each object that does not parse
+    while start := re.compile(r'\{\s*"(\w*)').search(text, position):
+        try:  # not strictly, since models leave line breaks in strings
+            value, position = json.JSONDecoder(strict=False).raw_decode(text, start.start())
         except (ValueError, RecursionError):
             position = start.end()
-            false_starts += 1
-            is_damaged |= opening.match(text, start.start()) is not None
-            if false_starts > MOST_FALSE_STARTS:
+            broken.append(start[1])
+            if len(broken) > MOST_FALSE_STARTS:
                 return Answer(None, is_damaged=True)
             continue
-        # Claude Code's envelope holds the answer under one of two keys, and may hold it under both.
+        # The envelope holds the answer under one of two keys, and may hold it under both.
         if isinstance(value.get("structured_output"), dict):
             value = value["structured_output"]
         if isinstance(value.get(key), list):
             items = (items or []) + value[key]
         elif isinstance(value.get("result"), str):
-            inner = read_answer(value["result"], prompt, key)
-            is_damaged |= inner.is_damaged
-            if inner.items is not None:
-                items = (items or []) + inner.items
-    return Answer(items, is_damaged)
+            text, position = value["result"] + text[position:], 0
+    return Answer(items, key in broken)

@@ -1,7 +1,5 @@
 """An edit to a document, as the lines that it rewrote."""
 
-from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 from doc_check.agents.sync.change import differences
@@ -13,84 +11,50 @@ from doc_check.files.revision import FileChange
 class Rewrite(NamedTuple):
     """Some lines of a document, and what took their place."""
 
-    line: int
+    line: int  # in the edited text
     before: str
     after: str
     passages: list[Passage]  # the affected ones that it lies in
 
     @property
     def lines(self) -> range:
-        """In the edited text."""
         return range(self.line, self.line + self.after.count("\n") + 1)
 
 
 class DocumentEdit:
-    """`passages` are those of the text before the edit."""
-
     def __init__(self, path: str, change: FileChange, passages: list[Passage]) -> None:
+        """`passages` are those of the text before the edit."""
         self.path = path
         self.change = change
-        self.passages = [passage for passage in passages if passage.document.path == path]
-        self._old, self._new = map(_whole_lines, change)
-        self._differences = differences(self._old, self._new)
+        self.affected_lines: dict[int, Passage] = {}
+        for passage in passages:
+            if passage.document.path == path:
+                self.affected_lines |= dict.fromkeys(passage.lines, passage)
+        self.rewrites: list[Rewrite] = []
+        self.outside: list[Rewrite] = []  # those that do not keep to the passages
+        self.changed_lines = 0
+        old, new = whole_lines(change.old), whole_lines(change.new)
+        for removed, added in differences(old, new):
+            before, after = old[removed.start : removed.stop], new[added.start : added.stop]
+            # An insertion removes no line, so it lies in the passages next to it.
+            numbers = range(removed.start + 1, removed.stop + 1) or range(removed.start, removed.start + 2)
+            around = [self.affected_lines[number] for number in numbers if number in self.affected_lines]
+            rewrite = Rewrite(added.start + 1, _text(before), _text(after), around)
+            self.rewrites.append(rewrite)
+            self.changed_lines += max(len(before), len(after))
+            if not around or not self._is_inside(around[0], removed, before, after):
+                self.outside.append(rewrite)
 
-    @property
-    def changed_lines(self) -> int:
-        """A rewritten line counts once."""
-        return sum(max(len(removed), len(added)) for removed, added in self._differences)
-
-    @cached_property
-    def rewrites(self) -> list[Rewrite]:
-        found = []
-        for removed, added in self._differences:
-            before, after = _text(self._old, removed), _text(self._new, added)
-            found.append(Rewrite(added.start + 1, before, after, self._passages_at(removed)))
-        return found
-
-    def lines_outside_passages(self) -> Iterator[int]:
-        for removed, added in self._differences:
-            if not self._is_inside(removed, added):
-                yield added.start + 1
-
-    def without(self, fixed: bytes) -> "DocumentEdit":
-        """What is left to judge once it is known that the certain fixes alone would turn the old text into `fixed`."""
-        fixed_lines = _whole_lines(fixed)
-        if fixed_lines == self._new:
-            return DocumentEdit(self.path, FileChange(fixed, fixed), self.passages)
-        fixes: dict[int, bytes] = {}
-        for removed, added in differences(self._old, fixed_lines):
-            if len(removed) == len(added):  # so that the passages keep their line numbers
-                fixes.update(zip(removed, fixed_lines[added.start : added.stop], strict=True))
-        base = list(self._old)
-        for removed, added in self._differences:
-            written = set(self._new[added.start : added.stop])
-            for index in removed:
-                if fixes.get(index) in written:
-                    base[index] = fixes[index]
-        return DocumentEdit(self.path, FileChange(b"".join(base), self.change.new), self.passages)
-
-    def _passages_at(self, removed: range) -> list[Passage]:
-        """Those that hold a removed line; for an insertion, a line next to it."""
-        first, last = sorted([removed.start + 1, removed.stop])
-        return [passage for passage in self.passages if passage.lines.start <= last and first < passage.lines.stop]
-
-    def _is_inside(self, removed: range, added: range) -> bool:
-        passages = self._passages_at(removed)
-        if not passages:
-            return False
-        blanks_removed = 0
-        for index in removed:
-            if not self._old[index].strip():
-                blanks_removed += 1
-            elif not any(index + 1 in passage.lines for passage in passages):
+    def _is_inside(self, passage: Passage, removed: range, before: list[bytes], after: list[bytes]) -> bool:
+        for number, line in enumerate(before, removed.start + 1):
+            if line.strip() and number not in self.affected_lines:
                 return False
         # At a passage's edge, one more blank line starts a block of its own.
-        is_interior = removed.start in passages[0].lines and removed.stop + 1 in passages[0].lines
-        blanks_added = [index for index in added if not self._new[index].strip()]
-        return is_interior or len(blanks_added) <= blanks_removed
+        is_interior = removed.start in passage.lines and removed.stop + 1 in passage.lines
+        return is_interior or sum(map(bytes.isspace, after)) <= sum(map(bytes.isspace, before))
 
 
-def _whole_lines(data: bytes | None) -> list[bytes]:
+def whole_lines(data: bytes | None) -> list[bytes]:
     """Line endings count, so that converting a file is seen for what it is. A missing last one does not."""
     lines = (data or b"").splitlines(keepends=True)
     if lines and not lines[-1].endswith((b"\n", b"\r")):
@@ -98,5 +62,5 @@ def _whole_lines(data: bytes | None) -> list[bytes]:
     return lines
 
 
-def _text(lines: list[bytes], part: range) -> str:
-    return decode(b"".join(lines[part.start : part.stop])).removesuffix("\n")
+def _text(lines: list[bytes]) -> str:
+    return decode(b"".join(lines)).removesuffix("\n")

@@ -1,19 +1,17 @@
-"""The limits on documentation edits."""
+"""The limits on documentation edits. They hold whichever rules are on."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from doc_check.agents.sync.edits import DocumentEdit
 from doc_check.agents.sync.names import invented_names
-from doc_check.agents.sync.structure import damage, heading_changes
-from doc_check.agents.sync.survey import Survey
-from doc_check.core import paths
-from doc_check.core.errors import DocCheckError, UnreadableError
+from doc_check.core.errors import UnreadableError
 from doc_check.core.text import plural
-from doc_check.engine.checker import Checker
-from doc_check.engine.selection import Selection
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
+
+_END = b"\n\nThe end of the file."  # a line for an open fence or comment to swallow
 
 
 class Breach(NamedTuple):
@@ -28,74 +26,71 @@ class Breach(NamedTuple):
 
 def breaches(edits: list[DocumentEdit], edited: Project) -> list[Breach]:
     """`edited` is the project with the edits made."""
-    limits = edited.config.sync
-    found: list[Breach] = []
+    found: set[Breach] = set()
+    changed, most = 0, edited.config.sync.max_files
     for edit in edits:
-        found += _breaches_in(edit, limits.max_lines)
-        for line, message in invented_names(edit, edited):
-            found.append(Breach(edit.path, line, "unknown-name", message))
-    counted = [edit for edit in edits if edit.rewrites or None in edit.change]
-    if len(counted) > limits.max_files:
-        message = f"{plural(len(counted), 'document')} changed, and `max-files` is {limits.max_files}"
-        found.append(Breach("", 0, "max-files", message))
-    return sorted(set(found))
+        changed += bool(edit.rewrites)
+        found.update(_breaches_in(edit, edited))
+    if changed > most:
+        found.add(Breach("", 0, "max-files", f"{plural(changed, 'document')} changed, and `max-files` is {most}"))
+    return sorted(found)
 
 
-def _breaches_in(edit: DocumentEdit, most_lines: int) -> Iterator[Breach]:
-    path, (old, new) = edit.path, edit.change
-    if old is None or new is None:
-        yield Breach(path, 1, "outside-passages", f"the document was {'added' if old is None else 'deleted'}")
+def _breaches_in(edit: DocumentEdit, edited: Project) -> Iterator[Breach]:
+    path, most = edit.path, edited.config.sync.max_lines
+    if edit.change.old is None or edit.change.new is None:
+        yield Breach(path, 1, "outside-passages", "the document was added or deleted")
         return
-    if edit.changed_lines > most_lines:
-        message = f"{plural(edit.changed_lines, 'line')} changed, and `max-lines` is {most_lines}"
+    if not edit.rewrites:
+        return
+    if edit.changed_lines > most:
+        message = f"{plural(edit.changed_lines, 'line')} changed, and `max-lines` is {most}"
         yield Breach(path, edit.rewrites[0].line, "max-lines", message)
-    claims: set[int] = set()
-    for passage in edit.passages:
-        claims.update(passage.lines)
+    for rewrite in edit.outside:
+        yield Breach(path, rewrite.line, "outside-passages", "an edit outside the affected passages")
+    for line, message in invented_names(edit, edited):
+        yield Breach(path, line, "unknown-name", message)
     try:
-        before, after = Document(path, old), Document(path, new)
-        for line, message in heading_changes(before, after, claims):
-            yield Breach(path, line, "headings", message)
-        for line, message in damage(before, after):
-            yield Breach(path, line, "structure", message)
+        old, new = Document(path, edit.change.old + _END), Document(path, edit.change.new + _END)
+        yield from _heading_changes(edit, old, new)
+        damage = _damage(old, new)
     except UnreadableError as error:
-        yield Breach(path, 1, "headings", f"its headings cannot be compared, as {error.cause}")
-    for line in edit.lines_outside_passages():
-        yield Breach(path, line, "outside-passages", "an edit outside the affected passages")
+        damage = error.cause
+    if damage:
+        yield Breach(path, edit.rewrites[0].line, "structure", damage)
 
 
-def document_edits(survey: Survey) -> list[DocumentEdit]:
-    """The edits within a change, less what `--fix` would do.
+def _heading_changes(edit: DocumentEdit, old: Document, new: Document) -> Iterator[Breach]:
+    """A heading that names a renamed flag is itself a claim, and may be reworded where it stands."""
+    for was, now in zip_longest(old.headings, new.headings):
+        is_in_place = was and now and was.block.level == now.block.level
+        if not is_in_place or (was.title != now.title and was.block.line not in edit.affected_lines):
+            yield Breach(edit.path, (now or was).block.line, "headings", "a heading was added, removed or moved here")
+            return
 
-    A mended passage no longer names the old code, so its old text is what counts.
-    """
-    project = survey.project
-    known = {document.path for document in survey.documents}
 
-    def is_covered(path: str) -> bool:
-        if path in known:
-            return True
-        return paths.is_markdown(path) and not project.is_history(path) and not project.is_excluded(path)
+def _damage(old: Document, new: Document) -> str:
+    if new.text.count("\ufffd") > old.text.count("\ufffd") or new.text.count("\0") > old.text.count("\0"):
+        return "the edit is not UTF-8"
+    if _open_comments(new) > _open_comments(old):
+        return "the edit leaves a comment open"
+    old_lines, old_roles = set(old.lines), set(_roles(old))
+    for text, role in _roles(new):
+        if text.strip() and text in old_lines and (text, role) not in old_roles:
+            return f"the edit turns other lines into {role}, as when a fence or a comment is left open"
+    return ""
 
-    for path in filter(is_covered, survey.unknown):
-        raise DocCheckError(f"{path}: this clone lacks its old text, so its edits cannot be judged")
-    edited = {path: change for path, change in survey.change.files.items() if is_covered(path)}
-    # An ignored CLAUDE.local.md is in no commit, which does not make it new.
-    for path in project.repo.kept_out_of_git(edited.keys() & survey.change.added):
-        del edited[path]
-    for old, new in survey.change.renamed.items():
-        if old in edited and new in edited and edited[old].old == edited[new].new:
-            del edited[old], edited[new]
-    old_texts = {path: change.old for path, change in edited.items() if None not in change}
-    if not old_texts:
-        return [DocumentEdit(path, change, []) for path, change in edited.items()]
-    unedited = project.with_changes(old_texts)
-    passages = survey.of(unedited).passages
-    fixes = Checker.of(unedited).fixes(Selection(sorted({*old_texts, *unedited.corpus}))).changes
-    edits = []
-    for path, change in edited.items():
-        edit = DocumentEdit(path, change, passages)
-        if path in fixes and path in old_texts:
-            edit = edit.without(fixes[path])
-        edits.append(edit)
-    return edits
+
+def _open_comments(document: Document) -> int:
+    return sum(block.text.rfind("<!--") > block.text.rfind("-->") for block in document.blocks if not block.fence)
+
+
+def _roles(document: Document) -> list[tuple[str, str]]:
+    """Each line, and what it is read as."""
+    roles = {}
+    if document.frontmatter:
+        roles = dict.fromkeys(range(1, document.frontmatter.end_line + 1), "frontmatter")
+    for block in document.blocks:
+        if block.kind in ("code", "html"):
+            roles |= dict.fromkeys(range(block.line, block.end_line + 1), block.kind)
+    return [(text, roles.get(line, "text")) for line, text in enumerate(document.lines, 1)]

@@ -1,95 +1,150 @@
 """`doc-check audit [PATH...]`, with `--agent CMD`, `--dry-run` or `--answer FILE`."""
 
 import argparse
+import json
 import sys
-from collections.abc import Callable
 from contextlib import nullcontext, suppress
+from itertools import chain
+from pathlib import Path
+from typing import Any
 
-from doc_check.agents.audit.dry_run import Asked
-from doc_check.agents.audit.loop import Audit, AuditResult, AuditSettings
+from doc_check.agents.audit.loop import Audit, AuditSettings
+from doc_check.agents.audit.prompt import Part, byte_size
+from doc_check.agents.audit.replies import read_reply
 from doc_check.agents.runner import READING_AGENT
 from doc_check.agents.runner.agent import Agent, Reply, stoppable
-from doc_check.agents.sync.attempt import editing
-from doc_check.core.boundary import complain
+from doc_check.agents.sync.log import editing
 from doc_check.core.errors import DocCheckError
+from doc_check.core.findings import Report
 from doc_check.core.limits import read_bounded
 from doc_check.core.text import decode, plural, printable, without_ci_commands
-from doc_check.edit.writer.recovery import recover
+from doc_check.edit.writer.files import PRIVATE, write_atomically
 from doc_check.engine.checker import Checker, CheckOptions
 from doc_check.engine.selection import Selection
 from doc_check.files.location import Location, locate
 from doc_check.frontend.cli.main import COMMANDS
-from doc_check.frontend.cli.printing import print_messages, print_report
+from doc_check.frontend.cli.printing import print_report
 from doc_check.frontend.cli.sync import add_agent_options
 from doc_check.frontend.report import FORMATS
-from doc_check.project.project import Project
+from doc_check.project.audit_file import SectionState
 
-_ROUNDS = {"passes": 3, "clean_rounds": 2, "max_rounds": 6}
-_ONE_PASS = {"passes": 1, "clean_rounds": 0, "max_rounds": 1}
+# In the state folder: what the last dry run showed, so that an answer vouches only for that text.
+_ASKED = "asked.json"
 
 
 def main(arguments: list[str]) -> int:
     options = _parse(arguments)
     location = locate()
     selection = Selection([location.relative(path) for path in options.paths], options.all)
-    settings = AuditSettings(selection, options.again, options.passes, options.clean_rounds, options.max_rounds)
-
-    def snapshot() -> Project:
-        return Checker(locate(location.root), CheckOptions(options.config)).project
-
-    if options.dry_run:
-        _dry_run(Audit(settings, snapshot, _say), settings, location, options.part)
-        return 0
+    asked = _open_question(location) if options.answer else {}
+    if asked and not options.paths and not options.all:
+        selection = Selection(asked["paths"], asked["all"])
+    settings = AuditSettings(selection, options.passes or 3, options.clean_rounds or 2, options.max_rounds or 6)
+    if options.quick or options.answer:
+        settings = AuditSettings(selection, passes=1, clean_rounds=0, max_rounds=1)
+    audit = Audit(settings, lambda: Checker(locate(location.root), CheckOptions(options.config)).project, _say)
+    if options.again:
+        audit.again = {section.key for section in audit.sections}
     if options.answer:
-        status, report, summary = _answer(options, settings, snapshot, location)
-    else:
-        fixer = Agent(options.fixer, options.timeout) if options.fixer else None
-        if fixer and (recovery := recover(location)):
-            complain("doc-check", str(recovery))
-        audit = Audit(settings, snapshot, _say)
-        with editing(audit.plan.project) if fixer else nullcontext(), stoppable():
-            status, report, summary = audit.run(Agent(options.agent, options.timeout), fixer)
-    print_report(report, location.relative("."), options.format, quiet=True)
-    print_messages(report.notices)
-    print(summary, file=sys.stderr if options.format in ("json", "sarif") else sys.stdout)
-    return status
-
-
-def _dry_run(audit: Audit, settings: AuditSettings, location: Location, wanted: int | None) -> None:
+        failure = _answer(audit, asked or _question(selection, audit.parts(), None), options)
+        return _conclude(audit, failure, options.format)
     parts = audit.parts()
+    _say(_estimate(settings, parts))
+    if options.dry_run:
+        return _dry_run(audit, parts, options.part)
+    fixer = Agent(options.fixer, options.timeout) if options.fixer else None
+    with editing(audit.project) if fixer else nullcontext(), stoppable():
+        failure = audit.run(parts, Agent(options.agent, options.timeout), fixer)
+    return _conclude(audit, failure, options.format)
+
+
+def _estimate(settings: AuditSettings, parts: list[Part]) -> str:
+    if not parts:
+        return "Nothing has changed since the last audit, so it takes no pass. --again audits it all anew."
+    turns = settings.passes * min(max(1, settings.clean_rounds), settings.max_rounds)
+    tokens = turns * sum(byte_size(part.prompt()) for part in parts) // 4
+    least, most = len(parts) * turns, len(parts) * settings.passes * settings.max_rounds
+    cost = f"{least:,} {'pass' if least == 1 else 'passes'} with about {round(tokens, -2):,} tokens of prompts"
+    if most > least:
+        cost += f", or up to {most:,} passes while findings keep coming"
+    return f"{plural(len(parts), 'part')}: {cost}. What the auditors read comes on top."
+
+
+def _dry_run(audit: Audit, parts: list[Part], wanted: int | None) -> int:
     if parts and wanted and wanted > len(parts):
         raise DocCheckError(f"there is no part {wanted}: this audit has {plural(len(parts), 'part')}")
-    _say(settings.estimate(parts))
     with suppress(DocCheckError, OSError):  # where nothing can be written, no answer could be stored either
-        Asked.of(settings.selection, parts, wanted).save(location)
+        _save_question(audit.project.repo.location, _question(audit.settings.selection, parts, wanted))
     for number, part in enumerate(parts, 1):
         if not wanted and len(parts) > 1:
             print(f"======== Part {number} of {len(parts)}, which `--part {number}` prints alone ========\n")
         if wanted in (None, number):
             sys.stdout.write(part.prompt())
+    return 0
 
 
-def _answer(
-    options: argparse.Namespace, settings: AuditSettings, snapshot: Callable[[], Project], location: Location
-) -> AuditResult:
+def _question(selection: Selection, parts: list[Part], printed: int | None) -> dict[str, Any]:
+    asked = {"version": 1, "paths": selection.named, "all": selection.all_markdown, "printed": printed}
+    return asked | {"parts": {str(number): part.sections for number, part in enumerate(parts, 1)}}
+
+
+def _save_question(location: Location, asked: dict[str, Any]) -> None:
+    write_atomically(Path(location.make_state_folder(), _ASKED), json.dumps(asked).encode(), PRIVATE)
+
+
+def _open_question(location: Location) -> dict[str, Any]:
+    """Empty once all its parts are answered."""
+    with suppress(OSError, ValueError):
+        asked: dict[str, Any] = json.loads(Path(location.state_folder, _ASKED).read_bytes())
+        if asked["version"] == 1 and asked["parts"]:
+            return asked
+    return {}
+
+
+def _answer(audit: Audit, asked: dict[str, Any], options: argparse.Namespace) -> str:
+    """Take the reply to one part of a dry run. Gives the failure, if it is of no use."""
+    location = audit.project.repo.location
     if options.answer == "-":
         data = read_bounded(sys.stdin.buffer, "standard input")
     else:
         _, data = location.read_argument(options.answer)
     if b"\0" in data:
         raise DocCheckError(f"the answer in {options.answer} is not UTF-8; save it as that")
-    asked = Asked.load(location)
-    if asked and not options.paths and not options.all:
-        settings = settings._replace(selection=asked.selection)
-    audit = Audit(settings, snapshot, _say)
-    asked = asked or Asked.of(settings.selection, audit.parts(), None)
-    number = asked.answered_part(options.part)
-    reply = Reply("", decode(data), "", location.root)
-    result, is_done = audit.answer(reply, asked.parts.get(number, set()), set().union(*asked.parts.values()))
-    if is_done:
-        asked.parts.pop(number, None)
-    asked.save(location)
-    return result
+    parts = asked["parts"] or {"1": []}
+    # With several parts left and none named, this is no part's number.
+    number = str(options.part or asked["printed"] or ", ".join(parts))
+    if number not in parts:
+        raise DocCheckError(f"say with --part which part this answers; those left are {', '.join(parts)}")
+    sections = [SectionState(path, text, code, tuple(cites)) for path, text, code, cites in parts[number]]
+    audit.again = {(path, text) for path, text, _, _ in chain.from_iterable(parts.values())}
+    result = read_reply(audit.project, Reply("", decode(data), "", Path(location.root)), "", sections)
+    audit.take([Part("", sections, [], {1: result})])
+    if not result.fault and not audit.lost_faults:
+        del parts[number]
+    _save_question(location, asked)
+    return result.fault and f"the answer is of no use: it {result.fault}"
+
+
+def _conclude(audit: Audit, failure: str, form: str) -> int:
+    findings, unread = audit.findings(), len(audit.pending())
+    failed = f"{audit.failed_passes} of {audit.passes} passes failed"
+    if unread and audit.failed_passes * 2 > audit.passes:
+        failure = failure or f"{failed}, so the audit proves too little"
+    if audit.failed_passes and not failure:
+        _say(f"{failed}, so the coverage is thinner.")
+    faults = []
+    if certain := sum(finding.severity == "error" for finding in findings):
+        faults.append(f"{plural(certain, 'certain finding')} left")
+    if audit.lost_faults:
+        faults.append(f"{plural(audit.lost_faults, 'finding')} dropped as unverified")
+    if unread:
+        faults.append(f"{plural(unread, 'section')} still to be audited")
+    report = Report(audit.files, findings, [], [], [failure] if failure else [])
+    print_report(report, audit.project.repo.location.relative("."), form, quiet=True)
+    verdict = ", ".join(faults) or failure or "clean"
+    stream = sys.stderr if form in ("json", "sarif") else sys.stdout
+    print(f"Audit of {plural(len(audit.files), 'file')}: {printable(verdict)}.", file=stream)
+    return report.exit_status() or int(bool(faults))
 
 
 def _say(line: str) -> None:
@@ -98,12 +153,8 @@ def _say(line: str) -> None:
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        prog="doc-check audit",
-        description=COMMANDS["audit"],
-        epilog="exit status: 0 clean, 1 a certain finding or unaudited text is left, 2 the audit could not be done",
-        allow_abbrev=False,
-    )
+    statuses = "exit status: 0 clean, 1 a certain finding or unaudited text is left, 2 the audit could not be done"
+    parser = argparse.ArgumentParser("doc-check audit", None, COMMANDS["audit"], statuses, allow_abbrev=False)
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="audit only these files or folders")
     add_agent_options(parser)
@@ -119,25 +170,15 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     add("--format", choices=FORMATS, default="text")
     add("--config", metavar="FILE", help="use this configuration")
     options = parser.parse_intermixed_args(arguments)
-    if fault := _fault(options):
-        parser.error(fault)
-    for name, default in (_ONE_PASS if options.quick or options.answer else _ROUNDS).items():
-        setattr(options, name, getattr(options, name) or default)
-    return options
-
-
-def _fault(options: argparse.Namespace) -> str:
-    counts = [getattr(options, name) for name in _ROUNDS if getattr(options, name) is not None]
+    counts = [options.passes, options.clean_rounds, options.max_rounds]
     if not (options.agent.strip() or options.dry_run or options.answer):
-        return f"give --agent CMD, such as --agent '{READING_AGENT}', or --dry-run or --answer FILE"
+        parser.error(f"give --agent CMD, such as --agent '{READING_AGENT}', or --dry-run or --answer FILE")
     if options.answer and (options.agent or options.dry_run or options.fixer):
-        return "--answer does not go with --agent, --fixer or --dry-run"
-    if options.fixer is not None and not options.fixer.strip():
-        return "--fixer needs a command"
-    if counts and (options.quick or options.answer):
-        return "--quick and --answer are one pass, so they do not go with --passes, --clean-rounds or --max-rounds"
-    if options.part is not None and not (options.dry_run or options.answer):
-        return "--part goes with --dry-run or --answer"
+        parser.error("--answer does not go with --agent, --fixer or --dry-run")
+    if any(counts) and (options.quick or options.answer):
+        parser.error("--quick and --answer do not go with --passes, --clean-rounds or --max-rounds")
+    if options.part and not (options.dry_run or options.answer):
+        parser.error("--part goes with --dry-run or --answer")
     if any(count is not None and count < 1 for count in [*counts, options.part]):
-        return "--passes, --clean-rounds, --max-rounds and --part must be at least 1"
-    return ""
+        parser.error("--passes, --clean-rounds, --max-rounds and --part must be at least 1")
+    return options
