@@ -8,13 +8,11 @@ Example: `a.md` says `supersedes: b.md`, and `b.md` says `supersedes: a.md`.
 Cure: decide which document holds today, and remove the statement that supersedes it.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from functools import cache
 
 from doc_check.api import Finding, Related, Rule, Run
-
-if TYPE_CHECKING:
-    from doc_check.api.graph import Replacement
 
 _CURE = "Decide which document holds today, and remove the statement that supersedes it."
 
@@ -22,32 +20,16 @@ _CURE = "Decide which document holds today, and remove the statement that supers
 def check(run: Run) -> Iterator[Finding]:
     if run.config.graph is None:
         return
-    for members, statements in _cycles(run).items():
-        *earlier, last = statements
-        related = []
-        for statement in earlier:
-            if other := run.files.document(statement.stated_in):
-                span = other.span(statement.start, statement.end)
-                related.append(Related(other.path, span, f"`{statement.new}` supersedes `{statement.old}`"))
-        if document := run.files.document(last.stated_in):
-            message = " and ".join(f"`{path}`" for path in members) + " supersede each other"
-            yield run.finding(document, document.span(last.start, last.end), message, _CURE, related=related)
-
-
-def _cycles(run: Run) -> dict[tuple[str, ...], list["Replacement"]]:
-    """The documents of each cycle, with the statements that close it."""
-    cycles: dict[tuple[str, ...], list[Replacement]] = {}
-    cycle_of: dict[str, tuple[str, ...]] = {}
-    for statement in run.examine(run.graph.replacements):
-        old = statement.old
-        if old not in run.graph.successors(statement.new):
-            continue
-        if old not in cycle_of:
-            others = [path for path in run.graph.successors(old) if old in run.graph.successors(path)]
-            members = tuple(sorted([old, *others]))
-            cycle_of |= dict.fromkeys(members, members)
-        cycles.setdefault(cycle_of[old], []).append(statement)
-    return cycles
+    successors = cache(run.graph.successors)
+    cycles = defaultdict(list)  # by the documents of each, the statements that close it
+    for old, new, stated_in, start, end in run.examine(run.graph.replacements):
+        if old in successors(new) and (document := run.files.document(stated_in)):
+            members = sorted([old, *(path for path in successors(old) if old in successors(path))])
+            cycles[*members].append(Related(stated_in, document.span(start, end), f"`{new}` supersedes `{old}`"))
+    for cycle, (*earlier, last) in cycles.items():
+        if document := run.files.document(last.path):
+            message = "`" + "` and `".join(cycle) + "` supersede each other"
+            yield run.finding(document, last.span, message, _CURE, related=earlier)
 
 
 RULE = Rule("superseded-cycle", "warning", __doc__, check)

@@ -4,9 +4,9 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
+from doc_check.graph.build import Edge, Graph, Node
 from doc_check.graph.html import colour_groups
-from doc_check.graph.layout import HUB_LINKS, MOST_LISTED, lay_out
-from doc_check.graph.model import Edge, Graph, Node
+from doc_check.graph.layout import lay_out
 from graph.page_parts import box, boxes, labelled, title
 from graph.sample_wiki import sample_wiki
 
@@ -232,19 +232,19 @@ def test_the_figures(open_page):
     expect(page.locator("#selection")).to_contain_text("4 lines, dated 2024-01-02")
 
 
-@pytest.mark.parametrize(("count", "has_room"), [(MOST_LISTED, True), (MOST_LISTED + 1, False)])
+@pytest.mark.parametrize(("count", "has_room"), [(20, True), (80, False)])
 def test_many_orphans_with_a_reason_are_packed(count, has_room):
     nodes = [Node(f"{n:03}", orphan=True, reason="logs") for n in range(count)]
-    columns = {x for x, _, _ in lay_out(Graph(nodes, []), {node.id: "" for node in nodes}).nodes}
+    columns = {x for x, _, _ in lay_out(Graph(nodes, []))["nodes"]}
     assert (len(columns) == 1) == has_room
 
 
-@pytest.mark.parametrize(("links", "stands_alone"), [(HUB_LINKS, True), (HUB_LINKS - 1, False)])
+@pytest.mark.parametrize(("links", "stands_alone"), [(12, True), (5, False)])
 def test_a_hub_that_serves_many_clusters_stands_alone(links, stands_alone):
     edges = [Edge("hub", f"{n}/0", "reference") for n in range(links)]
     edges += [Edge(f"{n}/{a}", f"{n}/{b}", "reference") for n in range(links) for a, b in combinations(range(4), 2)]
     nodes = [Node(path) for path in sorted({end for edge in edges for end in edge[:2]})]
-    clusters = lay_out(Graph(nodes, edges), {node.id: "" for node in nodes}).clusters
+    clusters = lay_out(Graph(nodes, edges))["clusters"]
     assert ([len(nodes) - 1] in clusters) == stands_alone
 
 
@@ -268,10 +268,10 @@ def test_no_node_covers_another(pairs):
     linked = max(map(max, pairs)) + 1
     nodes = [Node(f"{n:03}", orphan=n >= linked) for n in range(linked + 15)]
     graph = Graph(nodes, [Edge(f"{a:03}", f"{b:03}", "reference") for a, b in pairs])
-    placed = lay_out(graph, {node.id: "" for node in nodes}).nodes
+    placed = lay_out(graph)["nodes"]
     assert all(math.dist(a[:2], b[:2]) > a[2] + b[2] for a, b in combinations(placed, 2))
 
 
-def test_colours_go_to_the_folders_that_divide_the_files():
+def test_colours_go_to_the_folders_with_the_most_notes():
     files = [f"wiki/{folder}/{n}.md" for folder in ("a", "b/deep", "c") for n in range(5)] + ["wiki/c/one/x.md"]
-    assert set(colour_groups(files).values()) == {"wiki/a", "wiki/b/deep", "wiki/c"}
+    assert set(colour_groups(files)) == {"wiki/a", "wiki/b/deep", "wiki/c"}

@@ -19,10 +19,9 @@ def expect_selected(page, path):
     expect(page.locator("#nodes .selected")).to_have_attribute("data-id", path)
 
 
-@pytest.mark.parametrize("clicks", [1, 2])
-def test_a_click_on_a_label_selects_its_note(open_page, clicks):
+def test_a_click_on_a_label_selects_its_note(open_page):
     page = open_page(sample_wiki(80, 150))
-    for label in boxes(page, "#labels [data-for]")[:6]:
+    for label, clicks in zip(boxes(page, "#labels [data-for]")[:6], [1, 2] * 3, strict=True):
         page.mouse.click(*middle(label), click_count=clicks)
         expect_selected(page, label["for"])
         page.keyboard.press("Escape")

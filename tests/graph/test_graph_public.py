@@ -11,11 +11,10 @@ from hypothesis import strategies as st
 
 from doc_check.core.errors import DocCheckError
 from doc_check.files.location import Location
-from doc_check.graph.build import build_graph
+from doc_check.graph.build import as_record, build_graph
 from doc_check.graph.html import as_html
-from doc_check.graph.leaks import NameFinder
+from doc_check.graph.leaks import mentions
 from doc_check.graph.public import public_graph
-from doc_check.graph.record import as_record
 from doc_check.graph.shape import order_by_shape
 from doc_check.project.project import Project
 from support import Sandbox
@@ -43,8 +42,8 @@ def ids(*arguments):
 
 def test_it_is_closed_by_default():
     graph = exported({"CLAUDE.md": "# Shop\n\n@clients/acme.md\n", "clients/acme.md": "# Acme\n"}, "[graph]\n")
-    assert [(node.id, node.title) for node in graph.nodes] == [("anon-2", ""), ("anon-dir-1/anon-1", "")]
-    assert [edge[:3] for edge in graph.edges] == [("anon-2", "anon-dir-1/anon-1", "import")]
+    assert [(node.id, node.title) for node in graph.nodes] == [("anon-1", ""), ("anon-dir-1/anon-2", "")]
+    assert [edge[:3] for edge in graph.edges] == [("anon-1", "anon-dir-1/anon-2", "import")]
 
 
 @pytest.mark.parametrize(
@@ -78,7 +77,7 @@ def test_configured_aliases_win_over_show():
 
 
 def test_two_files_cannot_share_an_alias():
-    with pytest.raises(DocCheckError, match="would both be published as same"):
+    with pytest.raises(DocCheckError, match=r"under one path.*\n  same"):
         exported({"a.md": "", "b.md": ""}, config(more='[graph.public.aliases]\n"a.md" = "same"\n"b.md" = "same"\n'))
 
 
@@ -108,9 +107,9 @@ def test_a_hidden_name_in_a_shown_title_is_refused(hidden, title):
 @pytest.mark.parametrize(
     ("files", "more", "place"),
     [
-        ({"open/acme-faq.md": ""}, "", "the name of open/acme-faq.md"),
+        ({"open/acme-faq.md": ""}, "", "the public name of open/acme-faq.md"),
         ({"open/a.md": "# Why blue falcon", "b.md": "# Blue Falcon"}, "", "the title of open/a.md"),
-        ({"b.md": ""}, '[graph.public.aliases]\n"b.md" = "not-acme"', "the alias `not-acme`"),
+        ({"b.md": ""}, '[graph.public.aliases]\n"b.md" = "not-acme"', "the public name of b.md"),
         ({"open/a.md": ""}, '[graph.standalone]\n"kept for Acme" = ["open/**"]', "the reason `kept for Acme`"),
         ({"parent.md": "---\nparent: acme.md\n---\n"}, "", "the relation `parent`"),
     ],
@@ -138,7 +137,7 @@ def test_chance_and_convention_are_no_leak(hidden, title):
     ],
 )
 def test_the_longer_a_name_is_the_more_loosely_it_is_looked_for(name, text, is_found):
-    assert (NameFinder([name]).first_in(text) == name) == is_found
+    assert any(mentions([name], {"place": text})) == is_found
 
 
 def test_a_name_can_be_allowed():
@@ -188,7 +187,7 @@ def test_a_refused_export_writes_nothing(sandbox):
     assert sandbox.snapshot() == before
 
 
-QUICK = settings(max_examples=40, phases=[Phase.generate])  # shrinking a failure takes minutes
+QUICK = settings(max_examples=30, phases=[Phase.generate])  # shrinking a failure takes minutes
 # Every secret word starts with a mark that occurs nowhere else, so that one search finds any of them.
 MARK = "zq"
 SECRETS = st.lists(

@@ -22,7 +22,7 @@ def test_the_index_must_lead_to_each_note(sandbox, folder):
 
 def test_a_memory_with_no_index(sandbox):
     [found] = memory(sandbox, OWN, {"a.md": note("a")}).findings()
-    assert found.message == f"the index `{OWN}/MEMORY.md` should name this note, but does not exist"
+    assert found.message == f"the index `{OWN}/MEMORY.md` should name this file, but does not exist"
 
 
 def test_a_page_that_is_merely_named_memory_indexes_nothing(sandbox):

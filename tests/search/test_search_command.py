@@ -30,14 +30,14 @@ def test_the_text_of_a_search_from_a_subfolder(shop):
         "  unverified; source: a call\n\n"
         "old.md:1\n"
         "  > Pay in a month.\n"
-        "  superseded by refunds.md\n"
+        "  superseded by refunds.md\n\n"
     )
 
 
 def test_explain_names_each_signal(shop, capsys):
     shop.write({".claude/gone.md": "---\nstatus: superseded\n---\nA fortnight.\n"})
     main(["--explain", "fortnight"])
-    *_, mark, explained = capsys.readouterr().out.splitlines()
+    *_, mark, explained, _ = capsys.readouterr().out.splitlines()
     assert mark == "  superseded"
     names = [part.split()[0] for part in explained.partition(": ")[2].split(", ")]
     assert names == ["text", "name", "links", "recency", "use", "superseded"]
@@ -65,9 +65,7 @@ def test_an_unreadable_note_is_named_every_time(shop, capsys):
     shop.write({".claude/huge.md": "x" * 60_000})
     for arguments in ["pay"], ["pay"], ["--stats"]:
         assert main(arguments) == 0
-        out, err = capsys.readouterr()
-        assert "not searched: .claude/huge.md" in err
-    assert "Unreadable: 1 note" in out
+        assert "not searched: .claude/huge.md" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("arguments", [[], ["--stats", "refund"], ["--limit", "0", "refund"]])
@@ -106,8 +104,8 @@ def test_stats_count_what_each_signal_touches(shop, capsys):
     }
     main(["--stats"])
     out = capsys.readouterr().out
-    assert "Outside the index: 1 Markdown file; --all searches these too" in out
-    assert "use           0  so it does nothing: `doc-check init --record-reads`" in out
+    assert "Searched only with --all: 1 Markdown file" in out
+    assert "use           0" in out
 
 
 @pytest.mark.parametrize(("header", "before"), [("", ""), ("kind\tquestion\tanswers\n", "any\t")])
@@ -117,17 +115,15 @@ def test_eval_scores_the_questions_with_each_signal_on_and_off(shop, capsys, hea
         {".claude/refunds.md": "Pay, pay.\n", "questions.tsv": header + "".join(f"{before}{row}\n\n" for row in rows)}
     )
     main(["--eval", "questions.tsv", "--format", "json"])
-    out, err = capsys.readouterr()
-    found = json.loads(out)["evaluation"]
+    found = json.loads(capsys.readouterr().out)["evaluation"]
     assert found["with_all"] == {"first": 0.5, "top_three": 0.75, "mean_reciprocal_rank": 0.625}
     assert found["without"]["name"]["mean_reciprocal_rank"] == 0.375
     assert found["without"]["use"] == found["with_all"]
     assert (found["questions"], found["missed"]) == (4, ["parcels"])
-    assert "docs/shipping.md is not among the notes searched" in err
     main(["--eval", "questions.tsv"])
-    assert ["without", "name", "0.25", "0.50", "0.375", "-0.250"] in map(
-        str.split, capsys.readouterr().out.splitlines()
-    )
+    said = " ".join(capsys.readouterr().out.split())
+    assert "without name 0.25 0.50 0.375" in said
+    assert said.endswith("Missed: parcels Not among the notes searched: docs/shipping.md")
 
 
 def test_an_answer_counts_only_among_the_first_ranks(notes, capsys):

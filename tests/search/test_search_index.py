@@ -11,18 +11,18 @@ from pathlib import Path
 
 import pytest
 
+from doc_check.files.library import Library
 from doc_check.files.location import locate
 from doc_check.frontend.cli.search import main
 from doc_check.loading.memory import memory_folder
-from doc_check.search import update
-from doc_check.search.freshness import with_index
-from doc_check.search.index import SearchScope
+from doc_check.search.index import SearchIndex, SearchScope, with_index
 from doc_check.search.reads import record_read
+from doc_check.search.update import update
 from support import Sandbox
 
 
 def index_file():
-    return SearchScope(locate(), all_markdown=True).index_file
+    return Path(locate().state_folder, "search/all.sqlite")
 
 
 @pytest.fixture(params=["git", "no git"])
@@ -35,8 +35,8 @@ def anywhere(request, tmp_path, monkeypatch):
 @pytest.fixture
 def indexed(monkeypatch):
     """The notes whose terms were made since the list was last cleared."""
-    paths, read_note = [], update.read_note
-    monkeypatch.setattr(update, "read_note", lambda document: paths.append(document.path) or read_note(document))
+    paths, add = [], SearchIndex.add
+    monkeypatch.setattr(SearchIndex, "add", lambda index, path, *rest: paths.append(path) or add(index, path, *rest))
     return paths
 
 
@@ -71,11 +71,20 @@ def test_every_kind_of_change_is_seen(anywhere, found):
 
 def test_only_what_changed_is_indexed_again(anywhere, found, indexed):
     anywhere.write({"a.md": "apple\n", "b.md": "berry [c](c.md)\n"})
-    found("apple")
+    settle(found)
     indexed.clear()
-    anywhere.write({"a.md": "lemon\n", "b.md": "berry [c](c.md)\n", "c.md": "cherry\n"})
+    anywhere.write({"a.md": "lemon\n", "c.md": "cherry\n"})
     found("apple")
     assert indexed == ["a.md", "c.md"]
+
+
+def test_a_note_that_is_only_reworded_has_no_other_opened(notes, found, monkeypatch):
+    notes.commit({"a.md": "apple [b](b.md)\n", "b.md": "berry\n"})
+    settle(found)
+    opened, open_note = set(), Library.open
+    monkeypatch.setattr(Library, "open", lambda library, path: opened.add(path) or open_note(library, path))
+    notes.write({"a.md": "A lemon, and [b](b.md)\n"})
+    assert (found("lemon"), opened) == (["a.md"], {"a.md"})
 
 
 def test_with_nothing_changed_the_project_is_not_even_opened(notes, found):
@@ -98,6 +107,7 @@ def test_an_updated_index_agrees_with_a_new_one(notes, results):
         text = f"{chance.choice(starts)}{'refund ' * chance.randint(1, 3)}{' '.join(chance.sample(links, 3))}\n"
         is_removed = (notes.root / name).exists() and chance.random() < 0.5
         notes.write({name: None if is_removed else text})
+        time.sleep(0.03)  # so that its stamp is trusted
         updated = results("refund", "--explain")
         file = index_file()
         kept = file.read_bytes()
@@ -116,13 +126,14 @@ def test_a_damaged_index_is_built_anew(notes, found, damage):
     assert file.read_bytes().startswith(b"SQLite")
 
 
-@pytest.mark.parametrize("program", ['["0.0.1"]', "{not JSON"])
-def test_another_versions_index_is_built_anew(notes, found, indexed, program):
+@pytest.mark.parametrize("change", ["PRAGMA user_version = 1", "UPDATE state SET json = '{not JSON'"])
+def test_another_versions_index_is_built_anew(notes, found, indexed, change):
     notes.write({"a.md": "apple\n"})
-    found("apple")
+    settle(found)
+    indexed.clear()
     with closing(sqlite3.connect(index_file())) as database, database:
-        database.execute("UPDATE about SET value = ? WHERE key = 'program'", [program])
-    assert (found("apple"), indexed) == (["a.md"], ["a.md", "a.md"])
+        database.execute(change)
+    assert (found("apple"), indexed) == (["a.md"], ["a.md"])
 
 
 def test_with_nowhere_to_write_the_index_is_kept_in_memory(notes, found):
@@ -132,12 +143,13 @@ def test_with_nowhere_to_write_the_index_is_kept_in_memory(notes, found):
 
 def test_a_kill_during_an_update_leaves_an_index_that_works(notes, found, indexed):
     notes.write({"a.md": "apple\n", "b.md": "berry\n"})
-    found("apple")
+    settle(found)
     notes.write({"a.md": "lemon\n"})
+    time.sleep(0.03)
     indexed.clear()
     code = (
         "import os; from doc_check.frontend.cli.search import main; from doc_check.search.index import SearchIndex\n"
-        "SearchIndex.commit = lambda self: os._exit(9)\n"
+        "SearchIndex.save = lambda *_: os._exit(9)\n"
         "main(['--all', 'lemon'])"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 9
@@ -151,11 +163,15 @@ def test_a_second_search_waits_and_finds_the_work_done(notes, indexed):
         time.sleep(0.35)  # twice, which is longer than one attempt at the lock
         return files
 
-    def count(_):
-        return with_index(SearchScope(locate(), all_markdown=True), lambda index: index.notes_with("appl"), slowly)
+    def count(index):
+        if changed := index.changes(scope):
+            update(index, scope, changed, slowly)
+        return index.notes_with("appl")
 
+    scope = SearchScope(locate(), all_markdown=True)
+    time.sleep(0.03)  # so that the stamps are trusted
     with ThreadPoolExecutor(2) as pool:
-        assert list(pool.map(count, range(2))) == [5, 5]
+        assert list(pool.map(with_index, [scope] * 2, [count] * 2)) == [5, 5]
     assert len(indexed) == 5
 
 

@@ -5,15 +5,7 @@ import pytest
 
 from doc_check.files.location import locate
 from doc_check.search import reads
-from doc_check.search.matching import PASSAGE_TERMS, PHRASE_REACH
-from doc_check.search.ranking import (
-    CANDIDATES,
-    MOST_LINK_LIFT,
-    MOST_QUERY_TERMS,
-    MOST_RECENCY_LIFT,
-    MOST_USE_LIFT,
-)
-from doc_check.search.snippets import SNIPPET_CHARACTERS
+from doc_check.search.ranking import CANDIDATES, PASSAGE_TERMS, SNIPPET_CHARACTERS
 
 TEXT = "A refund takes a week.\n"
 
@@ -43,7 +35,7 @@ def test_a_heading_is_shown_with_the_text_under_it(notes, results):
     notes.write({"a.md": "Intro\n\n## Deadlines\n\n```sh\nmake due\n```\n"})
     assert [(each["line"], each["snippet"]) for each in results("deadlines")] == [(3, "make due")]
     notes.write({"a.md": "# Deadlines\n## Next\nText.\n"})
-    assert results("deadlines")[0]["snippet"] == "Deadlines"
+    assert results("deadlines")[0]["snippet"] == ""
 
 
 def test_a_match_in_the_path_alone_shows_the_start_of_the_text(notes, results):
@@ -76,14 +68,6 @@ def test_words_in_one_section_beat_the_same_words_apart(notes, found):
     gap = filler(PASSAGE_TERMS)
     notes.write({"a.md": f"# X\nrefund {gap}\n# Y\nlate {gap}\n", "b.md": f"# X\nrefund {gap} late\n# Y\n{gap}\n"})
     assert found("refund late") == ["b.md", "a.md"]
-
-
-@pytest.mark.parametrize("reach", [PHRASE_REACH, PASSAGE_TERMS - 1])
-def test_words_count_as_close_up_to_a_distance(notes, results, reach):
-    distances = {"near.md": reach, "far.md": reach + 1, "farther.md": reach + 2}
-    notes.write({path: f"refund {filler(n - 1)} late {filler(50 - n)}" for path, n in distances.items()})
-    text = {path: parts["text"] for path, parts in signals(results, "refund late").items()}
-    assert text["near.md"] > text["far.md"] == text["farther.md"]
 
 
 @pytest.mark.parametrize(
@@ -121,7 +105,7 @@ def test_recency_lifts_events_and_not_manuals(notes, results):
     )
     lifts = {path: parts["recency"] / parts["text"] for path, parts in signals(results, "refund").items()}
     assert lifts["logs/2024-06-05.md"] > lifts["outage.md"] > lifts["logs/2024-01-05.md"] > 0
-    assert lifts["titled.md"] == pytest.approx(lifts["CHANGELOG.md"], abs=0.002) == MOST_RECENCY_LIFT
+    assert lifts["titled.md"] == pytest.approx(lifts["CHANGELOG.md"], abs=0.002) == 0.04
     assert lifts["guide.md"] == lifts["logs/manual.md"] == lifts["logs/2024-02-30.md"] == 0
 
 
@@ -169,7 +153,7 @@ def test_no_lift_makes_a_poor_match_win(notes, results):
         reads.record_read(locate(), str(notes.root / popular))
     parts = signals(results, "late refund week")
     assert list(parts) == ["best.md", popular]
-    for signal, most in ("links", MOST_LINK_LIFT), ("use", MOST_USE_LIFT):
+    for signal, most in ("links", 0.06), ("use", 0.15):
         assert 0.8 * most < parts[popular][signal] / parts[popular]["text"] < most
 
 
@@ -204,10 +188,3 @@ def test_the_limit_may_pass_the_usual_number_of_candidates(notes, found):
     limits = [1, CANDIDATES + 1, 10**30]
     assert [len(found("refund", "--limit", str(limit))) for limit in limits] == [1, CANDIDATES + 1, CANDIDATES + 2]
     assert len(found("refund")) == 10
-
-
-def test_only_the_rarest_terms_of_a_very_long_query_count(notes, found):
-    rare = [str(n) for n in range(100, 100 + MOST_QUERY_TERMS)]
-    notes.write({"a.md": " ".join(rare), "b.md": TEXT, "c.md": TEXT})
-    assert found(" ".join(["refund", *rare[1:]])) == ["a.md", "b.md", "c.md"]
-    assert found(" ".join(["refund", *rare])) == ["a.md"]

@@ -1,16 +1,47 @@
-"""From a project's documents to their graph."""
+"""The graph of a project's documents, and its health figures. It holds no body text."""
 
 import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from doc_check.core.config.model import GraphSettings
 from doc_check.files.tree import Repo
 from doc_check.graph.description import committed_day, stated_day, title_of
-from doc_check.graph.links import GraphLinks
-from doc_check.graph.model import Edge, Graph, Node
-from doc_check.graph.orphans import linked_groups, reasons_to_stand_alone
-from doc_check.graph.succession import Succession
+from doc_check.graph.links import GraphView
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
+
+TOP_HUBS = 10  # as many as one takes in at a glance
+
+
+class Node(NamedTuple):
+    id: str  # its path
+    title: str = ""
+    launch: bool = False  # loaded in every session started at the root
+    superseded: bool = False
+    orphan: bool = False  # no edge touches it
+    reason: str = ""  # why an orphan may be one
+    unlinked: bool = False  # it links to others, but nothing leads to it
+    island: bool = False  # nothing leads to it, or to any note that it is linked with
+    date: str = ""  # the day that it states
+    committed: str = ""  # the day of the last commit that changed it
+    lines: int | None = None
+
+
+class Edge(NamedTuple):
+    source: str
+    target: str
+    kind: str
+    relation: str = ""  # the frontmatter key
+
+
+class Graph(NamedTuple):
+    """Both lists are sorted and free of repeats, and each edge joins two different nodes."""
+
+    nodes: list[Node]
+    edges: list[Edge]
+    project: str = ""  # its name
 
 
 def open_for_graph(repo: Repo, config_file: str | None) -> Project:
@@ -20,34 +51,88 @@ def open_for_graph(repo: Repo, config_file: str | None) -> Project:
 
 
 def build_graph(project: Project, documents: list[Document], with_commits: bool = True) -> Graph:
-    links, succession = GraphLinks(project), Succession(project)
-    files = {document.path for document in documents}
-    edges = set()
+    view, edges = GraphView(project), set()
+    reasons = {document.path: view.reason_to_stand_alone(document.path) for document in documents}
     for document in documents:
-        for link in links.of(document):
-            if link.target in files:
-                edges.add(Edge(link.source, link.target, link.kind, link.relation))
-    reasons = reasons_to_stand_alone(project, links, files)
-    linked, on_islands = set(), set()
-    for group in linked_groups(edges):
-        linked |= group
+        edges |= {Edge(*link[:4]) for link in view.links(document) if link.target in reasons}
+    on_island = {}  # for each linked document
+    for group in _linked_groups(edges):
         # A way in is a file that needs no link, or one that Markdown outside the graph links to.
-        if not any(map(reasons.get, group)) and all(links.sources[path] <= files for path in group):
-            on_islands |= group
-    targets = {edge.target for edge in edges}
+        has_way_in = any(reasons[path] or view.sources[path] - group for path in group)
+        on_island |= dict.fromkeys(group, not has_way_in)
     at_launch = {file.document.path for file in project.loader.at_root.files}
     nodes = []
     for document in documents:
         path, reason = document.path, reasons[document.path]
-        if path in linked:
-            unlinked = not (reason or path in targets or links.sources[path])
-            node = Node(path, unlinked=unlinked, island=path in on_islands)
-        elif not reason and (links.of(document) or links.sources[path]):
-            node = Node(path, orphan=True, reason="linked with Markdown outside the graph")
+        node = Node(path, title_of(document), path in at_launch, view.is_superseded(path))
+        if path in on_island:
+            node = node._replace(unlinked=not (reason or view.sources[path]), island=on_island[path])
+        elif not reason and (view.links(document) or view.sources[path]):
+            node = node._replace(orphan=True, reason="linked with Markdown outside the graph")
         else:
-            node = Node(path, orphan=True, reason=reason)
+            node = node._replace(orphan=True, reason=reason)
         if with_commits:
             node = node._replace(committed=committed_day(project.repo.history, path))
-        node = node._replace(title=title_of(document), date=stated_day(document), lines=len(document.lines))
-        nodes.append(node._replace(launch=path in at_launch, superseded=succession.is_superseded(path)))
+        nodes.append(node._replace(date=stated_day(document), lines=len(document.lines)))
     return Graph(sorted(nodes), sorted(edges), os.path.basename(project.repo.location.root))
+
+
+def as_record(graph: Graph, hub_percent: int) -> dict[str, Any]:
+    """As `--format json` gives it. The text and the page are made from this."""
+    nodes, edges = graph.nodes, graph.edges
+    kinds = Counter(edge.kind for edge in edges)
+    reasons = Counter(node.reason for node in nodes if node.orphan)
+    orphans = {"total": reasons.total(), "total_share": round(reasons.total() / len(nodes), 6)}
+    orphans |= {"unexplained": reasons[""], "unexplained_share": round(reasons[""] / len(nodes), 6)}
+    on_islands = {node.id for node in nodes if node.island}
+    islands = _linked_groups(edge for edge in edges if edge.source in on_islands)
+    stats = {
+        "nodes": len(nodes),
+        "edges": len(edges),
+        "edges_by_kind": {kind: kinds[kind] for kind in ("import", "reference", "relation")},
+        "relations": _ranked(Counter(edge.relation for edge in edges)),
+        "hub_percent": hub_percent,
+        "hubs": _hubs(edges, hub_percent),
+        "superseded": sum(node.superseded for node in nodes),
+        "orphans": orphans | {"by_reason": _ranked(reasons)},
+        "launch": sum(node.launch for node in nodes),
+        "unlinked": sum(node.unlinked for node in nodes),
+        "islands": {"total": len(islands), "nodes": len(on_islands)},
+    }
+    parts = {"nodes": list(map(_with_nulls, nodes)), "edges": list(map(_with_nulls, edges))}
+    return {"version": 1, **parts, "stats": stats, "project": graph.project or None}
+
+
+def _linked_groups(edges: Iterable[Edge]) -> list[set[str]]:
+    """The sets of files that edges join, in either direction."""
+    neighbours = defaultdict(set)
+    for edge in edges:
+        neighbours[edge.source].add(edge.target)
+        neighbours[edge.target].add(edge.source)
+    groups = []
+    while neighbours:
+        first, pending = neighbours.popitem()
+        group = {first}
+        while pending:
+            group.add(path := pending.pop())
+            pending |= neighbours.pop(path) - group
+        groups.append(group)
+    return groups
+
+
+def _hubs(edges: list[Edge], limit: int) -> list[dict[str, Any]]:
+    incoming, outgoing = Counter(edge.target for edge in edges), Counter(edge.source for edge in edges)
+    hubs = []
+    for path, links in list(_ranked(incoming + outgoing).items())[:TOP_HUBS]:
+        hub = {"id": path, "incoming": incoming[path], "outgoing": outgoing[path]}
+        hubs.append(hub | {"share": round(links / len(edges), 6), "over_limit": links * 100 > limit * len(edges)})
+    return hubs
+
+
+def _ranked(counts: Counter[str]) -> dict[str, int]:
+    """The commonest first, and without the count of ""."""
+    return {key: counts[key] for key in sorted(counts, key=lambda key: (-counts[key], key)) if key}
+
+
+def _with_nulls(item: Node | Edge) -> dict[str, Any]:
+    return {key: None if value == "" else value for key, value in item._asdict().items()}

@@ -4,12 +4,10 @@ import html
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
 from itertools import accumulate
 from urllib.parse import unquote
 
-_WORD = re.compile(r"\d+|[^\W\d_]+")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _SHORT = 4  # a Latin name with fewer letters is part of too many words to be looked for inside them
 _LONG = 8  # a name with this many letters does not run across two words by chance
 
@@ -19,43 +17,38 @@ def folded(text: str) -> str:
     return "".join(_words(text))
 
 
-class NameFinder:
-    def __init__(self, names: Collection[str]) -> None:
-        self._names: dict[str, str] = {}
-        self._lengths: dict[str, set[int]] = defaultdict(set)  # by the first two characters
-        for name in sorted(names):
-            key = folded(name)
-            # One Latin letter or one digit tells nothing, and a name such as `a.md` is also looked for whole.
-            if len(key) > 1 or not key.isascii():
-                self._names.setdefault(key, name)
-                self._lengths[key[:2]].add(len(key))
-        self._symbols = sorted({name for name in names if not folded(name) and not name.isascii()})
-
-    def first_in(self, text: str) -> str | None:
-        for name in self._symbols:
-            if name in text:
-                return name
+def mentions(names: Collection[str], texts: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """The place of each text that holds one of the names, with that name."""
+    by_key = {folded(name): name for name in sorted(names)}
+    symbols = sorted(name for name in names if not name.isascii() and not folded(name))
+    lengths = defaultdict(set)  # by the first two characters
+    for key in by_key:
+        # One Latin letter or one digit tells nothing, and a name such as `a.md` is also looked for whole.
+        if len(key) > 1 or not key.isascii():
+            lengths[key[:2]].add(len(key))
+    for place, text in texts.items():
+        yield from ((place, name) for name in symbols if name in text)
         words = _words(text)
         letters, gaps = "".join(words), set(accumulate(map(len, words), initial=0))
-        for start in range(len(letters)):
-            for length in 1, *sorted(self._lengths.get(letters[start : start + 2], ())):
-                key, end = letters[start : start + length], start + length
-                if len(key) == length and key in self._names and _is_mention(key, start, end, gaps):
-                    return self._names[key]
-        return None
+        for start, letter in enumerate(letters):
+            for length in lengths[letter] | lengths[letters[start : start + 2]]:
+                key = letters[start : start + length]
+                if len(key) == length and key in by_key and _is_mention(key, start, start + length, gaps):
+                    yield place, by_key[key]
 
 
 def _is_mention(key: str, start: int, end: int, gaps: set[int]) -> bool:
-    if not key.isascii():
+    if not key.isascii() or len(key) >= _LONG:
         return True
     if len(key) < _SHORT:
         return start in gaps and end in gaps
     # `heart` is in `sweetheart`, but only by chance in `the art`.
-    return start in gaps or gaps.isdisjoint(range(start, end)) or len(key) >= _LONG
+    return start in gaps or gaps.isdisjoint(range(start, end))
 
 
 def _words(text: str) -> list[str]:
     decomposed = unicodedata.normalize("NFKD", html.unescape(unquote(text)))
     bare = "".join(char for char in decomposed if unicodedata.category(char) not in ("Mn", "Cf"))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare)
     # Composing again turns Korean letters back into syllables.
-    return _WORD.findall(unicodedata.normalize("NFC", _HUMP.sub(" ", bare).casefold()))
+    return re.findall(r"\d+|[^\W\d_]+", unicodedata.normalize("NFC", spaced.casefold()))

@@ -1,15 +1,21 @@
-"""The references that lead from one document to another."""
+"""How documents link to each other, and which replace which."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 
 from doc_check.core import paths
-from doc_check.graph.model import EdgeKind
+from doc_check.core.config.model import GraphSettings
+from doc_check.core.store import stored
+from doc_check.files.reference_index import references_of
+from doc_check.graph.description import stated
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 
+SUPERSEDES = "supersedes"
+_SUPERSEDED_BY = ("superseded-by", "superseded_by")
 _IN_TEXT = ("link", "wiki", "relation", "at", "code", "prose")  # the other kinds are pictures, diagrams and commands
 
 
@@ -18,50 +24,116 @@ class Link(NamedTuple):
 
     source: str
     target: str
-    kind: EdgeKind
+    kind: str  # "import", "reference" or "relation"
     relation: str  # the frontmatter key, for the kind "relation"
     start: int  # offsets in the source's text
     end: int
 
 
-class GraphLinks:
+class Replacement(NamedTuple):
+    """A statement in frontmatter that one document takes the place of another."""
+
+    old: str
+    new: str
+    stated_in: str  # one of the two
+    start: int  # offsets in that document's text
+    end: int
+
+
+class GraphView:
+    """All the project's Markdown counts, whichever files a run covers."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
-        self.loaded = {file.document.path for file in project.loader.everything.files}
+        self._loaded = {file.document.path for file in project.loader.everything.files}
+        self._successors: dict[str, set[str]] = defaultdict(set)
+        self.replacements: list[Replacement] = []
+        for path in project.markdown:
+            # Parsing is the slow part, and few documents need it.
+            if b"supersede" in (project.repo.content(path) or b"").lower() and (document := project.library.get(path)):
+                self._read_succession(document)
 
-    def of(self, document: Document) -> list[Link]:
-        """Its links to other documents, whether or not those are being checked."""
+    def links(self, document: Document) -> list[Link]:
+        """Its imports, references and relations that lead to another document."""
+        project, path, found = self._project, document.path, []
+        for word, spelling, written in project.loader.imports(document):
+            target = project.repo.real(written)
+            # Where the agent does not follow it by itself, `@path` only points the way.
+            kind = "import" if {path, target} <= self._loaded else "reference"
+            found.append(Link(path, target or "", kind, "", word.start + 1, word.start + 1 + len(spelling)))
+        for reference in project.references.of(document):
+            if reference.kind in _IN_TEXT and not reference.is_example and not reference.partial:
+                target = project.resolver.target(reference)
+                if reference.kind == "link" and target is not None and target in project.repo.folders:
+                    pages = (project.repo.find(paths.child(target, name)) for name in paths.FOLDER_PAGES)
+                    target = next(filter(None, pages), None)
+                kind = "relation" if reference.relation else "reference"
+                found.append(Link(path, target or "", kind, reference.relation, reference.start, reference.end))
         by_start: dict[int, Link] = {}
-        for link in *self._imports(document), *self._references(document):
-            if link.target != document.path and (paths.is_markdown(link.target) or self._project.covers(link.target)):
+        for link in found:
+            if link.target not in ("", path) and (paths.is_markdown(link.target) or project.covers(link.target)):
                 by_start.setdefault(link.start, link)
         return list(by_start.values())
 
     @cached_property
     def sources(self) -> defaultdict[str, set[str]]:
-        """For each document, all the project's Markdown that links to it, whichever files a run covers."""
+        """For each document, those that link to it."""
         found = defaultdict(set)
         for document in self._project.documents(sorted({*self._project.markdown, *self._project.corpus})):
-            for link in self.of(document):
+            for link in self.links(document):
                 found[link.target].add(link.source)
         return found
 
-    def _imports(self, document: Document) -> Iterator[Link]:
-        for word, spelling, written in self._project.loader.imports(document):
-            target = self._project.repo.real(written) or ""
-            # Where the agent does not follow it by itself, `@path` only points the way.
-            kind: EdgeKind = "import" if {document.path, target} <= self.loaded else "reference"
-            yield Link(document.path, target, kind, "", word.start + 1, word.start + 1 + len(spelling))
+    def reason_to_stand_alone(self, path: str) -> str:
+        """Why the file needs no link, or "" when it does need one."""
+        for reason, globs in (self._project.config.graph or GraphSettings()).standalone.items():
+            if globs.match(path):
+                return reason
+        if path in self._loaded or self._project.kind(path).is_entry_point:
+            return "the agent finds it by itself"
+        return ""
 
-    def _references(self, document: Document) -> Iterator[Link]:
-        repo = self._project.repo
-        for reference in self._project.references.of(document):
-            if reference.kind not in _IN_TEXT or reference.is_example or reference.partial:
-                continue
-            target = self._project.resolver.target(reference)
-            if reference.kind == "link" and target is not None and target in repo.folders:
-                pages = (repo.find(paths.child(target, name)) for name in paths.FOLDER_PAGES)
-                target = next(filter(None, pages), None)
-            if target:
-                kind: EdgeKind = "relation" if reference.relation else "reference"
-                yield Link(document.path, target, kind, reference.relation, reference.start, reference.end)
+    def orphans(self, files: Iterable[str]) -> set[str]:
+        """Those of the files that have no link in either direction, and no reason to stand alone."""
+        found = set()
+        for document in self._project.documents(list(filterfalse(self.reason_to_stand_alone, files))):
+            if not self.links(document) and not self.sources[document.path]:
+                found.add(document.path)
+        return found
+
+    def is_superseded(self, path: str) -> bool:
+        """Whether its own frontmatter, or another document's, says that it no longer holds."""
+        return path in self._successors
+
+    def successors(self, path: str) -> set[str]:
+        """The documents that replace it, those that replace them, and so on."""
+        found, pending = {path}, [path]
+        while pending:
+            fresh = self._successors.get(pending.pop(), set()) - found
+            found |= fresh
+            pending += fresh
+        return found - {path}
+
+    def latest(self, path: str) -> list[str]:
+        """The successors that hold today, or all of them when none does."""
+        successors = sorted(self.successors(path))
+        return list(filterfalse(self.is_superseded, successors)) or successors
+
+    def _read_succession(self, document: Document) -> None:
+        path = document.path
+        if _says_superseded(document):
+            self._successors.setdefault(path, set())
+        for reference in references_of(document, SUPERSEDES, *_SUPERSEDED_BY):
+            # `supersedes: old.md#limits` replaces one section, and leaves the document live.
+            is_newer = reference.relation == SUPERSEDES and not reference.fragment
+            other = (is_newer or reference.relation in _SUPERSEDED_BY) and self._project.resolver.target(reference)
+            if other and other != path:
+                old, new = (other, path) if is_newer else (path, other)
+                self._successors[old].add(new)
+                self.replacements.append(Replacement(old, new, path, reference.start, reference.end))
+
+
+@stored()
+def _says_superseded(document: Document) -> bool:
+    """Decision records write `superseded by ADR-7`."""
+    return stated(document, "status").lower().startswith("superseded")

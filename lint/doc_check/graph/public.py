@@ -1,49 +1,95 @@
-"""The graph as it may be published: closed by default, and refused if a hidden name would show."""
+"""The graph as it may be published: closed by default, and refused if a hidden name would show.
 
+Paths and globs are compared in composed form: a file system may store an accent apart from its letter, and
+`!café/**` must still hide that folder.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from hashlib import sha256
 from typing import NoReturn
 
 from doc_check.core import paths, words
-from doc_check.core.ci import is_in_ci
 from doc_check.core.config.model import GraphSettings
 from doc_check.core.errors import DocCheckError
+from doc_check.core.globs import Globs
+from doc_check.core.terminal import is_in_ci
 from doc_check.core.text import printable
-from doc_check.graph.aliases import Aliases
-from doc_check.graph.leaks import NameFinder, folded
-from doc_check.graph.model import Graph, Node
+from doc_check.files.disk import composed
+from doc_check.graph.build import Graph, Node
+from doc_check.graph.leaks import folded, mentions
+from doc_check.graph.shape import order_by_shape
 
 # A field that is not named here stays private. A date or a length could single out a hidden document.
 _PUBLIC_FIELDS = ("id", "launch", "superseded", "orphan", "unlinked", "island")
-_FAULTS_LISTED = 20  # a screenful
 
 
 def public_graph(graph: Graph, settings: GraphSettings) -> Graph:
     """Figures and layout must be made from the result, never from `graph`, so that they too tell nothing."""
-    aliases = Aliases(graph, settings)
-    if missing := aliases.missing(settings.must_alias):
+    files = {node.id for node in graph.nodes}
+    everything = files | _folders_of(files)
+    aliases = _aliases(everything, settings)
+    if missing := _needing_an_alias(files, settings.must_alias.patterns) - aliases.keys():
         refuse("`must-alias` matches what has no alias", missing, "Give each one a name under [graph.public.aliases].")
-    stripped = _stripped(graph, settings, aliases.shown)
-    if leaks := _leaks(stripped, aliases, settings, NameFinder(_secrets(graph, aliases, settings.allow))):
+    shown = _shown(files - aliases.keys(), settings.show.patterns) - aliases.keys()
+    stripped = _stripped(graph, settings, shown)
+    names = {path: paths.name(path) for path in shown} | aliases
+    secrets = _secrets(graph, everything - shown, shown, aliases, settings.allow)
+    if leaks := {f"{place} holds `{name}`" for place, name in mentions(secrets, _texts(stripped, names, settings))}:
         cure = "Reword or hide what holds the name. If it is no secret, list it in `allow` under [graph.public]."
         refuse("the public export would show a hidden name", leaks, cure)
-    ids = aliases.ids(stripped)
-    owners: dict[str, str] = {}
-    for path, public in sorted(ids.items()):
-        if owners.setdefault(public, path) != path:
-            clash = f"{owners[public]} and {path} would both be published as {public}"
-            refuse("two files have one alias", [clash], "Change [graph.public.aliases].")
+    names = _with_numbers(stripped, everything, names)
+    ids = {path: "/".join(map(names.__getitem__, reversed(paths.lineage(path)[:-1]))) for path in files}
+    if clashes := Counter(ids.values()) - Counter(set(ids.values())):
+        refuse("two files would be published under one path", clashes, "Change [graph.public.aliases].")
     nodes = (node._replace(id=ids[node.id]) for node in stripped.nodes)
     edges = (edge._replace(source=ids[edge.source], target=ids[edge.target]) for edge in stripped.edges)
     return Graph(sorted(nodes), sorted(edges))
 
 
-def refuse(why: str, faults: list[str], cure: str) -> NoReturn:
+def refuse(why: str, faults: Iterable[str], cure: str) -> NoReturn:
     """The faults hold hidden names, and a CI log may be as public as the export."""
-    lines = list(map(printable, faults[:_FAULTS_LISTED]))
     if is_in_ci():
-        lines = ["The names are kept out of a CI log: run the same command on your own machine."]
-    elif len(faults) > _FAULTS_LISTED:
-        lines.append(f"and {len(faults) - _FAULTS_LISTED:,} more")
-    raise DocCheckError("\n  ".join([f"{why}, so nothing was written", *lines]) + f"\n{cure}")
+        faults = ["The names are kept out of a CI log: run the same command on your own machine."]
+    raise DocCheckError("\n  ".join([f"{why}, so nothing was written", *map(printable, sorted(faults))]) + f"\n{cure}")
+
+
+def _folders_of(files: set[str]) -> set[str]:
+    return paths.lineages(map(paths.parent, files)) - {""}
+
+
+def _matching(patterns: Iterable[str], candidates: set[str], ending: str = "") -> set[str]:
+    """Folders need the ending `/`."""
+    globs = Globs(map(composed, patterns))
+    return {path for path in candidates if globs.match(composed(path) + ending)}
+
+
+def _aliases(everything: set[str], settings: GraphSettings) -> dict[str, str]:
+    """A configured key is a path; failing that, a name at any depth."""
+    by_path = {composed(key.removeprefix("./").strip("/")): alias for key, alias in settings.aliases.items()}
+    by_name = {key: by_path[key] for key in by_path.keys() - set(map(composed, everything))}
+    found = {}
+    for path in everything:
+        if alias := by_path.get(composed(path)) or by_name.get(composed(paths.name(path))):
+            found[path] = alias
+    return found
+
+
+def _needing_an_alias(files: set[str], patterns: Collection[str]) -> set[str]:
+    """`clients/*` names what lies directly in that folder, though as a filter it also covers all beneath those."""
+    covered_files, covered_folders = _matching(patterns, files), _matching(patterns, _folders_of(files), "/")
+    found = set()
+    for glob in patterns:
+        matched = _matching([glob], covered_files) | _matching([glob], covered_folders, "/")
+        found |= {path for path in matched if glob.rstrip("/").endswith("**") or paths.parent(path) not in matched}
+    return found
+
+
+def _shown(files: set[str], patterns: Collection[str]) -> set[str]:
+    """A glob such as `README.md` matches at any depth, and so is no consent to publish the folders above it."""
+    shown = _matching(patterns, files)
+    rooted = [glob for glob in patterns if "/" in glob.rstrip("/") and not glob.startswith(("**/", "!"))]
+    return shown | _folders_of(_matching(rooted, shown)) | _matching(patterns, _folders_of(shown), "/")
 
 
 def _stripped(graph: Graph, settings: GraphSettings, shown: set[str]) -> Graph:
@@ -63,30 +109,25 @@ def _stripped(graph: Graph, settings: GraphSettings, shown: set[str]) -> Graph:
     return Graph(nodes, sorted(edges))
 
 
-def _secrets(graph: Graph, aliases: Aliases, allow: tuple[str, ...]) -> set[str]:
+def _secrets(graph: Graph, hidden: set[str], shown: set[str], aliased: Iterable[str], allow: Iterable[str]) -> set[str]:
+    def key(name: str) -> str:
+        return folded(paths.without_markdown_suffix(name))
+
     # Where a shown file or folder has the very same name, publishing that name was asked for.
-    published = set(map(paths.name, aliases.shown))
-    names = (set(map(paths.name, aliases.hidden)) - published) | set(map(paths.name, aliases.configured))
-    harmless, blank = set(map(_name_key, published)), words.pattern("graph.blank-title")
+    published = set(map(paths.name, shown))
+    names = (set(map(paths.name, hidden)) - published) | set(map(paths.name, aliased))
+    harmless, blank = set(map(key, published)), words.pattern("graph.blank-title")
     for node in graph.nodes:
-        if node.id in aliases.hidden and folded(node.title) not in harmless and not blank.fullmatch(node.title):
+        if node.id in hidden and folded(node.title) not in harmless and not blank.fullmatch(node.title):
             names.add(node.title)
-    allowed, conventional = set(map(_name_key, allow)), words.pattern("graph.conventional")
-    secrets = set()
-    for name in names:
-        if _name_key(name) not in allowed and not conventional.fullmatch(_name_key(name)):
-            secrets |= {name, paths.without_markdown_suffix(name)}
-    return secrets
+    allowed, conventional = set(map(key, allow)), words.pattern("graph.conventional")
+    secrets = {name for name in names if key(name) not in allowed and not conventional.fullmatch(key(name))}
+    return secrets | set(map(paths.without_markdown_suffix, secrets))
 
 
-def _name_key(name: str) -> str:
-    return folded(paths.without_markdown_suffix(name))
-
-
-def _leaks(graph: Graph, aliases: Aliases, settings: GraphSettings, finder: NameFinder) -> list[str]:
-    """Every text in the export that is not ours is searched. Our own words are the same for any project."""
-    texts = {f"the name of {path}": paths.name(path) for path in aliases.shown}
-    texts |= {f"the alias `{alias}`": alias for alias in aliases.configured.values()}
+def _texts(graph: Graph, names: dict[str, str], settings: GraphSettings) -> dict[str, str]:
+    """Every text in the export that is not ours, by its place. Our own words are the same for any project."""
+    texts = {f"the public name of {path}": name for path, name in names.items()}
     for node in graph.nodes:
         texts[f"the title of {node.id}"] = node.title
         if node.reason in settings.standalone:
@@ -94,8 +135,24 @@ def _leaks(graph: Graph, aliases: Aliases, settings: GraphSettings, finder: Name
     for edge in graph.edges:
         if edge.relation in settings.relations:
             texts[f"the relation `{edge.relation}`"] = edge.relation
-    leaks = []
-    for place, text in sorted(texts.items()):
-        if name := finder.first_in(text):
-            leaks.append(f"{place} holds `{name}`")
-    return leaks
+    return texts
+
+
+def _with_numbers(graph: Graph, everything: set[str], names: dict[str, str]) -> dict[str, str]:
+    """Adds a name for each path that has none. `graph` decides the numbers, so it must hold no secret but its paths."""
+    labels = {path: ascii(names.get(path)) for path in everything}
+    prefixes = dict.fromkeys(everything, "anon-dir")
+    for node in graph.nodes:
+        labels[node.id], prefixes[node.id] = ascii(node._replace(id=names.get(node.id, ""))), "anon"
+    arcs = [(paths.parent(path), path, "holds") for path in everything if "/" in path]
+    arcs += [(edge.source, edge.target, f"{edge.kind} {edge.relation}") for edge in graph.edges]
+    # For the rare tie that shape leaves open. To test a guess against it takes every hidden path at once.
+    secret = sha256(ascii(sorted(everything)).encode()).digest()
+    names, taken, last = dict(names), set(names.values()), Counter[str]()
+    for path in order_by_shape(labels, arcs, lambda path: sha256(secret + ascii(path).encode()).digest()):
+        prefix = prefixes[path]
+        while path not in names:
+            last[prefix] += 1
+            if f"{prefix}-{last[prefix]}" not in taken:
+                names[path] = f"{prefix}-{last[prefix]}"
+    return names

@@ -1,60 +1,37 @@
 """The index: one SQLite file, which may be deleted at any time.
 
-A search holds the write lock from start to end, and an update is one transaction. So a second search waits and then
-finds the work done, and a search that is killed leaves the index as it was.
+A search is one transaction, and holds the write lock from start to end. So a second search waits and then finds the
+work done, and a search that is killed leaves the index as it was.
 """
 
 import json
 import os
 import sqlite3
+import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
+from zlib import crc32
 
 from doc_check import __version__
 from doc_check.core.errors import DocCheckError
+from doc_check.files.listing import ask_git
 from doc_check.files.location import Location
+from doc_check.files.stamps import stamp
 
-# Values are JSON where they can hold a file name, which need not be valid Unicode.
+_Answer = TypeVar("_Answer")
 _TABLES = (
-    "TABLE IF NOT EXISTS about (key TEXT PRIMARY KEY, value TEXT)",
-    "TABLE IF NOT EXISTS standings (id INTEGER PRIMARY KEY, standing TEXT)",
-    "VIRTUAL TABLE IF NOT EXISTS notes USING fts5(name, body, sections UNINDEXED, text UNINDEXED, tokenize=ascii)",
-    "VIRTUAL TABLE IF NOT EXISTS words USING fts5vocab(notes, row)",
+    "CREATE TABLE state (json TEXT)",  # JSON can hold a file name that is not valid Unicode
+    "CREATE VIRTUAL TABLE texts USING fts5(name, body, sections UNINDEXED, text UNINDEXED, tokenize=ascii)",
+    "CREATE VIRTUAL TABLE words USING fts5vocab(texts, row)",
 )
-Progress = Callable[[Sequence[str], str], Iterable[str]]  # passes the files on, and shows a label and how far it is
 
 
 class SearchScope(NamedTuple):
-    """Which notes are searched. Each scope has an index of its own, so none can show another's notes."""
-
     location: Location
     all_markdown: bool = False
     config: str | None = None  # a file to read in place of the project's own settings
-
-    @property
-    def index_file(self) -> Path:
-        name = ("all" if self.all_markdown else "agent-files") + ("-and-memory" if self.location.memory else "")
-        return Path(self.location.state_folder, "search", f"{name}.sqlite")
-
-
-class Standing(NamedTuple):
-    """What lifts or marks a note whatever the query is. It depends on the other notes too."""
-
-    path: str
-    link_weight: int  # of the links that lead to it
-    day: str  # YYYY-MM-DD for an event, and "" for any other note
-    is_superseded: bool
-    successors: list[str]
-    source: str
-    unverified: str  # what the frontmatter says, such as "true"
-
-
-class SectionTerms(NamedTuple):
-    line: int  # where it starts
-    position: int  # how many terms stand before it
-    title: str
-    heading_terms: str  # of its heading and of those above it
 
 
 class IndexedNote(NamedTuple):
@@ -62,91 +39,116 @@ class IndexedNote(NamedTuple):
 
     name: str  # the terms of its title, path and description
     body: str  # the terms of its text, line for line
-    sections: list[SectionTerms]  # they cover the note, so the first may have no heading
+    sections: list[tuple[int, str, str]]  # each one's first line, its title, and the terms of the headings over it
     text: str
 
 
-class Totals(NamedTuple):
-    notes: int
-    mean_note_terms: float
-    mean_section_terms: float
-    latest_day: str  # of any event
-    outside: int  # the project's other Markdown files
-    unreadable: list[str]  # why each note in the scope that is missing could not be read
+class Standing(NamedTuple):
+    """What is known of a note whatever the query is."""
+
+    number: int = 0  # of its row
+    terms: int = 0
+    sections: int = 0
+    outline: int = 0  # a checksum of all in it that the standing of any note rests on
+    link_weight: int = 0  # of the links that lead to it
+    day: str = ""  # YYYY-MM-DD for an event, and "" for any other note
+    is_superseded: bool = False
+    successors: Sequence[str] = ()
+    source: str = ""
+    unverified: str = ""  # what the frontmatter says, such as "true"
 
 
 class SearchIndex:
     """A damaged file, or another version's, raises sqlite3.DatabaseError or JSONDecodeError."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
-        """Waits for any other search of it to end. What is not committed is dropped when the database is closed."""
-        self._run = database.execute
+        self._run, self._started = database.execute, time.time_ns()
         if not self._run("SELECT sqlite_compileoption_used('ENABLE_FTS5')").fetchone()[0]:
             raise DocCheckError(f"search needs FTS5, which this Python's SQLite {sqlite3.sqlite_version} lacks")
-        self._run("PRAGMA busy_timeout = 500")  # in ms; Ctrl-C is heard only between attempts at the lock
-        self._lock()
-        for table in _TABLES:
-            self._run(f"CREATE {table}")
         # Two checkouts can share a release number, so this package's files count too.
-        files = filter(os.DirEntry.is_file, os.scandir(os.path.dirname(__file__)))
-        program = [__version__, max(entry.stat().st_mtime_ns for entry in files)]
-        if self.recall("program") is None:
-            self.remember("program", program)
-        elif self.recall("program") != program:
-            raise sqlite3.DatabaseError
+        edited = max(file.stat().st_mtime_ns for file in Path(__file__).parent.glob("*.py"))
+        program = crc32(f"{__version__} {edited}".encode()) // 2
+        while not database.in_transaction:  # Ctrl-C is heard only between attempts at the lock
+            try:
+                self._run("BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise
+        if self._run("PRAGMA user_version").fetchone()[0] != program:
+            for statement in *_TABLES, f"PRAGMA user_version = {program}":
+                self._run(statement)
+        [text] = self._run("SELECT json FROM state").fetchone() or ["[{}, {}, 0, 0, []]"]
+        standings, stamps, self._listing, outside, unreadable = json.loads(text)
+        self.standings = {path: Standing(*row) for path, row in standings.items()}
+        self.stamps: dict[str, int | None] = stamps  # of the absolute paths that it rests on
+        self.outside: int = outside  # how many Markdown files it does not cover
+        self.unreadable: list[str] = unreadable  # why each missing note could not be read
 
-    def commit(self) -> None:
-        self._run("COMMIT")
-        self._lock()
+    def changes(self, scope: SearchScope) -> set[str]:
+        """The absolute paths that may have changed since it was saved, and "" if the list of files has."""
+        location, changed = scope.location, set()
+        if location.git and not location.memory:
+            files = ask_git(location.git)
+        else:
+            from doc_check.files.tree import Repo
 
-    def recall(self, key: str) -> Any:
-        """What was remembered under the key, as JSON gives it back, or None."""
-        row = self._run("SELECT value FROM about WHERE key = ?", [key]).fetchone()
-        return row and json.loads(row[0])
+            files = ascii(sorted(Repo(location).files)).encode()
+        listing = crc32(files + ascii((location, scope.config and os.path.realpath(scope.config))).encode())
+        if listing != self._listing:
+            changed.add("")
+        self._listing = listing
+        for path, number in self.stamps.items():
+            if number is None or stamp(path, self._started) != number:
+                changed.add(path)
+        return changed
 
-    def remember(self, key: str, value: object) -> None:
-        self._run("REPLACE INTO about VALUES (?, ?)", [key, json.dumps(value)])
+    def save(self, watched: Iterable[str]) -> None:
+        stamps = {path: stamp(path, self._started) for path in watched}
+        state = self.standings, stamps, self._listing, self.outside, self.unreadable
+        self._run("REPLACE INTO state (rowid, json) VALUES (1, ?)", [json.dumps(state)])
 
-    def totals(self) -> Totals:
-        return Totals(*self.recall("totals"))
-
-    def add(self, note: IndexedNote) -> int:
-        """Returns the note's number."""
+    def add(self, path: str, note: IndexedNote, standing: Standing) -> None:
         row = note.name, note.body, json.dumps(note.sections), note.text
-        return self._run("INSERT INTO notes VALUES (?, ?, ?, ?)", row).lastrowid or 0
+        number = self._run("INSERT INTO texts VALUES (?, ?, ?, ?)", row).lastrowid or 0
+        terms = len(note.body.split())
+        self.standings[path] = standing._replace(number=number, terms=terms, sections=len(note.sections))
 
-    def remove(self, number: int) -> None:
-        self._run("DELETE FROM notes WHERE rowid = ?", [number])
-        self._run("DELETE FROM standings WHERE id = ?", [number])
-
-    def set_standing(self, number: int, standing: Standing) -> None:
-        self._run("REPLACE INTO standings VALUES (?, ?)", [number, json.dumps(standing)])
-
-    def standings(self) -> list[Standing]:
-        return [Standing(*json.loads(row)) for (row,) in self._run("SELECT standing FROM standings")]
+    def remove(self, path: str) -> None:
+        self._run("DELETE FROM texts WHERE rowid = ?", [self.standings.pop(path).number])
 
     def notes_with(self, term: str) -> int:
         return int(self._run("SELECT total(doc) FROM words WHERE term = ?", [term]).fetchone()[0])
 
-    def notes_with_text(self) -> int:
-        return int(self._run("SELECT count(*) FROM notes WHERE trim(body, char(10)) != ''").fetchone()[0])
-
-    def best_matches(self, terms: Iterable[str], limit: int) -> list[tuple[Standing, IndexedNote]]:
-        """The notes that the engine's own BM25 puts first, of those that hold any of the terms."""
+    def best_matches(self, terms: Iterable[str], limit: int) -> dict[str, IndexedNote]:
+        """The notes that SQLite's own BM25 puts first, of those that hold any of the terms."""
+        best = "SELECT rowid FROM texts WHERE texts MATCH ? ORDER BY bm25(texts, 4, 1) LIMIT ?"
         query = " OR ".join(f'"{term}"' for term in terms)
-        best = "SELECT rowid FROM notes WHERE notes MATCH ? ORDER BY bm25(notes, 4, 1) LIMIT ?"
-        statement = f"SELECT standing, notes.* FROM standings JOIN notes ON notes.rowid = id WHERE id IN ({best})"
-        found = []
-        for standing, name, body, sections, text in self._run(statement, [query, limit]):
-            note = IndexedNote(name, body, list(map(SectionTerms._make, json.loads(sections))), text)
-            found.append((Standing(*json.loads(standing)), note))
+        path_of = {standing.number: path for path, standing in self.standings.items()}
+        rows = self._run(f"SELECT rowid, * FROM texts WHERE rowid IN ({best})", [query, min(limit, len(path_of))])
+        found = {}
+        for number, name, body, sections, text in rows:
+            found[path_of[number]] = IndexedNote(name, body, json.loads(sections), text)
         return found
 
-    def _lock(self) -> None:
-        while True:
-            try:
-                self._run("BEGIN EXCLUSIVE")
-                return
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                    raise
+
+def with_index(scope: SearchScope, ask: Callable[[SearchIndex], _Answer]) -> _Answer:
+    """A file that fails is built anew. If that fails too, as on a read-only disk, the index is built in memory."""
+
+    def answer(file: Path | str) -> _Answer:
+        with closing(sqlite3.connect(file, timeout=0.5, isolation_level=None)) as database, database:
+            return ask(SearchIndex(database))
+
+    # Each scope has an index of its own, so none can show another's notes.
+    name = ("all" if scope.all_markdown else "agent-files") + ("-and-memory" if scope.location.memory else "")
+    file = Path(scope.location.state_folder, "search", f"{name}.sqlite")
+    for _ in range(2):
+        try:
+            scope.location.make_state_folder()
+            file.parent.mkdir(exist_ok=True)
+            with suppress(FileExistsError):  # it holds text that others on this machine may have no right to read
+                file.touch(0o600, exist_ok=False)
+            return answer(file)
+        except (sqlite3.DatabaseError, json.JSONDecodeError, OSError):
+            with suppress(OSError):
+                file.unlink()
+    return answer(":memory:")

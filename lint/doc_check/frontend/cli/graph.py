@@ -5,30 +5,24 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from doc_check.core import paths
-from doc_check.core.boundary import complain
 from doc_check.core.config.model import GraphSettings
 from doc_check.core.errors import DocCheckError
-from doc_check.core.terminal import Styled, plain, show
+from doc_check.core.terminal import Styled, complain, plain, show
 from doc_check.core.text import plural, printable
 from doc_check.edit.writer.files import Access, access_like, content, write_output
 from doc_check.engine.selection import Selection
 from doc_check.files.location import locate
 from doc_check.files.tree import Repo
 from doc_check.frontend.cli.main import COMMANDS
-from doc_check.graph.build import build_graph, open_for_graph
-from doc_check.graph.links import GraphLinks
-from doc_check.graph.model import Graph
+from doc_check.graph.build import Graph, as_record, build_graph, open_for_graph
 from doc_check.graph.public import public_graph, refuse
-from doc_check.graph.record import as_record, islands_of
 from doc_check.project.project import Project
 
 MOST_LISTED = 20  # a screenful
-_MOST_NAMED = 3  # of one island, which fills a line
 _FORMAT_BY_EXTENSION = {"json": "json", "html": "html", "htm": "html"}
 # How each format starts, in every release so far.
 _START = re.compile(
@@ -48,15 +42,6 @@ _INCIDENTAL = re.compile(
 
 
 def main(arguments: list[str]) -> int:
-    options = _parse(arguments)
-    if options.watch:
-        from doc_check.frontend.cli.watch import watch
-
-        return watch(locate(), lambda: _draw(options), [options.output] if options.output else [])
-    return _draw(options)
-
-
-def _parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="doc-check graph", description=COMMANDS["graph"], allow_abbrev=False)
     add = parser.add_argument
     add("--all", action="store_true", help="cover all Markdown in the project (default: the agent files)")
@@ -70,7 +55,11 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     if options.check and not options.output:
         parser.error("--check needs --output FILE")
     options.format = options.format or _FORMAT_BY_EXTENSION.get(paths.extension(options.output or ""), "text")
-    return options
+    if options.watch:
+        from doc_check.frontend.cli.watch import watch
+
+        return watch(locate(), lambda: _draw(options), [options.output] if options.output else [])
+    return _draw(options)
 
 
 def _draw(options: argparse.Namespace) -> int:
@@ -119,7 +108,7 @@ def _without_private_text(project: Project, name: str) -> Project:
     """As any clone has it: with no note that git ignores, and no text that a filter of git's may encrypt."""
     if fault := project.repo.location.git_fault:
         raise DocCheckError(f"refusing to write {name}: git cannot say which notes it ignores: {fault}")
-    notes = {*project.markdown, *project.corpus, *GraphLinks(project).loaded}
+    notes = {*project.markdown, *project.corpus, *(file.document.path for file in project.loader.everything.files)}
     ignored = project.repo.kept_out_of_git(sorted(notes))
     changes: dict[str, bytes | None] = dict.fromkeys(project.repo.filtered(notes), b"")
     changes |= dict.fromkeys(ignored)
@@ -138,8 +127,7 @@ def _save(name: str, data: bytes, access: Access, only_check: bool) -> int:
         print(f"{printable(name)} is up to date.", file=sys.stderr)
         return 0
     if only_check:
-        state = "missing" if old is None else "out of date"
-        print(f"{printable(name)} is {state}; run the same command without --check.", file=sys.stderr)
+        print(f"{printable(name)} is missing or out of date; run the same command without --check.", file=sys.stderr)
         return 1
     write_output(name, data, "doc-check graph", lambda old: bool(_START.match(old)), access)
     print(f"Wrote {printable(name)}.", file=sys.stderr)
@@ -154,61 +142,41 @@ def _render(graph: Graph, record: dict[str, Any], form: str) -> Styled:
     try:
         from doc_check.graph.html import as_html
     except ModuleNotFoundError as error:
+        cure = "run `pip install '.[graph]'` in a checkout of doc-check"
         raise DocCheckError(
-            f"--format html needs the `graph` extra, as {error.name} is not installed; "
-            "run `pip install '.[graph]'` in a checkout of doc-check"
+            f"--format html needs the `graph` extra, as {error.name} is not installed; {cure}"
         ) from None
     return [as_html(graph, record)]
 
 
 def _as_text(graph: Graph, stats: dict[str, Any]) -> Styled:
+    orphans, islands = stats["orphans"], stats["islands"]
     yield f"Nodes: {plural(stats['nodes'], 'document')}, {stats['superseded']:,} superseded\n", "bold"
-    yield f"\nLoads at launch: {plural(stats['launch'], 'document')}\n", "bold"
-    yield from _listed(node.id for node in graph.nodes if node.launch)
+    yield from _listing("Loads at launch", [node.id for node in graph.nodes if node.launch])
     yield f"\nEdges: {plural(stats['edges'], 'link')}\n", "bold"
     yield from _counts(stats["edges_by_kind"])
-    yield from _counts(stats["relations"], indent="  ")
-    if stats["hubs"]:
-        yield from _hubs(stats["hubs"], stats["hub_percent"])
-    orphans = stats["orphans"]
-    total = f"{orphans['total']:,} ({orphans['total_share']:.1%} of documents)"
-    yield f"\nOrphans: {total}, {orphans['unexplained']:,} unexplained ({orphans['unexplained_share']:.1%})\n", "bold"
-    yield from _counts(orphans["by_reason"])
-    if orphans["unexplained"]:
-        yield f"{orphans['unexplained']:>8,}  unexplained\n", "yellow"
-        yield from _listed(node.id for node in graph.nodes if node.orphan and not node.reason)
-    yield f"\nNothing links to: {plural(stats['unlinked'], 'document')} with links out\n", "bold"
-    yield from _listed(node.id for node in graph.nodes if node.unlinked)
-    yield f"\nIslands: {stats['islands']['total']:,}, with {plural(stats['islands']['nodes'], 'document')}\n", "bold"
-    yield from _listed(map(_island, islands_of(graph)))
-
-
-def _hubs(hubs: list[dict[str, Any]], limit: int) -> Styled:
+    yield from _counts(stats["relations"], "relation: ")
     yield "\nHubs, with their share of all links\n", "bold"
-    yield f"{'share':>8}{'in':>7}{'out':>7}\n", "dim"
-    for hub in hubs:
-        yield f"{hub['share']:>8.1%}{hub['incoming']:>7,}{hub['outgoing']:>7,}  {printable(hub['id'])}\n"
-    first, second, *_ = hubs  # an edge has two ends
-    if first["over_limit"]:
-        verb = "and others each take" if second["over_limit"] else "takes"
-        yield f"Notice: {printable(first['id'])} {verb} part in more than {limit}% of all links.\n", "yellow"
+    for hub in stats["hubs"]:
+        yield f"{hub['share']:>8.1%}  {printable(hub['id'])}: {hub['incoming']:,} in, {hub['outgoing']:,} out\n"
+    if stats["hubs"] and stats["hubs"][0]["over_limit"]:
+        yield f"Notice: the top hub takes part in more than {stats['hub_percent']}% of all links.\n", "yellow"
+    yield f"\nOrphans: {orphans['total']:,} ({orphans['total_share']:.1%} of documents)\n", "bold"
+    yield from _counts(orphans["by_reason"])
+    unexplained = [node.id for node in graph.nodes if node.orphan and not node.reason]
+    yield from _listing(f"Unexplained orphans ({orphans['unexplained_share']:.1%})", unexplained)
+    yield from _listing("Nothing links to", [node.id for node in graph.nodes if node.unlinked])
+    yield from _listing(f"On {plural(islands['total'], 'island')}", [node.id for node in graph.nodes if node.island])
 
 
-def _island(members: list[str]) -> str:
-    named = ", ".join(members[:_MOST_NAMED])
-    if len(members) > _MOST_NAMED:
-        named += f" and {len(members) - _MOST_NAMED:,} more"
-    return named
-
-
-def _counts(counts: dict[str, int], indent: str = "") -> Styled:
+def _counts(counts: dict[str, int], prefix: str = "") -> Styled:
     for label, count in counts.items():
-        yield f"{count:>8,}  {indent}{printable(label)}\n"
+        yield f"{count:>8,}  {prefix}{printable(label)}\n"
 
 
-def _listed(items: Iterable[str]) -> Styled:
-    lines = list(items)
-    for line in lines[:MOST_LISTED]:
-        yield f"{'':12}{printable(line)}\n"
-    if len(lines) > MOST_LISTED:
-        yield f"{'':12}and {len(lines) - MOST_LISTED:,} more, which --format json lists\n", "dim"
+def _listing(title: str, documents: list[str]) -> Styled:
+    yield f"\n{title}: {plural(len(documents), 'document')}\n", "bold"
+    for path in documents[:MOST_LISTED]:
+        yield f"{'':10}{printable(path)}\n"
+    if len(documents) > MOST_LISTED:
+        yield f"{'':10}and {len(documents) - MOST_LISTED:,} more, which --format json lists\n", "dim"
