@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
-from doc_check.core.findings import FILE_START, Finding
+from doc_check.core.findings import FILE_START, Finding, Report
 from doc_check.core.terminal import plain
-from doc_check.frontend.report.overview import MANY_FINDINGS, MOST_FOLDERS, overview
+from doc_check.frontend.report.formats import MANY_FINDINGS, render
 from integrations.clients import with_rename
 from support import CODE, SCRIPTS, Sandbox, bullets
 
@@ -15,7 +15,9 @@ CONFIG = ".doc-check.toml"
 
 
 def overview_of(*files):
-    return plain(overview([Finding(path, FILE_START, "broken-reference", "error", "") for path in files]))
+    findings = [Finding(path, FILE_START, "broken-reference", "error", "") for path in files]
+    lines = plain(render(Report([], findings, [], [], []), "", "concise")).splitlines(keepends=True)
+    return "".join(lines[len(files) : -1])
 
 
 def test_only_a_long_report_ends_with_where_its_findings_are():
@@ -23,10 +25,9 @@ def test_only_a_long_report_ends_with_where_its_findings_are():
     assert overview_of(*["CLAUDE.md"] * MANY_FINDINGS) == "Where the findings are:\n    20  ./  broken-reference 20\n\n"
 
 
-def test_the_folders_with_fewest_findings_share_a_row():
-    folders = [f"pkg{number}/CLAUDE.md" for number in range(MOST_FOLDERS)]
-    assert "elsewhere" not in overview_of(*folders * 3)
-    assert "     1  elsewhere" in overview_of(*folders * 3, "other/CLAUDE.md")
+def test_the_folders_with_most_findings_come_first_and_deep_ones_count_together():
+    said = overview_of("CLAUDE.md", *[f"pkg/a/{number}/CLAUDE.md" for number in range(20)], "/home/me/memory/a.md")
+    assert [line.split()[1] for line in said.splitlines()[1:4]] == ["pkg/a/", "./", "/home/me/memory/"]
 
 
 @pytest.mark.parametrize("path", [".claude/skills/a/SKILL.md", ".claude/note.md", ".claude/archive/a.md", "src/a.py"])

@@ -11,7 +11,8 @@ import jsonschema
 import pytest
 
 from doc_check.core.findings import Edit, Finding, Related, Report, Span
-from doc_check.frontend.report import github, sarif
+from doc_check.frontend.report import sarif
+from doc_check.frontend.report.formats import render
 from integrations.clients import require, with_rename
 
 HOSTILE = "a\n::stop-commands::x\r##[error]y %0A \x1b[2J {0} [click](https://example.invalid)"
@@ -45,7 +46,7 @@ def test_annotations_name_files_from_the_root(sandbox):
 
 def test_no_text_can_start_a_workflow_command():
     finding = Finding("a,line=9::b%\n.md", Span(1, 2, 3, 4), "rule", "warning", HOSTILE, HOSTILE)
-    (line,) = "".join(github.render(report_of(finding), "")).splitlines()
+    (line,) = "".join(render(report_of(finding), "", "github", quiet=True)).splitlines()
     _, properties, message = line.split("::", 2)
     assert properties == "warning title=doc-check (rule),file=a%2Cline=9%3A%3Ab%25\\n.md,line=1,endLine=3"
     assert "##[" not in message
@@ -80,7 +81,7 @@ def test_sarif_of_a_real_run(sandbox, validate):
 def test_sarif_keeps_text_as_text(validate):
     whole_file = (Edit("a.md", None, "new"),)
     finding = Finding("c:d\udcff.md", Span(1, 1, 1, 1), "line-limit", "error", HOSTILE, edits=whole_file)
-    (result,) = validate("".join(sarif.render(report_of(finding), "")))["results"]
+    (result,) = validate(sarif.as_sarif(report_of(finding)))["results"]
     assert result["message"]["text"].endswith(r"{{0}} \[click\](https://example.invalid)")
     assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "c%3Ad%FF.md"
     assert "fixes" not in result
@@ -88,24 +89,25 @@ def test_sarif_keeps_text_as_text(validate):
 
 @pytest.mark.parametrize("failures", [[], ["cannot check a.md"]])
 def test_sarif_says_whether_every_file_was_checked(validate, failures):
-    (invocation,) = validate("".join(sarif.render(report_of(failures=failures), "")))["invocations"]
+    (invocation,) = validate(sarif.as_sarif(report_of(failures=failures)))["invocations"]
     assert invocation["executionSuccessful"] == (not failures)
     assert [note["message"]["text"] for note in invocation["toolExecutionNotifications"]] == failures
 
 
 def capped(capsys, *findings):
     """The results, and the notices, which standard error must give too."""
-    run = json.loads("".join(sarif.render(report_of(*findings), "")))["runs"][0]
+    run = json.loads(sarif.as_sarif(report_of(*findings)))["runs"][0]
     notices = [each["message"]["text"] for each in run["invocations"][0]["toolExecutionNotifications"]]
     assert capsys.readouterr().err.splitlines() == [f"doc-check: {notice}" for notice in notices]
     return run["results"], notices
 
 
-def test_sarif_holds_as_many_results_as_github_accepts_and_keeps_the_errors(capsys):
+def test_sarif_holds_as_many_results_as_github_accepts_and_keeps_the_errors(capsys, monkeypatch):
+    monkeypatch.setattr(sarif, "MOST_RESULTS", 25)
     warning = Finding("a.md", Span(1, 1, 1, 2), "rule", "warning", "text")
-    results, [notice] = capped(capsys, *[warning] * 25_000, warning._replace(severity="error"))
-    assert (len(results), results[0]["level"]) == (25_000, "error")
-    assert "25,000 of the 25,001 findings" in notice
+    results, [notice] = capped(capsys, *[warning] * 25, warning._replace(severity="error"))
+    assert (len(results), results[0]["level"]) == (25, "error")
+    assert "25 of the 26 findings" in notice
 
 
 @pytest.mark.parametrize(("places", "cuts"), [(999, 0), (1000, 1)])

@@ -3,7 +3,7 @@
 import pyromark
 
 from doc_check.core.findings import FILE_START, Finding, Report
-from doc_check.frontend.report.step_summary import MOST_BYTES, step_summary
+from doc_check.frontend.report.formats import step_summary
 from support import bullets
 
 
@@ -16,7 +16,7 @@ def test_every_finding_is_added_to_what_the_step_wrote(sandbox, tmp_path):
     page.write_text("Earlier.\n")
     sandbox.write({"CLAUDE.md": bullets(25, "- [a](gone{n}.md)")})
     assert sandbox.run("doc-check", "--format", "github", env={"GITHUB_STEP_SUMMARY": str(page)}).returncode == 1
-    assert page.read_text().startswith("Earlier.\n### doc-check\n\nChecked 1 file: 25 errors")
+    assert page.read_text().startswith("Earlier.\n### doc-check\n\n```text\nChecked 1 file: 25 errors")
     assert page.read_text().count("error[broken-reference]") == 25
 
 
@@ -27,7 +27,7 @@ def test_text_from_a_document_cannot_leave_the_fence():
 
 def test_a_list_is_cut_only_where_github_would_drop_it():
     line = "x" * (1000 - len("a.md:1:1: error[rule] \n"))
-    assert "do not fit" not in step_summary(report_of([line] * (MOST_BYTES // 1000)))
+    assert "has the rest" not in step_summary(report_of([line] * 1000))
     cut = step_summary(report_of([line] * 2000))
-    assert "The other 1,000 do not fit" in cut
+    assert "The step's log has the rest" in cut
     assert len(cut.encode()) < 1 << 20

@@ -11,7 +11,7 @@ from doc_check.core.config.model import SummarySettings
 from doc_check.core.errors import DocCheckError
 from doc_check.edit.summary.adoption import plan_adoption
 from doc_check.edit.summary.generate import regenerated
-from doc_check.edit.writer import steps
+from doc_check.edit.writer import write
 from doc_check.edit.writer.undo import ADOPTIONS
 from support import Sandbox
 
@@ -201,7 +201,7 @@ def test_adoptions_are_undone_in_turn_and_the_link_is_written_once(sandbox):
 def test_adopting_again_finishes_an_adoption_that_was_killed_at_its_end(sandbox, monkeypatch):
     project = sandbox.write({"d.md": "- 2026-01-05: Opened.\n"}).project()
     changes = adopted(sandbox, "d.md")
-    monkeypatch.setattr(steps, "close", lambda *_, **__: None)
+    monkeypatch.setattr(write, "close", lambda *_, **__: None)
     ADOPTIONS.write(project.repo, "d.md", changes)
     done = sandbox.run("doc-check", "summary", "--adopt", "d.md")
     assert (done.returncode, "is now finished" in done.stderr) == (0, True)

@@ -18,8 +18,6 @@ _TOO_WIDE = {"", ".claude"}  # these hold files of every kind
 
 
 def overview(findings: list[Finding], in_use: Collection[str] = ()) -> Styled:
-    if len(findings) < 20:
-        return
     yield "Where the findings are:\n", "bold"
     for folder, found in _by_folder(findings)[:_MOST_FOLDERS]:
         rules = Counter(finding.rule for finding in found)

@@ -104,7 +104,3 @@ def _message(*lines: str) -> dict[str, str]:
 def _without_placeholders(text: str) -> str:
     """SARIF reads `{0}` as an argument, and a doubled brace as a brace."""
     return text.replace("{", "{{").replace("}", "}}")
-
-
-def render(report: Report, folder: str) -> list[str]:
-    return [as_sarif(report)]
