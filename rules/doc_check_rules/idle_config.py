@@ -19,11 +19,12 @@ def check(run: Run) -> Iterator[Finding]:
     source = run.config.source
     if not source:
         return
-    for key, glob in run.examine(_configured_globs(run)):
-        if not _applies(run, key, glob.removeprefix("!")):
-            hint = "; separate folders with `/`" if "\\" in glob else ""
-            message = f"`{glob}` in `{key}` matches nothing{hint}"
-            yield run.finding(source, _place(source, key, glob), message, "Correct it, or remove it.")
+    for key, globs in _configured_globs(run):
+        for glob in run.examine(globs.patterns):
+            if not _applies(run, key, glob.removeprefix("!")):
+                hint = "; separate folders with `/`" if "\\" in glob else ""
+                message = f"`{glob}` in `{key}` matches nothing{hint}"
+                yield run.finding(source, _place(source, key, glob), message, "Correct it, or remove it.")
     if not run.config.facts:
         return
     for fact in run.examine(run.facts.declared(run.corpus)):
@@ -38,7 +39,7 @@ def _place(source: Source, key: str, glob: str) -> Span | None:
     return source.span(start, start + len(glob)) if start >= 0 else None
 
 
-def _configured_globs(run: Run) -> Iterator[tuple[str, str]]:
+def _configured_globs(run: Run) -> list[tuple[str, Globs]]:
     config = run.config
     lists = [(key, getattr(config, key)) for key in ("include", "exclude", "registered", "history")]
     lists += [("override.paths", override.paths) for override in config.overrides]
@@ -49,9 +50,7 @@ def _configured_globs(run: Run) -> Iterator[tuple[str, str]]:
     if config.graph:
         lists += [(f"graph.standalone.{reason}", globs) for reason, globs in config.graph.standalone.items()]
         lists += [("graph.public.show", config.graph.show), ("graph.public.must-alias", config.graph.must_alias)]
-    for key, globs in lists:
-        for glob in globs.patterns:
-            yield key, glob
+    return lists
 
 
 def _applies(run: Run, key: str, glob: str) -> bool:

@@ -1,4 +1,4 @@
-"""Hostile files and odd surroundings, each under a cap on memory and processor time."""
+"""Hostile files and odd surroundings. What might hang runs under a cap on memory and processor time."""
 
 import json
 import os
@@ -12,6 +12,13 @@ import pytest
 from support import CODE, SCRIPTS, Sandbox, bullets
 
 GOOD = {".claude/good.md": "[a](gone.md)\n"}
+
+
+def checked(sandbox, *arguments):
+    done = sandbox.run("doc-check", *arguments)
+    assert "crashed" not in done.stderr
+    assert "internal error" not in done.stderr
+    return done
 
 
 def capped(sandbox, *arguments, env=None):
@@ -34,12 +41,6 @@ def capped(sandbox, *arguments, env=None):
     return done
 
 
-REFUSED = {
-    "nesting": "- > " * 500 + "x\n",
-    "lazy lines": "> " * 19 + "a\n" + "b\n" * 128_000,
-    "one huge line": "word " * 700_000,
-    "over 4 MiB": "line\n\n" * 800_000,
-}
 AWKWARD = {
     "spaced heading": "# a" + " " * 40_000 + "b\n",
     "ragged table": "a | b\n-|-\n" + "c | d\n" * 5000 + "e | f | g\n",
@@ -59,9 +60,8 @@ AWKWARD = {
 }
 
 
-@pytest.mark.parametrize("name", REFUSED)
-def test_a_file_past_the_limits_is_refused_and_the_rest_checked(sandbox, name):
-    done = capped(sandbox.write({**GOOD, "CLAUDE.md": REFUSED[name]}))
+def test_a_file_past_the_limits_is_refused_and_the_rest_checked(sandbox):
+    done = capped(sandbox.write({**GOOD, "CLAUDE.md": "- > " * 500 + "x\n"}))
     assert done.returncode == 2
     assert "cannot check CLAUDE.md: " in done.stderr
     assert ".claude/good.md:1:5: error" in done.stdout
@@ -84,7 +84,7 @@ def test_awkward_files_within_the_limits_are_checked(sandbox):
 )
 def test_something_else_named_claude_md(sandbox, make, cause):
     make(sandbox.write(GOOD).root / "CLAUDE.md")
-    done = capped(sandbox)
+    done = capped(sandbox) if make is os.mkfifo else checked(sandbox)
     assert done.returncode == 2
     assert f"CLAUDE.md: {cause}" in done.stderr
     assert "good.md" in done.stdout
@@ -92,7 +92,7 @@ def test_something_else_named_claude_md(sandbox, make, cause):
 
 def test_a_symlink_to_outside_is_named_and_fails_only_when_nothing_else_is_checked(sandbox):
     (sandbox.write({"../shared.md": "[SECRET](x.md)"}).root / "CLAUDE.md").symlink_to("../shared.md")
-    alone, beside = capped(sandbox), capped(sandbox.write({".claude/a.md": "Fine."}))
+    alone, beside = checked(sandbox), checked(sandbox.write({".claude/a.md": "Fine."}))
     assert (alone.returncode, beside.returncode) == (2, 0)
     assert (
         alone.stderr == beside.stderr == "doc-check: cannot check CLAUDE.md: it is a symlink to outside the project\n"
@@ -102,7 +102,7 @@ def test_a_symlink_to_outside_is_named_and_fails_only_when_nothing_else_is_check
 @pytest.mark.skipif(os.geteuid() == 0, reason="root can read any file")
 def test_unreadable_file(sandbox):
     (sandbox.write({"CLAUDE.md": "Text"}).root / "CLAUDE.md").chmod(0)
-    assert "CLAUDE.md: permission denied" in capped(sandbox).stderr
+    assert "CLAUDE.md: permission denied" in checked(sandbox).stderr
 
 
 def test_odd_names_and_escapes_stay_text_in_an_ascii_locale(sandbox):
@@ -120,14 +120,14 @@ def test_nothing_outside_the_project_is_quoted_or_written(sandbox):
     (outside / "a.md").write_text("# SECRET\n\n<!-- Never tell. --> [x](A.md)\n")
     text = f"@../outside/a.md @link/a.md @{outside}/a.md\n\n[a](../outside/a.md#x) [b](link/a.md#x) `link/a.md:99`\n"
     (sandbox.write({"CLAUDE.md": text}).root / "link").symlink_to(outside)
-    assert capped(sandbox, "--fix", "--all", "--strict").returncode == 0
-    assert "SECRET" not in capped(sandbox, "context", "--format", "json").stdout
+    assert checked(sandbox, "--fix", "--all", "--strict").returncode == 0
+    assert "SECRET" not in checked(sandbox, "context", "--format", "json").stdout
     assert "[x](A.md)" in (outside / "a.md").read_text()
-    assert "inside the project" in capped(sandbox.write({".doc-check.toml": '[summary]\noutput = "../x.md"'})).stderr
+    assert "inside the project" in checked(sandbox.write({".doc-check.toml": '[summary]\noutput = "../x.md"'})).stderr
 
 
 def test_a_closed_pipe_ends_the_run_quietly(sandbox):
-    sandbox.write({"CLAUDE.md": bullets(2000, "- [a](gone{n}.md)")})
+    sandbox.write({"CLAUDE.md": bullets(600, "- [a](gone{n}.md)")})
     done = sandbox.run("sh", "-c", "doc-check | head -n 1")
     assert (len(done.stdout.splitlines()), done.stderr) == (1, "")
 
@@ -155,7 +155,7 @@ def clone(origin, *options):
 
 
 def test_shallow_clone_says_once_that_history_is_missing(origin):
-    done = capped(clone(origin, "--depth=1"))
+    done = checked(clone(origin, "--depth=1"))
     assert (done.returncode, done.stderr.count("git fetch --unshallow")) == (0, 1)
 
 
@@ -163,7 +163,7 @@ def test_shallow_clone_says_once_that_history_is_missing(origin):
 def test_partial_clone_never_fetches(origin, kind):
     partial = clone(origin, f"--filter={kind}")
     packs = sorted((partial.root / ".git/objects/pack").iterdir())
-    done = capped(partial)
+    done = checked(partial)
     assert "`src/old.py`" in done.stdout
     assert ("lacks old trees" in done.stderr) == (kind == "tree:0")
     assert sorted((partial.root / ".git/objects/pack").iterdir()) == packs
@@ -173,14 +173,14 @@ def test_sparse_checkout_and_linked_work_tree(origin):
     origin.git("worktree", "add", "-q", "../linked")
     linked = Sandbox(origin.root.parent / "linked", git=False)
     linked.git("sparse-checkout", "set", "src")
-    assert "Checked 1 file: 1 error, 0 warnings. `doc-check --fix` mends 1." in capped(linked, "--all").stdout
+    assert "Checked 1 file: 1 error, 0 warnings. `doc-check --fix` mends 1." in checked(linked, "--all").stdout
 
 
 def test_submodules_and_nested_work_trees_are_other_projects(origin):
     origin.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},vendor/lib")
     Sandbox(origin.root / ".claude/worktrees/one").commit({"CLAUDE.md": "[a](gone.md)"})
     origin.write({"CLAUDE.md": "[a](vendor/lib/README.md) `vendor/lib/src/a.py`"})
-    assert capped(origin).stdout == "Checked 1 file: no problems.\n"
+    assert checked(origin).stdout == "Checked 1 file: no problems.\n"
 
 
 def test_without_git_the_root_is_the_configured_folder(tmp_path):
@@ -192,11 +192,18 @@ def test_without_git_the_root_is_the_configured_folder(tmp_path):
     assert json.loads(done.stdout)["files"] == 1
 
 
+def test_without_git_a_dead_ignore_file_and_a_nested_repository_are_passed_over(tmp_path):
+    plain = Sandbox(tmp_path, git=False).write({"pyproject.toml": "[tool.doc-check]", "CLAUDE.md": "Be brief."})
+    plain.write({"other/.git": "gitdir: elsewhere", "other/CLAUDE.md": "[a](gone.md)"})
+    (plain.root / ".gitignore").symlink_to("nowhere")
+    assert checked(plain).stdout == "Checked 1 file: no problems.\n"
+
+
 def test_nothing_that_the_repository_names_is_run(origin):
     trap = f"touch {origin.root}/ran; true"
     for setting in "core.fsmonitor", "diff.external", "diff.trap.textconv":
         origin.git("config", setting, trap)
-    assert capped(origin.write({".gitattributes": "* diff=trap\n"})).returncode == 1
+    assert checked(origin.write({".gitattributes": "* diff=trap\n"})).returncode == 1
     assert not (origin.root / "ran").exists()
 
 

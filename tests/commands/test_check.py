@@ -70,6 +70,10 @@ def test_warnings_fail_only_when_strict_and_stats_show_idle_rules(sandbox):
         ({"src/a.py": "", **FAULTY}, ["src"], "no Markdown in src"),
         (FAULTY, ["missing.md"], "missing.md: no such file"),
         (FAULTY, [".."], "outside the project"),
+        (FAULTY, ["-"], "--stdin-filename PATH"),
+        (FAULTY, ["--stdin-filename", "a.md", "--fix"], "need files"),
+        (FAULTY, ["--explain", "CLAUDE.md:1", "--fix"], "--explain cannot go"),
+        (FAULTY, ["--write-baseline", "a.json", "--fix"], "--write-baseline cannot go"),
         (FAULTY, ["--config", "none.toml"], "none.toml: No such file"),
         ({CONFIG: "registered = [", **FAULTY}, [], f"{CONFIG}: not valid TOML"),
         ({CONFIG: 'registerd = ["a"]', **FAULTY}, [], "the nearest is `registered`"),
@@ -93,6 +97,13 @@ def test_diff_shows_what_fix_then_does(sandbox):
     assert sandbox.run("doc-check", "--fix").returncode == 0
     assert sandbox.read("CLAUDE.md") == "See `src/new.py`.\n"
     assert (sandbox.root / "CLAUDE.md").stat().st_mode & 0o777 == 0o600
+
+
+def test_git_applies_the_diff_of_an_odd_file(sandbox):
+    name = '.claude/a "b".md'
+    sandbox.commit({name: "See `src/old.py`.", "src/old.py": CODE}).commit({"src/old.py": None, "src/new.py": CODE})
+    sandbox.write({"fixes.patch": sandbox.run("doc-check", "--diff").stdout}).git("apply", "fixes.patch")
+    assert sandbox.read(name) == "See `src/new.py`."
 
 
 def test_baseline_survives_moved_lines_and_reports_new_and_gone_findings(sandbox):
@@ -134,4 +145,5 @@ def test_the_rules_page_is_the_rules_own_text(sandbox):
     page = (CHECKOUT / "docs/rules.md").read_text()
     assert sandbox.run("doc-check", "rule", "--all").stdout == page
     assert sandbox.run("doc-check", "rule", "line-limit").stdout in page
+    assert len(sandbox.run("doc-check", "rule").stdout.splitlines()) == page.count("\n## ")
     assert "the nearest is `line-limit`" in sandbox.run("doc-check", "rule", "line").stderr

@@ -10,7 +10,7 @@ from doc_check.core.findings import Span
 from doc_check.core.rows import Rows
 
 NEWLINE = re.compile(r"\r\n?|\n")
-_CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 _ONLY_WORDS = bytes(byte if bytes([byte]).isalnum() or byte == ord("_") else ord(" ") for byte in range(256))
 
 
@@ -31,7 +31,9 @@ def bom_of(data: bytes) -> bytes:
 
 def printable(text: str) -> str:
     """One line that cannot drive a terminal: control characters and undecodable bytes become escapes."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+    if text.isprintable():  # nearly always, and the pattern is slow to compile
+        return text
+    return re.sub(_CONTROL, lambda match: ascii(match[0])[1:-1], text)
 
 
 def without_ci_commands(text: str) -> str:
