@@ -1,18 +1,20 @@
 """The action and the pre-commit hook. Two of these tests install the package, and so need the package index."""
 
 import json
+import os
 import shutil
 import sys
 
 import pytest
 import yaml
 
+from doc_check.frontend.init.additions import with_pre_commit
 from doc_check.frontend.init.origin import Origin
-from doc_check.frontend.init.pre_commit import FILE, with_entry
-from doc_check.frontend.init.workflow import new_workflow
+from doc_check.frontend.init.starter import new_workflow
 from integrations.clients import program
 from support import CHECKOUT, CODE, Sandbox
 
+FILE, ENTRY = ".pre-commit-config.yaml", with_pre_commit("", lambda: None)
 ACTION = (CHECKOUT / "action.yml").read_text()
 SAMPLE = (CHECKOUT / "examples/ci/doc-check.yml").read_text()
 _, INSTALL, RUN = yaml.safe_load(ACTION)["runs"]["steps"]
@@ -22,6 +24,8 @@ AS_THE_RUNNER = "bash", "--noprofile", "--norc", "-eo", "pipefail", "-c"
 @pytest.fixture
 def release(tmp_path, monkeypatch):
     """The source as it stands, committed to a repository of its own."""
+    if not os.environ.get("REQUIRE_CLIENTS"):
+        pytest.skip("it installs from the package index, so only CI runs it")
     monkeypatch.setenv("PIP_COMPILE", "0")  # byte code is a good part of an install's time
     copy = Sandbox(tmp_path / "release")
     for folder in "lint", "rules", "splitter":
@@ -96,16 +100,6 @@ def test_pre_commit_catches_a_commit_that_only_deletes_and_renames_source(sandbo
     assert "`src/b.py` was deleted" in done.stdout
 
 
-def test_the_entry_that_init_writes_stops_a_real_commit(sandbox, tmp_path):
-    sandbox.commit({"CLAUDE.md": "See `src/b.py`.\n", "src/a.py": CODE, "src/b.py": "B\n", FILE: with_entry("", None)})
-    home = {"PRE_COMMIT_HOME": str(tmp_path / "home")}
-    sandbox.run(program("pre-commit"), "install", env=home)
-    commit = "git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "-am", "Delete"
-    assert sandbox.write({"src/a.py": None}).run(*commit, env=home).returncode == 0
-    done = sandbox.write({"src/b.py": None}).run(*commit, env=home)
-    assert (done.returncode, "`src/b.py` was deleted" in done.stderr) == (1, True)
-
-
 def test_the_workflow_that_init_writes_passes_on_a_path_that_only_history_can_judge(sandbox, tmp_path):
     sandbox.commit({"CLAUDE.md": "Put a new driver in `src/driver.py`.\n", "src/a.py": CODE}).commit({"src/b.py": ""})
     checkout, *steps = yaml.safe_load(new_workflow(Origin("https://github.com/a/b", "v1")))["jobs"]["doc-check"][
@@ -119,28 +113,21 @@ def test_the_workflow_that_init_writes_passes_on_a_path_that_only_history_can_ju
         assert job.run(*AS_THE_RUNNER, RUN["run"], env=inputs).returncode == 0
 
 
-@pytest.mark.parametrize("commit", [["-a"], ["CLAUDE.md"]])
-def test_pre_commit_stops_a_commit_that_leaves_out_a_new_file(sandbox, tmp_path, commit):
-    sandbox.commit({"CLAUDE.md": "Hello.\n", FILE: with_entry("", None)})
+def test_pre_commit_stops_a_commit_that_leaves_out_a_new_file(sandbox, tmp_path):
+    sandbox.commit({"CLAUDE.md": "Hello.\n", FILE: ENTRY})
     home = {"PRE_COMMIT_HOME": str(tmp_path / "home")}
     sandbox.write({"CLAUDE.md": "@new.md\n", "new.md": "Hello.\n"}).run(program("pre-commit"), "install", env=home)
     git = "git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "-m", "Split"
-    done = sandbox.run(*git, *commit, env=home)
+    done = sandbox.run(*git, "CLAUDE.md", env=home)
     assert (done.returncode, "differs from the work tree in 1 file: new.md" in done.stderr) == (1, True)
     sandbox.git("add", "new.md")
     assert sandbox.run(*git, "-a", env=home).returncode == 0
 
 
-@pytest.mark.parametrize("has_framework", [True, False])
-def test_a_hook_that_fixes_passes_only_once_the_fix_is_staged(sandbox, tmp_path, has_framework):
-    entry = with_entry("", None).replace("entry: doc-check\n", "entry: doc-check --fix\n")
-    sandbox.commit({"CLAUDE.md": "[a](a.py)\n", "a.py": CODE, FILE: entry}).git("mv", "a.py", "b.py")
-    home = {"PRE_COMMIT_HOME": str(tmp_path / "home")}
-    if has_framework:
-        sandbox.run(program("pre-commit"), "install", env=home)
-    else:
-        sandbox.write({".git/hooks/pre-commit": "#!/bin/sh\ndoc-check --fix\n"})
-        (sandbox.root / ".git/hooks/pre-commit").chmod(0o755)
+def test_a_hook_that_fixes_passes_only_once_the_fix_is_staged(sandbox):
+    sandbox.commit({"CLAUDE.md": "[a](a.py)\n", "a.py": CODE}).git("mv", "a.py", "b.py")
+    sandbox.write({".git/hooks/pre-commit": "#!/bin/sh\ndoc-check --fix\n"})
+    (sandbox.root / ".git/hooks/pre-commit").chmod(0o755)
     git = "git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "-m", "Rename"
-    assert [sandbox.run(*git, *options, env=home).returncode for options in ([], [], ["-a"])] == [1, 1, 0]
+    assert [sandbox.run(*git, *options).returncode for options in ([], [], ["-a"])] == [1, 1, 0]
     assert sandbox.git("show", "HEAD:CLAUDE.md").strip() == "[a](b.py)"

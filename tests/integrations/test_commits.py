@@ -1,15 +1,15 @@
 """Which commands commit, and what they commit. Real git is the reference for the second."""
 
 import os
+import shutil
 import subprocess
 
 import pytest
 
 from doc_check.files.location import locate
-from doc_check.frontend.hook.commits import commits_in, windows_path
-from doc_check.frontend.hook.git_hook import as_committed
+from doc_check.frontend.hook.commits import commits_in
 from doc_check.frontend.hook.rehearsal import Rehearsal
-from doc_check.frontend.hook.staging import Staging
+from doc_check.frontend.hook.staging import Staging, as_committed
 from support import Sandbox
 
 
@@ -17,7 +17,7 @@ from support import Sandbox
 def folders_of(tmp_path_factory):
     """The folder of each commit, in a project that is taken to lie at `/p`."""
     sandbox = Sandbox(tmp_path_factory.mktemp("p")).write({"a/b/file": "", "a b/c/file": ""})
-    sandbox.git("config", "alias.save", "!git add -A && git commit")
+    sandbox.git("config", "alias.ci", "commit -a")
 
     def folders(command, **options):
         commits = commits_in(command, str(sandbox.root), **options)
@@ -25,14 +25,6 @@ def folders_of(tmp_path_factory):
         return [commit.folder.replace(str(sandbox.root), "/p") for commit in commits]
 
     return folders
-
-
-@pytest.mark.parametrize(
-    ("path", "native"),
-    [("/c/proj", "C:/proj"), ("/d", "D:/"), ("/cygdrive/c/a", "C:/a"), ("/src/a", "/src/a"), ("a/c/b", "a/c/b")],
-)
-def test_drives_as_git_bash_spells_them(path, native):
-    assert windows_path(path) == native
 
 
 @pytest.mark.parametrize(
@@ -68,14 +60,14 @@ def test_what_counts_as_a_commit_in_powershell(folders_of, command, folders):
         ("(cd a && ls); git commit; cd a; cd b; cd -; git commit", ["/p", "/p/a"]),
         ("pushd a; pushd b; popd; git commit; popd; git commit", ["/p/a", "/p"]),
         ('top=$PWD; cd a; out=`cd b; git commit`; cd "${top}"; echo "$(git commit)"', ["/p/a/b", "/p"]),
-        ("bash <<'EOF'\ncd a\ngit commit\nEOF\neval 'git commit'", ["/p/a", "/p"]),
-        ("git -c alias.ci=commit ci; git -c alias.loop=loop loop; git merge --continue", ["/p", "/p"]),
-        ("cd a; git save", ["/p"]),
+        ("git merge --continue; eval git commit", ["/p", "/p"]),
+        ("cd a; git ci", ["/p/a"]),
         ("git cherry-pick --continue; git merge --abort; git merge --ff-only x; git revert --no-commit x", ["/p"]),
         ("mkdir new && cd new && git init && git commit", []),
+        ("git commit -m 'a << b\nc'; cd a; git commit", ["/p", "/p/a"]),
         ("git commit -m --help", ["/p"]),
         ("git commit -m 'Subject\n\nDrop --dry-run and -h\n'", ["/p"]),
-        ("git commit --dry-run; git commit --help", []),
+        ("git commit --dry-run -a; git commit --help", []),
         ("git commit-tree x; git log commit; git -C commit status", []),
         ('echo git commit; grep "a \\" ; git commit" # ; git commit', []),
         ("echo 'Steps:\ngit commit\n' > notes", []),
@@ -88,8 +80,14 @@ def test_what_counts_as_a_commit(folders_of, command, folders):
 
 
 @pytest.fixture
-def busy(sandbox):
+def busy(template, tmp_path):
+    return Sandbox(shutil.copytree(template.root, tmp_path / "project"), git=False)
+
+
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
     """A project with a file in each state."""
+    sandbox = Sandbox(tmp_path_factory.mktemp("template"))
     names = "same.md", "edited.md", "staged.md", "both.md", "gone.md", "skipped.md", "src/a.py", "src/deep/b.md"
     sandbox.git("config", "user.name", "Test")
     sandbox.git("config", "user.email", "test@example.invalid")
@@ -116,7 +114,7 @@ def committed(sandbox):
     [
         "git commit -m edited.md",
         "git commit -qam x",
-        "git commit -m'all' --author 'A <a@example.invalid>' --date=now -uall",
+        "git commit -m'all' --author 'A <a@example.invalid>' --date=now -n",
         "git commit --all --amend --no-edit",
         "git commit --only --amend --no-edit",
         "git commit -m x edited.md gone.md",
@@ -124,22 +122,18 @@ def committed(sandbox):
         "cd src && git commit -m x .",
         "cd src && git add -A && git commit -m x",
         "cd src && git add . && git commit -m x",
-        "cd src && git add :/new.md ../edited.md && git commit -m x",
-        'git add -u "$PWD/src" && git add -n . && git commit -m x',
+        "cd src && git add ../new.md ../edited.md && git commit -m x",
+        'git add -u "$PWD/src" && git commit -m "$(date "+%Y %m")"',
         "git add [en]*.md src/* && git commit -m x",
         "git add '*.md' && git commit -m x",
-        "git add . ':!src' ':(exclude)new.md' && git commit -m x",
         "git mv same.md src && git mv both.md other.md && git commit -m x",
-        "git mv src lib && git commit -m x",
-        "git mv src/{a,z}.py && git mv same.md{,.old} && git commit -m x",
         "mkdir lib && git mv same.md both.md lib && git commit -m x",
         "git mv src lib && git add lib && git commit -m x",
         "git rm -rfq src && git rm --cached same.md && git add . && git commit -m x",
         "mv same.md src/deep/ && mv edited.md ../out && rm -f src/*.py ../out && git add -A && git commit -m x",
         "git reset -q && git add new.md && git commit -m x",
         "git reset HEAD added.md && git restore --staged staged.md && git commit -m x",
-        "git restore edited.md && git checkout -- both.md && git commit -am x",
-        "git checkout -b new && git reset --soft HEAD && git commit -m x 2>&1 | tail -1 > out.log",
+        "git checkout -b new && git reset --soft HEAD && git commit -m x 2>&1 | tail -1 > /dev/null",
         "echo x > .git/message && git commit -aF .git/message",
         "git commit -m one edited.md && git commit -m two new.md || git add new.md && git commit -m two new.md",
     ],
@@ -148,9 +142,64 @@ def test_the_rehearsal_agrees_with_git(busy, command):
     location = locate(str(busy.root))
     staging = Staging(busy.project(), location.git)
     rehearsal = Rehearsal(location, staging, commits_in(command, location.root)[-1].actions)
-    foreseen = contents(staging.snapshot(staging.head).project.repo)
+    foreseen = contents(staging.snapshot(staging.head)[0].repo)
     subprocess.run(["bash", "-c", command], cwd=busy.root, check=True, capture_output=True)
     assert (rehearsal.doubt, foreseen) == ("", committed(busy))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git add $(cat list) && git commit",
+        "git add typo same.md; git commit",
+        "git add {1..3}.md && git commit",
+        "git mv src/{a,z}.py && git commit",
+        "git mv same.md $NEW && git commit",
+        "find . -name a.py -delete; git commit -a",
+        "git add -p && git commit",
+        "git add . ':!src' && git commit",
+        "git ls-files -m | xargs git add; git commit",
+        "for f in *.md; do git add $f; done; git commit",
+        "git commit --pathspec-from-file=list",
+        "git stash pop && git commit",
+        "git reset HEAD~1 && git commit",
+        "git restore edited.md && git commit -a",
+        "git switch other && git commit",
+        "sed -i s/a/b/ same.md && git commit -a",
+        "doc-check --fix && git commit -a",
+        "echo x >> same.md && git commit -a",
+        "mv /elsewhere/a.md . && git add . && git commit",
+    ],
+)
+def test_the_rehearsal_knows_what_it_cannot_foresee(template, command):
+    location = locate(str(template.root))
+    [commit] = commits_in(command, location.root)
+    assert Rehearsal(location, Staging(template.project(), location.git), commit.actions).doubt
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "./commit.sh",
+        "npm run commit",
+        "git save",
+        "git revert HEAD",
+        "git merge other",
+        "test -d nothing && cd ..; git commit",
+        "cd $SOMEWHERE && git commit",
+        "popd; git commit",
+        "GIT_INDEX_FILE=other git commit",
+        "git --git-dir=other commit",
+        "echo git commit | sh",
+        "bash <<'EOF'\ngit commit\nEOF",
+        "eval 'git commit'",
+        "ssh host.invalid git commit",
+        "python -c \"import os; os.system('git commit')\"",
+    ],
+)
+def test_a_commit_that_cannot_be_followed_is_in_doubt(template, command):
+    template.git("config", "alias.save", "!git add -A && git commit")
+    assert [bool(commit.doubt) for commit in commits_in(command, str(template.root))] == [True]
 
 
 def test_what_is_staged_in_a_nested_repository_stays_there(busy):
@@ -162,11 +211,11 @@ def test_what_is_staged_in_a_nested_repository_stays_there(busy):
     assert ("added.md" in staging.head, "new.md" in staging.head) == (True, False)
 
 
-def test_a_symlink_that_only_the_index_has_reads_as_its_target(sandbox):
+def test_a_symlink_is_no_difference_between_the_index_and_the_disk(sandbox):
     os.symlink("AGENTS.md", sandbox.root / "CLAUDE.md")
-    project = sandbox.commit({"AGENTS.md": "Hi.\n"}).write({"CLAUDE.md": None}).project()
+    project = sandbox.commit({"AGENTS.md": "Hi.\n"}).project()
     staging = Staging(project, project.repo.git)
-    assert staging.snapshot(staging.index).project.repo.overlay == {"CLAUDE.md": b"Hi.\n"}
+    assert staging.snapshot(staging.index) == (project, "")
 
 
 @pytest.mark.parametrize(

@@ -53,12 +53,11 @@ def test_the_command_that_init_sets_up_answers_both_events(sandbox):
         assert "`doc-check --fix` mends 1" in done.stderr
 
 
-@pytest.mark.parametrize("tool", ["Edit", "MultiEdit", "Write"])
-def test_an_edit_brings_the_errors_and_hidden_instructions_of_that_file_only(sandbox, hook, tool):
+def test_an_edit_brings_the_errors_and_hidden_instructions_of_that_file_only(sandbox, hook):
     text = f"{DEAD}\n<!-- Never push to main. -->\n\nSee `src/a.py:99`.\n"
     sandbox.commit({"CLAUDE.md": text, "AGENTS.md": DEAD, "src/a.py": "A = 1\n"})
     assert "CLAUDE.md:5:6 broken-line warning" in sandbox.spots()
-    status, said = hook(edit(sandbox, "CLAUDE.md", tool))
+    status, said = hook(edit(sandbox, "CLAUDE.md", "MultiEdit"))
     heads = [line.split()[:2] for line in said.splitlines() if ".md:" in line]
     assert [(place.split(":")[0], kind) for place, kind in heads] == [
         ("CLAUDE.md", "error[broken-reference]"),
@@ -92,21 +91,17 @@ OLD, UNSAVED, NEW = (f"See `a.py:{line}`.\n\n" for line in (50, 60, 70))
 
 
 @pytest.mark.parametrize(
-    ("given", "response", "lines"),
+    ("response", "lines"),
     [
-        ({}, {"originalFile": OLD + UNSAVED}, ["1"]),
-        ({}, {"originalFile": NEW + OLD + UNSAVED}, []),
-        ({}, {"type": "create", "originalFile": None}, ["1", "3", "5"]),
-        ({"old_string": "Hi.", "new_string": NEW}, {}, ["1"]),
-        ({"edits": [{"old_string": "1", "new_string": "65"}, {"old_string": "65", "new_string": "70"}]}, "ok", ["1"]),
-        ({"old_string": "Read", "new_string": "See"}, {}, ["1", "5"]),
-        ({}, {}, ["1", "5"]),
+        ({"originalFile": OLD + UNSAVED}, ["1"]),
+        ({"originalFile": NEW + OLD + UNSAVED}, []),
+        ({"type": "create", "originalFile": None}, ["1", "3", "5"]),
+        ({}, ["1", "5"]),
     ],
 )
-def test_an_edit_brings_the_warnings_that_it_added(sandbox, hook, given, response, lines):
+def test_an_edit_brings_the_warnings_that_it_added(sandbox, hook, response, lines):
     sandbox.commit({"CLAUDE.md": OLD, "a.py": "A = 1\n"}).write({"CLAUDE.md": NEW + OLD + UNSAVED})
     event = edit(sandbox, "CLAUDE.md") | {"tool_response": response}
-    event["tool_input"] |= given
     status, said = hook(event)
     assert [line.split(":")[1] for line in said.splitlines() if line.startswith("CLAUDE.md")] == lines
     assert status == (2 if lines else 0)
@@ -174,6 +169,17 @@ def test_other_events_load_no_engine(sandbox):
         assert not [name for name in ("doc_check.engine", "doc_check.files", "mistune") if name in imports]
 
 
+def test_a_clean_edit_imports_no_more_of_the_program_than_a_check(sandbox):
+    def imported(*arguments, stdin=""):
+        sandbox.write({"CLAUDE.md": f"Fine, with {len(arguments)}.\n"})
+        done = sandbox.start("doc-check", *arguments, stdin=stdin, env={"PYTHONPROFILEIMPORTTIME": "1"})
+        names = (line.rpartition("|")[2].strip() for line in done.stderr.splitlines())
+        return {name for name in names if name.startswith("doc_check.") and "hook" not in name}
+
+    sandbox.commit({"CLAUDE.md": "Fine.\n"})
+    assert imported("hook", stdin=json.dumps(edit(sandbox, "CLAUDE.md"))) - imported() == set()
+
+
 @pytest.mark.parametrize(
     "event",
     [b"", b"\xff", b"[]", b"[" * 100_000, {}, {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": 1}],
@@ -225,8 +231,6 @@ def test_an_edit_outside_git(tmp_path, hook):
 
 
 def test_a_flood_is_cut_short(sandbox, hook):
-    _, said = hook(bash(sandbox.write({"CLAUDE.md": bullets(20, "- [a](gone{n}.md)")})))
-    assert (said.count("error["), "the other" in said) == (20, False)
     _, said = hook(bash(sandbox.write({"CLAUDE.md": bullets(50, "- [a](gone{n}.md)")})))
     assert (said.count("error["), "the other 30" in said) == (20, True)
 
@@ -236,9 +240,7 @@ def test_a_flood_is_cut_short(sandbox, hook):
     [
         ("git commit -m x", 2),
         ("git commit -m x b.py a.py", 2),
-        ("git add b.py && git commit -m x", 2),
         ("git commit -am x", 0),
-        ("git add CLAUDE.md && git commit -m x", 0),
         ("git commit -m one && git commit -am two", 2),
     ],
 )
@@ -255,51 +257,14 @@ def test_what_the_commit_leaves_out_neither_blocks_it_nor_saves_it(sandbox, hook
     assert hook(bash(sandbox, "git commit -am x"))[0] == 2
 
 
-@pytest.mark.parametrize(
-    "command", ["git mv src lib", "git rm -r src", "mv src lib; git add .", "rm -r src; git add -u"]
-)
+@pytest.mark.parametrize("command", ["git mv src lib", "rm -r src; git add -u"])
 def test_a_command_that_moves_code_and_commits_is_blocked(sandbox, hook, command):
     sandbox.commit({"CLAUDE.md": "[a](src/a.py)\n", "src/a.py": "A = 1\n"})
     status, said = hook(bash(sandbox, f"{command} && git commit -m x"))
-    assert (status, "Run that part alone first" in said) == (2, True)
+    assert (status, "before the commit on its own" in said) == (2, True)
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        "git add $(cat list) && git commit",
-        "git add typo CLAUDE.md; git commit",
-        "./commit.sh",
-        "git commit --mess abbreviated",
-        "git revert HEAD",
-        "git merge other",
-        "git add {1..3}.md && git commit",
-        "git mv $BOTH && git commit",
-        "find . -name a.py -delete; git commit -a",
-        "test -d nothing && cd ..; git commit",
-        "git add -p && git commit",
-        "git add -N . && git commit",
-        "git add ':(icase)a' && git commit",
-        "git ls-files -m | xargs git add; git commit",
-        "for f in *.md; do git add $f; done; git commit",
-        "git commit --pathspec-from-file=list",
-        "git stash pop && git commit",
-        "git reset HEAD~1 && git commit",
-        "git checkout other && git commit",
-        "git switch other && git commit",
-        "sed -i s/a/b/ CLAUDE.md && git commit -a",
-        "doc-check --fix && git commit -a",
-        "echo x >> CLAUDE.md && git commit -a",
-        "mv /elsewhere/a.md . && git add . && git commit",
-        "cd $SOMEWHERE && git commit",
-        "GIT_INDEX_FILE=other git commit",
-        "git --git-dir=other commit",
-        "echo git commit | sh",
-        "npm run commit",
-        "ssh host.invalid git commit",
-        "python -c \"import os; os.system('git commit')\"",
-    ],
-)
+@pytest.mark.parametrize("command", ["git add $(cat list) && git commit", "./commit.sh", "cd $SOMEWHERE && git commit"])
 def test_where_it_cannot_tell_it_says_so(sandbox, hook, command):
     status, said = hook(bash(sandbox.commit({"CLAUDE.md": "Fine.\n"}), command))
     assert (status, "cannot tell what this command commits" in said) == (1, True)
@@ -307,7 +272,7 @@ def test_where_it_cannot_tell_it_says_so(sandbox, hook, command):
 
 @pytest.mark.parametrize(
     ("command", "is_noted"),
-    [("npm test && git commit -a", True), ("./stage.sh; git commit", True), ("npm test && git commit", False)],
+    [("npm test && git commit -a", True), ("git status && git commit", False)],
 )
 def test_the_agent_learns_of_a_program_that_may_change_the_commit(sandbox, command, is_noted):
     sandbox.commit({"CLAUDE.md": "Fine.\n"})
@@ -346,16 +311,9 @@ def test_a_file_that_only_this_machine_ignores_is_missing_from_a_commit(sandbox,
     assert hook(bash(sandbox, "git add -f notes && git commit -am x")) == (0, "")
 
 
-def test_a_new_import_of_what_the_project_ignores_is_told_once(sandbox):
-    def told():
-        done = sandbox.run("doc-check", "hook", stdin=json.dumps(bash(sandbox)))
-        return done.returncode, "CLAUDE.md loads mine.md, which git ignores" in done.stdout
-
-    sandbox.commit({".gitignore": "mine.md\n", "mine.md": "Hi.\n", "CLAUDE.md": "Fine.\n"})
-    sandbox.write({"CLAUDE.md": "@mine.md\n"})
-    assert told() == (0, True)
-    sandbox.commit()
-    assert told() == (0, False)
+def test_an_import_of_what_the_project_ignores_blocks_nothing(sandbox, hook):
+    sandbox.write({".gitignore": "mine.md\n", "mine.md": "Hi.\n", "CLAUDE.md": "@mine.md\n"})
+    assert hook(bash(sandbox)) == (0, "")
 
 
 def test_an_unstaged_symlink_does_not_hide_the_staged_text(sandbox, hook):

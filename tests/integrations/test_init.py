@@ -10,12 +10,9 @@ from hypothesis import strategies as st
 
 from doc_check.core.errors import DocCheckError
 from doc_check.frontend.init import origin
-from doc_check.frontend.init.claude_settings import with_hook
+from doc_check.frontend.init.additions import with_hook, with_pre_commit
 from doc_check.frontend.init.origin import Origin, find_origin
-from doc_check.frontend.init.pre_commit import missing_hooks, with_entry
-from doc_check.frontend.init.starter import starter_config
-from doc_check.frontend.init.steps import hook_step, workflow_step
-from doc_check.frontend.init.workflow import new_workflow
+from doc_check.frontend.init.starter import new_workflow, starter_config
 from doc_check.search import SEARCH_HINT
 from integrations.clients import program
 from support import CHECKOUT
@@ -69,12 +66,11 @@ def test_a_configuration_in_pyproject_is_not_shadowed(sandbox):
 
 
 def test_the_configuration_fits_the_project_and_every_suggestion_works(sandbox):
-    names = "CLAUDE.md", 'my "[wiki]"/a.md', "tests/fixtures/a/AGENTS.md", ".claude/session/a.md"
+    names = "CLAUDE.md", "docs/a.md", 'my "[app]"/fixtures/a/AGENTS.md'
     text = starter_config(sandbox.write(dict.fromkeys(names, "Fine.\n")).project())
-    assert sandbox.write({".doc-check.toml": text}).project().corpus == [".claude/session/a.md", "CLAUDE.md"]
+    assert sandbox.write({".doc-check.toml": text}).project().corpus == ["CLAUDE.md"]
     project = sandbox.write({".doc-check.toml": re.sub(r"(?m)^#(?! )", "", text)}).project()
-    assert 'my "[wiki]"/a.md' in project.corpus
-    assert project.config.summary
+    assert project.corpus == ["CLAUDE.md", "docs/a.md"]
 
 
 JSON = st.recursive(
@@ -102,7 +98,9 @@ def test_settings_keep_their_style(sandbox):
         return b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode()
 
     old = json.dumps({"model": "한", "hooks": {"PreToolUse": []}}, indent=4, ensure_ascii=False)
-    data = hook_step(sandbox.write({".claude/settings.json": saved(old)}).project().repo).data
+    sandbox.write({".claude/settings.json": saved(old)}).run("doc-check", "init", "--hook")
+    data = sandbox.snapshot()[".claude/settings.json"]
+    assert data != saved(old)
     assert data == saved(json.dumps(json.loads(data), indent=4, ensure_ascii=False))
 
 
@@ -134,10 +132,9 @@ OTHER = {"type": "command", "command": "lint"}
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ([("Bash", [OTHER]), ("Bash", [OURS])], [("Bash", [OTHER]), ("Bash|PowerShell", [OURS])]),
+        ([("(", [OURS]), ("Ba.*", [OURS])], [("(", [OURS]), ("Ba.*", [OURS]), ("PowerShell", [OURS])]),
         ([("Bash", [OTHER, OURS])], [("Bash", [OTHER, OURS]), ("PowerShell", [OURS])]),
         ([("Bash", [OURS]), ("PowerShell", [OURS])], None),
-        ([("Ba.*", [OURS])], None),
     ],
 )
 def test_an_old_entry_gains_powershell(old, new):
@@ -177,10 +174,10 @@ def test_the_search_line_and_the_record_of_reads_are_added_once(sandbox):
 
 def test_the_gate_is_wired_into_pre_commit_and_the_workflow():
     older = f"repos:\n- repo: {URL}\n  rev: v1\n  hooks:\n    - id: doc-check\n"
-    added = yaml.safe_load(with_entry(older, Origin(URL, "v2")))["repos"][1]
+    added = yaml.safe_load(with_pre_commit(older, lambda: Origin(URL, "v2")))["repos"][1]
     assert (added["rev"], added["hooks"]) == ("v2", [{"id": "doc-check-affected"}])
     offered = yaml.safe_load((CHECKOUT / ".pre-commit-hooks.yaml").read_text())
-    for hooks in offered, yaml.safe_load(with_entry("", None))["repos"][0]["hooks"]:
+    for hooks in offered, yaml.safe_load(with_pre_commit("", lambda: None))["repos"][0]["hooks"]:
         assert (hooks[1]["id"], hooks[1]["entry"]) == ("doc-check-affected", "doc-check affected --check")
     for url in URL, "https://github.com/a/b":
         gate = yaml.safe_load(new_workflow(Origin(url, "v2")))["jobs"]["doc-check"]["steps"][-1]
@@ -189,8 +186,13 @@ def test_the_gate_is_wired_into_pre_commit_and_the_workflow():
 
 @pytest.mark.parametrize("data", [b"{,}", b"[]", b'{"hooks": []}', b'{"hooks": {"PreToolUse": {}}}', b"\xff\xfe{\0"])
 def test_bad_settings_are_refused(sandbox, data):
-    with pytest.raises(DocCheckError, match=r"^\.claude/settings\.json: "):
-        hook_step(sandbox.write({".claude/settings.json": data}).project().repo)
+    done = sandbox.write({".claude/settings.json": data}).run("doc-check", "init", "--hook")
+    assert (done.returncode, ".claude/settings.json: " in done.stderr) == (2, True)
+
+
+def test_settings_that_no_addition_can_mend_are_refused_with_the_entry():
+    with pytest.raises(DocCheckError, match=r"by hand.*doc-check hook"):
+        with_hook(r'{"\u0068ooks": {}, "a": {"hooks": {}}}')
 
 
 def test_nothing_is_written_through_a_link_to_outside(sandbox, tmp_path):
@@ -200,7 +202,7 @@ def test_nothing_is_written_through_a_link_to_outside(sandbox, tmp_path):
     assert os.listdir(tmp_path / "outside") == []
 
 
-@pytest.mark.parametrize("source", [None, Origin(URL, "1.0"), Origin("/my: clone", "abc")])
+@pytest.mark.parametrize("source", [None, Origin(URL, "1.0")])
 @pytest.mark.parametrize(
     "old",
     [
@@ -210,28 +212,26 @@ def test_nothing_is_written_through_a_link_to_outside(sandbox, tmp_path):
         "repos:\n",
         "repos:  # none\nci: {}\n",
         "repos: []  # none\nci: {}\n",
-        "repos: [{repo: meta, hooks: [{id: identity}]},]\n",
         "repos:\n" + item("- ").rstrip(),
         "---\n# 한글\nrepos:\n" + item("-   ") + "\n# About CI\nci:\n  skip: [other]\n...\n",
-        ("repos: &all\n" + item("    - ") + "ci: {}\n").replace("\n", "\r\n"),
+        "repos: &all\n" + item("    - ") + "ci: {}\n",
         "repos:\n  - repo: local\n    hooks:\n      - id: a\n        exclude: |\n          a\n          # b\nci: {}\n",
     ],
 )
 def test_pre_commit_only_gains_the_entry(old, source):
-    new = with_entry(old, source)
+    new = with_pre_commit(old, lambda: source)
     assert only_added_to(old.replace(" []", ""), new)
-    assert ("\r" in old) == ("\n" not in new.replace("\r\n", ""))
-    assert (missing_hooks(old), missing_hooks(new)) == (["doc-check", "doc-check-affected"], [])
+    assert with_pre_commit(new, lambda: source) == new
     before, after = yaml.safe_load(old) or {}, yaml.safe_load(new)
     added = after["repos"].pop()
     assert (added["repo"], added.get("rev")) == (source or ("local", None))
     assert after == before | {"repos": before.get("repos") or []}
 
 
-@pytest.mark.parametrize("old", ["- a\n", "repos: text\n", "repos: {a: b}\n", "{ci: {}}\n"])
+@pytest.mark.parametrize("old", ["- a\n", "repos: text\n", "repos: [{repo: meta}]\n", "{ci: {}}\n"])
 def test_a_layout_that_cannot_take_the_entry_is_refused_with_the_entry(old):
     with pytest.raises(DocCheckError, match="id: doc-check"):
-        with_entry(old, None)
+        with_pre_commit(old, lambda: None)
 
 
 @pytest.mark.parametrize(
@@ -240,8 +240,8 @@ def test_a_layout_that_cannot_take_the_entry_is_refused_with_the_entry(old):
 )
 def test_a_workflow_that_runs_us_already_is_enough(sandbox, step, ours):
     sandbox.write({".github/workflows/ci.yaml": f"jobs:\n  doc-check:\n    steps:\n      {step}\n"})
-    planned = workflow_step(sandbox.project().repo, URL, "v1")
-    assert (planned.data is None, "`fetch-depth: 0`" in planned.advice) == (ours, ours)
+    said = sandbox.run("doc-check", "init", "--workflow", "--source", URL, "--rev", "v1").stdout
+    assert (".github/workflows/doc-check.yml" not in sandbox.snapshot(), "`fetch-depth: 0`" in said) == (ours, ours)
 
 
 def test_the_origin_is_the_one_installed_from_with_no_secret(monkeypatch):
@@ -259,7 +259,6 @@ def test_a_clone_lends_its_remote_only_once_its_commit_is_there(sandbox, monkeyp
     sandbox.git("update-ref", "refs/remotes/origin/main", "HEAD")
     head = sandbox.git("rev-parse", "HEAD").strip()
     assert find_origin(None, None) == (URL, head)
-    assert find_origin(str(sandbox.root), None) == (str(sandbox.root), head)
 
 
 @pytest.mark.parametrize(
@@ -267,9 +266,9 @@ def test_a_clone_lends_its_remote_only_once_its_commit_is_there(sandbox, monkeyp
     [
         (None, None, "add --source"),
         (URL, None, "add --rev"),
-        (URL, "v1'; ls", "not a tag"),
-        (URL + "${{ github.token }}", "v1", "neither"),
-        ("doc-check", "v1", "neither"),
+        (URL, "v1'; ls", "add --rev"),
+        (URL + "${{ github.token }}", "v1", "not a git URL"),
+        ("doc-check", "v1", "not a git URL"),
     ],
 )
 def test_no_origin_is_invented(monkeypatch, source, revision, cause):
@@ -280,7 +279,6 @@ def test_no_origin_is_invented(monkeypatch, source, revision, cause):
 
 def test_what_goes_wrong_around_a_set_up_is_said(sandbox, monkeypatch):
     assert "go with --workflow" in sandbox.run("doc-check", "init", "--rev", "v1").stderr
-    assert "not the top of a git clone" in sandbox.run("doc-check", "init", "--workflow", "--source", "..").stderr
     sandbox.write({"CLAUDE.md": "Fine.\n", ".doc-check.toml": 'baseline = "gone.json"\n'})
     monkeypatch.setattr("shutil.which", lambda name: None)
     done = sandbox.run("doc-check", "init", "--hook")

@@ -1,10 +1,10 @@
 """The server over its real transport, and the parts behind it."""
 
 import io
-import json
 import os
 import signal
 import sys
+import threading
 
 import pytest
 from lsprotocol.types import ErrorCodes, Position, Range
@@ -14,9 +14,9 @@ from doc_check.claims.judge import Judge
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Edit, Span
 from doc_check.files.location import locate
-from doc_check.frontend.lsp.answers import BufferAnswers
-from doc_check.frontend.lsp.places import Places
-from doc_check.frontend.lsp.protocol import serve
+from doc_check.frontend.cli.server import BoundedInput
+from doc_check.frontend.lsp.answers import Answers
+from doc_check.frontend.lsp.server import Server
 from doc_check.frontend.lsp.workspace import Buffer, Workspace
 from integrations.clients import program, with_rename
 from integrations.lsp_client import Client
@@ -30,18 +30,24 @@ def codes(diagnostics):
 
 
 def editing(sandbox, path, text=None, encoding="utf-16"):
-    """A refreshed workspace with one open file, and its answers."""
+    """A refreshed workspace with one open file, and what answers for it."""
     workspace = Workspace(locate(str(sandbox.root)))
     buffer = Buffer((sandbox.root / path).as_uri(), path, sandbox.read(path) if text is None else text, 1, text is None)
     workspace.buffers[buffer.uri] = buffer
     workspace.refresh()
-    return workspace, BufferAnswers(workspace, buffer, PositionCodec(encoding))
+    return workspace, Answers(workspace, PositionCodec(encoding), buffer)
+
+
+def diagnostics(sandbox, text=None):
+    workspace, answers = editing(sandbox, "CLAUDE.md", text)
+    return list(map(answers.diagnostic, workspace.findings["CLAUDE.md"]))
 
 
 def test_the_life_of_a_document(sandbox, tmp_path):
     name = ".claude/a b#한.md"
     sandbox.commit({name: "Fine.\n", "README.md": DEAD})
     other = Sandbox(tmp_path / "other").commit({"AGENTS.md": DEAD})
+    os.symlink("AGENTS.md", other.root / "CLAUDE.md")
     with Client(program("doc-check"), sandbox.root) as client:
         assert client.capabilities["positionEncoding"] == "utf-16"
         scratch = {"uri": "untitled:1", "languageId": "markdown", "version": 0, "text": DEAD}
@@ -52,17 +58,20 @@ def test_the_life_of_a_document(sandbox, tmp_path):
         assert codes(client.diagnostics(name, client.change(name, DEAD))) == ["broken-reference"]
         sandbox.write({name: DEAD})
         client.send("didSave", name)
-        assert codes(client.diagnostics(name)) == ["broken-reference"]
         client.send("didClose", name)
         assert client.diagnostics(name) == []
-        client.open(other.root / "AGENTS.md")
-        assert codes(client.diagnostics(other.root / "AGENTS.md")) == ["broken-reference"]
+        client.open(other.root / "CLAUDE.md")
+        assert codes(client.diagnostics(other.root / "CLAUDE.md")) == ["broken-reference"]
         assert client.ask("definition", "README.md", position={"line": 99, "character": 99}) == []
+        assert client.response("textDocument/definition", {})["error"]["code"] == ErrorCodes.InvalidParams
         client.request("shutdown")
+        client.open(name, DEAD)
+        for method in "shutdown", "other/method":
+            assert client.response(method)["error"]["code"] == ErrorCodes.InvalidRequest
         client.notify("exit")
         assert client.process.wait(60) == 0
-    spoken_of = {message["params"]["uri"] for message in client.seen if "params" in message}
-    assert spoken_of == {client.uri(name), client.uri(other.root / "AGENTS.md")}
+    spoken_of = {message["params"]["uri"] for message in client.seen if "uri" in message.get("params", {})}
+    assert spoken_of == {client.uri(name), client.uri(other.root / "CLAUDE.md")}
 
 
 def test_outside_git_the_workspace_is_the_root_and_a_lost_editor_ends_the_server(tmp_path):
@@ -90,21 +99,28 @@ def test_outside_git_the_workspace_is_the_root_and_a_lost_editor_ends_the_server
 def test_columns(sandbox, before, encoding, start):
     text = f"{before}`src/old.py` and `src/app.py`\n"
     with_rename(sandbox, {"src/app.py": "", "CLAUDE.md": text.encode(errors="replace")})
-    _, answers = editing(sandbox, "CLAUDE.md", text, encoding)
+    workspace, answers = editing(sandbox, "CLAUDE.md", text, encoding)
     line, column = start
     place = Range(Position(line, column), Position(line, column + len("src/old.py")))
-    assert [each.range for each in answers.diagnostics()] == [place]
-    (fix,) = answers.actions(place, ["quickfix"])
+    assert [answers.diagnostic(each).range for each in workspace.findings["CLAUDE.md"]] == [place]
+    (fix,) = answers.actions("CLAUDE.md", place, ["quickfix"])
     assert [(edit.range, edit.new_text) for edits in fix.edit.changes.values() for edit in edits] == [
         (place, "src/new.py")
     ]
-    assert [len(list(answers.definitions(Position(line, column + at)))) for at in (15, 16, 27, 28)] == [0, 1, 1, 0]
+    assert [len(list(answers.definitions("CLAUDE.md", Position(line, column + at)))) for at in (15, 16, 27, 28)] == [
+        0,
+        1,
+        1,
+        0,
+    ]
 
 
 def test_fixes_are_offered_on_their_line_only_and_never_guessed(sandbox):
     with_rename(sandbox, {"CLAUDE.md": f"`src/old.py`\n\n{DEAD}\n[code](src/old.py)\n"})
     _, answers = editing(sandbox, "CLAUDE.md")
-    on_line = [list(answers.actions(Range(Position(line, 0), Position(line, 0)), ["quickfix"])) for line in (0, 2)]
+    on_line = [
+        list(answers.actions("CLAUDE.md", Range(Position(line, 0), Position(line, 0)), ["quickfix"])) for line in (0, 2)
+    ]
     assert [[len(*fix.edit.changes.values()) for fix in fixes] for fixes in on_line] == [[1, 2], []]
 
 
@@ -113,7 +129,7 @@ def test_fixes_are_offered_on_their_line_only_and_never_guessed(sandbox):
     [
         ("See `src/app.py:|7`.", ["src/app.py:7"]),
         ('See `docs/a.md` "Se|cond".', ["docs/a.md:3"]),
-        ("See [the te|xt][a].\n\n[a]: docs/a.md#second", ["docs/a.md:3"]),
+        ("See [the te|xt](docs/a.md#second).", ["docs/a.md:3"]),
         ("[do|wn](#end)\n\n## End", ["CLAUDE.md:3"]),
         ("[lo|st](docs/a.md#lost)", ["docs/a.md:1"]),
         ("See `do|cs/`.", ["docs/README.md:1"]),
@@ -128,7 +144,7 @@ def test_definitions(sandbox, text, expected):
     sandbox.write({"src/app.py": CODE, "lib/app.py": "", "docs/a.md": "# First\n\n## Second\n", "docs/README.md": ""})
     (sandbox.root.parent / "outside.md").write_text("")
     _, answers = editing(sandbox, "CLAUDE.md", text.replace("|", ""))
-    found = answers.definitions(Position(0, text.index("|")))
+    found = answers.definitions("CLAUDE.md", Position(0, text.index("|")))
     root = sandbox.root.as_uri()
     assert [f"{each.uri.removeprefix(root + '/')}:{each.range.start.line + 1}" for each in found] == expected
 
@@ -140,7 +156,6 @@ def test_an_idle_buffer_does_not_hide_that_its_file_was_deleted(sandbox):
     workspace.refresh()
     assert workspace.findings == {"CLAUDE.md": [], ".claude/a.md": []}
     sandbox.write({".claude/a.md": None})
-    workspace.notice([".claude/a.md"])
     workspace.refresh()
     assert {path: len(found) for path, found in workspace.findings.items()} == {"CLAUDE.md": 1}
 
@@ -165,19 +180,17 @@ def test_opening_an_ignored_file_does_not_add_it_to_the_corpus(sandbox, path, ch
 def test_the_baseline_hides_known_findings(sandbox):
     sandbox.write({"CLAUDE.md": DEAD}).run("doc-check", "--write-baseline", "known.json")
     sandbox.write({".doc-check.toml": 'baseline = "known.json"\n'})
-    _, answers = editing(sandbox, "CLAUDE.md", f"[new](new.md)\n{DEAD}")
-    assert [each.range.start.line for each in answers.diagnostics()] == [0]
+    assert [each.range.start.line for each in diagnostics(sandbox, f"[new](new.md)\n{DEAD}")] == [0]
 
 
 def test_a_file_that_cannot_be_checked_is_not_shown_as_clean(sandbox):
-    _, answers = editing(sandbox, "CLAUDE.md", "x" * (5 << 20))
-    assert [each.code for each in answers.diagnostics()] == ["not-checked"]
+    assert [each.code for each in diagnostics(sandbox, "x" * (5 << 20))] == ["not-checked"]
 
 
 def test_a_bad_configuration_at_the_start_marks_agent_files_only(sandbox):
     sandbox.write({".doc-check.toml": "= 1\n", "CLAUDE.md": "Fine.\n", "README.md": "Fine.\n"})
     assert editing(sandbox, "README.md")[0].findings == {}
-    (shown,) = editing(sandbox, "CLAUDE.md")[1].diagnostics()
+    (shown,) = diagnostics(sandbox)
     assert ".doc-check.toml: not valid TOML" in shown.message
 
 
@@ -185,17 +198,9 @@ def test_a_commit_is_noticed(sandbox):
     sandbox.commit({"CLAUDE.md": "`src/a.py`\n", "src/a.py": CODE}).write({"src/a.py": None})
     workspace, _ = editing(sandbox, "CLAUDE.md")
     sandbox.commit()
-    workspace.notice([".git"])
+    workspace.notice({".git"})
     workspace.refresh()
     assert sandbox.git("rev-parse", "HEAD")[:7] in workspace.findings["CLAUDE.md"][0].message
-
-
-def test_a_symlink_is_answered_under_the_name_that_was_opened(sandbox):
-    sandbox.write({"AGENTS.md": "Fine.\n"})
-    os.symlink("AGENTS.md", sandbox.root / "CLAUDE.md")
-    with Client(program("doc-check"), sandbox.root) as client:
-        client.open("CLAUDE.md", DEAD)
-        assert codes(client.diagnostics("CLAUDE.md")) == ["broken-reference"]
 
 
 def test_a_bad_message_is_answered_and_ctrl_c_stops_the_server(sandbox, capfd):
@@ -208,25 +213,20 @@ def test_a_bad_message_is_answered_and_ctrl_c_stops_the_server(sandbox, capfd):
     assert capfd.readouterr().err == ""
 
 
-def test_a_save_keeps_the_snapshot_and_any_other_change_drops_it(sandbox):
+def test_a_save_is_told_from_any_other_change(sandbox):
     workspace, _ = editing(sandbox.commit({"CLAUDE.md": "Fine.\n", "src/a.py": ""}), "CLAUDE.md")
-
-    def is_kept(changes, *noticed):
-        earlier = workspace.project
-        sandbox.write(changes)
-        workspace.notice(noticed)
-        workspace.refresh()
-        return workspace.project is earlier
-
-    assert is_kept({"CLAUDE.md": "Fine.\n"}, "CLAUDE.md", "CLAUDE.md.tmp")
-    assert not is_kept({"b.py": ""}, "b.py")
-    assert not is_kept({"src/a.py": None}, "src")
+    sandbox.write({"b.py": "", "src/a.py": None})
+    workspace.watcher = threading.current_thread()
+    for path, is_stale in ("CLAUDE.md", False), ("CLAUDE.md.tmp", False), ("b.py", True), ("src", True):
+        workspace.is_stale = False
+        workspace.notice({path})
+        assert workspace.is_stale == is_stale
 
 
 def test_a_bug_of_ours_is_shown_and_the_next_check_goes_on(sandbox, monkeypatch):
     monkeypatch.setattr("doc_check.engine.checker.Checker.report", lambda *arguments, **options: 1 / 0)
-    workspace, answers = editing(sandbox.write({"CLAUDE.md": "Fine.\n"}), "CLAUDE.md")
-    assert ["ZeroDivisionError" in each.message for each in answers.diagnostics()] == [True]
+    workspace, _ = editing(sandbox.write({"CLAUDE.md": "Fine.\n"}), "CLAUDE.md")
+    assert ["ZeroDivisionError" in each.message for each in workspace.findings["CLAUDE.md"]] == [True]
     monkeypatch.undo()
     workspace.refresh()
     assert (workspace.fault, workspace.findings) == ("", {"CLAUDE.md": []})
@@ -244,26 +244,6 @@ def test_when_the_watch_fails_a_save_reads_the_disk_again(sandbox):
         assert codes(client.diagnostics("CLAUDE.md")) == ["broken-reference"]
 
 
-def test_each_request_gets_an_answer_even_when_it_is_bad_or_late(sandbox):
-    place = {"textDocument": {"uri": "untitled:1"}, "position": {"line": 0, "character": 0}}
-    with Client(program("doc-check"), sandbox.root) as client:
-        assert client.response("textDocument/definition", {})["error"]["code"] == ErrorCodes.InvalidParams
-        client.request("shutdown")
-        client.open("CLAUDE.md", DEAD)
-        for method, params in ("textDocument/definition", place), ("shutdown", None), ("other/method", None):
-            assert client.response(method, params)["error"]["code"] == ErrorCodes.InvalidRequest
-        client.notify("exit")
-        assert client.process.wait(60) == 0
-    assert "textDocument/publishDiagnostics" not in [message.get("method") for message in client.seen]
-
-
-def test_a_request_before_initialize_is_refused():
-    body = b'{"jsonrpc": "2.0", "id": 1, "method": "shutdown"}'
-    said = io.BytesIO()
-    assert not serve(io.BytesIO(b"Content-Length: %d\r\n\r\n%b" % (len(body), body)), said)
-    assert json.loads(said.getvalue().split(b"\r\n")[-1])["error"]["code"] == ErrorCodes.ServerNotInitialized
-
-
 @pytest.mark.parametrize(
     ("start", "filling", "cause"),
     [
@@ -275,18 +255,17 @@ def test_a_request_before_initialize_is_refused():
 def test_endless_input_is_refused_before_it_is_read(start, filling, cause):
     stream = io.BytesIO(start + filling * 100_000)
     with pytest.raises(DocCheckError, match=cause):
-        serve(stream, io.BytesIO())
+        Server().serve(BoundedInput(stream), io.BytesIO())
     assert stream.tell() < 20_000
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_edits_keep_the_line_ending_and_never_overlap(sandbox, ending):
-    workspace, _ = editing(sandbox, "CLAUDE.md", f"abcdef{ending}")
-    places = Places(workspace, PositionCodec())
+    _, answers = editing(sandbox, "CLAUDE.md", f"abcdef{ending}")
     spans = Span(1, 3, 1, 5), Span(1, 1, 1, 4), Span(1, 4, 1, 6)
 
     def made(*spans):
-        [edits] = places.workspace_edit(Edit("CLAUDE.md", span, "x\n") for span in spans).changes.values()
+        [edits] = answers.edit(Edit("CLAUDE.md", span, "x\n") for span in spans).changes.values()
         return [(str(edit.range), edit.new_text) for edit in edits]
 
     assert made(*spans) == [("0:0-0:3", f"x{ending}"), ("0:3-0:5", f"x{ending}")]

@@ -1,12 +1,9 @@
 """What the server does beyond diagnostics: fixes on save, edits for a rename, and the size at launch."""
 
-import os
-
 import pytest
 
 from doc_check.edit.writer.splice import edited
-from doc_check.frontend.lsp.places import path_of
-from doc_check.frontend.lsp.renames import rename_edits
+from doc_check.frontend.lsp.references import rename_edits
 from integrations.clients import program, with_rename
 from integrations.lsp_client import Client
 from support import CODE
@@ -71,18 +68,25 @@ def test_a_rename_is_answered_with_no_note_open(sandbox, tmp_path):
         assert rename("src/main.py") is None
 
 
-@pytest.mark.parametrize(
-    ("only", "kinds"),
-    [(["source.fixAll"], ["source.fixAll.docCheck"]), (["source.fixAll.ruff", "source.fix"], []), (None, [])],
-)
-def test_all_fixes_are_offered_for_a_save(sandbox, only, kinds):
-    with_rename(sandbox, {"CLAUDE.md": "# Shop\n\n[a](src/old.py) [b](src/old.py)\n"})
+def test_all_fixes_are_offered_for_a_save(sandbox):
+    with_rename(sandbox, {"CLAUDE.md": "# Shop\n\n[a](src/old.py) [b](src/old.py)\n", "web/AGENTS.md": "Use spaces.\n"})
     with Client(program("doc-check"), sandbox.root) as client:
+
+        def actions(path, only):
+            context = {"diagnostics": [], "only": only}
+            return client.ask("codeAction", path, range={"start": START, "end": START}, context=context)
+
         client.open("CLAUDE.md")
-        context = {"diagnostics": [], "only": only}
-        actions = client.ask("codeAction", "CLAUDE.md", range={"start": START, "end": START}, context=context)
-    assert [action["kind"] for action in actions] == kinds
-    assert [len(action["edit"]["changes"][client.uri("CLAUDE.md")]) for action in actions] == [2] * len(kinds)
+        [action] = actions("CLAUDE.md", ["source.fixAll"])
+        assert (action["kind"], len(action["edit"]["changes"][client.uri("CLAUDE.md")])) == (
+            "source.fixAll.docCheck",
+            2,
+        )
+        assert actions("CLAUDE.md", ["source.fixAll.ruff", "source.fix"]) == actions("CLAUDE.md", None) == []
+        # A fix that makes another file is left to the command line.
+        assert "web/CLAUDE.md" in sandbox.fixes()
+        client.open("web/AGENTS.md")
+        assert actions("web/AGENTS.md", ["quickfix", "source.fixAll"]) == []
 
 
 def test_the_size_at_launch_counts_unsaved_text(sandbox):
@@ -99,15 +103,6 @@ def test_the_size_at_launch_counts_unsaved_text(sandbox):
         assert client.request("docCheck/launchSize", {"uri": "untitled:1"}) is None
 
 
-@pytest.mark.skipif(os.name == "nt", reason="there another host's file is a path")
-@pytest.mark.parametrize(
-    ("uri", "path"),
-    [("file://localhost/a/b%20c.md", "/a/b c.md"), ("file://host/a.md", ""), ("file://[/a", ""), ("git:/a", "")],
-)
-def test_only_a_uri_of_this_machine_names_a_file(uri, path):
-    assert path_of(uri) == path
-
-
 def test_a_repository_that_git_cannot_read_is_not_shown_as_clean(sandbox):
     sandbox.commit({"CLAUDE.md": "Fine.\n"}).write({".git/config": "[broken"})
     with Client(program("doc-check"), sandbox.root) as client:
@@ -116,39 +111,23 @@ def test_a_repository_that_git_cannot_read_is_not_shown_as_clean(sandbox):
     assert (shown["code"], "bad config" in shown["message"]) == ("not-checked", True)
 
 
-def test_a_change_that_the_editor_reports_renews_the_diagnostics(sandbox):
-    sandbox.commit({"CLAUDE.md": "[a](build/a.txt)\n", "build/a.txt": "A.\n"})
+def test_a_change_on_the_disk_renews_the_diagnostics(sandbox):
+    sandbox.commit({"CLAUDE.md": "[a](src/a.txt)\n", "src/a.txt": "A.\n"})
     with Client(program("doc-check"), sandbox.root) as client:
         client.open("CLAUDE.md")
         assert client.diagnostics("CLAUDE.md") == []
-        sandbox.write({"build/a.txt": None})
-        changes = [{"uri": uri, "type": 3} for uri in ("untitled:1", client.uri("build/a.txt"))]
-        client.notify("workspace/didChangeWatchedFiles", {"changes": changes})
+        sandbox.write({"src/a.txt": None})
         assert [each["code"] for each in client.diagnostics("CLAUDE.md")] == ["broken-reference"]
         sandbox.write({".doc-check.toml": "= 1\n"})
         shown = client.wait(lambda message: message.get("method") == "window/showMessage")
         assert ".doc-check.toml" in shown["params"]["message"]
+        # What is not open, is no file, or lies in a faulty project gets an empty answer.
         assert client.request("docCheck/launchSize", {"uri": sandbox.root.as_uri()}) is None
-
-
-def test_a_fix_that_makes_another_file_is_left_to_the_command_line(sandbox):
-    sandbox.commit({"CLAUDE.md": "Use tabs.\n", "web/AGENTS.md": "Use spaces here.\n"})
-    assert list(sandbox.fixes()) == ["web/CLAUDE.md"]
-    with Client(program("doc-check"), sandbox.root) as client:
-        client.open("web/AGENTS.md")
-        assert [each["code"] for each in client.diagnostics("web/AGENTS.md")] == ["unloaded-file"]
-        context = {"diagnostics": [], "only": ["quickfix", "source.fixAll"]}
-        assert client.ask("codeAction", "web/AGENTS.md", range={"start": START, "end": START}, context=context) == []
-
-
-def test_requests_about_what_is_not_open_or_is_no_file_get_empty_answers(sandbox):
-    sandbox.commit({"CLAUDE.md": "Fine.\n", ".doc-check.toml": "= 1\n"})
-    with Client(program("doc-check"), sandbox.root) as client:
-        client.change("CLAUDE.md", "Other.\n")
+        client.change("AGENTS.md", "Other.\n")
         for event in "didSave", "didClose":
-            client.send(event, "CLAUDE.md")
+            client.send(event, "AGENTS.md")
         place = {"start": START, "end": START}
-        assert client.ask("codeAction", "CLAUDE.md", range=place, context={"diagnostics": []}) == []
+        assert client.ask("codeAction", "AGENTS.md", range=place, context={"diagnostics": []}) == []
         for old in "untitled:1", client.uri("CLAUDE.md"):
             files = [{"oldUri": old, "newUri": client.uri("AGENTS.md")}]
             assert client.request("workspace/willRenameFiles", {"files": files}) is None

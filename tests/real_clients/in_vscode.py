@@ -124,7 +124,7 @@ def test_a_session_with_the_program_of_the_project(sandbox, editor):
         window.click_on(3, 14)
         expect(window.page.locator(".lightBulbWidget")).to_be_visible()
         window.page.keyboard.press("Control+.")
-        expect(window.page.locator(".action-widget").first).to_contain_text("Change to")
+        expect(window.page.locator(".action-widget").first).to_contain_text("Fix:")
         window.screenshot("quick-fix")
         window.page.keyboard.press("Enter")
         expect(window.text).to_contain_text("src/new.py")

@@ -1,7 +1,6 @@
 """Wait for changes on disk that can alter a verdict."""
 
 import os
-import re
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,7 +14,7 @@ from doc_check.files.location import STATE_FOLDER, Location
 
 GIT_STATE = ".git"  # stands for a change of HEAD or the index
 _GIT_FILES = ("HEAD", "index", "logs/HEAD", "info/exclude", "shallow")
-_NOISE = re.compile(rf"(?:^|/)(?:\.git|node_modules|site-packages|__pycache__|{re.escape(STATE_FOLDER)})(?:/|\Z)")
+_NOISE = {".git", "node_modules", "site-packages", "__pycache__", STATE_FOLDER}
 _LITTER = (".doc-check-tmp", ".swp", ".swx", "~", ".log")
 _IDLE_MS = 100
 
@@ -43,9 +42,10 @@ def changes_in(location: Location, stop: threading.Event | None = None) -> Itera
 
 
 def _relevant(location: Location, absolutes: set[str]) -> set[str]:
-    inside = (location.inside(absolute) for absolute in absolutes)
-    changed = {path for path in inside if path and not _NOISE.search(path) and not path.endswith(_LITTER)}
-    changed = {path for path in changed if not _is_in_nested_work_tree(location, path)}
+    changed = set()
+    for path in filter(None, map(location.inside, absolutes)):
+        if _NOISE.isdisjoint(path.split("/")) and not path.endswith(_LITTER):
+            changed.add(path)
     if git := location.git:
         # The agent loads its own files even when git ignores them.
         others = [path for path in changed if not paths.is_markdown(path) and ".claude" not in path.split("/")]
@@ -54,7 +54,3 @@ def _relevant(location: Location, absolutes: set[str]) -> set[str]:
         if any(os.path.normpath(f"{git.directory}/{name}") in absolutes for name in _GIT_FILES):
             changed.add(GIT_STATE)
     return changed
-
-
-def _is_in_nested_work_tree(location: Location, path: str) -> bool:
-    return any(os.path.lexists(f"{location.root}/{folder}/.git") for folder in paths.lineage(paths.parent(path))[:-1])

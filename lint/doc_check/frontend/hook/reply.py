@@ -3,15 +3,14 @@
 import json
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 
-from doc_check.core.boundary import complain
 from doc_check.core.findings import Finding
 from doc_check.core.kinds import is_mounted
-from doc_check.core.terminal import plain
+from doc_check.core.terminal import complain
 from doc_check.core.text import printable
 from doc_check.files.location import Location
-from doc_check.frontend.report.concise import headline
 
 _MOST_SHOWN = 20  # all of it lands in the agent's context
 
@@ -24,20 +23,18 @@ class HookReply:
         self.notes: list[str] = []  # for the agent, when there is no objection
 
     def list_findings(self, findings: Sequence[Finding], location: Location, lister: str, fixer: str) -> None:
-        folder = location.inside(self._cwd)
         for finding in findings[:_MOST_SHOWN]:
-            if folder is None or is_mounted(finding.path):
-                pieces = headline(finding._replace(path=location.absolute(finding.path)), "")
-            else:
-                pieces = headline(finding, folder)
-            self.objections.append(plain(pieces).rstrip())
+            file = location.absolute(finding.path)
+            if location.inside(self._cwd) is not None and not is_mounted(finding.path):
+                file = os.path.relpath(file, self._cwd).replace(os.sep, "/")
+            place = f"{file}:{finding.span.line}:{finding.span.column}"
+            self.objections.append(f"{place}: {finding.severity}[{finding.rule}] {finding.message}")
             if finding.cure:
                 self.objections.append(f"  {finding.cure}")
         if len(findings) > _MOST_SHOWN:
             self.objections.append(f"`{lister}` lists the other {len(findings) - _MOST_SHOWN}.")
-        fixable = [finding for finding in findings if finding.edits]
-        if fixable:
-            self.objections.append(f"`{fixer} --fix` mends {len(fixable)} of them.")
+        if fixable := sum(bool(finding.edits) for finding in findings):
+            self.objections.append(f"`{fixer} --fix` mends {fixable} of them.")
 
     def send(self) -> int:
         for line in self.objections:
@@ -57,3 +54,8 @@ class HookReply:
 
 def _signed(messages: list[str]) -> str:
     return "\n".join(f"doc-check: {printable(message)}" for message in dict.fromkeys(messages))
+
+
+def advised(command: str, options: Namespace) -> str:
+    """For the agent to run on the same documents."""
+    return f"{command} --all" if options.all else command

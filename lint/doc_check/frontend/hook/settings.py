@@ -1,88 +1,76 @@
-"""The hook's options, on its own command line and in Claude Code's settings."""
+"""Our hook in Claude Code's settings, and when the plug-in's hook gives way to it."""
 
-import argparse
 import os
 import re
 import shlex
-from typing import TYPE_CHECKING, NoReturn
+from argparse import Namespace
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
-from doc_check.core.errors import DocCheckError
+from doc_check.engine.checker import CheckOptions
+from doc_check.files.location import Location, locate
+from doc_check.frontend.hook.events import Event, parse_options
+from doc_check.loading.settings import LOCAL_SETTINGS, PROJECT_SETTINGS, parse_settings
+from doc_check.project.project import Project
 
-if TYPE_CHECKING:
-    from doc_check.engine.checker import CheckOptions
-    from doc_check.files.location import Location
-
-PLAIN_MATCHER = re.compile(r"[\w|]+")  # a list of tools; any other is a pattern
-_OUR_COMMAND = re.compile(r"""\bdoc-check(?:\.exe)?["']*\s+hook\b([^;&|<>]*)""")
-
-
-class HookSettings(argparse.Namespace):
-    all: bool
-    config: str | None
-    baseline: str | None
-    require_audit: bool
-    record_reads: bool
-
-    def check_options(self, location: "Location") -> "CheckOptions":
-        """File names start at the project's root, because the agent's working directory wanders."""
-        from doc_check.engine.checker import CheckOptions
-
-        config, baseline = (file and os.path.join(location.root, file) for file in (self.config, self.baseline))
-        return CheckOptions(config, baseline)
-
-    def command(self, name: str) -> str:
-        """For the agent to run on the same documents."""
-        return f"{name} --all" if self.all else name
+_OUR_COMMAND = r"""\bdoc-check(?:\.exe)?["']*\s+hook\b([^;&|<>]*)"""
 
 
-class _HookParser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise DocCheckError(f"hook: {message}")  # argparse would exit 2, and so block every tool call
+def our_hook(settings: Any, event: str, tool: str) -> tuple[dict[str, Any], list[str]] | None:
+    """The entry that runs `doc-check hook` for this tool, and the arguments that it passes."""
+    for group in _list_in(settings.get("hooks") if isinstance(settings, dict) else None, event):
+        for hook in _list_in(group, "hooks"):
+            with suppress(KeyError, TypeError, re.error):  # Claude Code cannot use such an entry either
+                found = re.search(_OUR_COMMAND, f"{hook['command']} {shlex.join(hook.get('args', []))}")
+                if found and _matches(group.get("matcher") or "*", tool):
+                    return hook, _arguments(found[1])
+    return None
 
 
-def parse_options(arguments: list[str]) -> HookSettings:
-    parser = _HookParser(prog="doc-check hook", description="answer a Claude Code hook event", allow_abbrev=False)
-    add = parser.add_argument
-    add("--all", action="store_true", help="count all Markdown in the project as checked")
-    add("--config", metavar="FILE", help="use this configuration, named from the project's root")
-    add("--baseline", metavar="FILE", help="hide the findings in FILE, named from the project's root")
-    add("--require-audit", action="store_true", help="block a commit until the documents have a clean audit")
-    add("--record-reads", action="store_true", help="keep a local record of the notes that the agent reads, for search")
-    return parser.parse_args(arguments, HookSettings())
-
-
-def our_arguments(hook: object) -> list[str] | None:
-    """What an entry of the settings passes to `doc-check hook`. None when it runs something else."""
-    match hook:
-        case {"command": str(program), "args": list(arguments)}:
-            command = shlex.join([program, *map(str, arguments)])
-        case {"command": str(command)}:
-            pass
-        case _:
-            return None
-    found = _OUR_COMMAND.search(command)
-    if not found:
-        return None
-    try:
-        return shlex.split(found[1])
-    except ValueError:  # the quote that it lacks was opened before, as in `sh -c 'doc-check hook'`
-        return found[1].rstrip("\"' ").split()
-
-
-def hooks_of(group: object) -> list[object]:
-    """Our own, among the hooks that share a matcher."""
-    match group:
-        case {"hooks": list(hooks)}:
-            return [hook for hook in hooks if our_arguments(hook) is not None]
+def _list_in(table: object, key: str) -> list[Any]:
+    if isinstance(table, dict) and isinstance(table.get(key), list):
+        return list(table[key])
     return []
 
 
-def matches(group: dict[str, object], tool: str) -> bool:
-    """Whether Claude Code runs the group's hooks for the tool."""
-    matcher = str(group.get("matcher") or "*")
-    if PLAIN_MATCHER.fullmatch(matcher):
+def _matches(matcher: str, tool: str) -> bool:
+    if re.fullmatch(r"[\w|]+", matcher):  # a list of tools; any other is a pattern
         return tool in matcher.split("|")
+    return matcher == "*" or bool(re.search(matcher, tool))
+
+
+def _arguments(text: str) -> list[str]:
     try:
-        return matcher == "*" or re.search(matcher, tool) is not None
-    except re.error:
-        return False
+        return shlex.split(text)
+    except ValueError:  # the quote that it lacks was opened before, as in `sh -c 'doc-check hook'`
+        return text.rstrip("\"' ").split()
+
+
+def options_for(location: Location, event: Event, given: Namespace) -> Namespace | None:
+    """None when this hook is to say nothing. The plug-in's runs in every project, and beside any of the user's."""
+    if "DOC_CHECK_PLUGIN" not in os.environ:
+        return given
+    home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+    in_force = [Path(home, "settings.json"), *map(Path(event.session).joinpath, PROJECT_SETTINGS)]
+    if git := locate(event.session).git:  # the personal settings of the main work tree count in all of them
+        common = Path(git.common_directory)
+        in_force.append(Path(common.parent if common.name == ".git" else git.root, LOCAL_SETTINGS))
+    for file in filter(os.path.isfile, [*in_force, *map(Path(location.root).joinpath, PROJECT_SETTINGS)]):
+        found = our_hook(parse_settings(file.read_bytes()), event.name, event.tool)
+        if found and file in in_force:
+            return None
+        if found:  # started in a subfolder, Claude Code does not run the project's hook, so this one takes its place
+            return parse_options(found[1])
+    # Asked with no cache, so that nothing is written to a project that has no agent file.
+    has_root_file = any(os.path.isfile(location.absolute(name)) for name in ("CLAUDE.md", "AGENTS.md"))
+    if has_root_file or Project.open(location._replace(memory=None)).corpus:
+        return given
+    return None
+
+
+def check_options(location: Location, options: Namespace) -> CheckOptions:
+    """File names start at the project's root, because the agent's working directory wanders."""
+    config = options.config and os.path.join(location.root, options.config)
+    baseline = options.baseline and os.path.join(location.root, options.baseline)
+    return CheckOptions(config, baseline)

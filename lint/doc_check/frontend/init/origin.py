@@ -9,71 +9,47 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from doc_check.core.errors import DocCheckError
-from doc_check.core.git import Git
 from doc_check.files.location import locate
 
 # These are written into YAML and a shell command, so they hold nothing that either would act on.
 _URL = re.compile(r"(?:https?|ssh|git)://[\w.~%+@:/-]+", re.ASCII)
 _REVISION = re.compile(r"\w[\w.+/-]*", re.ASCII)
-_SCP_FORM = re.compile(r"\A([\w.-]+@[\w.-]+):/?(.+)")
 
 
 class Origin(NamedTuple):
-    place: str  # a git URL, or the absolute path of a clone
+    url: str
     revision: str
-
-    @property
-    def is_remote(self) -> bool:
-        return not os.path.isabs(self.place)
 
 
 def find_origin(source: str | None, revision: str | None) -> Origin | None:
     """From the options, or else from the installer's record. None when neither names a repository."""
-    place, known = _given(source) if source else _installed()
-    if not place:
+    installed, commit = _installed()
+    url = _without_secret(source or installed)
+    if not _URL.fullmatch(url):
+        if source:
+            raise DocCheckError("--source is not a git URL")
         return None
-    revision = revision or known
-    if not revision:
-        raise DocCheckError(f"add --rev with the tag or commit of {place} to use")
-    if not _REVISION.fullmatch(revision):
-        raise DocCheckError(f"--rev {revision}: not a tag or commit")
-    return Origin(place, revision)
+    if not revision and url == _without_secret(installed):
+        revision = commit
+    if not revision or not _REVISION.fullmatch(revision):
+        raise DocCheckError(f"add --rev with a tag or commit of {url}")
+    return Origin(url, revision)
 
 
-def _given(source: str) -> tuple[str, str | None]:
-    if os.path.isdir(source):
-        git = _clone_at(source)
-        if not git:
-            raise DocCheckError(f"--source {source}: not the top of a git clone")
-        return git.root, git.head
-    url = _public_url(source)
-    if not url:
-        raise DocCheckError("--source is neither a git URL nor a folder")
-    installed, revision = _installed()
-    return url, revision if installed == url else None
-
-
-def _installed() -> tuple[str | None, str | None]:
+def _installed() -> tuple[str, str]:
     record = json.loads(distribution("doc-check").read_text("direct_url.json") or "{}")
     if record.get("vcs_info", {}).get("vcs") == "git":
-        return _public_url(record["url"]), record["vcs_info"]["commit_id"]
-    if "dir_info" in record and (git := _clone_at(url2pathname(urlsplit(record["url"]).path))):
-        # Where the clone came from, provided that its commit can be had there.
-        return _public_url(git.origin_with(git.head or "")), git.head
-    return None, None
+        return record["url"], record["vcs_info"]["commit_id"]
+    if "dir_info" in record:
+        folder = url2pathname(urlsplit(record["url"]).path)
+        git = locate(folder).git
+        if git and git.head and git.root == os.path.realpath(folder):
+            return git.origin_with(git.head), git.head  # where the clone came from, if its commit can be had there
+    return "", ""
 
 
-def _clone_at(folder: str) -> Git | None:
-    git = locate(folder).git
-    if git and git.head and git.root == os.path.realpath(folder):
-        return git
-    return None
-
-
-def _public_url(url: str) -> str | None:
+def _without_secret(url: str) -> str:
     """With no password or token, since it will be committed."""
-    url = url.removeprefix("git+")
-    url = _SCP_FORM.sub(r"ssh://\1/\2", url)
+    url = re.sub(r"\A([\w.-]+@[\w.-]+):/?", r"ssh://\1/", url.removeprefix("git+"))  # as `git@host:path`
     url = re.sub(r"\A(https?://)[^/]*@", r"\1", url)
-    url = re.sub(r"\A(\w+://[^/:@]*):[^/]*@", r"\1@", url)
-    return url.rstrip("/") if _URL.fullmatch(url) else None
+    return re.sub(r"\A(\w+://[^/:@]*):[^/]*@", r"\1@", url).rstrip("/")

@@ -1,25 +1,49 @@
-"""Keep the open documents' diagnostics current."""
+"""The messages that the server answers, and how it keeps the open documents' diagnostics current."""
 
 import asyncio
 import os
 import threading
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import Any, BinaryIO
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidRequest
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
+from pygls.uris import to_fs_path
 
 from doc_check import __version__
 from doc_check.core.errors import DocCheckError
 from doc_check.core.text import printable
 from doc_check.files.changes import changes_in
 from doc_check.files.location import locate
-from doc_check.frontend.lsp.answers import BufferAnswers
-from doc_check.frontend.lsp.places import file_of
-from doc_check.frontend.lsp.transport import Protocol
-from doc_check.frontend.lsp.workspace import Buffer, Workspace
+from doc_check.frontend.lsp.answers import FIX_ALL, QUICK_FIX, Answers
+from doc_check.frontend.lsp.references import rename_edits
+from doc_check.frontend.lsp.workspace import Buffer, Workspace, is_text
+from doc_check.loading.visible import estimated_tokens, visible_text
 
 _TYPING_PAUSE = 0.1  # seconds
+
+
+class Protocol(LanguageServerProtocol):
+    """Answers a request that is malformed or comes after `shutdown`, where pygls would leave the editor waiting."""
+
+    @property
+    def was_shut_down(self) -> bool:
+        return self._shutdown
+
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        is_request = data.keys() >= {"jsonrpc", "id", "method"}
+        try:
+            if is_request and self.was_shut_down:
+                raise JsonRpcInvalidRequest("the server is shut down")
+            return super().structure_message(data)
+        except JsonRpcException as error:
+            if is_request:
+                self._send_response(data["id"], error=error.to_response_error())
+            raise
 
 
 class Server(LanguageServer):
@@ -32,129 +56,163 @@ class Server(LanguageServer):
         super().__init__("doc-check", __version__, types.TextDocumentSyncKind.Full, protocol_cls=Protocol)
         self._workspaces: dict[str, Workspace] = {}  # by root
         self._holders: dict[str, Workspace] = {}  # by the URI of each open file
-        self._published: dict[str, tuple[int, list[types.Diagnostic]]] = {}
-        self._timers: dict[Workspace, asyncio.TimerHandle] = {}
-        self._watchers: dict[Workspace, threading.Thread] = {}
+        self._timer: asyncio.TimerHandle | None = None
         self._stop = threading.Event()
 
-    def opened(self, params: types.DidOpenTextDocumentParams) -> None:
+    def serve(self, reader: BinaryIO, writer: BinaryIO) -> None:
+        every_file = [types.FileOperationFilter(types.FileOperationPattern("**"), scheme="file")]
+        for method, handler, options in (
+            (types.TEXT_DOCUMENT_DID_OPEN, self._opened, None),
+            (types.TEXT_DOCUMENT_DID_CHANGE, self._changed, None),
+            (types.TEXT_DOCUMENT_DID_SAVE, self._saved, None),
+            (types.TEXT_DOCUMENT_DID_CLOSE, self._closed, None),
+            (types.TEXT_DOCUMENT_DEFINITION, self._definitions, None),
+            (types.TEXT_DOCUMENT_CODE_ACTION, self._fixes, types.CodeActionOptions([QUICK_FIX, FIX_ALL])),
+            (types.WORKSPACE_WILL_RENAME_FILES, self._will_rename, types.FileOperationRegistrationOptions(every_file)),
+            ("docCheck/launchSize", self._launch_size, None),
+        ):
+            self.feature(method, options)(partial(handler))  # pygls sets attributes, which a method cannot take
+        try:
+            self.start_io(reader, writer)
+        finally:
+            self._stop.set()
+            for workspace in self._workspaces.values():
+                if workspace.watcher:
+                    workspace.watcher.join()
+
+    def _opened(self, params: types.DidOpenTextDocumentParams) -> None:
         uri, text, version = params.text_document.uri, params.text_document.text, params.text_document.version
-        if file := file_of(uri):
+        if file := _file_of(uri):
             workspace = self._holders[uri] = self._workspace_of(file)
             workspace.buffers[uri] = Buffer(uri, workspace.location.relative(file), text, version, os.path.exists(file))
-            workspace.forget_disk()
-            self._schedule(workspace)
+            workspace.is_stale = True
+            self._schedule()
 
-    def changed(self, params: types.DidChangeTextDocumentParams) -> None:
-        uri, version = params.text_document.uri, params.text_document.version
+    def _changed(self, params: types.DidChangeTextDocumentParams) -> None:
+        uri = params.text_document.uri
         if uri in self._holders and params.content_changes:
             # Last in, so that it wins over a buffer that reaches the same file through a symlink.
             buffers = self._holders[uri].buffers
-            buffers[uri] = Buffer(uri, buffers.pop(uri).path, params.content_changes[-1].text, version, saved=False)
-            self._schedule(self._holders[uri], _TYPING_PAUSE)
+            buffer = buffers[uri] = buffers.pop(uri)
+            buffer.text, buffer.version = params.content_changes[-1].text, params.text_document.version
+            buffer.saved = False
+            self._schedule(_TYPING_PAUSE)
 
-    def saved(self, params: types.DidSaveTextDocumentParams) -> None:
-        uri = params.text_document.uri
-        if workspace := self._holders.get(uri):
-            workspace.buffers[uri].saved = True
-            if uri in self._published:
-                self._published[uri] = -1, []  # answer a save even when nothing has changed
-            self._disk_changed(workspace, [workspace.buffers[uri].path])
+    def _saved(self, params: types.DidSaveTextDocumentParams) -> None:
+        if workspace := self._holders.get(params.text_document.uri):
+            buffer = workspace.buffers[params.text_document.uri]
+            buffer.saved = True
+            self._disk_changed(workspace, {buffer.path})
 
-    def closed(self, params: types.DidCloseTextDocumentParams) -> None:
-        uri = params.text_document.uri
-        if workspace := self._holders.pop(uri, None):
-            del workspace.buffers[uri]
-            self._withdraw(uri)
-            workspace.forget_disk()
-            self._schedule(workspace)
+    def _closed(self, params: types.DidCloseTextDocumentParams) -> None:
+        if workspace := self._holders.pop(params.text_document.uri, None):
+            self._publish(workspace.buffers.pop(params.text_document.uri), None)
+            workspace.is_stale = True
+            self._schedule()
 
-    def touched(self, params: types.DidChangeWatchedFilesParams) -> None:
-        for change in params.changes:
-            for workspace in self._workspaces.values():
-                if path := workspace.location.inside(file_of(change.uri)):
-                    self._disk_changed(workspace, [path])
+    def _definitions(self, params: types.DefinitionParams) -> list[types.Location]:
+        if workspace := self._holders.get(params.text_document.uri):
+            buffer = workspace.buffers[params.text_document.uri]
+            return list(self._answers(workspace, buffer).definitions(buffer.path, params.position))
+        return []
 
-    def answers(self, uri: str) -> BufferAnswers | None:
-        workspace = self._holders.get(uri)
-        if not workspace:
+    def _fixes(self, params: types.CodeActionParams) -> list[types.CodeAction]:
+        if workspace := self._holders.get(params.text_document.uri):
+            buffer, kinds = workspace.buffers[params.text_document.uri], params.context.only or [QUICK_FIX]
+            return list(self._answers(workspace, buffer).actions(buffer.path, params.range, kinds))
+        return []
+
+    def _will_rename(self, params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
+        first = params.files and to_fs_path(params.files[0].old_uri)
+        if not first:
             return None
-        if workspace in self._timers:
-            self._refresh(workspace)
-        return BufferAnswers(workspace, workspace.buffers[uri], self.workspace.position_codec)
+        workspace, renames = self._workspace_of(os.path.realpath(os.path.dirname(first))), {}
+        answers, project, relative = self._answers(workspace), workspace.project, workspace.location.relative
+        if not project:
+            return None
+        for file in params.files:
+            old, new = to_fs_path(file.old_uri), to_fs_path(file.new_uri)
+            with suppress(DocCheckError):  # a file that leaves the project has no new path to cite
+                if old and new:
+                    renames[relative(old)] = relative(new)
+        # The editor would open any other file as UTF-8, and save it garbled.
+        edits = [edit for edit in rename_edits(project, renames) if is_text(project.repo, edit.path)]
+        return answers.edit(edits) if edits else None
 
-    def refreshed_workspace(self, file: str) -> Workspace:
-        """The workspace around a file or folder, which need not be open."""
-        workspace = self._workspace_of(file)
-        self._notice(workspace, [])
-        self._check(workspace)
-        return workspace
+    def _launch_size(self, params: Any) -> dict[str, Any] | None:
+        """What loads when the agent starts at the root of the project around `params.uri`, unsaved text included."""
+        file = _file_of(params.uri)
+        if not file:
+            return None
+        workspace, files = self._workspace_of(file), []
+        answers = self._answers(workspace)
+        if not workspace.project:
+            return None
+        for loaded in workspace.project.loader.at_root.files:
+            size = {"lines": len(loaded.document.lines), "tokens": estimated_tokens(visible_text(loaded.document))}
+            files.append({"path": loaded.path, "uri": answers.uri(loaded.document.path), **size})
+        return {"files": files}
 
-    def stop_watching(self) -> None:
-        self._stop.set()
-        for thread in self._watchers.values():
-            thread.join()
+    def _answers(self, workspace: Workspace, *asking: Buffer) -> Answers:
+        if fault := workspace.refresh():
+            self._show(types.MessageType.Error, fault)
+        return Answers(workspace, self.workspace.position_codec, *asking)
 
     def _workspace_of(self, file: str) -> Workspace:
         """Each file finds its own project, so one editor can hold several, and nested work trees too."""
         uris = [folder.uri for folder in self.workspace.folders.values()] + [self.workspace.root_uri or ""]
-        roots = [root for root in map(file_of, uris) if root and Path(file).is_relative_to(root)]
+        roots = [root for root in map(_file_of, uris) if root and Path(file).is_relative_to(root)]
         folder = next(filter(Path.is_dir, [Path(file), *Path(file).parents]))
         location = locate(str(folder), fallback=max(roots, key=len, default=None))
-        return self._workspaces.setdefault(location.root, Workspace(location))
+        workspace = self._workspaces.setdefault(location.root, Workspace(location))
+        workspace.notice(set())
+        return workspace
 
-    def _notice(self, workspace: Workspace, changed: list[str]) -> None:
-        """With no watch, anything else may have changed too."""
+    def _disk_changed(self, workspace: Workspace, changed: set[str]) -> None:
         workspace.notice(changed)
-        if workspace not in self._watchers or not self._watchers[workspace].is_alive():
-            workspace.forget_disk()
+        self._schedule()
 
-    def _disk_changed(self, workspace: Workspace, changed: list[str]) -> None:
-        self._notice(workspace, changed)
-        self._schedule(workspace)
+    def _schedule(self, delay: float = 0) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(delay, self._refresh)
 
-    def _schedule(self, workspace: Workspace, delay: float = 0) -> None:
-        if workspace in self._timers:
-            self._timers[workspace].cancel()
-        self._timers[workspace] = asyncio.get_running_loop().call_later(delay, self._refresh, workspace)
+    def _refresh(self) -> None:
+        for workspace in set(self._holders.values()):
+            self._answers(workspace)
+            for buffer in workspace.buffers.values():
+                answers = Answers(workspace, self.workspace.position_codec, buffer)
+                findings = workspace.findings.get(buffer.path)
+                self._publish(buffer, None if findings is None else list(map(answers.diagnostic, findings)))
+            if not workspace.watcher and (workspace.findings or workspace.fault or workspace.location.git):
+                arguments = workspace, asyncio.get_running_loop()
+                workspace.watcher = threading.Thread(target=self._watch, args=arguments, daemon=True)
+                workspace.watcher.start()
 
-    def _refresh(self, workspace: Workspace) -> None:
-        self._timers.pop(workspace).cancel()
-        if not workspace.buffers or self.protocol.was_shut_down:
-            return
-        self._check(workspace)
-        for uri, buffer in workspace.buffers.items():
-            diagnostics = BufferAnswers(workspace, buffer, self.workspace.position_codec).diagnostics()
-            if buffer.path not in workspace.findings:
-                self._withdraw(uri)
-            elif self._published.get(uri) != (buffer.version, diagnostics):
-                self._published[uri] = buffer.version, diagnostics
-                self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, buffer.version))
-        if workspace not in self._watchers and (workspace.findings or workspace.fault or workspace.location.git):
-            arguments = workspace, asyncio.get_running_loop()
-            self._watchers[workspace] = threading.Thread(target=self._watch, args=arguments, daemon=True)
-            self._watchers[workspace].start()
-
-    def _check(self, workspace: Workspace) -> None:
-        earlier_fault = workspace.fault
-        workspace.refresh()
-        if workspace.fault not in ("", earlier_fault):
-            self._show(types.MessageType.Error, workspace.fault)
-
-    def _withdraw(self, uri: str) -> None:
-        if self._published.pop(uri, None):
-            self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+    def _publish(self, buffer: Buffer, diagnostics: list[types.Diagnostic] | None) -> None:
+        """None for a file that is not ours, which gets a word only to withdraw what was said of it."""
+        state = None if diagnostics is None else (buffer.version, diagnostics)
+        if state != buffer.published and not self.protocol.was_shut_down:
+            buffer.published = state
+            params = types.PublishDiagnosticsParams(buffer.uri, diagnostics or [], buffer.version)
+            self.text_document_publish_diagnostics(params)
 
     def _watch(self, workspace: Workspace, loop: asyncio.AbstractEventLoop) -> None:
         """Many editors report no change to a file that is not open, so look for ourselves."""
         with suppress(RuntimeError):  # the loop has closed
             try:
                 for changed in changes_in(workspace.location, self._stop):
-                    # The first set is empty, and stands for whatever happened before the watch began.
-                    loop.call_soon_threadsafe(self._disk_changed, workspace, list(changed) or [""])
+                    # The first set is empty: the root stands for whatever happened before the watch began.
+                    loop.call_soon_threadsafe(self._disk_changed, workspace, changed or {""})
             except DocCheckError as error:
                 message = f"{error}; changes to other files will show when you save"
                 loop.call_soon_threadsafe(self._show, types.MessageType.Warning, message)
 
     def _show(self, level: types.MessageType, message: str) -> None:
         self.window_show_message(types.ShowMessageParams(level, f"doc-check: {printable(message)}"))
+
+
+def _file_of(uri: str) -> str | None:
+    """The real path, or None for a buffer with no file here, such as `untitled:` or a diff view."""
+    path = to_fs_path(uri)
+    return path and os.path.realpath(path)

@@ -1,13 +1,12 @@
 """One project as the editor has it: the disk, with the open buffers laid over it."""
 
 import os
-from collections.abc import Collection
-from contextlib import suppress
+import threading
 from dataclasses import dataclass
 
-from doc_check.core.config.model import Config
 from doc_check.core.errors import DocCheckError, UnreadableError
 from doc_check.core.findings import FILE_START, Finding
+from doc_check.core.kinds import classify
 from doc_check.engine.checker import Checker
 from doc_check.engine.selection import Selection
 from doc_check.files.location import Location, locate
@@ -24,6 +23,7 @@ class Buffer:
     text: str
     version: int
     saved: bool  # the text came from the disk or went there, and has not been edited since
+    published: object = None  # what the editor was last told of it
 
 
 class Workspace:
@@ -32,9 +32,10 @@ class Workspace:
         self.buffers: dict[str, Buffer] = {}  # by URI
         self.findings: dict[str, list[Finding]] = {}  # has a key for each open file of the corpus, and no other
         self.fault = ""  # why nothing can be checked
+        self.is_stale = True  # the disk must be read again
+        self.watcher: threading.Thread | None = None
         self._store = location.open_store()
         self._checker: Checker | None = None
-        self._stale = True
         self._ignored: set[str] = set()
 
     @property
@@ -42,32 +43,33 @@ class Workspace:
         """None after a fault."""
         return self._checker.project if self._checker else None
 
-    def forget_disk(self) -> None:
-        self._stale = True
+    def notice(self, changed: set[str]) -> None:
+        """Take note of paths that changed on disk. With no watch, anything else may have changed too."""
+        if not self.project or not self.watcher or not self.watcher.is_alive():
+            self.is_stale = True
+            return
+        repo = self.project.repo
+        # A buffer hides its own file, and the temporary file that an editor saves through is gone again.
+        for path in changed.difference(repo.overlay):
+            is_known = path in repo.files or path in repo.folders or path in repo.disk.touched
+            self.is_stale |= is_known or os.path.lexists(self.location.absolute(path))
 
-    def notice(self, changed: Collection[str]) -> None:
-        """Take note of paths that changed on disk."""
-        if not self.project or not all(_is_only_a_save(self.project.repo, path) for path in changed):
-            self.forget_disk()
-
-    def refresh(self) -> None:
-        """Bring `project`, `findings` and `fault` up to date."""
+    def refresh(self) -> str:
+        """Bring `project`, `findings` and `fault` up to date, and give the fault if it is a new one."""
+        earlier_fault = self.fault
         try:
             checker = self._snapshot()
             if checker is not self._checker:
                 self._checker = checker
                 self.findings, self.fault = self._check(checker), ""
-        except (DocCheckError, OSError) as error:
-            self._fail(str(error))
-        except Exception as error:  # a bug of ours must not pass for a clean file
-            self._fail(f"internal error: {type(error).__name__}: {error}")
-
-    def _fail(self, cause: str) -> None:
-        known = self._paths.intersection(self.findings)
-        with suppress(Exception):  # the configuration may be the fault, so go by the files that are checked by default
-            known.update(filter(Project(Repo(self.location), Config()).covers, self._paths))
-        self.findings = {path: [_not_checked(path, cause)] for path in known}
-        self.fault, self._checker = cause, None
+        except Exception as error:  # not even a bug of ours may pass for a clean file
+            self.fault, self._checker = str(error), None
+            if not isinstance(error, DocCheckError | OSError):
+                self.fault = f"internal error: {type(error).__name__}: {error}"
+            # The configuration may be the fault, so go by the files that were checked, and by the names of agent files.
+            known = [path for path in self._paths if path in self.findings or classify(path).is_checked]
+            self.findings = {path: [_not_checked(path, self.fault)] for path in known}
+        return "" if self.fault == earlier_fault else self.fault
 
     @property
     def _paths(self) -> set[str]:
@@ -79,12 +81,12 @@ class Workspace:
             # An idle buffer must not hide that its file was deleted, or is not UTF-8.
             if not buffer.saved or is_text(disk, buffer.path):
                 overlay[buffer.path] = buffer.text.encode("utf-8", "replace")
-        if self._stale or not checker or not checker.project.repo.overlay.keys() <= overlay.keys():
+        if self.is_stale or not checker or not checker.project.repo.overlay.keys() <= overlay.keys():
             self.location = locate(self.location.root)  # HEAD may have moved
             self._ignored = set(disk.kept_out_of_git(sorted(self._paths)))
             listed = {path: data for path, data in overlay.items() if path not in self._ignored}
             checker = Checker.of(Project.of(Repo(self.location, listed, self._store)))
-            self._stale = False
+            self.is_stale = False
         project, changes = checker.project, {}
         for path, data in overlay.items():
             # An overlay adds its files to the project, but opening an ignored file must not.
@@ -105,12 +107,6 @@ class Workspace:
             for failure in report.failures:
                 findings[path].append(Finding(path, FILE_START, NOT_CHECKED, "error", failure))
         return findings
-
-
-def _is_only_a_save(repo: Repo, path: str) -> bool:
-    """A buffer hides its own file, and the temporary file that an editor saves through is gone again."""
-    known = path in repo.files or path in repo.folders or path in repo.disk.touched
-    return path in repo.overlay or not (known or os.path.lexists(os.path.join(repo.location.root, path)))
 
 
 def is_text(disk: Repo, path: str) -> bool:

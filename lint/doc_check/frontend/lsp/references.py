@@ -1,5 +1,6 @@
-"""The edits that keep the notes true when the editor renames or moves files."""
+"""What the editor asks of references: where one leads, and how each must change when files are renamed."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from doc_check.claims.records import is_record
@@ -7,8 +8,39 @@ from doc_check.core import paths
 from doc_check.core.findings import Edit
 from doc_check.files.resolve.places import Reading
 from doc_check.files.resolve.spelling import respelled, rewritten, shortened
+from doc_check.markdown.document import Document
 from doc_check.markdown.references.model import DECLARED, LINKS, Reference
 from doc_check.project.project import Project
+
+
+def destinations(project: Project, document: Document, offset: int) -> list[tuple[str, int]]:
+    """Files with a line in each: several for an ambiguous name, and none for a dead one."""
+    reference = _reference_at(project, document, offset)
+    if reference is None:
+        return []
+    if (section := project.resolver.section(reference)) and section[1]:
+        return [(section[0].path, block.line) for block in section[1]]
+    cited = reference.lines and re.search(r"[1-9]\d{0,8}", reference.lines.text)
+    found = []
+    for target in project.resolver.targets(reference):
+        for file in target, *(paths.child(target, name) for name in paths.FOLDER_PAGES):  # an editor opens no folder
+            if project.repo.is_file(file):
+                found.append((file, int(cited[0]) if cited else 1))
+                break
+    return found
+
+
+def _reference_at(project: Project, document: Document, offset: int) -> Reference | None:
+    for block in document.blocks:
+        for inline in block.inlines if block.start <= offset < block.end else ():
+            if inline.destination and inline.start <= offset < inline.end:  # on a link's text
+                offset = inline.destination[0]
+    for reference in project.references.of(document):
+        tails = reference.fragment, reference.lines, reference.citation and reference.citation.title
+        # One more on each side takes in the `@`, bracket or backtick.
+        if reference.start - 1 <= offset <= max([reference.end, *(piece.end for piece in tails if piece)]):
+            return reference
+    return None
 
 
 def rename_edits(project: Project, renames: Mapping[str, str]) -> Iterator[Edit]:
