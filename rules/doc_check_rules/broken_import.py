@@ -13,14 +13,10 @@ Cure: the message names the cause. `--fix` mends a path's spelling or base, and 
 from collections.abc import Iterator
 
 from doc_check.api import Edit, Finding, Rule, Run
-from doc_check.api.loading import ImportAttempt
 
 _SPACE_IT = "Write `@{right}` with white space on both sides."
 _CAUSES_AND_CURES = {
-    "not-a-file": (
-        "an import names one file, not a folder or a glob",
-        "Import each file, or move them to `.claude/rules/`.",
-    ),
+    "not-a-file": ("an import names one file, not a folder or a glob", "Import each file."),
     "file-type": ("Claude Code skips `.{detail}` files", "Move the text to a `.md` file, or drop the `@`."),
     "hops": ("imports stop after {detail} hops", "Import it from a file nearer to the first one."),
     "html": ("it is inside an HTML block", "Put a blank line after the opening tag, or drop the tags."),
@@ -28,38 +24,26 @@ _CAUSES_AND_CURES = {
     "after": ("`{detail}` is read as part of the path", _SPACE_IT),
     "space": ("a space ends the path", "Take the space out of the file's name."),
     "emphasis": ("Markdown reads part of the path as emphasis", "Put the import in a list item."),
+    "spelling": ("a path starts at this file, keeps its case and escapes a space; write `@{right}`", "Write that."),
 }
 
 
 def check(run: Run) -> Iterator[Finding]:
-    # A template's imports hold where it is copied to.
-    documents = [document for document in run.live_documents if not run.files.kind(document.path).is_template]
-    for attempt in run.examine(run.loading.imports(documents)):
-        if not attempt.obstacle:
+    for attempt in run.examine(run.loading.imports(run.documents)):
+        document = attempt.document
+        if not attempt.obstacle or not run.files.kind(document.path).is_current:
             continue
-        document, start, end = attempt.document, attempt.start, attempt.end
+        if attempt.obstacle == "missing":
+            message, cure = f"`{attempt.written}` imports a file that does not exist", "Correct it, or remove it."
+            if attempt.detail:
+                message += f": `{attempt.target}` {attempt.detail}"
+        else:
+            cause, cure = (text.format(**attempt._asdict()) for text in _CAUSES_AND_CURES[attempt.obstacle])
+            message = f"`{attempt.written}` never loads in {attempt.agent}: {cause}"
         edits = []
         if attempt.is_fixable:
-            edits.append(Edit(document.path, document.span(start + 1, end), attempt.right))
-        yield run.finding(document, document.span(start, end), *_message_and_cure(attempt), edits=edits)
-
-
-def _message_and_cure(attempt: ImportAttempt) -> tuple[str, str]:
-    if attempt.obstacle == "missing":
-        message = f"`{attempt.written}` imports a file that does not exist"
-        if attempt.detail:
-            message += f": `{attempt.target}` {attempt.detail}"
-        return message, "Correct the path, or remove the import."
-    failure = f"`{attempt.written}` never loads"
-    if attempt.agent != "Claude Code":
-        failure += f" in {attempt.agent}"
-    if attempt.obstacle == "spelling":
-        cause = "that is not the path from this file"
-        if " " in attempt.target:
-            cause = "a space ends the path unless it is escaped"
-        return f"{failure}: {cause}; write `@{attempt.right}`", "Paths are relative to the importing file."
-    cause, cure = _CAUSES_AND_CURES[str(attempt.obstacle)]
-    return f"{failure}: {cause.format(detail=attempt.detail)}", cure.format(right=attempt.right)
+            edits.append(Edit(document.path, document.span(attempt.start + 1, attempt.end), attempt.right))
+        yield run.finding(document, document.span(attempt.start, attempt.end), message, cure, edits=edits)
 
 
 RULE = Rule("broken-import", "error", __doc__, check, traits=["claim"])

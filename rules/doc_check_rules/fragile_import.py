@@ -14,8 +14,8 @@ from doc_check.api import Finding, Rule, Run
 
 
 def check(run: Run) -> Iterator[Finding]:
-    for attempt in run.examine(run.loading.imports(run.live_documents)):
-        if attempt.detail and not attempt.obstacle:
+    for attempt in run.examine(run.loading.imports(run.documents)):
+        if attempt.detail and not attempt.obstacle and not run.files.is_history(attempt.document.path):
             message = f"`{attempt.written}` touches `{attempt.detail}`, so older Claude Code may drop it"
             span = attempt.document.span(attempt.start, attempt.end + len(attempt.detail))
             cure = "Put a space after the path, or give it a line of its own."

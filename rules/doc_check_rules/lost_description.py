@@ -14,83 +14,52 @@ import re
 from collections.abc import Iterator
 
 from doc_check.api import Document, Finding, Rule, Run, plural
-from doc_check.api.loading import FileRole, Frontmatter, ListEntry
+from doc_check.api.loading import ListEntry
 
-_KEY = r"(?m)^description:"
-_QUOTED_CHARACTERS = 60  # enough to recognise the text by
+_QUOTED = 60  # characters, enough to recognise the text by
 
 
 def check(run: Run) -> Iterator[Finding]:
-    checked = {}
-    for document in run.live_documents:
-        kind = run.files.kind(document.path)
-        if kind.role in (FileRole.SKILL, FileRole.COMMAND) and not kind.is_template:
-            checked[document.path] = document
-    if not checked:
-        return
-    without_room: dict[str, list[Document | None]] = {}
+    checked = set(run.documents)
+    without_room: dict[str, list[Document]] = {}  # by the folder whose list it is
     for entry in run.loading.entries():
         if entry.kind == "subagent" or entry.obstacle not in (None, "scoped") or entry.is_name_only:
             continue
-        file = checked.get(run.files.real(entry.path) or "")
-        run.examined += bool(file)
-        if not entry.description:
-            without_room.setdefault(entry.owner, []).append(file)
-        elif file:
-            yield from _garbled(run, file, entry)
-    for files in without_room.values():
-        first = next(filter(None, files), None)
-        if not first:
+        document = run.files.document(entry.path)
+        if not document or document not in checked or not run.files.kind(document.path).is_current:
             continue
-        message = "the list of skills and commands is over its budget, so the model gets no description for this entry"
-        if len(files) > 1:
-            message += f" and {plural(len(files) - 1, 'other')}"
+        run.examined += 1
+        if entry.description:
+            yield from _garbled(run, document, entry)
+        else:
+            without_room.setdefault(entry.owner, []).append(document)
+    for files in without_room.values():
+        message = f"the list of skills is over its budget, so the model loses {plural(len(files), 'description')}"
         cure = "Shorten the descriptions, or set `disable-model-invocation: true` on those that only you start."
-        yield run.finding(first, None, message, cure)
+        yield run.finding(files[0], None, message, cure)
 
 
 def _garbled(run: Run, document: Document, entry: ListEntry) -> Iterator[Finding]:
     front = run.loading.frontmatter(document)
-    if not front:
+    key = front and re.search(r"(?m)^description:", front.text)
+    if not front or not key:
         return
-    key = re.search(_KEY, front.text)
-    fault = None
-    if entry.is_cut:
-        limit = run.loading.longest_entry(entry.owner)
-        fault = f"Claude Code cuts this description, with any `when_to_use`, at {limit:,} characters", "Shorten it."
-    elif key:
-        fault = _misread(document, front, entry)
-    if fault:
-        span = key and document.span(front.start + key.start(), front.start + key.end())
-        yield run.finding(document, span, *fault)
-
-
-def _misread(document: Document, front: Frontmatter, entry: ListEntry) -> tuple[str, str] | None:
-    shown = entry.description
-    if len(shown) > _QUOTED_CHARACTERS:
-        shown = shown[:_QUOTED_CHARACTERS] + "…"
-    replaced = f'the model gets "{shown}" as the description, because'
-    if "YAML" in front.error:
-        return f"{replaced} {front.error}", "Put the description in quotes."
-    if front.error:
-        return f"{replaced} {front.error}", "Put `---` on line 1 and after the last key."
     field = front.field("description")
-    if field and field.shape == "collection":
-        return f"{replaced} YAML does not read this one as text", "Put it in quotes."
-    sign = field and field.values and _ended_by(document, field.values[0].end)
-    if not sign:
-        return None
-    ending = entry.description.partition(" - ")[0][-_QUOTED_CHARACTERS // 2 :]
-    cure = "Put it in quotes." if sign == "#" else "Write the dash another way."
-    return f'the `{sign}` ends the description after "…{ending}"', cure
-
-
-def _ended_by(document: Document, end: int) -> str | None:
-    """The sign that cuts off a value within its line. A `#` with a space after it is a comment, and meant as one."""
-    rest = re.compile(r"[ \t]*(#(?=[^\s#])|---)").match(document.text, end)
-    if not rest or document.text[end - 1] == "\n":
-        return None
-    return rest[1]
+    # The frontmatter's text stops short of a `---`. A `#` with a space after it is a comment, and meant as one.
+    rest = front.text[field.values[0].end - front.start :] if field and field.values else "\n"
+    if entry.is_cut:
+        message = f"Claude Code cuts this description at {run.loading.longest_entry(entry.owner):,} characters"
+    elif front.error or (field and field.shape == "collection"):
+        cause = front.error or "YAML does not read this one as text"
+        message = f'the model gets "{entry.description[:_QUOTED]}" as the description, because {cause}'
+    elif re.match(r"[ \t]*#[^\s#]", rest):
+        message = "an unquoted ` #` ends this description"
+    elif not rest.strip(" \t") and not front.text.endswith("\n"):
+        message = "a `---` ends this description, and the frontmatter"
+    else:
+        return
+    cure = "Keep it short, in quotes and with no `---`, in frontmatter that starts on line 1."
+    yield run.finding(document, document.span(front.start + key.start(), front.start + key.end()), message, cure)
 
 
 RULE = Rule("lost-description", "warning", __doc__, check, traits=["unseen"])

@@ -11,51 +11,29 @@ Cure: add a description of one line, and give each note a name of its own.
 
 from collections.abc import Iterator
 
-from doc_check.api import Document, Finding, Related, Rule, Run
-from doc_check.api.loading import Frontmatter, is_claude_memory
+from doc_check.api import Finding, Related, Rule, Run
+from doc_check.api.loading import is_claude_memory
 
 
 def check(run: Run) -> Iterator[Finding]:
-    checked = {document.path for document in run.documents}
     for index, notes in run.loading.memories().items():
-        if checked.isdisjoint(notes):
-            continue
-        run.examined += len(checked.intersection(notes))
-        fronts, faults = {}, {}
-        for note in filter(None, map(run.files.document, notes)):
-            fronts[note] = run.loading.frontmatter(note)
-            fault = _why_not_recalled(fronts[note])
-            if fault:
-                faults[note] = fault
-        if is_claude_memory(index) or len(faults) * 2 <= len(fronts):
-            for note, fault in faults.items():
-                message = f"this note has no description to be recalled by, because {fault}"
+        undescribed = []
+        first: dict[str, Related] = {}  # by name
+        for note in run.examine(filter(None, map(run.files.document, notes))):
+            front = run.loading.frontmatter(note)
+            description, name = front and front.field("description"), front and front.field("name")
+            if not description or not description.values or description.shape == "null":
+                cause = front.error if front and front.error else "it has no `description` in frontmatter"
                 cure = "Start it with frontmatter that has a `name` and a `description`."
-                yield run.finding(note, note.line_span(1), message, cure)
-        yield from _shared_names(run, fronts)
-
-
-def _why_not_recalled(front: Frontmatter | None) -> str | None:
-    if not front:
-        return "it has no frontmatter"
-    field = front.field("description")
-    if field and field.values and field.shape != "null":
-        return None
-    return front.error or "its frontmatter has no `description`"
-
-
-def _shared_names(run: Run, fronts: dict[Document, Frontmatter | None]) -> Iterator[Finding]:
-    first: dict[str, Related] = {}
-    for note, front in fronts.items():
-        field = front and front.field("name")
-        if not field or not field.values:
-            continue
-        name = field.values[0]
-        span = note.span(name.start, name.end)
-        other = first.setdefault(name.text, Related(note.path, span, "the other note of that name"))
-        if other.path != note.path:
-            message = f"`{other.path}` is named `{name.text}` too, so `[[{name.text}]]` can mean either"
-            yield run.finding(note, span, message, "Merge the notes, or rename one.", related=[other])
+                undescribed.append(run.finding(note, note.line_span(1), f"this note is hard to recall: {cause}", cure))
+            if name and name.values:
+                text, start, end = name.values[0]
+                other = first.setdefault(text, Related(note.path, note.span(start, end), "the other note of that name"))
+                if other.path != note.path:
+                    message = f"`{other.path}` is named `{text}` too, so `[[{text}]]` can mean either"
+                    yield run.finding(note, note.span(start, end), message, "Rename one.", related=[other])
+        if is_claude_memory(index) or len(undescribed) * 2 <= len(notes):
+            yield from undescribed
 
 
 RULE = Rule("memory-note", "warning", __doc__, check)

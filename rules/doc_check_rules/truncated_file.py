@@ -14,10 +14,7 @@ from collections.abc import Iterator
 from doc_check.api import Finding, Rule, Run, paths
 from doc_check.api.loading import FileRole
 
-_CODEX_CURE = (
-    "Shorten the files. Raising `project_doc_max_bytes` in `.codex/config.toml` helps only those users who have "
-    "marked the project as trusted."
-)
+_CODEX_CURE = "Shorten the files. `project_doc_max_bytes` in `.codex/config.toml` helps only in a trusted project."
 
 
 def check(run: Run) -> Iterator[Finding]:
@@ -34,22 +31,17 @@ def check(run: Run) -> Iterator[Finding]:
 def check_codex(run: Run) -> Iterator[Finding]:
     """A cut in a file above is reported there, and not again for each file below, which does not load at all."""
     codex = run.loading.agents.codex
-    checked = set(run.live_documents)
-    for file in codex.everything.files:
-        document, kind = file.document, run.files.kind(file.document.path)
-        if document not in checked or kind.role is FileRole.SKILL_PAGE or kind.is_template:
-            continue
-        run.examined += 1
-        # Nobody starts Codex in Claude Code's folder.
-        if file.cut is None or ".claude" in file.path.split("/"):
+    for file in run.examine(codex.everything.files):
+        kind = run.files.kind(file.document.path)
+        # Nobody starts Codex in a skill's folder, or in Claude Code's.
+        is_elsewhere = kind.role is FileRole.SKILL_PAGE or ".claude" in file.path.split("/")
+        if file.cut is None or is_elsewhere or not kind.is_current:
             continue
         limit = codex.limit(paths.parent(file.path))
-        bytes_above = limit - file.cut
-        holders = "this and the AGENTS.md files above it hold" if bytes_above else "this file holds"
-        total = bytes_above + len(document.data)
-        message = f"Codex stops reading here, after {limit / 1024:.4g} KiB; {holders} {total / 1024:.1f} KiB"
-        span = document.line_span(len(codex.lines(file)))
-        yield run.finding(document, span, message, _CODEX_CURE, severity="warning")
+        total = limit - file.cut + len(file.document.data)
+        message = f"Codex stops reading here, after {limit / 1024:.4g} of the {total / 1024:.1f} KiB from the root down"
+        span = file.document.line_span(len(codex.lines(file)))
+        yield run.finding(file.document, span, message, _CODEX_CURE, severity="warning")
 
 
 RULE = Rule("truncated-file", "error", __doc__, check, traits=["whole-file", "one-document"], check_project=check_codex)

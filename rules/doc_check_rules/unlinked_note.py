@@ -16,27 +16,20 @@ from doc_check.api.loading import FileRole
 
 
 def check(run: Run) -> Iterator[Finding]:
-    unpointed = []
-    for document in run.examine(run.live_documents):
-        kind = run.files.kind(document.path)
-        is_note = kind.role is FileRole.NOTE and not kind.is_template and paths.name(document.path) != "README.md"
-        if is_note and not run.loading.is_pointed_to(document.path):
-            unpointed.append(document)
-    if not unpointed:
-        return
-    former = run.loading.former_pointers()
-    for note in unpointed:
-        if note.path not in former or _is_found(run, note.path):
+    former = None
+    for note in run.examine(run.documents):
+        kind, folder = run.files.kind(note.path), paths.parent(note.path)
+        if kind.role is not FileRole.NOTE or not kind.is_current or run.loading.is_pointed_to(note.path):
             continue
-        file, commit = former[note.path]
-        message = f"nothing leads the agent to this note any more; `{file}` named it until {commit or 'now'}"
-        yield run.finding(note, None, message, "Restore that line, or delete the note.")
-
-
-def _is_found(run: Run, path: str) -> bool:
-    """A reference to `.claude` as a whole leads to no note in particular."""
-    folder = paths.parent(path)
-    return run.loading.is_reachable(path) or (paths.name(folder) != ".claude" and run.loading.is_reachable(folder))
+        if former is None:
+            former = run.loading.former_pointers()
+        if note.path not in former or paths.name(note.path) == "README.md" or run.loading.is_reachable(note.path):
+            continue
+        # A reference to `.claude` as a whole leads to no note in particular.
+        if paths.name(folder) == ".claude" or not run.loading.is_reachable(folder):
+            file, commit = former[note.path]
+            message = f"nothing leads the agent to this note any more; `{file}` named it until {commit or 'now'}"
+            yield run.finding(note, None, message, "Restore that line, or delete the note.")
 
 
 RULE = Rule("unlinked-note", "warning", __doc__, check, traits=["unseen", "whole-file"])

@@ -78,7 +78,9 @@ def test_a_plug_in_is_known_by_its_manifest(sandbox):
         ("# Cart\n\nStatus: in progress\n", False),
         ("# Historical prices\n\nArchived orders are kept for a year.\n", False),
         ("# Cart\n\n## Step one\n\nStatus: done\n", False),
-        ("# Cart\n" + "Text.\n" * 13 + "Status: done\n", True),
+        ("---\ntodos:\n  - id: a\n    status: done\n---\n", False),
+        ("---\narchived: false\n---\n", False),
+        ("# Cart\n\n- Deprecated: the old cart.\n", False),
         ("# Cart\n" + "Text.\n" * 14 + "Status: done\n", False),
     ],
 )
@@ -109,6 +111,11 @@ def test_a_record_is_current_when_the_agent_loads_it_or_is_sent_to_it(sandbox, r
 def test_a_vendored_library_keeps_its_own_instructions(sandbox):
     sandbox.commit({"CLAUDE.md": "Text.\n", "vendor/lib/AGENTS.md": "[a](gone.md)\n", "vendor/lib/a.go": "package a\n"})
     assert sandbox.project().corpus == ["CLAUDE.md"]
+
+
+@pytest.mark.parametrize("path", [".claude/skills/archived/ship/SKILL.md", ".claude/agents-off/qa.md"])
+def test_a_retired_skill_or_subagent_is_history(sandbox, path):
+    assert sandbox.write({path: "[a](gone.md)\n"}).project().is_history(path)
 
 
 def test_a_stored_copy_revives_nothing(sandbox):

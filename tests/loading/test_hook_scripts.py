@@ -43,7 +43,7 @@ def test_a_command_for_the_shell(sandbox, command, is_missing):
         (["${CLAUDE_PROJECT_DIR}/my tools/gone.sh"], ["my tools/gone.sh"]),
         (["uv", "run", "${CLAUDE_PROJECT_DIR}/tools/gone.py", "x"], ["tools/gone.py"]),
         (["tools/here.sh", "tools/gone.sh"], []),
-        (["sh", "tools/é.sh"], ['"tools/\\u00e9.sh"']),
+        (["sh", "tools/é.sh"], [""]),
         (["python3", "-u", "tools/gone.py"], ["tools/gone.py"]),
         (["bash", "-c", "tools/here.sh a.txt"], []),
         (["node", 1], []),
@@ -56,6 +56,16 @@ def test_with_args_there_is_no_shell(sandbox, words, found):
 
 def test_args_may_come_before_the_command(sandbox):
     assert missing(sandbox, args=["tools/gone.py"], command="python3") == ["tools/gone.py"]
+
+
+def test_a_fix_touches_each_hook_and_no_other_setting(sandbox):
+    def both(script):
+        hooks = [{"type": "command", "command": f"sh {script}"}] * 2
+        content = {"env": {"A": "x/tools/a.sh"}, "hooks": {"Stop": [{"hooks": hooks}]}}
+        return {".claude/settings.json": json.dumps(content)}
+
+    sandbox.commit({**both("tools/a.sh"), "tools/a.sh": CODE, "CLAUDE.md": "Text.\n"})
+    assert sandbox.commit({"tools/a.sh": None, "tools/b.sh": CODE}).fixes() == both("tools/b.sh")
 
 
 def test_a_renamed_script_is_followed(sandbox):

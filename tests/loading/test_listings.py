@@ -101,7 +101,11 @@ def test_the_nearer_folder_wins_and_a_deeper_one_waits_for_a_read(sandbox):
     sandbox.write({".claude/skills/sql/SKILL.md": described("Scoped", paths='"*.sql"')})
     assert listed(sandbox) == [("skill", "ship", "Root")]
     assert listed(sandbox, "pkg") == [("skill", "ship", "Near")]
-    assert [entry.name for entry in sandbox.project().loader.listings.on_read("", "pkg/a.sql")] == ["sql", "pkg:ship"]
+    assert [
+        entry.name
+        for entry in sandbox.project().loader.listings.in_session("", "pkg/a.sql")
+        if entry.moment == "on-read"
+    ] == ["sql", "pkg:ship"]
 
 
 @pytest.mark.parametrize(("count", "bare"), [(23, []), (24, ["z-23"])])
@@ -115,13 +119,13 @@ def test_context_shows_the_listings_and_why_others_are_dropped(sandbox):
     sandbox.write(
         {SKILL: described("Cut a release."), ".claude/commands/ship.md": "Old.", ".claude/agents/qa.md": "Qa."}
     )
-    assert sandbox.run("doc-check", "context").stdout.splitlines()[2:] == [
-        "Listed at launch: 1 skill, about 6 tokens",
+    assert sandbox.run("doc-check", "context").stdout.splitlines()[1:] == [
+        "Listed: 1 skill, about 6 tokens",
         "  ship  Cut a release.",
         "",
         "Skipped",
-        "  .claude/agents/qa.md: it has no frontmatter with a `name` and a `description`",
-        f"  .claude/commands/ship.md: the skill `{SKILL}` has the same name, and takes its place",
+        "  .claude/agents/qa.md  it needs frontmatter with a `name` and a `description`",
+        f"  .claude/commands/ship.md  `{SKILL}` is named `ship` too, and Claude Code keeps only one of the two",
     ]
     assert json.loads(sandbox.run("doc-check", "context", "--format", "json").stdout)["listings"] == [
         {

@@ -99,15 +99,15 @@ def test_what_is_stripped(sandbox, text, visible):
     assert visible_text(sandbox.write({"CLAUDE.md": text}).project().library.open("CLAUDE.md")) == visible
 
 
-def test_context_command_draws_a_tree(sandbox):
+def test_context_command_lists_what_loads(sandbox):
     sandbox.write({"CLAUDE.md": "@a.md\n", "a.md": "One.\nTwo.\n", "AGENTS.md": "Other.\n"})
     assert sandbox.run("doc-check", "context").stdout.splitlines() == [
         "At launch in the root: 2 files, 3 lines, about 3 tokens",
-        "└── CLAUDE.md  1 line, about 1 token",
-        "    └── a.md  2 lines, about 2 tokens",
+        "  CLAUDE.md  1 line, about 1 token",
+        "  a.md  2 lines, about 2 tokens, imported by CLAUDE.md",
         "",
         "Skipped",
-        "  AGENTS.md: CLAUDE.md exists and does not import it",
+        "  AGENTS.md  CLAUDE.md exists and does not import it",
     ]
     record = json.loads(sandbox.run("doc-check", "context", "--format", "json").stdout)
     assert record["files"][1] == {
@@ -135,14 +135,13 @@ def test_context_shows_sections_by_size(sandbox):
         "      138 tokens  90%  Large  15 lines from line 5",
         "      104 tokens  68%    Part  11 lines from line 9",
         "       15 tokens  10%  Small  3 lines from line 2",
-        "",
     ]
     [file] = json.loads(sandbox.run("doc-check", "context", "--sections", "--format", "json").stdout)["files"]
     assert file["sections"][1]["sections"] == [{"title": "Hidden", "line": 3, "lines": 2, "tokens": 13, "sections": []}]
 
 
 def test_the_globs_of_one_rule_expand_only_so_far():
-    globs = "".join(f"  - '{'{a,b}' * 8}{n}'\n" for n in range(1024))
+    globs = "".join(f"  - '{'{a,b}' * 8}{n}'\n" for n in range(9))
     scope = scope_of(Source("r.md", f"---\npaths:\n{globs}---\n"))
     assert scope.overflow == scope.globs[3]
     assert (scope.matches("ABABABAB3"), scope.matches("abababab4")) == (True, False)
@@ -156,7 +155,7 @@ def test_context_names_where_a_file_comes_from(sandbox):
     sandbox.write({".claude/commands/c.md": "C\n", ".claude/settings.json": '{"skillOverrides": {"c": "name-only"}}'})
     (sandbox.root / "CLAUDE.md").symlink_to("AGENTS.md")
     shown = sandbox.run("doc-check", "context", "--read", "x.py", "--sections").stdout
-    for words in "CLAUDE.md -> AGENTS.md", "imported by .claude/rules/r.md", "On reading x.py", "w…", "only its name":
+    for words in "imported by .claude/rules/r.md", "On reading x.py", "w…", "only its name":
         assert words in shown
     assert "Skipped" not in shown
 

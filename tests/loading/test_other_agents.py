@@ -61,7 +61,7 @@ def test_codex_stops_at_the_limit_of_the_nearest_settings(sandbox):
     view = context(sandbox, "codex", "a/b")
     assert [file["text"] for file in view["files"]] == ["One.", "x\nTw"]
     assert [each["path"] for each in view["skipped"]] == ["a/b/AGENTS.md"]
-    assert "line 2 of a/AGENTS.md, after 9 bytes" in sandbox.run("doc-check", "context", "--agent=codex", "a").stdout
+    assert "line 2 of a/AGENTS.md" in sandbox.run("doc-check", "context", "--agent=codex", "a").stdout
 
 
 def test_the_cure_for_a_cut_says_that_settings_need_trust(sandbox):

@@ -12,13 +12,12 @@ SKILL = ".claude/skills/ship/SKILL.md"
     ("path", "text", "says"),
     [
         (".claude/skills/ship/skill.md", FRONT, "letter case"),
-        (".claude/skills/team/ship/SKILL.md", FRONT, f"one folder deep; move this to `{SKILL}`"),
-        (".claude/ship/SKILL.md", FRONT, f"only in `.claude/skills`; move this to `{SKILL}`"),
-        (".claude/skills/SKILL.md", FRONT, "a folder of its own"),
-        (".claude/agents/qa.md", "---\nname: qa\n---\n", "no `description`"),
+        (".claude/skills/team/ship/SKILL.md", FRONT, f"move this to `{SKILL}`"),
+        (".claude/ship/SKILL.md", FRONT, f"move this to `{SKILL}`"),
+        (".claude/skills/SKILL.md", FRONT, "this to `.claude/skills/NAME/SKILL.md`"),
+        (".claude/agents/qa.md", "---\nname: qa\n---\n", "a `description`"),
         (".claude/agents/qa.md", "\n" + FRONT, "only on line 1"),
-        (".claude/agents/qa.md", "# QA\n\nTest it.\n", "no frontmatter"),
-        (".claude/agents/team/qa.md", "You are a tester.\n", "no frontmatter"),
+        (".claude/agents/qa.md", "# QA\n\nTest it.\n", "needs frontmatter"),
         (".claude/agents/team/checklist.md", "Test it.\n", None),
         (".claude/agents/README.md", "Our subagents.\n", None),
         (".claude/skills/notes.md", "Ideas for skills.\n", None),
@@ -65,7 +64,7 @@ def test_a_symlinked_subagent_is_reported_by_its_real_path(sandbox):
         ("---\ndescription: Cuts a release.\n\nTag it.\n", 2, "never closed"),
         ("---\ndescription: Examples:\n- one: two: three\n---\nTag it.\n", 2, 'gets "Tag it."'),
         ("---\ndescription: [Cuts a release]\n---\nTag it.\n", 2, "as text"),
-        ("---\ndescription: Closes issue #12 too\n---\n", 2, "`#` ends"),
+        ("---\ndescription: Closes issue #12 too\n---\n", 2, "#` ends"),
         ("---\ndescription: Tags --- and ships\n---\n", 2, "`---` ends"),
         (f"---\ndescription: {'a' * 1537}\n---\n", 2, "1,536"),
         (f"---\ndescription: {'a' * 1536}\n---\n", 0, None),
@@ -85,7 +84,7 @@ def test_lost_description(sandbox, text, line, says):
 def test_a_list_over_its_budget_is_reported_once(sandbox):
     sandbox.write({f".claude/commands/{n:02}.md": f"---\ndescription: {'w' * 993}\n---\n" for n in range(26)})
     [found] = sandbox.findings("lost-description")
-    assert (found.path, found.message[-23:]) == (".claude/commands/23.md", "this entry and 2 others")
+    assert (found.path, found.message[-14:]) == (".claude/commands/23.md", "3 descriptions")
 
 
 @pytest.mark.parametrize(

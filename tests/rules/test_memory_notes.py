@@ -38,7 +38,7 @@ def test_a_configured_index_is_not_reported_twice(sandbox):
 
 @pytest.mark.parametrize(
     ("text", "says"),
-    [("Text.\n", "no frontmatter"), ("---\nname: a\n---\n", "no `description`"), ("\n" + note("a"), "line 1")],
+    [("Text.\n", "no `description`"), ("---\nname: a\n---\n", "no `description`"), ("\n" + note("a"), "line 1")],
 )
 def test_a_note_that_cannot_be_recalled(sandbox, text, says):
     [found] = memory(sandbox, OWN, {"MEMORY.md": "- [A](a.md)\n", "a.md": text}).findings()

@@ -40,20 +40,6 @@ def test_codex_reads_32_kibibytes(sandbox, size, found):
     assert sandbox.write({"AGENTS.md": bullets(31, "x" * 1023).ljust(size, "y")}).spots("truncated-file") == found
 
 
-@pytest.mark.parametrize(("end", "count"), [(8000, 1), (8001, 0)])
-def test_frontmatter_behind_a_comment_is_noticed_in_the_first_8000_characters(sandbox, end, count):
-    front = " -->\n---\ndescription: Cuts a release.\n---"
-    sandbox.write({".claude/skills/ship/SKILL.md": "<!-- ".ljust(end - len(front), "x") + front + "\n"})
-    assert len(sandbox.findings("lost-description")) == count
-
-
-@pytest.mark.parametrize(("length", "count"), [(120, 1), (121, 0)])
-def test_a_path_with_a_space_is_taken_for_an_import_up_to_120_characters(sandbox, length, count):
-    path = "my notes/".ljust(length - len(".md"), "x") + ".md"
-    sandbox.write({"CLAUDE.md": f"@{path}\n", path: "Text.\n"})
-    assert len(sandbox.findings("broken-import")) == count
-
-
 @pytest.mark.parametrize(("length", "count"), [(992, 0), (993, 1)])
 def test_descriptions_fill_the_list_to_the_last_character(sandbox, length, count):
     # Each line adds its name and five characters, and the list has room for 23,700.

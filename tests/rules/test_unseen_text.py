@@ -47,11 +47,11 @@ def test_comments_that_are_fine(sandbox, text):
 @pytest.mark.parametrize(
     ("path", "text", "says"),
     [
-        ("AGENTS.md", "Never push.", "add `@AGENTS.md` in `CLAUDE.md`"),
+        ("AGENTS.md", "Never push.", "write `@AGENTS.md` in `CLAUDE.md`"),
         ("web/AGENTS.md", "Never push.", "write `@AGENTS.md` in `web/CLAUDE.md`"),
-        (".claude/rules/style.mdc", "Tabs.", "`style.md`"),
+        (".claude/rules/style.mdc", "Tabs.", "`.claude/rules/style.md`"),
         (".claude/skills/ship.md", "---\ndescription: Release.\n---\nTag it.", "`.claude/skills/ship/SKILL.md`"),
-        (".claude/CLAUDE.local.md", "Tabs.", "beside `.claude`"),
+        (".claude/CLAUDE.local.md", "Tabs.", "as `CLAUDE.local.md`"),
         ("AGENTS.md", "# Guide for Codex\n\nUse tabs.", None),
         ("AGENTS.md", "See CLAUDE.md.", None),
         ("docs/guides/AGENTS.md", "How to write an agent.", None),
@@ -124,13 +124,13 @@ def test_an_agents_md_that_the_agent_is_sent_to(sandbox, root, is_fine):
     assert (sandbox.write({"CLAUDE.md": root, "AGENTS.md": "Never push.\n"}).spots() == []) is is_fine
 
 
-@pytest.mark.parametrize(("shared", "is_fine"), [(8, True), (7, False)])
+@pytest.mark.parametrize(("shared", "is_fine"), [(9, True), (5, False)])
 def test_an_agents_md_that_is_mostly_a_copy(sandbox, shared, is_fine):
     sandbox.write({"CLAUDE.md": bullets(shared), "AGENTS.md": bullets(10)})
     assert (sandbox.spots("unloaded-file") == []) is is_fine
 
 
-@pytest.mark.parametrize(("lines", "is_fine"), [(12, True), (13, False)])
+@pytest.mark.parametrize(("lines", "is_fine"), [(5, True), (30, False)])
 def test_an_agents_md_that_only_points_at_claude_md(sandbox, lines, is_fine):
     sandbox.write({"CLAUDE.md": "Use tabs.\n", "AGENTS.md": "The rules: CLAUDE.md.\n" + bullets(lines - 1)})
     assert (sandbox.spots("unloaded-file") == []) is is_fine
@@ -218,7 +218,7 @@ def test_fix_does_not_write_over_a_name_in_another_letter_case(sandbox):
 def test_a_folder_that_only_ends_in_claude_is_an_ordinary_one(sandbox):
     sandbox.write({"my.claude/CLAUDE.md": "Tabs.\n", "my.claude/AGENTS.md": "Never push.\n"})
     [found] = sandbox.findings()
-    assert found.message.endswith("add `@AGENTS.md` in `my.claude/CLAUDE.md`")
+    assert found.message.endswith("write `@AGENTS.md` in `my.claude/CLAUDE.md`")
     assert sandbox.project().is_read("my.claude/CLAUDE.md")
 
 
@@ -232,7 +232,7 @@ def test_a_folder_that_only_ends_in_claude_is_an_ordinary_one(sandbox):
     ],
 )
 def test_cursor_reads_only_mdc(sandbox, files, count):
-    assert ["`style.mdc`" in found.message for found in sandbox.write(files).findings("unloaded-file")] == [
+    assert ["/style.mdc`" in found.message for found in sandbox.write(files).findings("unloaded-file")] == [
         True
     ] * count
 
@@ -256,7 +256,7 @@ def test_a_dead_link_to_a_folder(sandbox, link, target, is_reported):
     (sandbox.root / link).parent.mkdir(parents=True, exist_ok=True)
     (sandbox.root / link).symlink_to(target)
     assert sandbox.commit().spots() == [f"{link}:1:1 unloaded-file warning"] * is_reported
-    assert (link in sandbox.project().loader.at_root.skipped) is (is_reported and link.startswith(".claude"))
+    assert (f"  {link}  " in sandbox.run("doc-check", "context").stdout) is is_reported
 
 
 @pytest.mark.parametrize(

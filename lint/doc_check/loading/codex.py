@@ -1,62 +1,43 @@
 """What Codex loads. The project is taken as trusted, since its own settings count only then."""
 
-import tomllib
-from functools import cached_property
 from typing import Any
 
 from doc_check.core import paths
 from doc_check.core.text import decode
-from doc_check.loading.entries import ListEntry, shared_skills
+from doc_check.loading.listings import ListEntry, shared_skills
 from doc_check.loading.model import Context, Loaded, Loader, Moment
+from doc_check.loading.settings import Settings
 
 _SETTINGS = ".codex/config.toml"
-_NAMES = ("AGENTS.override.md", "AGENTS.md")
 _FALLBACKS = "project_doc_fallback_filenames"
 _LIMIT = "project_doc_max_bytes"
-_DEFAULT_LIMIT = 32 * 1024
 
 
 class Codex(Loader):
     name = "codex"
     title = "Codex"
+    follows_imports = False
     loads_on_read = False
 
     def lines(self, file: Loaded) -> list[tuple[int, str]]:
         return list(enumerate(decode(file.document.data[: file.cut]).split("\n"), 1))
 
-    def entries(self, folder: str = "", read: str | None = None) -> dict[Moment, list[ListEntry]]:
-        homes = [paths.child(each, ".agents/skills") for each in paths.lineage(folder)]
-        return {"launch": shared_skills(self._repo, homes), "on-read": []}
+    def list_entries(self, context: Context) -> list[ListEntry]:
+        settings = self._settings(context.folder)
+        if settings.values(_FALLBACKS) or settings.values(_LIMIT):
+            context.notices.append(f"Codex obeys {_SETTINGS} only once you have marked the project as trusted.")
+        for file in context.files:
+            if file.cut is not None:
+                context.notices.append(f"Codex stops reading in line {len(self.lines(file))} of {file.path}.")
+        homes = [paths.child(folder, ".agents/skills") for folder in paths.lineage(context.folder)]
+        return shared_skills(self._repo, homes)
 
     def limit(self, start: str) -> int:
         """How many bytes of instructions a session that starts in this folder gets in all."""
-        limit = self._setting(start, _LIMIT, int)
-        return _DEFAULT_LIMIT if limit is None else limit
+        return int(self._settings(start).number(32 * 1024, _LIMIT))
 
     def _folders_with_instructions(self) -> set[str]:
-        names = set(_NAMES)
-        for folder in self._settings:
-            names.update(self._names(folder))
-        endings = tuple(names)
-        return {paths.parent(path) for path in self._repo.files if path.endswith(endings)}
-
-    def _launch(self, context: Context) -> None:
-        super()._launch(context)
-        for file in context.files:
-            if file.cut is not None:
-                line = len(self.lines(file))
-                limit = self.limit(context.folder)
-                context.notices.append(f"Codex stops reading in line {line} of {file.path}, after {limit:,} bytes.")
-        for folder in paths.lineage(context.folder):
-            if self._settings.get(folder, {}).keys() & {_FALLBACKS, _LIMIT}:
-                settings = paths.child(folder, _SETTINGS)
-                context.notices.append(f"Codex obeys {settings} only once you have marked the project as trusted.")
-
-    def _read(self, context: Context, read: str) -> None:
-        for folder in paths.lineage(paths.parent(read)):
-            if not paths.is_within(context.folder, folder):
-                for path in self._candidates(folder, context.folder)[:1]:
-                    context.skipped[path] = "Codex loads it only when it starts in that folder, or below it"
+        return self._folders_with(self._names(""))
 
     def _load_folder(self, context: Context, folder: str, moment: Moment) -> None:
         # A file below the launch folder loads only in a session that starts beside it.
@@ -64,26 +45,24 @@ class Codex(Loader):
         found = self._candidates(folder, start)
         if not found:
             return
-        path = found[0]
+        path, limit = found[0], self.limit(start)
         for hidden in found[1:]:
             context.skipped[hidden] = f"Codex reads one file in each folder, and {path} comes first"
-        room = self.limit(start) - self._bytes_above(folder, start)
-        if room <= 0:
-            context.skipped[path] = f"Codex has stopped reading by then, after {self.limit(start):,} bytes"
-            return
-        document = self._open(context, path)
-        if not document:
-            return
-        cut = room if document.data[room:].strip() else None
-        context.files.append(Loaded(path, document, moment, cut=cut))
+        room = limit - self._bytes_above(folder, start)
+        if context.read and moment == "on-read":
+            context.skipped[path] = "Codex loads it only when it starts in that folder, or below it"
+        elif room <= 0:
+            context.skipped[path] = f"Codex has stopped reading by then, after {limit:,} bytes"
+        else:
+            self._load(context, path, moment, room=room)
 
     def _bytes_above(self, folder: str, start: str) -> int:
         total = 0
         for above in paths.lineage(folder)[1:]:
-            for path in self._candidates(above, start)[:1]:
-                document = self._library.get(path)
-                if document and document.text.strip():
-                    total += len(document.data)
+            found = self._candidates(above, start)
+            document = found and self._library.get(found[0])
+            if document and not self._is_blank(document):
+                total += len(document.data)
         return total
 
     def _candidates(self, folder: str, start: str) -> list[str]:
@@ -92,31 +71,23 @@ class Codex(Loader):
         return list(filter(self._repo.has_entry, named))
 
     def _names(self, start: str) -> list[str]:
-        names = list(_NAMES)
-        for name in self._setting(start, _FALLBACKS, list) or []:
-            if isinstance(name, str) and name.strip(". ") and "/" not in name and name not in names:
+        names = ["AGENTS.override.md", "AGENTS.md"]
+        for name in self._settings(start).strings(_FALLBACKS):
+            if name.strip(". ") and "/" not in name and name not in names:
                 names.append(name)
         return names
 
-    def _setting(self, start: str, key: str, kind: type) -> Any:
-        """The nearest file that has the key decides."""
-        for folder in paths.lineage(start):
-            value = self._settings.get(folder, {}).get(key)
-            if type(value) is kind:  # `true` is no number
-                return value
-        return None
+    def _settings(self, start: str) -> Settings:
+        files = [paths.child(folder, _SETTINGS) for folder in reversed(paths.lineage(start))]
+        return self._repo.once((_SETTINGS, start), lambda: Settings(list(map(self._read_settings, files))))
 
-    @cached_property
-    def _settings(self) -> dict[str, dict[str, Any]]:
-        """By the folder that holds `.codex`. The root's may be ignored by git, and counts all the same."""
-        folders = {""}
-        for path in self._repo.files:
-            if path.endswith(f"/{_SETTINGS}"):
-                folders.add(path.removesuffix(f"/{_SETTINGS}"))
-        settings = {}
-        for folder in folders:
-            try:
-                settings[folder] = tomllib.loads(self._repo.text(paths.child(folder, _SETTINGS)) or "")
-            except (tomllib.TOMLDecodeError, RecursionError):
-                continue
-        return settings
+    def _read_settings(self, file: str) -> dict[str, Any]:
+        text = self._repo.text(file) or ""
+        if "project_doc_" not in text:  # this spares most runs the import
+            return {}
+        import tomllib
+
+        try:
+            return tomllib.loads(text)
+        except (tomllib.TOMLDecodeError, RecursionError):
+            return {}

@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from contextlib import suppress
+from typing import NamedTuple
 
 from doc_check.core import paths
 from doc_check.core.text import Source
@@ -13,97 +14,62 @@ from doc_check.loading.settings import PROJECT_SETTINGS, parse_settings
 from doc_check.markdown.references.shell import simple_commands
 
 _PROJECT_ROOT = r"\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR(?::-[^}]*)?\}|\$\(git rev-parse --show-toplevel\)"
-_RUNNER = r"(?:.*/)?(?:python[\d.]*|node|tsx|ts-node|bun|deno|bash|sh|zsh|ruby|perl|pwsh|uv|npx|run|env|exec)"
-# These take no value, and leave the script as the next word. After any other flag, such as `-c`, nothing is known.
-_SWITCH = r"-[uBqx]|--(?:script|quiet|frozen|(?:no|allow)-[\w-]+)|-NoProfile|-File"
-_PATH = r"[\w.][\w. -]*(?:/[\w.@ -]+)+"
-_JSON_STRING = r'"(?:[^"\\]|\\.)*"'
-_CONDITIONS = ("[", "[[", "test", "if")
+# An interpreter, or a switch that leaves the script as the next word. After any other, such as `-c`, nothing is known.
+_RUNNER = r"""(?x)(?:.*/)?(?:python[\d.]*|node|tsx|ts-node|bun|deno|bash|sh|zsh|ruby|perl|pwsh|uv|npx|run|env|exec)
+    | -[uBqx] | --(?:script|quiet|frozen|(?:no|allow)-[\w-]+) | -NoProfile | -File"""
+_PATH = r"(?=\.|.*/[^/]+\.\w+\Z)[\w.][\w. -]*(?:/[\w.@ -]+)+"  # it starts with a dot, or has an extension
 _BUILT = frozenset({"node_modules", ".venv", "dist", "build", "target"})  # filled by an install or a build
 
 
 class HookScript(NamedTuple):
     settings: Source
-    start: int  # of the path, or of the whole string where JSON's escapes hide the path
+    start: int  # of the path; the span is empty where JSON's escapes hide it
     end: int
     path: str
     fate: Fate | None
 
 
-def missing_hook_scripts(repo: Repo) -> Iterator[HookScript]:
+def missing_hook_scripts(repo: Repo) -> list[HookScript]:
+    missing = []
     for file in sorted(repo.files.intersection(PROJECT_SETTINGS)):
         settings = Source(file, repo.text(file) or "")
-        end = 0
-        for hook in _hooks(parse_settings(settings.text).get("hooks")):
-            written, scripts = _scripts(hook)
-            missing = [path for path in scripts if _is_missing(repo, path)]
-            if missing:
-                start, end = _place(settings.text, written, end)
-            for path in missing:
-                at = settings.text.find(path, start, end)
-                span = (at, at + len(path)) if at >= 0 else (start, end)
-                yield HookScript(settings, *span, path, repo.history.fates([path]).get(path))
+        position = 0
+        for string, program in _programs(settings.text):
+            path = re.fullmatch(_PATH, program) and paths.join("", program)
+            if not path or not _BUILT.isdisjoint(path.split("/")):
+                continue
+            if repo.find(path) is not None or repo.ignored(path) or repo.is_foreign(path):
+                continue
+            # Other settings may name the path too, so its place is looked for within the hook's own string.
+            written = json.dumps(string, ensure_ascii=False)
+            place = settings.text.find(written, position)
+            start = end = 0
+            if place >= 0 and path in written:
+                start, position = place + written.index(path), place + 1
+                end = start + len(path)
+            missing.append(HookScript(settings, start, end, path, repo.history.fate(path)))
+    return missing
 
 
-def _is_missing(repo: Repo, path: str) -> bool:
-    if repo.find(path) is not None or repo.ignored(path) or repo.is_foreign(path):
-        return False
-    return _BUILT.isdisjoint(path.split("/"))
-
-
-def _hooks(events: Any) -> Iterator[dict[str, Any]]:
-    """Each event has a list of matchers, and each of those a list of hooks."""
-    if not isinstance(events, dict):
-        return
-    for matchers in events.values():
-        for matcher in _objects(matchers):
-            yield from _objects(matcher.get("hooks"))
-
-
-def _objects(values: Any) -> list[dict[str, Any]]:
-    if not isinstance(values, list):
-        return []
-    return [value for value in values if isinstance(value, dict)]
-
-
-def _scripts(hook: dict[str, Any]) -> tuple[str, list[str]]:
-    """The string of the hook that names what it runs, and the project's paths in that."""
-    command, arguments = str(hook.get("command")), hook.get("args")
-    if not isinstance(arguments, list):
-        return command, _run_by_shell(command)
-    # With `args` there is no shell, and each string is one word.
-    program = _program([command, *map(str, arguments)])
-    return program, _in_project(re.sub(_PROJECT_ROOT, ".", program))
-
-
-def _run_by_shell(command: str) -> list[str]:
-    """A hook that first tests for something is taken to know what it does."""
-    scripts: list[str] = []
-    for pieces in simple_commands(re.sub(_PROJECT_ROOT, ".", command)):
-        words = [re.sub(r"[\"']", "", piece.text) for piece in pieces if not re.match(r"\w+=", piece.text)]
-        if words and (words[0] in _CONDITIONS or (words[0] == "cd" and words[1:] != ["."])):
-            break
-        scripts += _in_project(_program(words))
-    return scripts
+def _programs(settings: str) -> Iterator[tuple[str, str]]:
+    """What the hooks run, each after the string that names it."""
+    hooks = []
+    with suppress(KeyError, TypeError, AttributeError):  # they are malformed
+        for matchers in parse_settings(settings)["hooks"].values():
+            for matcher in matchers:
+                hooks += [(str(hook.get("command")), hook.get("args")) for hook in matcher["hooks"]]
+    for command, arguments in hooks:
+        if isinstance(arguments, list):  # there is no shell, and each string is one word
+            program = _program([command, *map(str, arguments)])
+            yield program, re.sub(_PROJECT_ROOT, ".", program)
+            continue
+        for pieces in simple_commands(re.sub(_PROJECT_ROOT, ".", command)):
+            words = [re.sub(r"[\"']", "", piece.text) for piece in pieces if not re.match(r"\w+=", piece.text)]
+            # A hook that first tests for something, or goes elsewhere, is taken to know what it does.
+            if _program(words) in ("[", "[[", "test", "if", "cd") and words != ["cd", "."]:
+                break
+            yield command, _program(words)
 
 
 def _program(words: list[str]) -> str:
-    """The first word that is not an interpreter, or a switch of one."""
-    for word in words:
-        if not re.fullmatch(f"{_RUNNER}|{_SWITCH}", word):
-            return word
-    return ""
-
-
-def _in_project(word: str) -> list[str]:
-    is_path = re.fullmatch(_PATH, word) and (word.startswith(".") or paths.extension(word))
-    path = paths.join("", word)
-    return [path] if is_path and path else []
-
-
-def _place(text: str, string: str, position: int) -> tuple[int, int]:
-    """Where the string is next written. The text is valid JSON, so each match is a whole string."""
-    for match in re.compile(_JSON_STRING).finditer(text, position):
-        if json.loads(match[0]) == string:
-            return match.span()
-    return position, position
+    return next((word for word in words if not re.fullmatch(_RUNNER, word)), "")

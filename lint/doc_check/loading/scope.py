@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from doc_check.core import paths
 from doc_check.core.globs import Globs, expand_braces
+from doc_check.core.store import by_content
 from doc_check.core.text import Source
-from doc_check.loading.header import claude_frontmatter
+from doc_check.loading.visible import claude_frontmatter
 from doc_check.markdown.frontmatter import Value
 
 RULES_FOLDER = ".claude/rules"
@@ -16,11 +17,13 @@ _MOST_PATTERNS = 1000  # that all the globs of one rule may expand to
 
 class Scope(NamedTuple):
     globs: list[Value]
+    patterns: list[str]  # what they expand to
+    overflow: Value | None  # the glob with which those become too many to check, if there is one
 
     @property
     def is_limited(self) -> bool:
         """Whether the rule waits for a matching file. If not, it loads always."""
-        return any(patterns_of(glob.text) != ["**"] for glob in self.globs)
+        return self.patterns != ["**"] * len(self.globs)
 
     @property
     def shown(self) -> str:
@@ -28,22 +31,7 @@ class Scope(NamedTuple):
 
     def matches(self, path: str) -> bool:
         """`path` is relative to the folder that holds `.claude`."""
-        patterns: list[str] = []
-        for glob in self.globs:
-            patterns += patterns_of(glob.text)
-            if len(patterns) > _MOST_PATTERNS:
-                break
-        return Globs(patterns).match(path.lower())
-
-    @property
-    def overflow(self) -> Value | None:
-        """The glob with which the patterns become too many to check, if there is one."""
-        count = 0
-        for glob in self.globs:
-            count += len(patterns_of(glob.text))
-            if count > _MOST_PATTERNS:
-                return glob
-        return None
+        return Globs(self.patterns).match(path.lower())
 
 
 def claude_owner(path: str) -> str | None:
@@ -60,23 +48,24 @@ def rule_owner(path: str) -> str | None:
 
 def instructions_owner(path: str) -> str:
     """The folder whose files make a CLAUDE.md or AGENTS.md load."""
-    folder = paths.parent(path)
-    if paths.name(folder) == ".claude":
-        return paths.parent(folder)
-    return folder
+    return f"/{paths.parent(path)}".removesuffix("/.claude")[1:]
 
 
+@by_content
 def scope_of(source: Source) -> Scope:
     front = claude_frontmatter(source)
     field = front and front.field("paths")
-    if not field:
-        return Scope([])
     globs = []
-    for value in field.values:
+    for value in field.values if field else []:
         for match in re.finditer(_LISTED_GLOB, value.text):
             end = min(value.end, value.start + match.end())
             globs.append(Value(match[0].strip(), value.start + match.start(), end))
-    return Scope(globs)
+    patterns = []
+    for glob in globs:
+        patterns += patterns_of(glob.text)
+        if len(patterns) > _MOST_PATTERNS:
+            return Scope(globs, patterns, glob)
+    return Scope(globs, patterns, None)
 
 
 def patterns_of(glob: str) -> list[str]:

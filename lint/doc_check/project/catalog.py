@@ -1,29 +1,37 @@
 """What each file is, from its name and from the evidence of the project."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from doc_check.core import paths
 from doc_check.core.config.model import Config
-from doc_check.core.kinds import AGENT_FOLDERS, FileKind, FileRole, RecordKind, classify, names
+from doc_check.core.kinds import (
+    AGENT_FOLDERS,
+    TEST_DATA,
+    FileKind,
+    FileRole,
+    RecordKind,
+    classify,
+    is_claude_memory,
+    is_under,
+)
 from doc_check.files.library import Library
 from doc_check.files.reference_index import ReferenceIndex
 from doc_check.files.resolve.resolver import Resolver
 from doc_check.files.tree import Repo
 from doc_check.loading.agents import Agents
+from doc_check.loading.visible import scalar
 from doc_check.markdown.references.model import Reference
 from doc_check.project import records
 from doc_check.project.coverage import Coverage
-from doc_check.project.memory_folders import notes_by_index
 
-_LOADED_ROLES = (FileRole.INSTRUCTIONS, FileRole.RULE)
 # A tree diagram or a shell command names a document, but sends nobody to it.
 _POINTERS = ("link", "wiki", "code", "prose", "at")
-_SAMPLE_FOLDER = r"(?:^|/)(?:examples?|samples?)/.*/"  # such a folder holds other projects
-_TEMPLATES = r"(?i)(?:^|/)templates?(?:/|\Z)"
-_TESTS = r"(?i)(?:^|/)_*tests?_*/"
+_LOADED_ROLES = (FileRole.INSTRUCTIONS, FileRole.RULE)
+_PLAIN_ROLES = (FileRole.NOTE, FileRole.OTHER)
+_OF_ONE_TASK = r"/(?:plans?|tasks?|specs?|epics?|prps?|tickets?)/"
+_VENDORED = r"/(?:vendor(?:ed)?|(?:third|3rd)[_-]?party[^/]*|external[_-]docs)/"
+_SAMPLE_PROJECT = r"/(?:examples?|samples?)/."
 _MANIFESTS = (".gitignore", "package.json", "pyproject.toml", "Cargo.toml", "go.mod")
 
 
@@ -47,7 +55,9 @@ class Catalog:
             kind = self._unaided_kind(path)
             if kind.record is RecordKind.SHELVED and any(map(records.revives, self._pointers.get(path, []))):
                 kind = kind._replace(record=None)
-            elif not kind.is_history and self._is_left_behind(path, kind):
+            # A task's paper names the code as it stood then. It is current only while something leads to it.
+            is_paper = kind.role is FileRole.NOTE and not kind.record and is_under(_OF_ONE_TASK, path)
+            if is_paper and not self.is_pointed_to(path) and path not in self.coverage.configured:
                 kind = kind._replace(record=RecordKind.SHELVED)
             self._kinds[path] = kind
         return self._kinds[path]
@@ -56,8 +66,9 @@ class Catalog:
     def checked(self) -> set[str]:
         """The files whose findings can be errors. Test data is often broken on purpose; vendored code is foreign."""
         checked = set(self.coverage.checked)
-        for path in self.coverage.checked - self.coverage.configured - self._imported:
-            if self._is_test_data(path) or names.is_vendored(f"{_owner(path)}/"):
+        for path in checked.difference(self.coverage.configured, self._imported):
+            owner = _owner(path)
+            if owner and (self._is_test_data(owner) or is_under(_VENDORED, owner)):
                 checked.remove(path)
         return checked
 
@@ -65,11 +76,8 @@ class Catalog:
     def followed(self) -> set[str]:
         """The documents that are covered only because the agent is pointed to them, or a symlink leads to them."""
         followed = set()
-        for path in self.coverage.real_paths({*self._pointers, *self.coverage.aliases}) - self.coverage.checked:
-            if re.search(_SAMPLE_FOLDER, path) or names.is_vendored(path):
-                continue
-            kind = self.kind(path)
-            if not kind.is_history and not kind.is_template:
+        for path in self.coverage.real_paths({*self._pointers, *self.coverage.aliases} - self.coverage.checked):
+            if not is_under(_SAMPLE_PROJECT, path) and not is_under(_VENDORED, path) and self.kind(path).is_current:
                 followed.add(path)
         return followed
 
@@ -77,13 +85,11 @@ class Catalog:
     def instructions(self) -> list[str]:
         """The files that some agent reads by itself, as instructions for this project."""
         found = []
-        for path in sorted(self.coverage.checked):
+        for path in self.coverage.checked:
             role = classify(self.coverage.aliases.get(path, path)).role
-            if role in _LOADED_ROLES or path in self._imported:
-                kind = self._unaided_kind(path)
-                if not kind.is_history and not kind.is_template:
-                    found.append(path)
-        return found
+            if (role in _LOADED_ROLES or path in self._imported) and self._unaided_kind(path).is_current:
+                found.append(path)
+        return sorted(found)
 
     @cached_property
     def in_use(self) -> list[str]:
@@ -94,13 +100,124 @@ class Catalog:
                 places.update(filter(self._repo.is_folder, self._resolver.targets(reference)))
         return sorted(places)
 
-    @cached_property
     def memories(self) -> dict[str, list[str]]:
-        return notes_by_index(self._repo, self._library, self.checked)
+        """The notes of each memory folder, by the path of its MEMORY.md, which may be missing."""
+        notes: dict[str, list[str]] = {}
+        for index, files in sorted(self.coverage.memory_files.items()):
+            for path in sorted(self.checked.intersection(files)):
+                if self._is_memory_note(path, index):
+                    notes.setdefault(index, []).append(path)
+        return notes
+
+    def is_reachable(self, path: str) -> bool:
+        """Whether any chain of references leads to the file or folder, from a file that an agent loads or lists."""
+        return path in self._reachable
+
+    def is_pointed_to(self, path: str) -> bool:
+        """Whether it is imported, or named at all outside listings."""
+        return path in self._pointers or path in self._imported
+
+    def is_sent_to(self, path: str) -> bool:
+        """Whether the instructions, or a note that they point to, lead the agent to the document."""
+        if path.endswith("/AGENTS.md") and not self._guided_folders.isdisjoint(paths.lineage(paths.parent(path))[1:]):
+            return True
+        return self._is_told_to_read(path)
+
+    def _is_told_to_read(self, path: str) -> bool:
+        for pointer in self._pointers.get(path, []):
+            # A bare name may stand for any file so named, as in "AGENTS.md is for Codex".
+            is_order = pointer.kind == "link" or "/" in pointer.path or records.sends_reader(pointer)
+            if is_order and pointer.source.path != path:
+                return True
+        return False
 
     @cached_property
-    def reachable(self) -> set[str]:
-        """All that a chain of references leads to, from a file that an agent loads or lists. Folders count too."""
+    def _guided_folders(self) -> set[str]:
+        """Those for which Claude Code reads a file that speaks of the AGENTS.md of each folder below."""
+        folders = set()
+        for path in self.instructions:
+            guide = self._library.get(path)
+            is_read = path in self._agents.claude.everything.seen or self._is_told_to_read(path)
+            if guide and is_read and records.speaks_of_nested_guides(guide):
+                folders.add(_owner(self._imported.get(path, path)).rstrip("/"))
+        return folders
+
+    def _unaided_kind(self, path: str) -> FileKind:
+        """The kind that the file has if nothing sends the agent to it."""
+        kind = classify(self.coverage.aliases.get(path, path))
+        summary = self._config.summary
+        if self._config.history.match(path) or (summary and (path == summary.output or summary.sources.match(path))):
+            return kind._replace(record=RecordKind.LOG)
+        if kind.is_entry_point:
+            owner = _owner(path)
+            return kind._replace(is_template=kind.is_template or self._is_scaffold(owner) or self._is_test_data(owner))
+        if path in self._imported:
+            record = RecordKind.LOG if kind.record is RecordKind.LOG else None
+            return kind._replace(record=record, is_template=False, is_reusable=False)
+        if kind.record or kind.is_template or kind.role is FileRole.SKILL_PAGE or not paths.is_markdown(path):
+            return kind
+        document = self._library.skim(path)
+        if document and records.record_by_text(document):
+            return kind._replace(record=RecordKind(records.record_by_text(document)))
+        return kind
+
+    def _is_scaffold(self, owner: str) -> bool:
+        """`src/templates` may be one more module, so the folder must look like a project of its own."""
+        if not is_under("/templates?/", owner):
+            return False
+        return self._stands_apart(owner) or any(self._repo.is_file(owner + name) for name in _MANIFESTS)
+
+    def _is_test_data(self, owner: str) -> bool:
+        """A manifest proves nothing here, since a suite of browser tests often has its own."""
+        return is_under(TEST_DATA, owner) or (is_under("/_*tests?_*/.", owner) and self._stands_apart(owner))
+
+    def _stands_apart(self, owner: str) -> bool:
+        """Whether the folder is set up for an agent as a project's root is, or has no code to give instructions for."""
+        return self._repo.is_folder(f"{owner}.claude") or all(map(paths.is_markdown, self._repo.walk(owner[:-1])))
+
+    def _is_memory_note(self, path: str, index: str) -> bool:
+        """A MEMORY.md may be about the heap, and one at the root stands among unrelated files."""
+        if classify(path).role not in _PLAIN_ROLES or classify(path).is_template or paths.name(path) == "README.md":
+            return False
+        if is_claude_memory(index) or "memor" in paths.name(paths.parent(index)).lower():
+            return True
+        document = self._library.get(path)
+        return bool(document and scalar(document, "name") and scalar(document, "description"))
+
+    @cached_property
+    def _imported(self) -> dict[str, str]:
+        """What an agent imports or is set to load by name, each with the file where that starts, if that is current."""
+        imported: dict[str, str] = {}
+        for agent in self._agents:
+            for file in agent.everything.files:
+                start = file.imported_by or file.path
+                if file.hops > 1:
+                    start = imported.get(self._repo.real(start) or "", "")
+                if start and classify(start).is_current and (file.imported_by or not classify(start).is_checked):
+                    imported.setdefault(file.document.path, start)
+        return imported
+
+    @cached_property
+    def _pointers(self) -> dict[str, list[Reference]]:
+        """The Markdown that the instructions name, and that their notes name. Text that a split moves still counts."""
+        pointers: dict[str, list[Reference]] = {}
+        self._add_pointers(pointers, self.instructions)
+        for path in sorted(self.coverage.checked.intersection(pointers).difference(self.instructions)):
+            kind = self._unaided_kind(path)
+            if kind.role in _PLAIN_ROLES and kind.is_current and not kind.is_reusable:
+                self._add_pointers(pointers, [path])
+        return pointers
+
+    def _add_pointers(self, pointers: dict[str, list[Reference]], files: list[str]) -> None:
+        for reference in self._references_in(files):
+            may_be_document = reference.kind == "wiki" or paths.is_markdown(reference.path)
+            if reference.kind in _POINTERS and may_be_document and not reference.is_example:
+                target = self._resolver.target(reference)
+                if target in self._repo.files and paths.is_markdown(target):
+                    pointers.setdefault(target, []).append(reference)
+
+    @cached_property
+    def _reachable(self) -> set[str]:
         pending = [path for path in self.checked if self.kind(path).is_entry_point or path in self._imported]
         reached = set(pending)
         while pending:
@@ -111,139 +228,16 @@ class Catalog:
                         pending.append(target)
         return reached
 
-    def is_pointed_to(self, path: str) -> bool:
-        return path in self._pointers or path in self._imported
-
-    def is_sent_to(self, path: str) -> bool:
-        """Whether the instructions, or a note that they point to, lead the agent to the document."""
-        for pointer in self._pointers.get(path, []):
-            if pointer.source.path == path:
-                continue
-            # A bare name may stand for any file so named, as in "AGENTS.md is for Codex".
-            if pointer.kind == "link" or "/" in pointer.path or records.sends_reader(pointer):
-                return True
-        if not path.endswith("/AGENTS.md"):
-            return False
-        return any(map(self._speaks_of_nested_guides, paths.lineage(paths.parent(path))[1:]))
-
-    def _speaks_of_nested_guides(self, folder: str) -> bool:
-        if folder in self._folders_of_loaded_guides:
-            return True
-        guide = self._library.get(paths.child(folder, "AGENTS.md"))
-        return guide is not None and records.speaks_of_nested_guides(guide) and self.is_sent_to(guide.path)
-
-    @cached_property
-    def _folders_of_loaded_guides(self) -> set[str]:
-        """Those for which Claude Code loads a file that speaks of each folder's own AGENTS.md."""
-        folders = set()
-        folder = ""
-        for file in self._agents.claude.everything.files:
-            if not file.imported_by:  # a file's imports come right after it
-                folder = _owner(file.path)
-            if records.speaks_of_nested_guides(file.document):
-                folders.add(folder)
-        return folders
-
-    def _unaided_kind(self, path: str) -> FileKind:
-        """The kind that the file has if nothing sends the agent to it."""
-        kind = classify(self.coverage.aliases.get(path, path))
-        if self._is_configured_history(path):
-            return kind._replace(record=RecordKind.LOG)
-        if path not in self._imported and names.is_retired(path):
-            return kind._replace(record=RecordKind.SHELVED, is_reusable=True)
-        if kind.is_entry_point:
-            return kind._replace(is_template=kind.is_template or self._is_scaffold(path) or self._is_test_data(path))
-        if path in self._imported:
-            record = RecordKind.LOG if kind.record is RecordKind.LOG else None
-            return kind._replace(record=record, is_template=False, is_reusable=False)
-        if kind.record or kind.is_template or kind.role is FileRole.SKILL_PAGE or not paths.is_markdown(path):
-            return kind
-        document = self._library.skim(path)
-        return kind._replace(record=records.record_by_text(document)) if document else kind
-
-    def _is_left_behind(self, path: str, kind: FileKind) -> bool:
-        """A task's paper names the code as it stood then. It is current only while something leads to it."""
-        if kind.role is not FileRole.NOTE or not names.is_of_one_task(path):
-            return False
-        return not self.is_pointed_to(path) and path not in self.coverage.configured
-
-    def _is_configured_history(self, path: str) -> bool:
-        summary = self._config.summary
-        if summary and (path == summary.output or summary.sources.match(path)):
-            return True
-        return self._config.history.match(path)
-
-    def _is_scaffold(self, path: str) -> bool:
-        """`src/templates` may be one more module, so the folder must look like a project of its own."""
-        owner = _owner(path)
-        if not re.search(_TEMPLATES, owner):
-            return False
-        return self._stands_apart(owner) or any(self._repo.is_file(paths.child(owner, name)) for name in _MANIFESTS)
-
-    def _is_test_data(self, path: str) -> bool:
-        """A manifest proves nothing here, since a suite of browser tests often has its own."""
-        owner = _owner(path)
-        if not owner:
-            return False
-        return names.is_test_data(f"{owner}/") or (bool(re.search(_TESTS, owner)) and self._stands_apart(owner))
-
-    def _stands_apart(self, folder: str) -> bool:
-        """Whether the folder is set up for an agent as a project's root is, or has no code to give instructions for."""
-        return self._repo.is_folder(paths.child(folder, ".claude")) or folder not in self.coverage.folders_with_code
-
-    @cached_property
-    def _imported(self) -> set[str]:
-        """What an agent imports or is set to load, unless it does so from a stored copy or a template."""
-        imported: set[str] = set()
-        for agent in self._agents:
-            for file in agent.everything.files:
-                kind = classify(file.imported_by or file.path)
-                if not file.imported_by:
-                    is_loaded = not kind.is_checked  # under a name from the agent's settings
-                elif self._repo.real(file.imported_by) in imported:
-                    is_loaded = True
-                else:
-                    is_loaded = kind.is_entry_point and not kind.is_history and not kind.is_template
-                if is_loaded:
-                    imported.add(file.document.path)
-        return imported
-
-    @cached_property
-    def _pointers(self) -> dict[str, list[Reference]]:
-        """The Markdown that the instructions name, and that their notes name. Text that a split moves still counts."""
-        pointers = self._pointers_in(self.instructions)
-        notes = []
-        for path in sorted(self.coverage.checked.intersection(pointers).difference(self.instructions)):
-            kind = self._unaided_kind(path)
-            is_note = kind.role in (FileRole.NOTE, FileRole.OTHER) and not kind.is_template and not kind.is_reusable
-            if is_note and not kind.is_history:
-                notes.append(path)
-        for target, references in self._pointers_in(notes).items():
-            pointers[target] += references
-        return dict(pointers)
-
-    def _pointers_in(self, files: list[str]) -> defaultdict[str, list[Reference]]:
-        pointers = defaultdict(list)
-        for reference in self._references_in(files):
-            may_be_document = reference.kind == "wiki" or paths.is_markdown(reference.path)
-            if reference.kind not in _POINTERS or not may_be_document or reference.is_example:
-                continue
-            target = self._resolver.target(reference)
-            if target in self._repo.files and paths.is_markdown(target):
-                pointers[target].append(reference)
-        return pointers
-
-    def _references_in(self, files: list[str]) -> Iterable[Reference]:
-        for path in files:
-            document = self._library.get(path)
-            if document:
-                yield from self._index.of(document)
+    def _references_in(self, files: Iterable[str]) -> Iterator[Reference]:
+        for document in filter(None, map(self._library.get, files)):
+            yield from self._index.of(document)
 
 
 def _owner(path: str) -> str:
-    """The folder that the file gives instructions for: the one that holds it, or holds its `.claude`."""
-    folders = path.split("/")[:-1]
-    for depth, name in enumerate(folders):
+    """The folder that the file gives instructions for, with its slash: the one that holds it, or its `.claude`."""
+    owner = ""
+    for name in path.split("/")[:-1]:
         if name in AGENT_FOLDERS:
-            return "/".join(folders[:depth])
-    return "/".join(folders)
+            break
+        owner += f"{name}/"
+    return owner

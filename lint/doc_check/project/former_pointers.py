@@ -7,6 +7,7 @@ from doc_check.core import paths
 from doc_check.core.git import Git
 from doc_check.core.store import StoreTable, digest
 from doc_check.files.tree import Repo
+from doc_check.project.catalog import Catalog
 
 _ANSWERS = StoreTable[tuple[str, bytes], dict[str, list[str]]]("former pointers")
 _ALSO_IF_DELETED = ("CLAUDE.md", "AGENTS.md", ".claude/rules")
@@ -15,12 +16,12 @@ _CHANGED_FILE = r"(?m)^(?:---|\+\+\+) (?!/dev/null)(.*?)\t?$"
 _NAME = r"(?<![\w./-])[\w./-]{1,200}\.md\b"
 
 
-def former_pointers(repo: Repo, instructions: list[str]) -> dict[str, list[str]]:
+def former_pointers(repo: Repo, catalog: Catalog) -> dict[str, list[str]]:
     """For each path, the file that last named it, and the commit that took the line out, or "" if none did."""
     git = repo.git
     if not git or not git.head:
         return {}
-    request = os.fsencode("\n:(literal)".join([f"{git.head}\n--", *_ALSO_IF_DELETED, *instructions]) + "\n")
+    request = os.fsencode("\n:(literal)".join([f"{git.head}\n--", *_ALSO_IF_DELETED, *catalog.instructions]) + "\n")
     if git.shallow or git.partial_packs:  # a fetch may change the answer
         return _read_log(git, request)
     return repo.store.one(_ANSWERS, (git.head, digest(request)), lambda: _read_log(git, request))
@@ -33,20 +34,10 @@ def _read_log(git: Git, request: bytes) -> dict[str, list[str]]:
         commit, *patches = entry.split("\ndiff --git ")
         for patch in patches:
             header, _, hunks = patch.partition("\n@@")
-            file = re.search(_CHANGED_FILE, header)
-            if not file:
-                continue
+            file = "".join(re.findall(_CHANGED_FILE, header)[:1])
             # The newest commit comes first. In one commit, a line that is added outlasts one that is taken out.
             for sign, end in ("+", ""), ("-", commit[:7]):
-                for target in _named(file[1], hunks, sign):
-                    pointers.setdefault(target, [file[1], end])
+                for name in re.findall(_NAME, " ".join(re.findall(rf"\n[{sign}](.*)", hunks))):
+                    for target in filter(None, [paths.join(paths.parent(file), name), paths.join("", name)]):
+                        pointers.setdefault(target, [file, end])
     return pointers
-
-
-def _named(file: str, hunks: str, sign: str) -> list[str]:
-    targets: list[str | None] = []
-    for line in hunks.split("\n"):
-        if line.startswith(sign):
-            for name in re.findall(_NAME, line[1:]):
-                targets += [paths.join(paths.parent(file), name), paths.join("", name)]
-    return list(filter(None, targets))
