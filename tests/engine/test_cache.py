@@ -269,7 +269,7 @@ def test_a_run_in_which_nothing_changed_imports_little(sandbox, monkeypatch):
     sandbox.commit(START)
     time.sleep(0.03)
     first, second = (set(sandbox.run(sys.executable, "-P", "-c", script).stderr.split()) for _ in range(2))
-    slow = {"doc_check.files.tree", "doc_check_rules", "dataclasses", "importlib.metadata", "mistune", "tomllib"}
+    slow = {"doc_check.files.tree", "doc_check_rules", "importlib.metadata", "pyromark", "tomllib"}
     assert (slow - first, slow & second) == (set(), set())
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from doc_check.history import origins
-from doc_check.history.dating import Line
+from doc_check.history import dating
+from doc_check.history.wording import Line
 
 LINE = "- Run `make check` before each commit, and mend what it finds."
 RULE = LINE + "\n"
@@ -62,20 +62,20 @@ def test_lines_that_a_merge_brought_date_from_their_branch(sandbox):
 
 @pytest.mark.parametrize(("versions", "oldest_seen"), [(3, 0), (4, 1)])
 def test_the_most_versions_that_are_read(sandbox, monkeypatch, versions, oldest_seen):
-    monkeypatch.setattr(origins, "MOST_VERSIONS", 3)
+    monkeypatch.setattr(dating, "MOST_VERSIONS", 3)
     commits = [commit(sandbox, {"a.md": f"{RULE}{n}\n"}) for n in range(versions)]
     assert written(sandbox, "a.md") == commits[oldest_seen]
 
 
 @pytest.mark.parametrize(("moves", "oldest_seen"), [(1, 0), (2, 1)])
 def test_the_most_moves_that_are_followed(sandbox, monkeypatch, moves, oldest_seen):
-    monkeypatch.setattr(origins, "MOST_MOVES", 2)
+    monkeypatch.setattr(dating, "MOST_MOVES", 2)
     commits = [commit(sandbox, {"0.md": RULE})]
     commits += [commit(sandbox, {f"{n}.md": None, f"{n + 1}.md": RULE}) for n in range(moves)]
     assert written(sandbox, f"{moves}.md") == commits[oldest_seen]
 
 
-@pytest.mark.parametrize(("others", "is_followed"), [(origins.MOST_LEADS - 1, True), (origins.MOST_LEADS, False)])
+@pytest.mark.parametrize(("others", "is_followed"), [(dating.MOST_LEADS - 1, True), (dating.MOST_LEADS, False)])
 def test_the_most_documents_that_words_may_have_come_from(sandbox, others, is_followed):
     first = commit(sandbox, {"z.md": RULE} | {f"{n}.md": "x\n" for n in range(others)})
     sandbox.commit({"z.md": "x\n", "new.md": RULE} | {f"{n}.md": "y\n" for n in range(others)})
@@ -105,7 +105,7 @@ def test_a_line_that_is_still_there_is_no_earlier_wording_of_another(sandbox):
 
 
 def test_a_document_keeps_its_dates_however_many_moved_with_it(sandbox):
-    old = {f"a/{n}/SKILL.md": f"{n}\n" for n in range(origins.MOST_LEADS)} | {"a/z/SKILL.md": RULE}
+    old = {f"a/{n}/SKILL.md": f"{n}\n" for n in range(dating.MOST_LEADS)} | {"a/z/SKILL.md": RULE}
     first = commit(sandbox, old)
     sandbox.git("mv", "a", "b")
     assert written(sandbox.commit(), "b/z/SKILL.md") == first

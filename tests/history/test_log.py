@@ -42,7 +42,7 @@ def test_from_any_commit_to_the_next(commits):
         for head, (files, _) in zip(heads, commits, strict=True):
             log = read_log(git, head, log, Diffs(git, store, None))
             fresh = read_log(git, head, None, Diffs(git, Store(), None))
-            assert log == fresh
+            assert vars(log) == vars(fresh)
             assert list(log.removals) == list(fresh.removals)
             assert log.tree.keys() == files.keys()
 

@@ -8,11 +8,13 @@ from contextlib import suppress
 from doc_check.claims.model import Claim, Kind, Status, Verdict
 from doc_check.claims.records import is_record
 from doc_check.claims.snapshot import MissingHistoryError, Snapshot
+from doc_check.core.cat_file import keeping_git_running
 from doc_check.core.kinds import is_mounted
 from doc_check.core.store import StoreTable, stored
 from doc_check.files.subjects import ANY_EDIT, ANY_EDIT_TO_MARKDOWN
-from doc_check.history.dating import Dates, Line
+from doc_check.history.dating import Dates
 from doc_check.history.past import UNCOMMITTED
+from doc_check.history.wording import Line
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 
@@ -43,6 +45,7 @@ class Judge:
             claims.append(Claim(document.path, start, end, subject, tuple(context)))
         return claims
 
+    @keeping_git_running()
     def verdicts(self, kind: Kind, documents: Iterable[Document]) -> list[Verdict]:
         """On every claim of the kind. Ask for all documents at once, so that git runs only a few times."""
         documents = list(documents)
@@ -58,19 +61,23 @@ class Judge:
         self._verdicts.clear()
         self.now.claimants.clear()
 
-    def held(self, kind: Kind, claims: Iterable[Claim], commit: str) -> dict[Claim, bool | None]:
+    def held(self, kind: Kind, claims: list[Claim], commit: str) -> dict[Claim, bool | None]:
         """Whether each claim held at the commit, or None where this clone cannot tell."""
+        self._prepare(kind, claims, commit)
+        return {claim: self._held(kind, claim, commit) for claim in claims}
+
+    def _prepare(self, kind: Kind, claims: list[Claim], commit: str) -> None:
         known = self._project.repo.store.one(_HELD, (commit, repr(kind)), dict)
-        keys = {claim: "\0".join((claim.path, claim.subject, *claim.context)) for claim in claims}
-        new = [claim for claim, key in keys.items() if key not in known]
-        then = self.now.at(commit)
-        with suppress(MissingHistoryError):
-            if new:
-                kind.prepare(new, then)
-            for claim in new:
-                with suppress(MissingHistoryError):
-                    known[keys[claim]] = bool(kind.held(claim, then))
-        return {claim: known.get(key) for claim, key in keys.items()}
+        if new := [claim for claim in claims if _key(claim) not in known]:
+            with suppress(MissingHistoryError):
+                kind.prepare(new, self.now.at(commit))
+
+    def _held(self, kind: Kind, claim: Claim, commit: str) -> bool | None:
+        known = self._project.repo.store.one(_HELD, (commit, repr(kind)), dict)
+        if _key(claim) not in known:
+            with suppress(MissingHistoryError):
+                known[_key(claim)] = bool(kind.held(claim, self.now.at(commit)))
+        return known.get(_key(claim))
 
     def _judge(self, kind: Kind, documents: list[Document]) -> None:
         claims = {document: self.claims(kind, document) for document in documents}
@@ -124,7 +131,10 @@ class Judge:
                 if pending:
                     asked[pending.pop(0)].append(claim)
             for commit, claims in asked.items():
-                for claim, held in self.held(kind, claims, commit).items():
+                self._prepare(kind, claims, commit)
+            for commit, claims in asked.items():
+                for claim in claims:
+                    held = self._held(kind, claim, commit)
                     with self._subjects.judging(claim.path):
                         verdicts[claim] = self._revised(kind, verdicts[claim], commit, held, dates[lines[claim]])
                     if verdicts[claim].fault:
@@ -188,6 +198,10 @@ class Judge:
             return verdict._replace(fault=kind.fault(verdict.claim, self.now))
         except MissingHistoryError:
             return verdict._replace(status="unknown")
+
+
+def _key(claim: Claim) -> str:
+    return "\0".join((claim.path, claim.subject, *claim.context))
 
 
 @stored()

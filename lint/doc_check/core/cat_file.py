@@ -1,20 +1,22 @@
-"""One `git cat-file` that answers many small requests, since starting git takes far longer than reading an object."""
+"""One `git cat-file` for many requests. That spares starting it, and unpacking a file's older versions anew."""
 
-import os
 import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
-_MOST_BYTES = 4096  # a request that any pipe holds, so that writing it never waits for the answer to be read
+_MOST_BYTES = 4096  # what any pipe holds, so that writing it never waits for the answer to be read
 _running: ContextVar[dict[object, "subprocess.Popen[bytes]"] | None] = ContextVar("cat-file", default=None)
 
 
 @contextmanager
 def keeping_git_running() -> Iterator[None]:
-    """Not on Windows, where a pack that git holds open keeps the user's own commands from replacing it."""
+    """Only for the length of one task: on Windows, a pack that git holds open cannot be replaced."""
+    if _running.get() is not None:
+        yield
+        return
     processes: dict[object, subprocess.Popen[bytes]] = {}
-    token = _running.set(None if os.name == "nt" else processes)
+    token = _running.set(processes)
     try:
         yield
     finally:
@@ -29,18 +31,24 @@ def answers(key: object, start: Callable[[], "subprocess.Popen[bytes]"], request
     None if the caller must run git itself. That goes for any failure too, so that the caller meets its cause.
     """
     processes = _running.get()
-    if processes is None or len(request) > _MOST_BYTES:
+    if processes is None:
         return None
     with suppress(OSError):
         if key not in processes:
             processes[key] = start()
-        return _exchange(processes[key], request, whole)
+        parts = []
+        first = 0
+        while first < len(request):
+            last = request.rfind(b"\n", first, first + _MOST_BYTES) + 1 or request.index(b"\n", first) + 1
+            parts += _exchange(processes[key], request[first:last], whole)
+            first = last
+        return b"".join(parts)
     if key in processes:
         _end(processes.pop(key))
     return None
 
 
-def _exchange(process: "subprocess.Popen[bytes]", request: bytes, whole: bool) -> bytes:
+def _exchange(process: "subprocess.Popen[bytes]", request: bytes, whole: bool) -> list[bytes]:
     assert process.stdin and process.stdout
     process.stdin.write(request)
     process.stdin.flush()
@@ -54,7 +62,7 @@ def _exchange(process: "subprocess.Popen[bytes]", request: bytes, whole: bool) -
                 raise BrokenPipeError
         if not parts[-1].endswith(b"\n"):
             raise BrokenPipeError
-    return b"".join(parts)
+    return parts
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:

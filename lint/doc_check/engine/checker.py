@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from doc_check.core.ci import is_in_ci
 from doc_check.core.findings import Report
 from doc_check.core.store import Store
+from doc_check.core.terminal import is_in_ci
 from doc_check.engine.last_run import WHOLE_PROJECT, LastRun, is_git_setting
 from doc_check.engine.selection import Selection
 from doc_check.files.location import Location

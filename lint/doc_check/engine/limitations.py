@@ -1,9 +1,9 @@
 """What keeps a check from seeing all that the user expects it to."""
 
 from doc_check.core import paths
-from doc_check.core.ci import is_in_ci
 from doc_check.core.config.files import OWN_FILE, PYPROJECT, has_our_table, is_like_own_file
 from doc_check.core.findings import Finding, by_place
+from doc_check.core.terminal import is_in_ci
 from doc_check.core.text import plural
 from doc_check.project.project import Project
 

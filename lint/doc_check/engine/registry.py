@@ -9,8 +9,7 @@ from typing import get_args
 
 from doc_check.api.rule import Rule, Trait
 from doc_check.core.config.model import Config
-from doc_check.core.config.options import LEVEL, OPTION_TYPES, check_options
-from doc_check.core.config.table import unknown
+from doc_check.core.config.table import LEVEL, OPTION_TYPES, check_options, unknown
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Severity
 from doc_check.core.store import Key, Store, StoreTable

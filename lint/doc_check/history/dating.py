@@ -1,33 +1,24 @@
-"""When a line was written, through rewordings, and moves from one document to another."""
+"""When a line was written, found by reading its document's versions from the newest back, through moves."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import pairwise
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from doc_check.core import paths
 from doc_check.core.store import Key, StoreTable
-from doc_check.core.text import Source, words_in
-from doc_check.history.origins import MOST_LEADS, Origins, likeliest_first
+from doc_check.core.text import decode
 from doc_check.history.past import UNCOMMITTED, Past
+from doc_check.history.timeline import Version
+from doc_check.history.wording import Line as Line
+from doc_check.history.wording import Text
 
-_REACH = 150  # characters compared on each side of the phrase, which bounds the work for a very long line
-_LEAST_LIKENESS = 0.5  # the share of words that two wordings have in common; with less, a line says something new
-_FEWEST_WORDS_TO_WRAP = 6  # a shorter line may be part of an old paragraph by chance
-_FEW_SEARCHES = 30
-_REMEMBERED = 4096  # answers; a line is compared with the same old wording in version after version
+# Each bounds the reading for a line that has been there very long. It then counts as written at the bound.
+MOST_VERSIONS = 200  # of one document
+MOST_MOVES = 8  # from one document or branch to another
+MOST_LEADS = 20  # documents that one commit changed
+_READ_AHEAD = 16  # versions
 
-
-class Line(NamedTuple):
-    path: str
-    text: str
-    phrase: str  # the part that every wording of the line must have
-
-    @staticmethod
-    def around(source: Source, start: int, end: int) -> "Line":
-        phrase = source.text[start:end].partition("\n")[0]
-        return Line(source.path, source.line_text(source.line_at(start)).strip(), phrase.strip())
+_Lead = tuple[str, int]  # a document in which to look, and the commit as of which to look
 
 
 class Dates(NamedTuple):
@@ -41,171 +32,176 @@ class Dates(NamedTuple):
 _DATES = StoreTable[tuple[Key, str, str], dict[str, Dates]]("dates", revision=len, revive=dict)
 
 
+class _Trail:
+    """How far back a line has been followed."""
+
+    def __init__(self, line: Line) -> None:
+        self.line = line
+        self.wording = line.text
+        self.first: Version | None = None  # the oldest version that is known to have it
+        self.reworded_in: list[int] = []
+
+    def go_back(self, old: Text, new: Text, step: int) -> bool:
+        """Take the wording that the line had before the commit `step`, if it was there."""
+        wording = old.wording_of(self.line, new, self.wording)
+        if wording is None:
+            return False
+        if not old.says_the_same(wording, self.wording):
+            self.reworded_in.append(step)
+        self.wording = wording
+        return True
+
+
 class Dating:
     def __init__(self, past: Past) -> None:
         self._past = past
-        self._lines: dict[str, set[str]] = {}  # of each text
-        self._searches: Counter[str] = Counter()
-        self._vocabularies: dict[str, set[bytes]] = {}
-        self._unwrapped: dict[str, str] = {}
-        self._vanished: dict[tuple[str, str], str] = {}  # the lines that one text has and another lacks
+        self._texts = {"": Text("")}  # by blob
+        self._texts_now: dict[str, Text] = {}  # by path
+        self._absent: set[str] = set()  # the blobs that this clone lacks
 
     def of(self, lines: Iterable[Line]) -> dict[Line, Dates]:
-        committed = self._as_committed(set(lines))
-        known = self._of_committed({line for line in committed.values() if line})
-        dates = {}
+        dates, committed = {}, {}
+        tree = self._past.timeline.log.tree
+        for line in lines:
+            dates[line] = Dates()
+            if at_head := self._at_head(line):
+                committed[line] = at_head
+        known = self._of_committed(set(committed.values()))
         for line, at_head in committed.items():
-            if not at_head:
-                dates[line] = Dates()
-            elif at_head == line or self._is_unchanged(line, at_head.text, self._text_at_head(at_head.path)):
-                dates[line] = known[at_head]
-            else:
-                dates[line] = known[at_head]._replace(last_worded=UNCOMMITTED)
+            dates[line] = known[at_head]
+            if at_head != line and not self._text(tree[at_head.path]).says_the_same(at_head.text, line.text):
+                dates[line] = dates[line]._replace(last_worded=UNCOMMITTED)
         return dates
 
-    def _as_committed(self, lines: set[Line]) -> dict[Line, Line | None]:
-        """Each line as HEAD has it, where it may have other words or stand in another document."""
+    def _at_head(self, line: Line) -> Line | None:
+        """The line as HEAD has it, where it may have other words or stand in another document."""
         past, tree = self._past, self._past.timeline.log.tree
-        documents = {line.path for line in lines}
-        changed = {path for path in documents if not tree.get(path) or past.is_edited(path)}
-        others = likeliest_first(past.edited_documents)[:MOST_LEADS] if changed else []
-        past.texts(tree.get(path, "") for path in [*changed, *others])  # all in one go
-        now = {path: past.text_now(path) for path in [*changed, *others]}
-        found: dict[Line, Line | None] = {}
-        for line in lines:
-            if line.path not in changed:
-                found[line] = line
-                continue
-            found[line] = None
-            for path in line.path, *others:
-                wording = self._wording(line, self._text_at_head(path), now[path])
-                if wording:
-                    found[line] = Line(path, wording, line.phrase)
-                    break
-        return found
+        if tree.get(line.path) and not past.is_edited(line.path):
+            return line
+        for path in self._sources(line.path):
+            if path not in self._texts_now:
+                self._texts_now[path] = Text(decode(past.work_tree.content(path) or b""))
+            if wording := self._text(tree.get(path, "")).wording_of(line, self._texts_now[path], line.text):
+                return Line(path, wording, line.phrase)
+        return None
 
-    def _text_at_head(self, path: str) -> str:
-        blob = self._past.timeline.log.tree.get(path, "")
-        return self._past.texts([blob]).get(blob, "")
+    def _sources(self, document: str) -> Iterable[str]:
+        """Where an uncommitted line may have come from. Most stand in their own document, so the rest can wait."""
+        yield document
+        yield from _likeliest_first(self._past.edited_documents)[:MOST_LEADS]
 
     def _of_committed(self, lines: set[Line]) -> dict[Line, Dates]:
         past = self._past
         rows = {}
         for path in {line.path for line in lines}:
             rows[path] = past.store.one(_DATES, (past.extent, path, past.last_change(path)), dict)
-        new = [line for line in lines if _key(line) not in rows[line.path]]
-        for line, dates in self._trace(new).items():
-            rows[line.path][_key(line)] = dates
+        trails = [_Trail(line) for line in lines if _key(line) not in rows[line.path]]
+        self._trace(trails)
+        for trail in trails:
+            rows[trail.line.path][_key(trail.line)] = self._dates(trail)
         return {line: Dates(*rows[line.path][_key(line)]) for line in lines}
 
-    def _trace(self, lines: list[Line]) -> dict[Line, Dates]:
-        past, log = self._past, self._past.timeline.log
-        texts = past.texts(log.tree[line.path] for line in lines)
+    def _dates(self, trail: _Trail) -> Dates:
+        timeline, git = self._past.timeline, self._past.git
+        ids, first = timeline.log.ids, trail.first
+        if not first or not git:  # this clone lacks the document's own content
+            return Dates(ids[-1], ids[-1], True)
+        is_cut_short = git.shallow
+        if parents := timeline.log.parents[first.step]:
+            is_cut_short = timeline.log.is_cut_short or timeline.blob(first.path, parents[0]) in self._absent
+        reworded_in = [ids[step] for step in trail.reworded_in]
+        return Dates(ids[first.step], [*reworded_in, ids[first.step]][0], is_cut_short, reworded_in)
 
-        def has_line(line: Line, text: str) -> bool:
-            return self._wording(line, text, texts[log.tree[line.path]]) is not None
+    def _trace(self, trails: list[_Trail]) -> None:
+        """Follow each line back through its document, and then to where a rename, a split or a merge took it from."""
+        timeline = self._past.timeline
+        arrivals: dict[_Lead, list[_Trail]] = defaultdict(list)
+        for trail in trails:
+            if trail.wording in self._text(timeline.blob(trail.line.path, timeline.head)).lines:
+                arrivals[trail.line.path, timeline.head].append(trail)
+        for _ in range(MOST_MOVES):
+            beginnings: dict[Version, list[_Trail]] = defaultdict(list)
+            for lead, arrived in arrivals.items():
+                for trail, first in self._follow(arrived, timeline.steps(*lead)[-MOST_VERSIONS:][::-1], lead[0]):
+                    trail.first = first
+                    beginnings[first].append(trail)
+            arrivals = defaultdict(list)
+            for first, begun in beginnings.items():
+                leads = self._leads(first)
+                self._read(leads.values())
+                for trail in begun:
+                    for lead, blob in leads.items():
+                        if trail.go_back(self._texts[blob], self._texts[first.blob], first.step):
+                            arrivals[lead].append(trail)
+                            break
 
-        found = {}
-        for line, trail in Origins(past, has_line).trace({line: line.path for line in lines}).items():
-            if not trail:  # this clone lacks the document's own content
-                found[line] = Dates(log.ids[-1], log.ids[-1], True)
-                continue
-            now = texts[log.tree[line.path]]
-            wordings = [self._wording(line, texts[version.blob], now) or "" for version in trail]
-            worded = trail[0]
-            for version, wording in zip(trail, wordings, strict=True):
-                if not self._is_unchanged(line, wording, texts[version.blob]):
-                    break
-                worded = version
-            reworded_in = []
-            for (version, newer), (before, older) in pairwise(zip(trail, wordings, strict=True)):
-                if newer != older and not self._is_unchanged(line._replace(text=newer), older, texts[before.blob]):
-                    reworded_in.append(log.ids[version.step])
-            first = trail[-1]
-            found[line] = Dates(log.ids[first.step], log.ids[worded.step], past.lacks_what_preceded(first), reworded_in)
-        return found
+    def _follow(self, trails: list[_Trail], steps: list[int], path: str) -> Iterable[tuple[_Trail, Version]]:
+        """Each trail with the oldest of the versions in a row that have its line. The newest has them all."""
+        timeline = self._past.timeline
+        by_wording = defaultdict(list)
+        for trail in trails:
+            by_wording[trail.wording].append(trail)
+        newer = timeline.version(path, steps[0])
+        for index in range(1, len(steps)):
+            if not by_wording:
+                return
+            older = timeline.version(path, steps[index])
+            if older.blob not in self._texts:
+                self._read(timeline.version(path, step).blob for step in steps[index : index + _READ_AHEAD])
+            old = self._texts[older.blob]
+            for wording in set(by_wording) - old.lines:
+                for trail in by_wording.pop(wording):
+                    if trail.go_back(old, self._text(newer.blob), newer.step):
+                        by_wording[trail.wording].append(trail)
+                    else:
+                        yield trail, newer
+            newer = older
+        for remaining in by_wording.values():
+            for trail in remaining:
+                yield trail, newer
 
-    def _wording(self, line: Line, old: str, new: str) -> str | None:
-        """The line as an old text has it. One that the new text still has is another line, and no earlier wording."""
-        if old in self._lines and line.text in self._lines[old]:
-            return line.text
-        if not self._may_have(old, line):
-            return None
-        if line.text in self._lines_of(old):
-            return line.text
-        if (old, new) not in self._vanished:
-            self._vanished[old, new] = "\n".join(sorted(self._lines_of(old) - self._lines_of(new)))
-        for other in _lines_with(self._vanished[old, new], line.phrase):
-            if _is_rewording(other, line) or self._is_unchanged(line, other, old):
-                return other
-        return None
+    def _leads(self, first: Version) -> dict[_Lead, str]:
+        """The same document on a merged branch, and then each that the commit changed or deleted, with their blobs."""
+        timeline = self._past.timeline
+        if not timeline.log.parents[first.step]:
+            return {}
+        parent, *merged = timeline.log.parents[first.step]
+        others = []
+        for path in timeline.changes(first.step):
+            if paths.is_markdown(path) and path != first.path and timeline.log.touched[path][0] < first.step:
+                others.append(path)
+        # A document that was moved whole has its name still, however many others moved with it.
+        others = sorted(_likeliest_first(others), key=lambda path: not _ends_alike(path, first.path))
+        leads = [(first.path, tip) for tip in merged]
+        leads += [(path, parent) for path in others[:MOST_LEADS]]
+        return {lead: timeline.blob(*lead) for lead in leads}
 
-    def _may_have(self, text: str, line: Line) -> bool:
-        """A text that is searched for many phrases is split into its words, which is quicker from then on."""
-        self._searches[text] += 1
-        if self._searches[text] <= _FEW_SEARCHES:
-            return line.phrase in text
-        if text not in self._vocabularies:
-            self._vocabularies[text] = _ascii_words(text)
-        return _whole_words_of_phrase(line) <= self._vocabularies[text]
+    def _text(self, blob: str) -> Text:
+        if blob not in self._texts:
+            self._read([blob])
+        return self._texts[blob]
 
-    def _is_unchanged(self, line: Line, wording: str, old: str) -> bool:
-        """Bullets, numbering, emphasis and spaces are no part of the wording, and nor is where a paragraph wraps."""
-        if wording == line.text:
-            return True
-        words = _words(line.text.lstrip("0123456789"))
-        if words == _words(wording.lstrip("0123456789")):
-            return True
-        if len(words) < _FEWEST_WORDS_TO_WRAP:
-            return False
-        if old not in self._unwrapped:
-            self._unwrapped[old] = " ".join(old.split())
-        return line.text in self._unwrapped[old] and line.text not in wording
-
-    def _lines_of(self, text: str) -> set[str]:
-        if text not in self._lines:
-            self._lines[text] = set(map(str.strip, text.split("\n")))
-        return self._lines[text]
+    def _read(self, blobs: Iterable[str]) -> None:
+        """One that is too large, or not in this clone, counts as empty."""
+        unread = [blob for blob in blobs if blob not in self._texts]
+        contents = self._past.contents(unread)
+        for blob in unread:
+            self._texts[blob] = Text(decode(contents.get(blob) or b""))
+            if blob not in contents:
+                self._absent.add(blob)
 
 
 def _key(line: Line) -> str:
     return f"{line.phrase}\n{line.text}"
 
 
-def _ascii_words(text: str) -> set[bytes]:
-    return set(words_in(text.encode(errors="replace")))
+def _likeliest_first(documents: Iterable[str]) -> list[str]:
+    """Text moves out of the files near the root far more often than out of deep ones."""
+    return sorted(documents, key=lambda path: (path.count("/"), path))
 
 
-@lru_cache(_REMEMBERED)
-def _whole_words_of_phrase(line: Line) -> set[bytes]:
-    return _ascii_words(line.phrase) & _ascii_words(line.text)
-
-
-@lru_cache(_REMEMBERED)
-def _words(text: str) -> list[str]:
-    """Each character of a script with no spaces counts as a word."""
-    return re.findall(r"[0-9A-Za-z_\u00c0-\u052f]+|\w", text)
-
-
-@lru_cache(_REMEMBERED)
-def _is_rewording(old: str, line: Line) -> bool:
-    before, after = _words_beside(old, line.phrase), _words_beside(line.text, line.phrase)
-    return len(before & after) * 2 >= (len(before) + len(after)) * _LEAST_LIKENESS
-
-
-def _words_beside(text: str, phrase: str) -> set[str]:
-    """Each as its sorted letters, so that a word with two of them swapped is still itself."""
-    before, _, after = text.partition(phrase)
-    return {"".join(sorted(word)) for word in _words(f"{before[-_REACH:]} {after[:_REACH]}".lower())}
-
-
-def _lines_with(text: str, phrase: str) -> Iterator[str]:
-    """`b.py` is not in `a/b.py`, nor `3 tools` in `13 tools`."""
-    start = text.find(phrase) if phrase else -1
-    while start >= 0:
-        end = start + len(phrase)
-        runs_in = start > 0 and re.fullmatch(r"[\w/-][\w.]", text[start - 1 : start + 1], re.ASCII)
-        if not runs_in and not re.fullmatch(r"\w\w", text[end - 1 : end + 1], re.ASCII):
-            first, end = text.rfind("\n", 0, start) + 1, text.find("\n", end) % (len(text) + 1)
-            yield text[first:end]
-        start = text.find(phrase, end)
+def _ends_alike(one: str, other: str) -> bool:
+    names = 1
+    if paths.name(one) in ("SKILL.md", "README.md"):
+        names = 2
+    return one.split("/")[-names:] == other.split("/")[-names:]

@@ -51,14 +51,14 @@ class Diffs:
         self._extent = extent
         self._batches: dict[int, list[str | None]] = {}
 
-    def of(self, ids: list[str], parents: list[tuple[int, ...]], steps: Iterable[int]) -> dict[int, str | None]:
+    def of(self, ids: list[str], parents: list[list[int]], steps: Iterable[int]) -> dict[int, str | None]:
         """None for a commit whose trees a partial clone lacks."""
         places = {step: divmod(step, COMMITS_IN_A_BATCH) for step in steps}
         if unread := {batch for batch, _ in places.values() if batch not in self._batches}:
             self._read(ids, parents, sorted(unread))
         return {step: self._batches[batch][place] for step, (batch, place) in places.items()}
 
-    def _read(self, ids: list[str], parents: list[tuple[int, ...]], batches: list[int]) -> None:
+    def _read(self, ids: list[str], parents: list[list[int]], batches: list[int]) -> None:
         numbers, requests = {}, {}
         for batch in batches:
             members = range(batch * COMMITS_IN_A_BATCH, min(len(ids), (batch + 1) * COMMITS_IN_A_BATCH))

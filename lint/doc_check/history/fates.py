@@ -8,7 +8,6 @@ from typing import NamedTuple
 from doc_check.core import paths
 from doc_check.core.kinds import RecordKind, classify, is_mounted
 from doc_check.core.store import Key, StoreTable
-from doc_check.history.log import Removal
 from doc_check.history.past import UNCOMMITTED, Past, when
 from doc_check.history.renames import Renames, committed_renames, uncommitted_renames
 
@@ -16,6 +15,11 @@ LONGEST_CHAIN = 12  # renames of one file; each further one costs a call to git
 _RETIRED_EXTENSIONS = {"bak", "backup", "old", "orig", "deprecated", "disabled", "unused", "off", "archived", "removed"}
 _RETIRED_FOLDERS = {"disabled", "unused", "trash", "attic", "retired", "stale"}
 _RENAMES = StoreTable[tuple[Key, tuple[str, str]], Renames]("renames", revive=lambda row: Renames(*row))
+
+
+class Removal(NamedTuple):
+    commit: int
+    parent: int  # the one that still had the file
 
 
 class Fate(NamedTuple):
@@ -161,7 +165,7 @@ class Fates:
         gone = (log.tree.keys() | work_tree.deleted) - work_tree.files
         removals = dict.fromkeys(sorted(gone), self._uncommitted)
         for path in reversed(log.removals):
-            removals.setdefault(path, log.removals[path])
+            removals.setdefault(path, Removal(*log.removals[path]))
         return removals
 
     @cached_property

@@ -5,70 +5,109 @@ before that merge. New commits therefore only add to the end, and a stored log i
 """
 
 from collections import defaultdict
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from doc_check.core.git import Git
 from doc_check.history.diffs import Diffs, entries, is_submodule, new_blob
 
-
-class Removal(NamedTuple):
-    commit: int
-    parent: int  # the one that still had the file
+_Graph = dict[str, tuple[list[str], int]]  # the parents and the time of each commit
 
 
-class _GraphNode(NamedTuple):
-    parents: list[str]
-    time: int
-
-
-@dataclass
 class CommitLog:
-    """Plain lists by commit number, which load quickly. `Timeline` answers questions from them."""
+    """Plain JSON by commit number, which loads quickly. `Timeline` answers questions from it."""
 
-    ids: list[str] = field(default_factory=list)
-    parents: list[tuple[int, ...]] = field(default_factory=list)
-    times: list[int] = field(default_factory=list)
-    main_line: list[int] = field(default_factory=list)  # HEAD and its first parents, oldest first
-    touched: dict[str, list[int]] = field(default_factory=dict)  # the commits that changed each path
-    removals: dict[str, Removal] = field(default_factory=dict)  # the last of each path, oldest first
-    absent: set[str] = field(default_factory=set)  # removed on some branch, and not added since
-    tree: dict[str, str] = field(default_factory=dict)  # HEAD's files, each with its blob, or "" for a symlink
-    is_cut_short: bool = False  # a partial clone lacked old trees
+    def __init__(self, row: dict[str, Any]) -> None:
+        """`row` is the attributes of another log, which stays as it is, or is empty."""
+        self.ids: list[str] = list(row.get("ids", ()))
+        self.parents: list[list[int]] = list(row.get("parents", ()))
+        self.times: list[int] = list(row.get("times", ()))
+        self.main_line: list[int] = list(row.get("main_line", ()))  # HEAD and its first parents, oldest first
+        self.touched: dict[str, list[int]] = dict(row.get("touched", ()))  # the commits that changed each path
+        # The last of each path, oldest first: the commit, and the parent that still had the file.
+        self.removals: dict[str, list[int]] = dict(row.get("removals", ()))
+        self.absent: dict[str, None] = dict(row.get("absent", ()))  # removed on some branch, and not added since
+        self.tree: dict[str, str] = dict(row.get("tree", ()))  # HEAD's files, each with its blob, or "" for a symlink
+        self.is_cut_short: bool = row.get("is_cut_short", False)  # a partial clone lacked old trees
 
-    def as_row(self) -> dict[str, Any]:
-        return vars(self) | {"absent": sorted(self.absent)}
+    def extend(self, graph: _Graph, head: str, diffs: Diffs) -> None:
+        first = len(self.ids)
+        self.ids += _in_order_of_arrival(graph, head)
+        numbers = {commit: number for number, commit in enumerate(self.ids)}
+        for commit in self.ids[first:]:
+            parents, time = graph[commit]
+            self.parents.append([numbers[parent] for parent in parents])
+            self.times.append(time)
+        main_line, number = set(), len(self.ids) - 1
+        while number >= first:
+            main_line.add(number)
+            number = next(iter(self.parents[number]), -1)
+        self.main_line += sorted(main_line)
 
-    @staticmethod
-    def from_row(row: dict[str, Any]) -> "CommitLog":
-        log = CommitLog(**row)
-        log.parents = list(map(tuple, log.parents))
-        log.removals = {path: Removal(*removal) for path, removal in log.removals.items()}
-        log.absent = set(log.absent)
-        return log
+        touched = defaultdict(list)
+        added_on_branch: set[str] = set()  # since the last commit of the main line
+        for number, diff in diffs.of(self.ids, self.parents, range(first, len(self.ids))).items():
+            self.is_cut_short |= diff is None
+            for about, path in entries(diff):
+                touched[path].append(number)
+                if about[-1] in "AD":
+                    self._note_arrival_or_removal(number, about, path, added_on_branch)
+            if number in main_line:
+                self._advance_main_line(number, diff, added_on_branch)
+        for path, commits in touched.items():
+            self.touched[path] = self.touched.get(path, []) + commits
+
+    def _note_arrival_or_removal(self, number: int, about: str, path: str, added_on_branch: set[str]) -> None:
+        is_merge = len(self.parents[number]) > 1
+        # A merge repeats what its branch did, and the branch's commit tells more.
+        if about.endswith("D") and not (is_merge and path in self.absent):
+            self._remove(path, number, self.parents[number][0])
+        elif about.endswith("A") and not is_merge:
+            self.absent.pop(path, None)
+            if not is_submodule(about):
+                added_on_branch.add(path)
+
+    def _advance_main_line(self, number: int, diff: str | None, added_on_branch: set[str]) -> None:
+        for about, path in entries(diff):
+            if about.endswith("D") or is_submodule(about):
+                self.tree.pop(path, None)
+            else:
+                self.tree[path] = new_blob(about)
+                self.absent.pop(path, None)
+        if len(self.parents[number]) > 1:
+            # A file that the branch added and the merge left out is in no diff against a first parent.
+            for path in sorted(added_on_branch):
+                if path not in self.tree and path not in self.absent:
+                    self._remove(path, number, self.parents[number][1])
+        added_on_branch.clear()
+
+    def _remove(self, path: str, commit: int, parent: int) -> None:
+        self.absent[path] = None
+        self.removals.pop(path, None)
+        self.removals[path] = [commit, parent]
 
 
 def read_log(git: Git, head: str, known: CommitLog | None, diffs: Diffs) -> CommitLog:
     """`known` is the log of any other commit of this repository. Only what it lacks is asked of git."""
     if known and known.ids[-1:] == [head]:
         return known
-    if known is None or known.is_cut_short:
-        known = CommitLog()
-    graph = _graph(git, head, known.ids[-1:])
+    log = CommitLog({})
+    if known and not known.is_cut_short:
+        log = CommitLog(vars(known))
+    graph = _graph(git, head, log.ids[-1:])
     base = head
-    while base in graph and graph[base].parents:
-        base = graph[base].parents[0]
-    if known.ids and base != known.ids[-1]:  # another branch, or rewritten commits: number them all again
-        for commit, parents, time in zip(known.ids, known.parents, known.times, strict=True):
-            graph[commit] = _GraphNode([known.ids[parent] for parent in parents], time)
-        known = CommitLog()
-    log = _Extension(known).add(_in_order_of_arrival(graph, head), graph, diffs)
+    while base in graph and graph[base][0]:
+        base = graph[base][0][0]
+    if log.ids and base != log.ids[-1]:  # another branch, or rewritten commits: number them all again
+        for commit, parents, time in zip(log.ids, log.parents, log.times, strict=True):
+            graph[commit] = [log.ids[parent] for parent in parents], time
+        log = CommitLog({})
+    log.extend(graph, head, diffs)
     if log.is_cut_short:  # the diffs that there are do not add up to HEAD's tree
         log.tree = git.regular_files(head)
     return log
 
 
-def _graph(git: Git, head: str, known: list[str]) -> dict[str, _GraphNode]:
+def _graph(git: Git, head: str, known: list[str]) -> _Graph:
     # The known commit may have been pruned since.
     output = git.run("rev-list", "--timestamp", "--parents", "--ignore-missing", head, "--not", *known, "--")
     if not output:
@@ -76,11 +115,11 @@ def _graph(git: Git, head: str, known: list[str]) -> dict[str, _GraphNode]:
     graph = {}
     for line in output.decode().splitlines():
         time, commit, *parents = line.split()
-        graph[commit] = _GraphNode(parents, int(time))
+        graph[commit] = parents, int(time)
     return graph
 
 
-def _in_order_of_arrival(graph: dict[str, _GraphNode], head: str) -> list[str]:
+def _in_order_of_arrival(graph: _Graph, head: str) -> list[str]:
     """Each commit after its parents, and all that its first parent reaches before the rest."""
     order, seen, pending = [], set(), [(head, False)]
     while pending:
@@ -90,79 +129,5 @@ def _in_order_of_arrival(graph: dict[str, _GraphNode], head: str) -> list[str]:
         elif commit in graph and commit not in seen:
             seen.add(commit)
             pending.append((commit, True))
-            pending += [(parent, False) for parent in reversed(graph[commit].parents)]
+            pending += [(parent, False) for parent in reversed(graph[commit][0])]
     return order
-
-
-class _Extension:
-    """Builds a longer log, and leaves the shorter one as it is for those who hold it."""
-
-    def __init__(self, known: CommitLog) -> None:
-        self._log = CommitLog(
-            list(known.ids),
-            list(known.parents),
-            list(known.times),
-            list(known.main_line),
-            dict(known.touched),
-            dict(known.removals),
-            set(known.absent),
-            dict(known.tree),
-        )
-        self._touched: dict[str, list[int]] = defaultdict(list)
-        self._added_on_branch: set[str] = set()  # since the last commit of the main line
-
-    def add(self, order: list[str], graph: dict[str, _GraphNode], diffs: Diffs) -> CommitLog:
-        log, first = self._log, len(self._log.ids)
-        log.ids += order
-        numbers = {commit: number for number, commit in enumerate(log.ids)}
-        for commit in order:
-            log.parents.append(tuple(numbers[parent] for parent in graph[commit].parents))
-            log.times.append(graph[commit].time)
-        main_line, number = set(), len(log.ids) - 1
-        while number >= first:
-            main_line.add(number)
-            number = log.parents[number][0] if log.parents[number] else -1
-        log.main_line += sorted(main_line)
-        for number, diff in diffs.of(log.ids, log.parents, range(first, len(log.ids))).items():
-            log.is_cut_short |= diff is None
-            changes = list(entries(diff))
-            self._note_changes(number, changes)
-            if number in main_line:
-                self._advance_main_line(number, changes)
-        for path, commits in self._touched.items():
-            log.touched[path] = log.touched.get(path, []) + commits
-        return log
-
-    def _note_changes(self, number: int, changes: list[tuple[str, str]]) -> None:
-        log = self._log
-        parents = log.parents[number]
-        is_merge = len(parents) > 1
-        for about, path in changes:
-            self._touched[path].append(number)
-            # A merge repeats what its branch did, and the branch's commit tells more.
-            if about.endswith("D") and not (is_merge and path in log.absent):
-                self._remove(path, Removal(number, parents[0]))
-            elif about.endswith("A") and not is_merge:
-                log.absent.discard(path)
-                if not is_submodule(about):
-                    self._added_on_branch.add(path)
-
-    def _advance_main_line(self, number: int, changes: list[tuple[str, str]]) -> None:
-        log = self._log
-        for about, path in changes:
-            if about.endswith("D") or is_submodule(about):
-                log.tree.pop(path, None)
-            else:
-                log.tree[path] = new_blob(about)
-                log.absent.discard(path)
-        if len(log.parents[number]) > 1:
-            # A file that the branch added and the merge left out is in no diff against a first parent.
-            for path in sorted(self._added_on_branch):
-                if path not in log.tree and path not in log.absent:
-                    self._remove(path, Removal(number, log.parents[number][1]))
-        self._added_on_branch.clear()
-
-    def _remove(self, path: str, removal: Removal) -> None:
-        self._log.absent.add(path)
-        self._log.removals.pop(path, None)
-        self._log.removals[path] = removal

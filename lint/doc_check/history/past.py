@@ -1,7 +1,7 @@
 """What every question about history starts from: git, the log, the work tree, and where answers are kept."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Protocol
 
@@ -11,13 +11,13 @@ from doc_check.core.store import Key, Store, StoreTable
 from doc_check.core.text import decode
 from doc_check.history.diffs import Diffs
 from doc_check.history.log import CommitLog, read_log
-from doc_check.history.timeline import Timeline, Version
+from doc_check.history.timeline import Timeline
 
 UNCOMMITTED = ""  # stands in for a commit's id
 
-LOG = StoreTable[Key, CommitLog]("log", revive=CommitLog.from_row, flatten=CommitLog.as_row)
-# By HEAD: each document's stamp, and whether it then differed from HEAD's version.
-_EDITED = StoreTable[Key, dict[str, list[int | None]]]("edited documents")
+LOG = StoreTable[Key, CommitLog]("log", revive=CommitLog, flatten=vars)
+# For each file: its blob at HEAD and its stamp, and whether it then differed from that blob.
+_EDITED = StoreTable[str, dict[str, list[str | bool]]]("edited files", revive=dict)
 _TIMELINE = StoreTable[Key, Timeline]("timeline", is_kept_on_disk=False)
 
 
@@ -56,7 +56,7 @@ class Past:
         self.work_tree = work_tree
         self.store = store
         self._texts: dict[str, str] = {}
-        self._absent: set[str] = set()
+        self._edited: dict[str, bool] = {}
 
     @cached_property
     def timeline(self) -> Timeline:
@@ -78,8 +78,6 @@ class Past:
             content = self.contents(unread)
             for blob in unread:
                 self._texts[blob] = decode(content.get(blob) or b"")
-                if blob not in content:
-                    self._absent.add(blob)
         return self._texts
 
     def contents(self, blobs: Iterable[str]) -> dict[str, bytes | None]:
@@ -90,30 +88,27 @@ class Past:
         small = self.git.blobs(blob for blob, size in sizes.items() if size <= limits.FILE_BYTES)
         return {blob: small.get(blob) for blob in sizes}
 
-    def text_now(self, path: str) -> str:
-        return decode(self.work_tree.content(path) or b"")
-
-    def lacks_what_preceded(self, version: Version) -> bool:
-        """Whether a shallow or partial clone hides what the file held before this version."""
-        assert self.git
-        log = self.timeline.log
-        parents = log.parents[version.step]
-        if not parents:
-            return self.git.shallow
-        return log.is_cut_short or self.timeline.blob(version.path, parents[0]) in self._absent
-
     @cached_property
     def edited_documents(self) -> list[str]:
         """Where uncommitted lines may have come from."""
-        known = self.store.get(_EDITED, self.git and self.git.head) or {}
-        states = {}
-        for path in filter(paths.is_markdown, self.timeline.log.tree):
-            stamp = None if path in self.work_tree.overlay else self.work_tree.disk.stamp(path)
-            states[path] = known.get(path, [None])
-            if stamp is None or states[path][0] != stamp:
-                states[path] = [stamp, self.is_edited(path)]
+        return self.edited("documents", paths.is_markdown)
+
+    def edited(self, name: str, is_wanted: Callable[[str], bool]) -> list[str]:
+        """Those of HEAD's files that are changed or gone in the work tree. The store knows the choice by its name."""
+        known = self.store.get(_EDITED, name) or {}
+        states: dict[str, list[str | bool]] = {}
+        for path, blob in self.timeline.log.tree.items():
+            if not is_wanted(path):
+                continue
+            premise = f"{blob[:12]} {self.work_tree.disk.stamp(path)}"
+            if path in self.work_tree.overlay:
+                states[path] = ["", self.is_edited(path)]
+            elif path in known and known[path][0] == premise:
+                states[path] = known[path]
+            else:
+                states[path] = [premise, self.is_edited(path)]
         if states != known:
-            self.store.put(_EDITED, self.git and self.git.head, states)
+            self.store.put(_EDITED, name, states)
         return sorted(path for path, (_, is_edited) in states.items() if is_edited)
 
     def last_change(self, path: str) -> str:
@@ -125,7 +120,11 @@ class Past:
 
     def is_edited(self, path: str) -> bool:
         """Whether a file of HEAD's is changed or gone in the work tree."""
-        blob = self.timeline.log.tree.get(path)
+        if path not in self._edited:
+            self._edited[path] = self._differs(path, self.timeline.log.tree.get(path, ""))
+        return self._edited[path]
+
+    def _differs(self, path: str, blob: str) -> bool:
         if not blob or path not in self.work_tree.files:
             return bool(blob)
         data = self.work_tree.content(path)
@@ -134,7 +133,7 @@ class Past:
     def _read_timeline(self) -> Timeline:
         diffs = Diffs(self.git, self.store, self.extent)
         if not self.git or not self.git.head:
-            return Timeline(CommitLog(), diffs)
+            return Timeline(CommitLog({}), diffs)
         known = self.store.get(LOG, self.extent)
         log = read_log(self.git, self.git.head, known, diffs)
         if log is not known:

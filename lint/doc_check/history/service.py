@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from doc_check.core.git import Git
 from doc_check.core.store import Store
-from doc_check.history.dating import Dates, Dating, Line
+from doc_check.history.dating import Dates, Dating
 from doc_check.history.fates import Fate, Fates
 from doc_check.history.past import UNCOMMITTED, Past, WorkTree
+from doc_check.history.wording import Line
 
 
 class History:

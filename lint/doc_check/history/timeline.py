@@ -23,6 +23,7 @@ class Timeline:
         self._diffs = diffs
         self.head = len(log.ids) - 1
         self._changes: dict[int, dict[str, str]] = {}
+        self._branches: dict[int, tuple[set[int], int]] = {}
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -55,15 +56,24 @@ class Timeline:
 
     def blob(self, path: str, tip: int) -> str:
         """The file's blob as of a commit, or "" when there was no such file."""
-        touched = self.log.touched.get(path)
-        if not touched or touched[0] > tip:
-            return ""
-        steps = self.steps(path, tip)
-        if not steps:
-            return ""
-        if steps[-1] == touched[-1] and steps[-1] in self._main_line and path in self.log.tree:
-            return self.log.tree[path]  # which spares reading that commit's diff
-        return self.version(path, steps[-1]).blob
+        touched = self.log.touched.get(path, [])
+        branch, fork = self._branch(tip)
+        for index in reversed(range(bisect_right(touched, tip))):
+            step = touched[index]
+            if step in branch:
+                return self.changes(step)[path]
+            if step <= fork and step in self._main_line:
+                if step == touched[-1] and path in self.log.tree:
+                    return self.log.tree[path]  # which spares reading that commit's diff
+                return self.changes(step)[path]
+        return ""
+
+    def changed_between(self, one: int, other: int) -> set[str]:
+        """The files in which two commits may differ."""
+        (branch, fork), (other_branch, other_fork) = self._branch(one), self._branch(other)
+        main_line = self.log.main_line
+        first, last = sorted([bisect_right(main_line, fork), bisect_right(main_line, other_fork)])
+        return set().union(*map(self.changes, [*branch, *other_branch, *main_line[first:last]]))
 
     def ever_under(self, folder: str) -> Iterator[str]:
         """Each file that the folder has ever held."""
@@ -88,11 +98,13 @@ class Timeline:
 
     def _branch(self, tip: int) -> tuple[set[int], int]:
         """The first parents of `tip` that are off the main line, and the first that is on it."""
-        branch = set()
-        while tip >= 0 and tip not in self._main_line:
-            branch.add(tip)
-            tip = next(iter(self.log.parents[tip]), -1)
-        return branch, tip
+        if tip not in self._branches:
+            branch, step = set(), tip
+            while step >= 0 and step not in self._main_line:
+                branch.add(step)
+                step = next(iter(self.log.parents[step]), -1)
+            self._branches[tip] = branch, step
+        return self._branches[tip]
 
     @cached_property
     def _main_line(self) -> set[int]:

@@ -1,18 +1,17 @@
 """Which files are code, and where a name stands in one."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from collections.abc import Iterator
+from functools import cache
 from string import ascii_letters, digits
 from typing import NamedTuple
 
 from doc_check.core import paths
-from doc_check.core.text import decode, words_in
+from doc_check.core.haystack import Haystack
+from doc_check.core.text import Source, decode
 
 LARGEST_HANDWRITTEN = 512 * 1024  # bytes; a larger source file is generated or bundled
 _LONGEST_LINE = 400  # characters kept on each side of a name
-_FEW_SEARCHES = 30  # past this, it pays to index a file
 _IN_NAMES = {*ascii_letters, *digits, "_"}
 _IN_DASHED_NAMES = {*_IN_NAMES, "-"}
 _REMARK = ("# ", "##", "//", "/*", "* ", "-- ")
@@ -24,7 +23,7 @@ _NOT_CODE = (
     r"|(?:^|/)(?:changelog|changes|history|news|readme|license|\.cursorrules|\.doc-check[\w.-]*)\Z"
     # Settings and data are written alike, so only the names can tell them apart.
     r"|(?:^|[/._-])(?:logs?|reports?|results?|outputs?|snapshots?|baselines?|coverage|cassettes|transcripts?)"
-    r"(?:[/._-].*)?\.(?:json|ya?ml|xml|html)\Z"
+    r"(?:[/._-].*)?\.(?:json|xml|html)\Z"
 )
 _NOT_OWN = (
     r"(?i)(?:^|/)(?:[\w.-]*[_.-])?(?:tests?|specs?|e2e|testdata|fixtures?|mocks?|examples?|samples?|demos?|docs?"
@@ -42,9 +41,7 @@ _SETTINGS = ("json", "jsonc", "json5", "yaml", "yml", "toml", "ini", "cfg", "con
 @cache
 def is_code(path: str) -> bool:
     """Whether a name in the file is in use. Prose, logs and lock files keep names long after the code lost them."""
-    if paths.is_markdown(path):
-        return False
-    return path.startswith(".github/workflows/") or re.search(_NOT_CODE, path) is None
+    return not paths.is_markdown(path) and re.search(_NOT_CODE, path) is None
 
 
 @cache
@@ -58,80 +55,58 @@ def is_settings(path: str) -> bool:
     return paths.extension(path) in _SETTINGS or paths.name(path).startswith(".env")
 
 
-def is_text(data: bytes) -> bool:
-    return b"\0" not in data[:8000]  # git's own test
-
-
 def is_remark(line: str) -> bool:
     return line.lstrip().startswith(_REMARK)
 
 
 class Place(NamedTuple):
     file: "CodeFile"
-    line: int  # from 0
+    start: int  # in the file's text
     before: str  # on that line
     name: str
     after: str
 
     @property
+    def line(self) -> int:
+        """From 0."""
+        return self.file.line_at(self.start) - 1
+
+    @property
     def lead(self) -> str:
-        """`before`, with the lines above that may hold the start of a call."""
-        above = self.file.lines[max(0, self.line - 2) : self.line]
-        return "\n".join([*above, self.before])[-_LONGEST_LINE:]
+        """`before`, with the two lines above that may hold the start of a call."""
+        reach = self.file.text[max(0, self.start - _LONGEST_LINE) : self.start]
+        return "\n".join(reach.split("\n")[-3:])
 
 
-class CodeFile:
-    """One version of a file."""
+class CodeFile(Source):
+    """One version of a file. It is empty if it is no code."""
 
     def __init__(self, path: str, data: bytes | None) -> None:
-        self.path = path
-        self.data = b""
-        if data and is_text(data) and not (path.endswith(".json") and re.search(_OUR_OWN_OUTPUT, data[:_LONGEST_LINE])):
-            self.data = data
-        self._searches = 0
-
-    @cached_property
-    def text(self) -> str:
-        return decode(self.data)
-
-    @cached_property
-    def lines(self) -> list[str]:
-        return self.text.removesuffix("\n").split("\n") if self.text else []
+        self.data = code_in(path, data)
+        super().__init__(path, decode(self.data))
+        self._haystack = Haystack(self.text)
 
     def places(self, name: str) -> Iterator[Place]:
         """Where the whole name is used. A comment that recalls it is no use, but in settings it offers the key."""
-        for number in self._lines_with(name):
-            if is_settings(self.path) or not is_remark(self.lines[number]):
-                yield from self.places_on(number, name)
+        joiners = _IN_NAMES
+        if "-" in name:  # a dash continues a flag or a dashed key, but ends any other name
+            joiners = _IN_DASHED_NAMES
+        text = self.text
+        for start in self._haystack.find(name):
+            end = start + len(name)
+            if text[start - 1 : start] in joiners or text[end : end + 1] in joiners:
+                continue
+            line_start, line_end = self._haystack.line_around(start, _LONGEST_LINE)
+            if not is_remark(text[line_start:end]) or is_settings(self.path):
+                yield Place(self, start, text[line_start:start], name, text[end:line_end])
 
     def places_on(self, number: int, name: str) -> Iterator[Place]:
-        """A dash continues a flag or a dashed key, but ends any other name."""
-        line, joiners = self.lines[number], _IN_DASHED_NAMES if "-" in name else _IN_NAMES
-        start = line.find(name)
-        while start >= 0:
-            end = start + len(name)
-            before, after = line[max(0, start - _LONGEST_LINE) : start], line[end : end + _LONGEST_LINE]
-            if before[-1:] not in joiners and after[:1] not in joiners:
-                yield Place(self, number, before, name, after)
-            start = line.find(name, end)
+        return (place for place in self.places(name) if place.line == number)
 
-    def _lines_with(self, name: str) -> Iterable[int]:
-        self._searches += 1
-        if self._searches > _FEW_SEARCHES:
-            return min((self._index.get(word, []) for word in words_in(name.encode())), key=len)
-        return self._search(name)
 
-    def _search(self, name: str) -> Iterator[int]:
-        number, position = 0, 0
-        while position >= 0 and (start := self.text.find(name, position)) >= 0:
-            number += self.text.count("\n", position, start)
-            yield number
-            position = self.text.find("\n", start)
-
-    @cached_property
-    def _index(self) -> dict[bytes, list[int]]:
-        index = defaultdict(list)
-        for number, line in enumerate(self.lines):
-            for word in set(words_in(line.encode())):
-                index[word].append(number)
-        return index
+def code_in(path: str, data: bytes | None) -> bytes:
+    if not data or b"\0" in data[:8000]:  # git's own test for a binary file
+        return b""
+    if path.endswith(".json") and re.search(_OUR_OWN_OUTPUT, data[:_LONGEST_LINE]):
+        return b""
+    return data

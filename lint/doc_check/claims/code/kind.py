@@ -12,10 +12,8 @@ from doc_check.claims.snapshot import Snapshot
 from doc_check.core.store import Key, StoreTable
 from doc_check.history.past import UNCOMMITTED
 
-# By the state of history and the kind: for each subject, a commit that had it, or "".
-_LAST_SEEN = StoreTable[Key, dict[str, str]]("last seen in the code", revision=len)
-# Likewise: the commit that dropped a subject, the file, and the successor.
-_DROPPED = StoreTable[Key, dict[str, list[str]]]("dropped from the code", revision=len)
+# The commit that dropped a subject, the file and the successor; and then the last change to each file that had it.
+_DROPPED = StoreTable[Key, tuple[list[str], dict[str, str]]]("dropped from the code", revive=tuple)
 
 
 class CodeKind(Kind, Search):
@@ -26,11 +24,8 @@ class CodeKind(Kind, Search):
         return True
 
     def prepare(self, claims: Sequence[Claim], snapshot: Snapshot) -> None:
-        subjects = {claim.subject for claim in claims}
-        if snapshot.commit == UNCOMMITTED:
-            present_code(snapshot).look_up(self, subjects)
-        else:
-            past_code(snapshot).prepare(self, subjects, snapshot)
+        if claims and snapshot.commit != UNCOMMITTED:
+            past_code(snapshot).expect(snapshot)
 
     def holds(self, claim: Claim, snapshot: Snapshot) -> bool:
         return present_code(snapshot).has(self, claim.subject)
@@ -43,12 +38,7 @@ class CodeKind(Kind, Search):
         return [place for place in places if self.is_meant(claim, place, then)]
 
     def last_seen(self, claim: Claim, now: Snapshot) -> str | None:
-        if past_code(now).is_defined_at_head(self, claim.subject):
-            return now.head
-        known = now.repo.store.one(_LAST_SEEN, self._state(now), dict)
-        if claim.subject not in known:
-            known[claim.subject] = past_code(now).last_seen(self, claim.subject) or ""
-        return known[claim.subject] or None
+        return past_code(now).last_seen(self, claim.subject)
 
     def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
         commit, path, successor = self.dropped(claim, "", then, now)
@@ -59,14 +49,16 @@ class CodeKind(Kind, Search):
 
     def dropped(self, claim: Claim, path: str, then: Snapshot, now: Snapshot) -> list[str]:
         """The commit that took the subject from the file, or from its first; the last file; and the successor."""
-        known = now.repo.store.one(_DROPPED, self._state(now), dict)
-        key = repr((then.commit, claim.subject, claim.context, path))
-        if key in known:
-            return known[key]
+        history, store = now.repo.history, now.repo.store
+        key = history.past.extent, self.name, then.commit, claim.subject, claim.context, path
+        if known := store.get(_DROPPED, key):
+            row, last_changes = known
+            if history.knows(row[0]) and all(history.last_change(file) == last for file, last in last_changes.items()):
+                return row
         loss = past_code(now).loss(self, claim.subject, path or self.definitions(claim, then)[0].file.path, then)
         row = [loss.commit, loss.old.path, self.successor(claim, loss)]
         if loss.commit != UNCOMMITTED:
-            known[key] = row
+            store.put(_DROPPED, key, (row, {file: history.last_change(file) for file in loss.files}))
         return row
 
     def successor(self, claim: Claim, loss: Loss) -> str:
@@ -74,6 +66,3 @@ class CodeKind(Kind, Search):
 
     def cites(self, claim: Claim, snapshot: Snapshot) -> list[str]:
         return present_code(snapshot).definers(self, claim.subject)
-
-    def _state(self, now: Snapshot) -> Key:
-        return now.repo.history.past.extent, now.head, self.name

@@ -1,31 +1,31 @@
 """What the code has now.
 
-The store keeps one file that bears out each subject, or that none does. After an edit only the changed files are read,
-unless one of them lost a subject or a document names a new one.
+The store keeps one file that bears out each subject, or that none does, and an index of the code's words as it was when
+it was last read whole. So after an edit, only the changed files are read.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
 from typing import Any
+from zlib import crc32
 
-from doc_check.claims.code.files import CodeFile, is_code, is_own
-from doc_check.claims.code.search import Search, vocabulary
+from doc_check.claims.code.files import CodeFile, code_in, is_code, is_own
+from doc_check.claims.code.search import Search, WordIndex
 from doc_check.claims.snapshot import Snapshot
 from doc_check.core.store import StoreTable
-from doc_check.core.text import words_in
 from doc_check.files.subjects import ANY_EDIT, LOST_WORD, WORD, WORDS_OF
 
-_FEW_WORDS = 12  # to search a file for more takes longer than to split it
-_FEW_SUBJECTS = 50  # likewise for the stored words of all the code
-_MOST_SUBJECTS = 100_000  # that are remembered; documents come and go, and their subjects would pile up
 MOST_DEFINERS = 3  # files; a name that more of them define, such as `__init__`, means no one of them
+MOST_CHANGED = 100  # files that are read beside a stored index, before it is made anew
+_MOST_SUBJECTS = 100_000  # that are remembered; documents come and go, and their subjects would pile up
+_FILES_HELD = 2000
+_PARTS = 128  # of the stored index, so that one word costs little to look up
 _NO_FILE = ""
 
-# For each kind of search: the `state` of the files, and the `users`: a file for each subject.
-_USERS = StoreTable[str, dict[str, Any]]("users of words")
-# A `state` of the files, and all their `words`.
-_VOCABULARY = StoreTable[None, dict[str, str]]("words of the code")
+# For each search: the `state` of the files, and the `users`: a file for each subject.
+_USERS = StoreTable[str, dict[str, Any]]("users of words", revision=lambda row: len(row["users"]), revive=dict)
+# Under None, a `state` and its `files`. Each part has that state too, and for its `words` the numbers of their files.
+_INDEX = StoreTable[int | None, dict[str, Any]]("index of the code", revive=dict)
 
 
 def present_code(now: Snapshot) -> "PresentCode":
@@ -35,141 +35,110 @@ def present_code(now: Snapshot) -> "PresentCode":
 class PresentCode:
     def __init__(self, now: Snapshot) -> None:
         self._now = now
+        self._store = now.repo.store
+        self._subjects = now.repo.subjects
         self._users: dict[str, dict[str, str]] = {}
-        self._asked: dict[str, set[str]] = defaultdict(set)
-        self._definers: dict[str, dict[str, list[str]]] = {}
-        self._vocabularies: dict[str, bytes] = {}
-        self._every_word: set[bytes] | None = None  # once all files have been read
+        self._whole_index: WordIndex | None = None  # once all files have been read
+        self._file = lru_cache(_FILES_HELD)(lambda path: CodeFile(path, now.read(path)))
 
     def file(self, path: str) -> CodeFile:
-        return self._now.once(("code file", path), lambda: CodeFile(path, self._now.read(path)))
+        self._subjects.note(self._now.repo.real(path) or path)
+        return self._file(path)
 
     def has(self, search: Search, subject: str) -> bool:
-        if subject not in self._users.get(search.name, ()):
-            self.look_up(search, [subject])
-        user = self._users[search.name][subject]
-        if user == _NO_FILE:
-            self._await(WORD, search, subject)
-        else:
-            self._await(LOST_WORD, search, subject)
-            self._now.repo.subjects.note(WORDS_OF + user)
-        return user != _NO_FILE
+        with self._subjects.unnoted():
+            if search.name not in self._users:
+                self._users[search.name] = self._known_users(search)
+            users = self._users[search.name]
+            if subject not in users:
+                users[subject] = self._first_user(search, subject, self._files_with)
+        # The document is judged again once an edit adds, or takes away, a line with a word of the subject.
+        change = WORD
+        if users[subject]:
+            change = LOST_WORD
+            self._subjects.note(WORDS_OF + users[subject])
+        for words in search.clues(subject):
+            self._subjects.note(change + max(words, key=len).decode())
+        return users[subject] != _NO_FILE
 
     def look_up(self, search: Search, subjects: Iterable[str]) -> None:
-        """Find out about many subjects in one pass."""
-        with self._now.repo.subjects.unnoted():
-            self._look_up(search, subjects)
-
-    def _look_up(self, search: Search, subjects: Iterable[str]) -> None:
-        store, code = self._now.repo.store, self._now.repo.code_state
-        is_outdated = False
-        if search.name not in self._users:
-            stored = store.get(_USERS, search.name) or {"state": "", "users": {}}
-            changed = code.changed_since(stored["state"])
-            self._users[search.name] = {}
-            if changed is not None and len(stored["users"]) < _MOST_SUBJECTS:
-                self._users[search.name] = self._caught_up(search, stored["users"], changed)
-                is_outdated = bool(changed)
-        users, asked = self._users[search.name], set(subjects)
-        self._asked[search.name] = asked
-        new = asked - users.keys()
-        if new or is_outdated:
-            users |= self._new_users(search, new)
-            store.put(_USERS, search.name, {"state": code.state, "users": users})
+        pass
 
     def definers(self, search: Search, subject: str) -> list[str]:
-        """The few own files that define the subject. One pass answers for all that were looked up last."""
-        self._now.repo.subjects.note(ANY_EDIT)
-        known = self._definers.setdefault(search.name, {})
-        if subject not in known:
-            subjects = {subject, *self._asked[search.name]} - known.keys()
-            known |= {each: [] for each in subjects}
-            for each, file in self._candidates(search, subjects, filter(is_own, self._files)):
-                if search.definition(each, file):
-                    known[each].append(file.path)
-                if len(known[each]) > MOST_DEFINERS:
-                    known[each].clear()
-                    subjects.discard(each)
-        return known[subject]
+        """The few own files that define the subject."""
+        self._subjects.note(ANY_EDIT)
+        found = []
+        with self._subjects.unnoted():
+            for path in search.suspects(subject, self._files_with):
+                if is_own(path) and search.definition(subject, self._file(path)):
+                    found.append(path)
+                if len(found) > MOST_DEFINERS:
+                    return []
+        return sorted(found)
 
-    def _await(self, prefix: str, search: Search, subject: str) -> None:
-        """Have the document judged again once an edit adds, or takes away, a line with a word of the subject."""
-        for spelling in search.spellings(subject):
-            self._now.repo.subjects.note(prefix + max(search.clues(subject, spelling), key=len).decode())
+    def _first_user(self, search: Search, subject: str, files_with: Callable[[bytes], list[str]]) -> str:
+        for path in search.suspects(subject, files_with):
+            if search.covers(path) and any(search.uses(subject, self._file(path))):
+                return path
+        return _NO_FILE
+
+    def _known_users(self, search: Search) -> dict[str, str]:
+        """Those of an earlier run, as far as they still stand."""
+        code = self._now.repo.code_state
+        row = self._store.get(_USERS, search.name) or {"state": "", "users": {}}
+        earlier: dict[str, str] = row["users"]
+        if row["state"] == code.state:
+            return earlier
+        users = {}
+        changed = code.changed_since(row["state"])
+        if changed is not None and len(earlier) < _MOST_SUBJECTS:
+            index = self._index(changed)
+            for subject, user in earlier.items():
+                if user and user not in changed:
+                    users[subject] = user
+                    continue
+                new_user = self._first_user(search, subject, index.files_with)
+                if new_user or not user:  # but another file may still have what a changed one lost
+                    users[subject] = new_user
+        self._store.put(_USERS, search.name, {"state": code.state, "users": users})
+        return users
+
+    def _files_with(self, word: bytes) -> list[str]:
+        if not self._whole_index and self._stored_index:
+            state, files, changed, changed_index = self._stored_index
+            part = self._store.get(_INDEX, crc32(word) % _PARTS)
+            if part and part["state"] == state:
+                indexed = [files[number] for number in part["words"].get(word.decode(), [])]
+                return changed_index.files_with(word) + [path for path in indexed if path not in changed]
+        if not self._whole_index:
+            self._whole_index = self._index(self._now.repo.code_state.files)
+            self._keep(self._whole_index)
+        return self._whole_index.files_with(word)
 
     @cached_property
-    def _files(self) -> list[str]:
+    def _stored_index(self) -> tuple[str, list[str], set[str], WordIndex] | None:
+        """Its state and its files, and then those that have changed since, with an index of their own."""
+        row = self._store.get(_INDEX, None) or {"state": ""}
+        changed = self._now.repo.code_state.changed_since(row["state"])
+        if changed is None or len(changed) > MOST_CHANGED:
+            return None
+        return row["state"], row["files"], changed, self._index(changed)
+
+    def _index(self, files: Iterable[str]) -> WordIndex:
         """The project's own files come first, since most names are found there."""
-        return sorted(filter(is_code, self._now.repo.code_state.files), key=is_own, reverse=True)
+        index = WordIndex()
+        for path in sorted(filter(is_code, files), key=is_own, reverse=True):
+            index.add(path, code_in(path, self._now.read(path)))
+        return index
 
-    def _caught_up(self, search: Search, users: dict[str, str], changed: set[str]) -> dict[str, str]:
-        if not changed:
-            return dict(users)
-        doubtful = {subject for subject, path in users.items() if path == _NO_FILE or path in changed}
-        found = users | self._first_users(search, doubtful, sorted(changed & self._now.repo.files))
-        # Another file may still have what a changed one lost.
-        return {subject: path for subject, path in found.items() if path != _NO_FILE or users[subject] == _NO_FILE}
-
-    def _new_users(self, search: Search, subjects: set[str]) -> dict[str, str]:
-        """A word that the code did not have when it was last read whole can only be in a file that changed since."""
-        store, code = self._now.repo.store, self._now.repo.code_state
-        users: dict[str, str] = {}
-        known = store.get(_VOCABULARY, None) if 0 < len(subjects) <= _FEW_SUBJECTS else None
-        if known and (changed := code.changed_since(known["state"])) is not None:
-            unheard = {subject for subject in subjects if not search.may_be_among(subject, known["words"])}
-            users = self._first_users(search, unheard, sorted(changed & self._now.repo.files))
-        if len(users) == len(subjects):
-            return users
-        users |= self._first_users(search, subjects - users.keys(), self._files)
-        if self._every_word is None and len(self._vocabularies) == len(self._files):
-            self._every_word = set()
-            for words in self._vocabularies.values():
-                self._every_word.update(words.split())
-            store.put(_VOCABULARY, None, {"state": code.state, "words": vocabulary(self._every_word)})
-        return users
-
-    def _first_users(self, search: Search, subjects: set[str], files: Iterable[str]) -> dict[str, str]:
-        users = dict.fromkeys(subjects, _NO_FILE)
-        for subject, file in self._candidates(search, subjects, filter(search.covers, files)):
-            if any(search.uses(subject, file)):
-                users[subject] = file.path
-                subjects.discard(subject)
-        return users
-
-    def _candidates(self, search: Search, subjects: set[str], files: Iterable[str]) -> Iterator[tuple[str, CodeFile]]:
-        """Each subject with each file that has its words. The caller may drop subjects from the set meanwhile."""
-        by_word: dict[bytes, list[tuple[str, list[bytes]]]] = defaultdict(list)
-        for subject in subjects:
-            for spelling in search.spellings(subject):
-                clues = search.clues(subject, spelling)
-                if self._every_word is None or self._every_word.issuperset(clues):
-                    by_word[max(clues, key=len)].append((subject, clues))
-        is_few = len(by_word) <= _FEW_WORDS
-        for path in files:
-            if not subjects or not by_word:
-                return
-            words = self._words(path, by_word, is_few)
-            file, tried = None, set()
-            for word in by_word.keys() & words:
-                by_word[word] = [(subject, clues) for subject, clues in by_word[word] if subject in subjects]
-                for subject, clues in by_word[word]:
-                    if subject not in tried and words.issuperset(clues):
-                        tried.add(subject)
-                        file = file or CodeFile(path, self._now.read(path))
-                        yield subject, file
-                if not by_word[word]:
-                    del by_word[word]
-
-    def _words(self, path: str, wanted: Collection[bytes], is_few: bool) -> set[bytes]:
-        """The words of a file, or none if a quick look shows that it has no wanted one."""
-        if path in self._vocabularies:
-            known = self._vocabularies[path]
-            if len(wanted) <= _FEW_WORDS and not any(word in known for word in wanted):
-                return set()
-            return set(known.split())
-        data = CodeFile(path, self._now.read(path)).data
-        if is_few and not any(word in data for word in wanted):
-            return set()
-        words = set(words_in(data))
-        self._vocabularies[path] = b" ".join(words)
-        return words
+    def _keep(self, index: WordIndex) -> None:
+        if not self._store.is_lasting:
+            return
+        code = self._now.repo.code_state
+        numbers = {path: number for number, path in enumerate(code.files)}
+        parts: list[dict[str, list[int]]] = [{} for _ in range(_PARTS)]
+        for word, files in index.by_word.items():
+            parts[crc32(word) % _PARTS][word.decode()] = [numbers[path] for path in files]
+        for number, words in enumerate(parts):
+            self._store.put(_INDEX, number, {"state": code.state, "words": words})
+        self._store.put(_INDEX, None, {"state": code.state, "files": code.files})

@@ -1,14 +1,25 @@
-"""What to look for in the code."""
+"""What to look for in the code, and in which files."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 
 from doc_check.claims.code.files import CodeFile, Place, is_code
 from doc_check.core.text import words_in
 
 
-def vocabulary(words: Iterable[bytes]) -> str:
-    """A form of a set of words that is quick to store, to load, and to ask a few times."""
-    return b" ".join([b"", *set(words), b""]).decode()
+class WordIndex:
+    """The files that have each word, in the order in which they were added."""
+
+    def __init__(self) -> None:
+        self.by_word: dict[bytes, list[str]] = defaultdict(list)
+
+    def add(self, path: str, data: bytes) -> None:
+        by_word = self.by_word
+        for word in set(words_in(data)):
+            by_word[word].append(path)
+
+    def files_with(self, word: bytes) -> list[str]:
+        return self.by_word.get(word, [])
 
 
 class Search:
@@ -23,21 +34,6 @@ class Search:
     def spellings(self, subject: str) -> list[str]:
         return [subject]
 
-    def clues(self, subject: str, spelling: str) -> list[bytes]:
-        """The words that a line must have if it uses the subject in this spelling."""
-        return words_in(spelling.encode())
-
-    def all_clues(self, subjects: Iterable[str]) -> Iterator[bytes]:
-        for subject in subjects:
-            for spelling in self.spellings(subject):
-                yield from self.clues(subject, spelling)
-
-    def may_be_among(self, subject: str, vocabulary: str) -> bool:
-        for spelling in self.spellings(subject):
-            if all(f" {word.decode()} " in vocabulary for word in self.clues(subject, spelling)):
-                return True
-        return False
-
     def is_use(self, subject: str, place: Place) -> bool:
         """It may read the place's own line, and no other."""
         return True
@@ -45,6 +41,21 @@ class Search:
     def is_definition(self, subject: str, place: Place) -> bool:
         """Whether a use makes the subject the project's own, and not a library's or another program's."""
         raise NotImplementedError
+
+    def clues(self, subject: str) -> list[list[bytes]]:
+        """For each spelling, the words that a line must have."""
+        return [words_in(spelling.encode()) for spelling in self.spellings(subject)]
+
+    def suspects(self, subject: str, files_with: Callable[[bytes], list[str]]) -> list[str]:
+        """The files that have the words of some spelling."""
+        found: dict[str, None] = {}
+        for words in self.clues(subject):
+            fewest, *others = sorted(map(files_with, words), key=len)
+            if others and fewest:
+                shared = set(fewest).intersection(*others)
+                fewest = [path for path in fewest if path in shared]
+            found |= dict.fromkeys(fewest)
+        return list(found)
 
     def uses(self, subject: str, file: CodeFile) -> Iterator[Place]:
         for spelling in self.spellings(subject):

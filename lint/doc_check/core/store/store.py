@@ -78,6 +78,7 @@ class Store:
         self._held: dict[tuple[StoreTable[Any, Any], Key], _Held] = {}
         self._saves = 0
         self._database = Database(folder) if folder else None
+        self.is_lasting = bool(folder)
 
     def get(self, table: StoreTable[_Key, _Value], key: _Key) -> _Value | None:
         entry = self._look_up(table, key)

@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-from doc_check.core.boundary import guarded
+from doc_check.core.terminal import guarded
 
 COMMANDS = {
     "context": "show what the agent loads, and what it skips",
