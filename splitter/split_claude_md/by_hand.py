@@ -1,6 +1,6 @@
-"""`--verify REV`: hold a split that someone else made to the proof."""
+"""`--verify REV`: hold a split that someone else made to the proof. It has no plan, so the text is traced."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,8 +12,9 @@ from doc_check.files.revision import difference_since
 from doc_check.files.search import files_containing
 from doc_check.loading.model import Loader
 from doc_check.markdown.document import Document
+from doc_check.markdown.references.model import Reference
 from doc_check.project.project import Project
-from split_claude_md.verify import instructions, led_to, triggered
+from split_claude_md.verify import documents, instructions, led_to, links, triggered
 
 
 class Tracing(NamedTuple):
@@ -24,15 +25,11 @@ class Tracing(NamedTuple):
     astray: list[str]
     broken: list[str]
 
-    @property
-    def holds(self) -> bool:
-        return not (self.lost or self.astray or self.broken)
-
 
 def project_at(project: Project, revision: str) -> tuple[Project, list[str]]:
     """The project as it was, and the Markdown files that have changed since."""
     difference = difference_since(project.repo, revision)
-    changed = list(filter(paths.is_markdown, [*difference.files, *difference.unknown]))
+    changed = list(filter(paths.is_markdown, difference.files))
     for path in filter(paths.is_markdown, difference.unknown):
         raise DocCheckError(f"this clone lacks {path} as it was in {revision}; fetch it first")
     for path in sorted(project.repo.filtered(changed)):
@@ -43,61 +40,43 @@ def project_at(project: Project, revision: str) -> tuple[Project, list[str]]:
 def trace_split(before: Project, after: Project, source: str, changed: list[str]) -> Tracing:
     """Of the source, and of the other changed files that an agent loaded."""
     files = list(dict.fromkeys([source, *changed]))
-    old_files = [each for each in _documents(before, files) if each.path == source or before.agents.reading(each.path)]
-    moves, lost = _trace(old_files, _documents(before, files), _documents(after, files))
-    homes: list[str] = []
-    astray: list[str] = []
+    moves, lost = _trace(before, after, files)
+    homes, astray = [], []
     for old, new in zip(before.agents, after.agents, strict=True):
-        own = Counter[str]()
+        own: Counter[str] = Counter()
         for (origin, home), count in moves.items():
             if origin in old.everything.seen:
                 own[home] += count
-        if not own:
-            continue
-        ways = _ways(after, new)
+        ways = _ways(after, new) if own else {}
         for home, count in sorted(own.items()):
             said = f"{home}: {plural(count, 'line')}; for {new.title},"
             if home in ways:
                 homes.append(f"{said} {ways[home]}")
             else:
                 astray.append(f"{said} nothing leads to it")
-    citing = {*files, *filter(paths.is_markdown, files_containing(after.repo, {paths.name(source)}))}
-    old_faults = Counter(subject for subject, _ in _dead_links(before, citing))
-    broken = []
-    for subject, text in _dead_links(after, citing):
-        old_faults[subject] -= 1
-        if old_faults[subject] < 0:
-            broken.append(text)
-    return Tracing(homes, lost, astray, broken)
+    citing = {*files, *files_containing(after.repo, {paths.name(source)})}
+    return Tracing(homes, lost, astray, list(_broken_links(before, after, source, citing)))
 
 
-def _documents(project: Project, files: list[str]) -> list[Document]:
-    return [project.library.open(path) for path in files if project.repo.is_file(path)]
-
-
-def _trace(
-    sources: list[Document], old: list[Document], new: list[Document]
-) -> tuple[Counter[tuple[str, str]], list[str]]:
+def _trace(before: Project, after: Project, files: list[str]) -> tuple[Counter[tuple[str, str]], list[str]]:
     """How many lines went from each file to each, and the lines that are nowhere. Wrapping anew loses none."""
-    now = {document.path: Counter(_texts(document)) for document in new}
-    flowing = {document.path: f" {' '.join(_texts(document))} " for document in new}
-    was = {document.path: set(_texts(document)) for document in old}
-    holders: dict[str, list[str]] = {}
+    was = {document.path: set(_texts(document)) for document in documents(before, files)}
+    now = {document.path: _texts(document) for document in documents(after, files)}
+    flowing = {path: f" {' '.join(texts)} " for path, texts in now.items()}
+    holders: dict[str, Counter[str]] = defaultdict(Counter)
     for path, texts in now.items():
         for text in texts:
-            if text in was.get(path, ()):
-                holders.setdefault(text, []).append(path)
-            else:  # a file that has gained the line is likelier to be its home
-                holders.setdefault(text, []).insert(0, path)
+            holders[text][path] += 1
     moves: Counter[tuple[str, str]] = Counter()
     lost = []
-    for source in sources:
+    for source in documents(before, filter(before.agents.reading, files)):
         for line, written in instructions(source):
-            text = _flat(written)
-            free = [path for path in [source.path, *holders.get(text, ())] if path in now and now[path][text] > 0]
+            text = " ".join(written.split())
+            # Its own file is its likeliest home, and then one that has gained it.
+            free = sorted(+holders[text], key=lambda path: (path != source.path, text in was.get(path, ())))
             if free:
-                now[free[0]][text] -= 1
-            elif len(text.split()) > 3 and text not in holders:
+                holders[text][free[0]] -= 1
+            elif len(text.split()) > 3 and not holders[text]:
                 free = [path for path in flowing if f" {text} " in flowing[path]]
             if free:
                 moves[source.path, free[0]] += 1
@@ -107,11 +86,7 @@ def _trace(
 
 
 def _texts(document: Document) -> list[str]:
-    return [_flat(text) for _, text in instructions(document)]
-
-
-def _flat(text: str) -> str:
-    return " ".join(text.split())
+    return [" ".join(text.split()) for _, text in instructions(document)]
 
 
 def _ways(project: Project, agent: Loader) -> dict[str, str]:
@@ -124,23 +99,39 @@ def _ways(project: Project, agent: Loader) -> dict[str, str]:
     listed = []
     for entries in agent.entries().values():
         listed += [project.repo.real(entry.path) or entry.path for entry in entries if not entry.obstacle]
-    starts = [*loaded, *project.documents(listed)]
-    for document in led_to(project, starts, set(project.markdown)):
+    for document in led_to(project, [*loaded, *project.documents(listed)], set(project.markdown)):
         ways.setdefault(document.path, "it is not loaded, and a pointer leads to it")
     for path in listed:
         ways[path] = f"it is not loaded, and is listed as a {classify(path).role}"
     return ways
 
 
-def _dead_links(project: Project, files: set[str]) -> Iterator[tuple[str, str]]:
+def _broken_links(before: Project, after: Project, source: str, files: set[str]) -> Iterator[str]:
+    """Those that lead nowhere now, and those whose line is as it was but leads somewhere else."""
+    broken = {}
+    old, new = list(links(before, files)), list(links(after, files))
+    gone = Counter(lead for link, lead in old if before.resolver.targets(link)) - Counter(lead for _, lead in new)
+    changed_lines = {line for line, path, anchor in gone if anchor or path != source}  # that one may follow its text
+    known = {lead for _, lead in old}
+    for link, lead in new:
+        if lead.line in changed_lines and lead not in known:
+            broken[link.source.path, link.span.line] = f"{link.path} (it led somewhere else)"
+    faults = Counter(fault for _, fault in _dead_links(before, files))
+    for link, fault in _dead_links(after, files):
+        faults[fault] -= 1
+        if faults[fault] < 0:
+            broken[link.source.path, link.span.line] = f"{link.path} (there is no {fault})"
+    for (path, line), text in sorted(broken.items()):
+        yield f"{path}:{line}  {text}"
+
+
+def _dead_links(project: Project, files: set[str]) -> Iterator[tuple[Reference, str]]:
     """Each with what identifies it wherever it stands."""
     resolver = project.resolver
-    for document in _documents(project, sorted(files)):
+    for document in documents(project, sorted(files)):
         for link in project.references.of(document):
-            section = resolver.section(link)
-            part = link.fragment or (link.citation and link.citation.title)
-            place = f"{document.path}:{link.span.line}"
+            section, part = resolver.section(link), link.fragment or (link.citation and link.citation.title)
             if link.kind in ("link", "image") and resolver.readings(link) and not resolver.targets(link):
-                yield paths.name(link.path.rstrip("/")), f"{place}  {link.path}"
+                yield link, paths.name(link.path.rstrip("/"))
             elif section and part and not section[1]:
-                yield f"#{part.text}", f'{place}  {link.path} "{part.text}"'
+                yield link, f'section "{part.text}"'

@@ -1,23 +1,40 @@
 """The file to split: who reads it, what cannot leave it, and the reasons to refuse it."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
 from doc_check.core.kinds import FileRole, classify
 from doc_check.edit.moving import require_utf8
-from doc_check.loading.model import Loaded
+from doc_check.loading.model import Loaded, Loader
 from doc_check.loading.scope import rule_owner, scope_of
-from doc_check.markdown.prose.orders import Force, strongest_order
+from doc_check.markdown.document import Document
 from doc_check.project.project import Project
-from split_claude_md.earlier import EarlierSplit
 from split_claude_md.outline import Outline
-from split_claude_md.phrases import all_phrases, language_of
-from split_claude_md.plan import Route
-from split_claude_md.readers import Reader, readers_of
+from split_claude_md.phrases import EarlierSplit, all_phrases, language_of
 
 _FRAME_LINES = 10  # of a new file, for its title and the headings that it continues
+
+
+class Reader(NamedTuple):
+    title: str
+    loaded: Loaded
+    agent: Loader | None = None  # None for one that we know only by the names of its files
+
+
+def readers_of(project: Project, document: Document) -> list[Reader]:
+    """The agents that read the file. Claude Code comes first, if it is one."""
+    readers = []
+    for agent in project.agents:
+        readers += [Reader(agent.title, file, agent) for file in agent.everything.files if file.document is document]
+    modelled = {agent.name for agent in project.agents}
+    known = {reader.loaded.path for reader in readers if reader.agent is not project.loader}
+    for name in sorted(project.repo.files - known):
+        kind = classify(name)
+        if kind.is_entry_point and kind.agent not in modelled and project.repo.real(name) == document.path:
+            readers.append(Reader(kind.agent.title() or "Another agent", Loaded(name, document, "launch")))
+    return readers
 
 
 class OriginalFile:
@@ -27,53 +44,31 @@ class OriginalFile:
         self.document = project.library.open(path)
         self.path = self.document.path
         self.limit = limit
+        self.language = language_of(self.document)
+        self.phrases = all_phrases()[self.language or "en"]
+        self.earlier = EarlierSplit(project, self.document)
 
-    @cached_property
-    def room(self) -> int:
-        """How many of its lines fit in one new file."""
-        frontmatter = len(self.scope) + 4 if self.scope else 0
-        return max(self.limit - _FRAME_LINES - frontmatter, self.limit // 2)
-
-    @cached_property
-    def outline(self) -> Outline:
-        return Outline(self.document, self.room)
-
-    @cached_property
-    def earlier(self) -> EarlierSplit:
-        return EarlierSplit(self.project, self.document)
-
-    @cached_property
-    def language(self) -> str:
-        return language_of(self.document)
-
-    @property
-    def phrases(self) -> dict[str, str]:
-        return all_phrases()[self.language or "en"]
-
-    @cached_property
-    def readers(self) -> list[Reader]:
-        return readers_of(self.project, self.document)
-
-    @property
-    def other_readers(self) -> list[Reader]:
-        return [reader for reader in self.readers if not reader.is_claude]
-
-    @property
-    def loaded(self) -> Loaded:
-        """How its first reader gets it. A file with none is taken to be read by itself."""
-        if self.readers:
-            return self.readers[0].loaded
-        return Loaded(self.path, self.document, "on-read", None, 0)
-
-    @property
-    def is_rule(self) -> bool:
-        return rule_owner(self.loaded.path) is not None and not self.loaded.imported_by
-
-    @property
-    def is_main(self) -> bool:
-        """Whether it is a folder's own instruction file, which covers many topics, and not a file on one subject."""
+        self.readers = readers_of(project, self.document)
+        self.other_readers = [reader for reader in self.readers if reader.agent is not project.loader]
+        # How its first reader gets it. A file with none is taken to be read by itself.
+        self.loaded = self.readers[0].loaded if self.readers else Loaded(self.path, self.document, "on-read")
+        self.is_rule = rule_owner(self.loaded.path) is not None and not self.loaded.imported_by
+        # A main file is a folder's own instruction file, which covers many topics. Any other is on one subject.
         is_named_so = classify(self.loaded.path).role is FileRole.INSTRUCTIONS
-        return not self.is_rule and (is_named_so or not self.loaded.imported_by)
+        self.is_main = not self.is_rule and (is_named_so or not self.loaded.imported_by)
+        self.scope: tuple[str, ...] = ()
+        if self.is_rule and scope_of(self.document).is_limited:
+            self.scope = tuple(glob.text for glob in scope_of(self.document).globs)
+
+        frontmatter = len(self.scope) + 4 if self.scope else 0
+        self.room = max(limit - _FRAME_LINES - frontmatter, limit // 2)  # for its lines in one new file
+        self.outline = Outline(self.document, self.room)
+        self.imports: set[int] = set()  # these lines may leave only for a file that loads with this one
+        for reader in self.readers:
+            if reader.agent:
+                self.imports |= reader.agent.import_lines(self.document)
+        # No split moves these lines, or the pieces that they stand in. Each has its reason.
+        self.pinned = dict.fromkeys(self.earlier.lines, "it lists the other files") | self.outline.fixed
 
     @property
     def owner(self) -> str:
@@ -88,45 +83,17 @@ class OriginalFile:
         """The outermost folder in which it loads at launch, or would but for its scope."""
         return "" if self.loaded.moment == "launch" and not self.is_main else self.owner
 
-    @property
-    def scope(self) -> tuple[str, ...]:
-        scope = scope_of(self.document)
-        if not self.is_rule or not scope.is_limited:
-            return ()
-        return tuple(glob.text for glob in scope.globs)
+    def why_it_must_load(self, lines: range) -> str | None:
+        for line in lines:
+            if line in self.imports:
+                return f"line {line} imports a file"
+            if line in self.pinned:
+                return self.pinned[line]
+        return None
 
-    @cached_property
-    def pinned(self) -> dict[int, str]:
-        """The lines that no split moves, with the reason. They fill whole pieces of the outline."""
-        reasons = dict.fromkeys(self.earlier.lines, "it lists the other files") | self.outline.fixed
-        return self.whole_pieces(reasons)
-
-    @cached_property
-    def must_load(self) -> dict[int, str]:
-        """Those, and the lines that may leave only for a file that loads with this one."""
-        return self.whole_pieces(self.bound_to_load) | self.pinned
-
-    @cached_property
-    def bound_to_load(self) -> dict[int, str]:
-        imports: set[int] = set()
-        for reader in self.readers:
-            if reader.agent:
-                imports |= reader.agent.import_lines(self.document)
-        return {line: f"line {line} imports a file" for line in imports} | dict(self._swallowed_orders())
-
-    def whole_pieces(self, reasons: dict[int, str]) -> dict[int, str]:
-        filled: dict[int, str] = {}
-        for line, reason in reasons.items():
-            if line not in filled:
-                filled |= dict.fromkeys(self.outline.piece_at(line), reason)
-        return filled
-
-    def size(self, lines: range) -> int:
+    def size(self, lines: Iterable[int]) -> int:
         """In bytes."""
-        return len(self.text(lines).encode())
-
-    def text(self, lines: range) -> str:
-        return self.document.text_of(lines)
+        return sum(len(self.document.line_text(line).encode()) + 1 for line in lines)
 
     def ensure_splittable(self) -> None:
         if not self.readers:
@@ -143,28 +110,3 @@ class OriginalFile:
             )
         if not paths.is_markdown(self.path):
             raise DocCheckError(f"{self.path} is not Markdown, so it has no sections to split at")
-
-    def refusal_of(self, route: Route) -> str | None:
-        """Why none of its text can go that way."""
-        for reader in self.readers:
-            how = "" if reader.loaded.path == self.path else f", as {reader.loaded.path},"
-            lead = f"{reader.title} reads {self.path}{how} and"
-            if route is Route.RULE and not reader.is_claude:
-                return f"{lead} does not load .claude/rules/, so it would lose what moved there"
-            if route is Route.IMPORT and not reader.max_hops:
-                return f"{lead} follows no @import, so it would lose what moved to one"
-            if route is Route.IMPORT and reader.loaded.hops >= reader.max_hops:
-                return f"{lead} follows no further import from a file that is {reader.max_hops} imports deep"
-        return None
-
-    def ensure_open(self, route: Route) -> None:
-        if refusal := self.refusal_of(route):
-            raise DocCheckError(f"{refusal}.\nUse `--lean`, which writes notes that every agent can be sent to.")
-
-    def _swallowed_orders(self) -> Iterator[tuple[int, str]]:
-        """A fence that lacks its end runs on to the end of the next one, and takes whole sections for code."""
-        for block in self.document.top_blocks:
-            if block.fence and block.info not in ("md", "markdown") and "\n\n## " in block.text:
-                inner = "\n".join(line.lstrip("`~") for _, line in block.code_lines())
-                if strongest_order(inner.partition("\n\n## ")[2], Force.DEMAND):
-                    yield block.line, f"the fence at line {block.line} holds headings and orders: is it not closed?"

@@ -1,239 +1,281 @@
-"""The one planner. A lean split first sends away what can be looked up; any split then makes the root fit."""
+"""The one planner. It sends past sessions to logs and, in a lean split, what can be looked up to notes.
+
+Then it makes the root fit its limit, by moving sections to files that load with it.
+"""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections import defaultdict
 
-from doc_check.core import paths, words
-from doc_check.edit.lines import runs
-from doc_check.edit.names import plain_words, slug
-from doc_check.markdown.prose.orders import Force, has_open_task
-from split_claude_md.destinations import Namer
-from split_claude_md.evidence import OCCASIONS, listings_in, orders_in, reason_to_stay, topic_of
-from split_claude_md.history import Sessions
+from doc_check.core import words
+from doc_check.core.errors import DocCheckError
+from doc_check.edit.names import slug
+from doc_check.edit.summary.digest import Digest, Entry, sign_of_order
+from doc_check.markdown.prose.dates import day_in
+from doc_check.markdown.prose.orders import Force
+from split_claude_md.destinations import new_file, refusal_of, summary_settings
+from split_claude_md.evidence import PROCEDURES, orders_in, reason_to_stay, topic_of, topics_over
 from split_claude_md.original import OriginalFile
 from split_claude_md.outline import Segment
-from split_claude_md.packing import make_room
-from split_claude_md.placement import Placement
-from split_claude_md.plan import Plan, Route
+from split_claude_md.plan import LOGS, Plan, Route
+from split_claude_md.rewrite import root_size
 
-# Sizes are in bytes, of which about four make a token.
-SMALLEST_MOVE = 300  # less is not worth parting from the sections around it
-SMALLEST_CUT = 700  # nor is less worth cutting a long section for
-SMALLEST_NOTE = 1500  # a pointer takes about 150, so less is gathered in one note
-CRUMB_SHARE = 0.04  # of the file; to save less, a subject is not spread over two files
-COMMANDS = 2500  # room for some thirty commands with their comments
-SIZE_OF_A_COMMAND = 200  # where there is more text to each, a section is about something else
-_SHARED_NOTES = ("architecture", "configuration", "commands")  # the topics whose subjects gather in one note
+_FEWEST_ENTRIES = 3  # fewer may be alike by chance
+# These sizes are in bytes, of which about four make a token.
+_SMALLEST_MOVE = 300  # less is not worth parting from the sections around it
+_SMALLEST_NOTE = 1500  # a pointer takes about 150, so less is gathered in one note
+_COMMANDS = 2500  # room for some thirty commands with their comments
+_LIST_LINES = 10  # the heading, lead-in and blank lines around the root's list of imports
+_OPENING_SHARE = 0.25  # of the limit: a plain root keeps this much of its opening and of what asks to be read first
+_OWN_FILE_SHARE = 0.3  # of the limit: where a topic needs several files, a section of this size gets its own
+_ABOUT_WORK = {"commands", "practice", "rules"}
+_OCCASIONS = ("changes", *PROCEDURES)  # each has a note of its own, however short
 
 
-def make_plan(original: OriginalFile, is_lean: bool, route: Route, kept: Mapping[int, str]) -> Plan:
-    """`route` is the way for text that must stay loaded. `kept` are lines that proved unable to leave the root."""
-    placement = Placement(original, is_lean)
-    pinned = original.whole_pieces(dict(kept)) | original.pinned
-    sessions = Sessions(placement)
-    sessions.send_all()
+def make_plan(original: OriginalFile, is_lean: bool, route: Route) -> Plan:
+    """`route` is the way for text that must stay loaded."""
+    plan = Plan(original, is_lean)
+    leaving = []
+    for entry, doubt in session_entries(original).items():
+        if doubt:
+            plan.keep(entry.lines, doubt)
+        else:
+            leaving.append(entry)
+    send_to_logs(plan, leaving)
     if is_lean:
-        _LeanSteps(placement, original.must_load | pinned, sessions.lines).run()
-    make_room(placement, route, pinned)
-    return placement.plan()
+        _send_to_notes(plan, _what_can_be_looked_up(plan))
+    make_room(plan, route)
+    return plan
 
 
-class _Branch(NamedTuple):
-    """A section with its subsections, or part of a long one."""
+def session_entries(original: OriginalFile) -> dict[Entry, str | None]:
+    """The entries about past sessions, each with the reason, if there is one, why it should stay loaded."""
+    digest, found = Digest(original.project, original.document), {}
+    pending = original.outline.subjects[::-1]
+    while pending:
+        section = pending.pop()
+        entries = _entries_of(original, digest, section)
+        if not entries:
+            pending += reversed(section.children)
+        is_logged = _are_logged(original, entries)
+        for entry in entries:
+            found[entry] = original.why_it_must_load(entry.lines)
+            if not original.outline.uncuttable.isdisjoint([entry.lines.start, entry.lines.stop]):
+                found[entry] = "it lies in an HTML element"
+            if not found[entry] and not is_logged and (sign := sign_of_order(original.document.text_of(entry.lines))):
+                found[entry] = f'"{sign}" may be an order or an open task'
+    return found
 
-    section: Segment
-    lines: range
+
+def _entries_of(original: OriginalFile, digest: Digest, section: Segment) -> list[Entry]:
+    if not section.level or words.pattern("topics.rules").search(section.title):
+        return []
+    if date := day_in(section.title):  # as in "2026-04-02 session: the cache", and not "Session handling (2026-04-02)"
+        undated = section.title[: date.start] + section.title[date.end :]
+        if re.match(rf"\W*{words.source('topics.session')}(?: ?#?\d+| of| on)?\s*(?:$|[:：(（—–,|-])", undated):
+            return digest.entries(range(section.head.start, section.span.stop))
+    if any(_is_log_title(child.title) for child in section.children):
+        return []
+    entries = digest.entries(range(section.head.stop, section.span.stop))
+    is_mostly_entries = sum(len(entry.lines) for entry in entries) * 2 >= len(section.span)
+    if not _is_log_title(section.title) and not (is_mostly_entries and _are_logged(original, entries)):
+        return []
+    # Where every other entry is one block, what follows the last one's block is a footer, which may be a rule.
+    texts = [original.document.text_of(entry.lines).rstrip("\n -*_") for entry in entries]
+    if len(texts) > 1 and "\n\n" in texts[-1] and not any("\n\n" in text for text in texts[:-1]):
+        length = texts[-1].partition("\n\n")[0].count("\n") + 2
+        entries[-1] = entries[-1]._replace(lines=entries[-1].lines[:length])
+    return entries
 
 
-_Notes = dict[tuple[str, str], list[_Branch]]  # by the name of each, and when to read it
+def _is_log_title(title: str) -> bool:
+    return bool(words.pattern("topics.history").search(title)) and not day_in(title)
 
 
-class _LeanSteps:
-    def __init__(self, placement: Placement, bound: Mapping[int, str], entries: set[int]) -> None:
-        self._placement = placement
-        self._original = placement.original
-        self._outline = self._original.outline
-        self._bound = bound
-        self._entries = entries
-        self._leaving: set[Segment] = set()  # each with all its subsections
-        self._rules = Namer(self._original, Route.RULE, placement.taken)
+def _are_logged(original: OriginalFile, entries: list[Entry]) -> bool:
+    """Whether they only sum up logs that exist. Such a record is history, whatever its words."""
+    logged = sum(any(map(original.project.repo.is_file, entry.named)) for entry in entries)
+    return logged >= max(_FEWEST_ENTRIES, len(entries) / 2)
 
-    def run(self) -> None:
-        reasons = {section: self._reason(section) for section in self._outline.sections}
-        self._keep_everyday_commands(reasons)
-        for section in reversed(self._outline.sections):
-            if not reasons[section] and self._leaving.issuperset(section.children):
-                self._leaving.add(section)
-            elif self._entries.isdisjoint(section.lines):
-                self._placement.send(section.lines, None, reasons[section] or "")
-        branches: list[_Branch] = []
-        for subject in self._outline.subjects():
-            branches += (_Branch(each, each.span) for each in self._worth_moving(subject))
-        for section in self._outline.sections:
-            if reasons[section] and not self._placement.home(section.lines.start):
-                branches += self._long_listings(section)
-        self._send_to_notes(sorted(branches, key=lambda branch: branch.lines.start))
 
-    def _reason(self, section: Segment) -> str | None:
+def send_to_logs(plan: Plan, entries: list[Entry]) -> None:
+    if not entries:
+        return
+    try:
+        plan.summary = summary_settings(plan, entries)
+    except DocCheckError as error:
+        plan.remarks.append(f"The history does not go to logs, since {error}.")
+        return
+    for entry in entries:
+        plan.send(entry.lines, LOGS)
+    # A heading that only groups entries, such as a month, leaves with them.
+    for section in reversed(plan.original.outline.sections):
+        is_emptied = section.is_bare and section.children and plan.staying(section.span) == list(section.lines)
+        if is_emptied and any(_is_log_title(each.title) for each in section.above):
+            plan.send(section.lines, LOGS)
+
+
+def _what_can_be_looked_up(plan: Plan) -> list[Segment]:
+    """The outermost sections that can leave with all their subsections."""
+    original, room = plan.original, _COMMANDS
+    everyday = words.pattern("topics.everyday-command")
+    knows_commands = len(everyday.findall(original.document.text)) > 1  # if not, the headings decide
+    bound: set[Segment] = set()
+    for section in original.outline.sections:
+        if plan.homes.keys() & section.lines or plan.reasons.keys() & section.lines:  # it is part of a log
+            bound.update([section, *section.above])
+            continue
+        reason = reason_to_stay(original, section)
+        topics = set(topics_over(original, section))
+        if knows_commands:
+            is_everyday = len(everyday.findall(original.document.text_of(section.lines))) > 1
+        else:
+            is_everyday = "commands" in topics and not section.is_bare
+        if is_everyday and topics and topics <= _ABOUT_WORK and original.size(section.lines) <= room:
+            room -= original.size(section.lines)
+            reason = reason or "everyday commands"
+        if reason:
+            plan.keep(section.lines, reason)
+            bound.update([section, *section.above])
+    return [each for each in original.outline.sections if each not in bound and bound.issuperset(each.above)]
+
+
+def _send_to_notes(plan: Plan, sections: list[Segment]) -> None:
+    original = plan.original
+    notes: dict[str, list[int]] = defaultdict(list)
+    for section in sections:
+        notes[_note_for(original, section)] += section.span
+    small = []
+    for name, lines in list(notes.items()):
+        if original.size(lines) < _SMALLEST_MOVE:
+            plan.keep(notes.pop(name), "too short to be worth moving")
+        elif original.size(lines) < _SMALLEST_NOTE and name not in (*_OCCASIONS, "reference"):
+            small.append(name)
+    if len(small) > 1:
+        for name in small:
+            notes["reference"] += notes.pop(name)
+    for name, lines in notes.items():
+        note = new_file(plan, Route.NOTE, [name, slug(original.outline.section_at(lines[0]).title), "reference"])
+        if note.path not in original.earlier.files:  # if it is, its pointer may have been reworded since
+            note = note._replace(when=original.phrases.get(f"when-{name}", ""))
+        plan.send(lines, note)
+
+
+def _note_for(original: OriginalFile, section: Segment) -> str:
+    """What leaves one subject goes to one note, but for what is needed on some occasion."""
+    for topic in topics_over(original, section):
+        if topic in _OCCASIONS:
+            return topic
+    for subject in original.outline.lineage(section):
+        if not original.outline.is_broad(subject):
+            break
+    if topic_of(subject.title) in ("architecture", "commands"):
+        return topic_of(subject.title)
+    return slug(subject.title)
+
+
+def make_room(plan: Plan, route: Route) -> None:
+    """The last step of every plan that we or an agent make."""
+    original = plan.original
+    plan.settle()
+    size = root_size(plan)
+    if size <= original.limit:
+        return
+    if original.is_rule:
+        route = Route.RULE
+    if plan.is_lean and (fault := refusal_of(original, route)):
+        plan.remarks.append(f"The root stays over the limit, since the rest must stay in sight: {fault}.")
+        return
+    families: dict[str, dict[Segment, list[int]]] = defaultdict(dict)
+    for section, lines in _overflow(plan, _movable(plan), size + _LIST_LINES + 2 * (size // original.room)).items():
+        families[_family(plan, section)][section] = lines
+    for name, members in families.items():
+        rest = set().union(*members.values())
+        for section, lines in sorted(members.items(), key=lambda member: -len(member[1])):
+            if len(rest) > original.room and len(lines) >= original.limit * _OWN_FILE_SHARE and section.title:
+                rest.difference_update(lines)
+                _fill(plan, route, slug(section.title), lines)
+        _fill(plan, route, name, sorted(rest))
+    plan.settle()
+
+
+def _movable(plan: Plan) -> set[int]:
+    original, title = plan.original, plan.original.outline.title
+    bound = dict(original.pinned)
+    for _, _, agent in original.readers:
+        if agent and any(file.hops >= agent.max_hops for file in agent.everything.files):
+            bound |= dict.fromkeys(original.imports, "its chain of imports may not reach from another file")
+    movable = set()
+    for piece in original.outline.pieces:
+        if held := bound.keys() & piece:
+            plan.keep(plan.staying(piece), bound[min(held)])
+        elif not original.is_main and len(piece) > original.room:
+            plan.keep(plan.staying(piece), "one block, which is too long for any file")
+        elif not title or piece != title.pieces[0]:
+            movable.update(plan.staying(piece))
+    return movable
+
+
+def _overflow(plan: Plan, movable: set[int], size: int) -> dict[Segment, list[int]]:
+    """What leaves a root of this size, by subject. A plain split of a main file keeps little but the opening."""
+    original, outline = plan.original, plan.original.outline
+    room = original.limit - size + len(movable)
+    keeps_little = original.is_main and not plan.is_lean
+    if keeps_little:
+        room = min(room, int(original.limit * _OPENING_SHARE))
+    leaving: dict[Segment, list[int]] = defaultdict(list)
+    for section in outline.sections:
+        if section.level and section is not outline.title:
+            break
         for piece in section.pieces:
-            if piece.start in self._bound:
-                return self._bound[piece.start]
-        if not self._entries.isdisjoint(section.lines):
-            return "it is part of a log"
-        if section.is_bare and section.children and section is not self._outline.title:
-            return None
-        return reason_to_stay(self._original, section)
+            lines = sorted(movable.intersection(piece))
+            movable.difference_update(piece)
+            room -= len(lines)
+            if room < 0:
+                leaving[section] += lines
+    for section in sorted(outline.subjects, key=lambda each: not _comes_first(plan, each)):
+        lines = sorted(movable.intersection(section.span))
+        if len(lines) <= room and (_comes_first(plan, section) or not keeps_little):
+            room -= len(lines)
+        else:
+            leaving[section] += lines
+    return leaving
 
-    def _keep_everyday_commands(self, reasons: dict[Segment, str | None]) -> None:
-        """Those that come first in the file, as far as there is room. If we know none, the headings decide."""
-        room = COMMANDS
-        lists = []
-        for section in self._outline.sections:
-            topics = {topic_of(each.title) for each in self._outline.lineage(section)} - {""}
-            if not topics or not topics <= {"commands", "practice", "rules"}:
-                continue
-            size = self._original.size(section.lines)
-            if "commands" in topics and size <= COMMANDS and not section.is_bare:
-                lists.append(section)
-            count = 0
-            for line in self._original.text(section.lines).split("\n"):
-                if words.pattern("topics.everyday-command").search(line):
-                    count += 1
-            if count >= 2 and size <= min(room, count * SIZE_OF_A_COMMAND):
-                reasons[section] = reasons[section] or "everyday commands"
-                room -= size
-        if room < COMMANDS:
-            return
-        for section in lists:
-            room -= self._original.size(section.lines)
-            if room >= 0:
-                reasons[section] = reasons[section] or "everyday commands"
 
-    def _worth_moving(self, section: Segment) -> Iterator[Segment]:
-        """The outermost sections that leave whole, unless that would only pick crumbs out of text that stays."""
-        if self._send_to_rule(section):
-            return
-        if section in self._leaving:
-            yield section
-            return
-        size = sum(self._original.size(child.span) for child in section.children if child in self._leaving)
-        is_crumb = size < min(self._original.size(self._outline.lines) * CRUMB_SHARE, SMALLEST_NOTE)
-        is_series_bound = any(_is_numbered(child) and child not in self._leaving for child in section.children)
-        for child in section.children:
-            if child not in self._leaving:
-                yield from self._worth_moving(child)
-            elif is_series_bound and _is_numbered(child):
-                self._placement.send(child.span, None, "others of its numbered series stay")
-            elif size < SMALLEST_MOVE or (is_crumb and topic_of(child.title) not in OCCASIONS):
-                self._placement.send(child.span, None, "too short to be worth moving")
-            else:
-                yield from self._worth_moving(child)
-
-    def _long_listings(self, section: Segment) -> Iterator[_Branch]:
-        lines: list[int] = []
-        for piece in listings_in(section):
-            is_free = piece.start not in self._bound and self._entries.isdisjoint(piece)
-            if is_free and not has_open_task(self._original.text(piece)):
-                lines += piece
-        for run in runs(lines):
-            if self._original.size(run) >= SMALLEST_CUT:
-                yield _Branch(section, run)
-
-    def _send_to_rule(self, section: Segment) -> bool:
-        """Orders under a heading that names a folder load when the agent reads a file there."""
-        original, lines = self._original, section.span
-        if self._rules.fault or not original.is_main:
-            return False
-        folder = self._folder_in(section)
-        if not folder or original.size(lines) < SMALLEST_MOVE or len(lines) > original.room - 5:
-            return False
-        if any(line in self._bound or line in self._entries for line in lines):
-            return False
-        forces: set[Force] = set()
-        for each in section.walk():
-            forces.update(order.force for order in orders_in(each.blocks))
-        # The agent may write its first file there before it has read one, so a prohibition cannot wait.
-        if not forces or Force.BAN in forces:
-            return False
-        scope = (f"{paths.relative(folder, original.owner)}/**",)
-        self._placement.send(lines, self._rules.file([slug(paths.name(folder)), "local"], len(lines), scope))
+def _comes_first(plan: Plan, section: Segment) -> bool:
+    """For the room that is left. A few words on a log stay beside the line that says where its entries are."""
+    if plan.is_lean and topic_of(section.title) in ("overview", "commands"):
         return True
+    return bool(words.pattern("topics.read-first").search(section.title)) or LOGS in map(plan.homes.get, section.span)
 
-    def _folder_in(self, section: Segment) -> str | None:
-        project, owner = self._original.project, self._original.owner
-        for name in re.findall(r"(?<![\w./-])\w[\w.-]*/[\w./-]*", section.title)[:1]:
-            folder = paths.join(owner, name)
-            if folder and folder != owner and folder in project.repo.folders:
-                return folder
-        return None
 
-    def _send_to_notes(self, branches: list[_Branch]) -> None:
-        if self._size(branches) < SMALLEST_MOVE:
-            return
-        namer = Namer(self._original, Route.NOTE, self._placement.taken)
-        for (stem, when), held in self._gathered(self._notes_for(branches)).items():
-            note = namer.file([stem, slug(held[0].section.title), "reference"], when=when)
-            if note.path in self._original.earlier.files:  # its line may have been reworded since
-                note = note._replace(when="")
-            for branch in held:
-                self._placement.send(branch.lines, note)
-        if namer.remark:
-            self._placement.remarks.append(f"{namer.remark}.")
-
-    def _notes_for(self, branches: list[_Branch]) -> _Notes:
-        notes: _Notes = {}
-        families: dict[Segment, list[_Branch]] = {}
-        for branch in branches:
-            if occasion := self._topic_over(branch.section, OCCASIONS):
-                notes.setdefault((occasion, self._original.phrases[f"when-{occasion}"]), []).append(branch)
-            else:
-                families.setdefault(self._subject_over(branch.section), []).append(branch)
-        for subject, family in families.items():
-            notes.setdefault(self._note_for(subject, family), []).extend(family)
-        return notes
-
-    def _gathered(self, notes: _Notes) -> _Notes:
-        """The short ones become one. A known topic says more than headings do, so it is sooner worth a pointer."""
-        small = []
-        for (stem, when), held in notes.items():
-            smallest = SMALLEST_CUT if stem in _SHARED_NOTES else SMALLEST_NOTE
-            if stem not in OCCASIONS and self._size(held) < smallest:
-                small.append((stem, when))
-        if len(small) > 1:
-            for key in small:
-                held = notes.pop(key)
-                notes.setdefault(("reference", ""), []).extend(held)
-        return notes
-
-    def _subject_over(self, section: Segment) -> Segment:
-        """What leaves one subject stays together. A heading over most of the document is no subject."""
-        for each in self._outline.lineage(section):
-            if len(each.span) * 2 < len(self._outline.lines):
-                return each
-        return section
-
-    def _topic_over(self, section: Segment, topics: tuple[str, ...]) -> str:
-        """The outermost of those."""
-        for each in self._outline.lineage(section):
-            if topic_of(each.title) in topics:
-                return topic_of(each.title)
+def _family(plan: Plan, section: Segment) -> str:
+    """The name of the file that takes it."""
+    topic = topic_of(section.title)
+    if not plan.original.is_main:
         return ""
-
-    def _note_for(self, subject: Segment, family: list[_Branch]) -> tuple[str, str]:
-        """Its name, and when to read it."""
-        phrases = self._original.phrases
-        topics = {self._topic_over(branch.section, _SHARED_NOTES) for branch in family}
-        if topic_of(subject.title) in _SHARED_NOTES:
-            topics = {topic_of(subject.title)}
-        if len(topics) == 1 and (topic := topics.pop()):
-            return topic, phrases[f"when-{topic}"]
-        title = plain_words(subject.title)
-        return slug(subject.title), title and phrases["when-subject"].format(subject=title)
-
-    def _size(self, branches: list[_Branch]) -> int:
-        return sum(self._original.size(branch.lines) for branch in branches)
+    if plan.is_lean or topic in ("rules", "practice", "releasing"):
+        return "conventions"
+    if topic == "todos":
+        return "todos"
+    if not topic and any(force >= Force.ADVICE for force, _ in orders_in(section.blocks)):
+        return "conventions"
+    return "project-context"
 
 
-def _is_numbered(section: Segment) -> bool:
-    return bool(re.match(r"(?:\w+ )?\d+[.):] ", section.title))
+def _fill(plan: Plan, route: Route, name: str, lines: list[int]) -> None:
+    """Files in a row, which part no section that fits in one. After the first, each is named for what opens it."""
+    original, outline = plan.original, plan.original.outline
+    groups: list[list[int]] = []
+    for line in lines:
+        section, needed = outline.section_at(line), 0
+        for whole in outline.piece_at(line), section.lines, section.span:
+            if whole.start == line and (len(whole) <= original.room or not needed):
+                needed = len(whole)
+        is_full = groups and needed and len(groups[-1]) + needed > original.room
+        if not groups or (is_full and len(groups[-1]) > 2):  # two lines are only a heading
+            groups.append([])
+        groups[-1].append(line)
+    for group in groups:
+        own = slug(outline.section_at(group[0]).title)
+        stems = [name, own, "part"] if group is groups[0] else [own, name, "part"]
+        plan.send(group, new_file(plan, route, stems, len(group), original.scope))

@@ -76,35 +76,26 @@ _RULE_ENTRY = '  {"line": 75, "to": "rule", "name": "drivers", "paths": ["src/dr
 
 
 def prompt_for(original: OriginalFile) -> str:
-    document = original.document
-    has_rules = local_route(original) is not None
-    parts = [
-        _TASK.format(
-            path=printable(original.path),
-            lines=len(document.lines),
-            tokens=estimated_tokens(document.text),
-            rule=_on_rules(original),
-        )
-    ]
+    document, route = original.document, local_route(original)
+    rule = _NO_RULE
+    if route:
+        owner = printable(f"{original.owner}/") if original.owner else "the project's root"
+        rule = _RULE.format(owner=owner, room=original.room)
+    if route is Route.FOLDER:
+        rule += _IN_ONE_FOLDER
+    tokens = estimated_tokens(document.text)
+    parts = [_TASK.format(path=printable(original.path), lines=len(document.lines), tokens=tokens, rule=rule)]
     if notes := [paths.bare_name(path) for path in original.earlier.files]:
         parts.append(
             f"An earlier split made these files: {printable(', '.join(notes))}. Use such a name to add to that note,\n"
             "and leave `when` out unless the root's line about it does not cover the new text.\n"
         )
-    if has_rules:
+    if route:
         parts.append(_fenced("Folders, with the number of files in each", _folders(original)))
     parts.append(_fenced("Outline: line, tokens, heading", _outline(original)))
     parts.append(_fenced("The file", (f"{line}| {text}" for line, text in enumerate(document.lines, 1))))
-    parts.append(_ANSWER.format(rule=_RULE_ENTRY if has_rules else ""))
+    parts.append(_ANSWER.format(rule=_RULE_ENTRY if route else ""))
     return "\n".join(parts)
-
-
-def _on_rules(original: OriginalFile) -> str:
-    route = local_route(original)
-    if not route:
-        return _NO_RULE
-    owner = printable(f"{original.owner}/") if original.owner else "the project's root"
-    return _RULE.format(owner=owner, room=original.room) + (_IN_ONE_FOLDER if route is Route.FOLDER else "")
 
 
 def _fenced(title: str, lines: Iterator[str]) -> str:
@@ -116,11 +107,12 @@ def _fenced(title: str, lines: Iterator[str]) -> str:
 def _outline(original: OriginalFile) -> Iterator[str]:
     for section in original.outline.sections:
         heading = f"{'#' * section.level} {section.title}" if section.level else "(no heading)"
-        row = f"{section.head.start or section.lines.start} {estimated_tokens(original.text(section.lines))} {heading}"
+        tokens = estimated_tokens(original.document.text_of(section.lines))
+        row = f"{section.head.start or section.lines.start} {tokens} {heading}"
         if len(section.pieces) > 1:
             cuts = ", ".join(str(piece.start) for piece in section.pieces[1:])
             row += f"  [long: if it mixes rules with much else, an entry may also start at {cuts}]"
-        elif reason := original.must_load.get(section.lines.start):
+        elif reason := original.why_it_must_load(section.lines):
             row += f"  [stays: {reason}]"
         yield printable(row)
 

@@ -1,120 +1,144 @@
 """Plan, rewrite and prove a split, all in memory."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections import Counter
+from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import NamedTuple
 
+from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
-from doc_check.core.findings import FILE_START, Edit, Report
+from doc_check.core.findings import FILE_START, Edit, Finding, Report
 from doc_check.edit.configuration import config_path
 from doc_check.edit.exposure import exposure
 from doc_check.edit.writer.splice import edited
+from doc_check.engine.checker import Checker
+from doc_check.engine.registry import rules_with
+from doc_check.engine.selection import Selection
 from doc_check.project.project import Project
-from split_claude_md.findings import Comparison, check, compare, described
 from split_claude_md.original import OriginalFile
 from split_claude_md.plan import Plan
-from split_claude_md.pointers import as_text, brought_up_to_date, subjects
+from split_claude_md.pointers import as_text, subjects
 from split_claude_md.rewrite import Rewritten, rewrite
-from split_claude_md.verify import Promise, verify, wording
+from split_claude_md.verify import Promise, is_repeatable, verify, wording
 
-_ATTEMPTS = 3  # each is a whole check of the project
 _SHOWN_PROBLEMS = 10
-
-Planner = Callable[[Mapping[int, str]], Plan]  # given the lines that proved unable to leave the root, with the reason
 
 
 class Split(NamedTuple):
-    original: OriginalFile
     plan: Plan
     result: Rewritten
     after: Project
-    findings: Comparison
+    old_report: Report
+    new_report: Report
+    new: list[Finding]  # one that only moves with its text is not new
+    caused: list[Finding]  # those of the new ones that tell of no fault which was there all along
     problems: list[str]
 
     def ensure_proven(self) -> None:
-        if not self.problems:
-            return
-        texts = list(dict.fromkeys(problem[:300] for problem in self.problems))
-        if len(texts) > _SHOWN_PROBLEMS:
-            texts[_SHOWN_PROBLEMS:] = [f"and {len(texts) - _SHOWN_PROBLEMS} more"]
-        lead = f"the split of {self.original.path} is not safe, so nothing was written:"
-        advice = "Mend the cause, or put `<!-- split: keep -->` under the heading of that text."
-        raise DocCheckError("\n  ".join([lead, *texts]) + f"\n{advice}")
+        if self.problems:
+            lead = f"the split of {self.plan.original.path} is not safe, so nothing was written:"
+            shown = [problem[:300] for problem in dict.fromkeys(self.problems)][:_SHOWN_PROBLEMS]
+            advice = "Mend the cause, or put `<!-- split: keep -->` under the heading of that text."
+            raise DocCheckError("\n  ".join([lead, *shown]) + f"\n{advice}")
 
 
-def settled(original: OriginalFile, planner: Planner) -> Split | None:
-    """None if nothing leaves. Text such as `../notes.txt` earns a finding only in its new place: then it stays."""
-    plan = planner({})
-    if plan.is_empty:
-        return None
-    old = check(original.project)
-    attempts = [proven(original, plan, old)]
-    kept: dict[int, str] = {}
-    while len(attempts) < _ATTEMPTS:
-        more = _causes(attempts[-1])
-        if more.keys() <= kept.keys():
-            break
-        kept |= more
-        plan = planner(kept)
-        if plan.is_empty:
-            break
-        attempts.append(proven(original, plan, old))
-    return min(attempts, key=_drawbacks)
+def check(project: Project) -> Report:
+    return Checker.of(project).full_report(Selection())
 
 
-def proven(
-    original: OriginalFile, plan: Plan, old: Report, pointers: Collection[Edit] = (), known: Collection[str] = ()
-) -> Split:
-    """`old` is the check of the project as it is. `pointers` edit other files, which list or load the `known` ones."""
-    project, base = original.project, original
-    refreshed = edited(project.repo, [*pointers, *_refreshed_pointers(original, plan)])
-    if refreshed:  # each line keeps its number, so the plan still fits
-        base = OriginalFile(project.with_changes(refreshed), original.path, original.limit)
-    result = rewrite(base, plan, {*known, *original.earlier.files})
-    result = result._replace(changes={**refreshed, **result.changes})
-    receivers = [*(file.path for file in plan.files), *result.logs]
-    if fault := exposure(project.repo, [original.path], receivers):
-        raise DocCheckError(f"the text of {original.path} cannot move: {fault}")
-    after = project.with_changes(result.changes)
-    summary = plan.summary or project.config.summary
-    generated = {config_path(project), project.repo.real(summary.output) if summary else None}
-    promise = Promise(original.path, original.start, result.changes.keys() - generated, plan.triggers(original.scope))
-    problems = verify(base.project, after, promise)
-    findings = compare(project, old, after, promise.written, original.path)
-    listed = set()  # the plan shows these citations as left alone
-    for note in result.moved.left:
-        if note.at_risk:
-            listed.add(wording((base.project.repo.text(note.path) or "").split("\n")[note.line - 1]))
-    for finding in findings.caused:
-        if finding.severity == "error" and wording(finding.source_line) not in listed:
-            problems.append(described(finding))
-    problems += [failure for failure in findings.after.failures if failure not in old.failures]
-    return Split(original, plan, result, after, findings, problems)
+def described(finding: Finding) -> str:
+    return f"{finding.path}:{finding.span.line} gets {finding.severity}[{finding.rule}]: {finding.message}"
 
 
-def _refreshed_pointers(original: OriginalFile, plan: Plan) -> list[Edit]:
-    edits = []
-    for file, stretches in plan.files.items():
-        if line := original.earlier.files.get(file.path):
-            added = subjects(original, stretches)
-            edits.append(brought_up_to_date(original.document, line, added, [], as_text(file.when)))
-    return edits
+def settled(plan: Plan, plan_again: Callable[[], Plan]) -> Split:
+    """Text such as `../notes.txt` earns a finding only in its new place. Then it stays, in a second plan."""
+    original = plan.original
+    first = proven(plan, check(original.project))
+    rules = {}
+    for finding in first.caused:
+        for path, span in [(finding.path, finding.span), *(each[:2] for each in finding.related)]:
+            if path != original.path and span != FILE_START:
+                rules[path, span.line] = finding.rule
+    pinned = {}
+    for line, place in first.result.moved.places.items():
+        if rule := rules.get((place.path, place.line)):
+            pinned[line] = f"line {line} would get {rule} in another file"
+    original.pinned |= pinned
+    if not pinned or not (plan := plan_again()).homes:
+        return first
+    return min(first, proven(plan, first.old_report), key=_drawbacks)
 
 
 def _drawbacks(split: Split) -> tuple[bool, bool, int]:
     """A new warning is better avoided, but not by a root that is over the limit."""
-    root = split.after.library.open(split.original.path)
-    return bool(split.problems), len(root.lines) > split.original.limit, len(split.findings.caused)
+    original = split.plan.original
+    return bool(split.problems), len(split.after.library.open(original.path).lines) > original.limit, len(split.caused)
 
 
-def _causes(split: Split) -> dict[int, str]:
-    """The lines of the original that get a finding only because they have moved."""
-    rules = {}
-    for finding in split.findings.caused:
-        for path, span in [(finding.path, finding.span), *(each[:2] for each in finding.related)]:
-            if path != split.original.path and span != FILE_START:
-                rules[path, span.line] = finding.rule
-    causes = {}
-    for line, place in split.result.moved.places.items():
-        if rule := rules.get((place.path, place.line)):
-            causes[line] = f"line {line} would get {rule} in another file"
-    return causes
+def proven(plan: Plan, old: Report, pointers: Collection[Edit] = (), known: Collection[str] = ()) -> Split:
+    """`old` is the check of the project as it is. `pointers` edit other files, which list or load the `known` ones."""
+    original, project, edits = plan.original, plan.original.project, list(pointers)
+    for file, lines in plan.files.items():
+        if file.path in original.earlier.files:
+            edits.append(original.earlier.updated(file.path, subjects(plan, lines), [], as_text(file.when)))
+    refreshed = edited(project.repo, edits)
+    base = original
+    if refreshed:  # each line keeps its number, so the plan still fits
+        base = OriginalFile(project.with_changes(refreshed), original.path, original.limit)
+    result = rewrite(replace(plan, original=base), known)
+    result = result._replace(changes={**refreshed, **result.changes})
+    if fault := exposure(project.repo, [original.path], [*(file.path for file in plan.files), *result.logs]):
+        raise DocCheckError(f"the text of {original.path} cannot move: {fault}")
+    after = project.with_changes(result.changes)
+    written = result.changes.keys() - {config_path(project)}
+    if summary := plan.summary or project.config.summary:
+        written -= {project.repo.real(summary.output)}
+    triggers = {line: trigger for line, home in plan.homes.items() if (trigger := plan.trigger(home))}
+    problems = verify(base.project, after, Promise(original.path, original.start, written, triggers))
+    report = check(after)
+    new, caused = _new_findings(original, old, report, written)
+    # The plan shows these citations as left alone.
+    listed = set()
+    for note in result.moved.left:
+        listed.add(wording((base.project.repo.text(note.path) or "").split("\n")[note.line - 1]))
+    for finding in caused:
+        if finding.severity == "error" and wording(finding.source_line) not in listed:
+            problems.append(described(finding))
+    problems += [failure for failure in report.failures if failure not in old.failures]
+    return Split(plan, result, after, old, report, new, caused, problems)
+
+
+def _new_findings(
+    original: OriginalFile, old: Report, report: Report, written: set[str]
+) -> tuple[list[Finding], list[Finding]]:
+    project, was_checked = original.project, set(old.files)
+    known = Counter((finding.severity, _identity(finding, written)) for finding in old.findings)
+    dead = set()
+    for reference in project.references.of(original.document):
+        if project.resolver.readings(reference) and not project.resolver.targets(reference):
+            dead.add(reference.written)
+    about_size = set(rules_with("whole-file")) - set(rules_with("generated"))
+    new, caused = [], []
+    for finding in report.findings:
+        identity = _identity(finding, written)
+        if known[finding.severity, identity] > 0:
+            known[finding.severity, identity] -= not is_repeatable(finding.source_line)
+            continue
+        new.append(finding)
+        is_newly_seen = finding.path not in was_checked and project.repo.is_file(finding.path)
+        was_a_warning = finding.severity == "error" and ("warning", identity) in known
+        if not (is_newly_seen or was_a_warning or finding.subject in dead or finding.rule in about_size):
+            caused.append(finding)
+    return new, caused
+
+
+def _identity(finding: Finding, written: set[str]) -> tuple[str, ...]:
+    place = "" if finding.path in written else finding.path
+    if finding.path.endswith(".toml"):
+        return place, finding.rule, finding.message
+    if finding.span == FILE_START or finding.rule in rules_with("whole-file"):
+        return place, finding.rule
+    if finding.related:  # its subject may name the other place, which moves too
+        return place, finding.rule, wording(finding.source_line)
+    # Of a path, only the last name survives a move.
+    return place, finding.rule, wording(finding.source_line), paths.name(finding.subject.rstrip("/"))

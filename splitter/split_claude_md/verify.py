@@ -14,8 +14,9 @@ from doc_check.loading.visible import visible_lines
 from doc_check.markdown.document import Document
 from doc_check.markdown.references.model import Reference
 from doc_check.project.project import Project
-from split_claude_md.triggers import AT_LAUNCH, BY_POINTER, Trigger, folder_trigger, rule_trigger
 
+# What brings a line before the agent is its trigger: one of these, or the reading of certain files.
+AT_LAUNCH, BY_POINTER = "at launch", "by a pointer"
 # What a split may change within a line: a heading's level, and targets. Where those lead is compared separately.
 _TARGETS = re.compile(
     r"""\A\ {0,3}\#{1,6}(?=\s) | (?<=\]\()(?:<[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))*) | (?<=\]:)\s*(?:<[^<>\n]*>|\S+)
@@ -23,7 +24,6 @@ _TARGETS = re.compile(
       | (?<![\w./%@+-])[\w./%@+-]+\.(?:md|mdc|markdown)(?![a-z])(?:\#[\w%-]+)?""",
     re.X | re.I,
 )
-_DEFINITION = re.compile(r" *\[[^\]]+\]:")
 
 
 class Promise(NamedTuple):
@@ -32,7 +32,15 @@ class Promise(NamedTuple):
     source: str
     folder: str  # where an agent starts that loads it
     written: Collection[str]  # the files that change, generated ones aside
-    triggers: Mapping[int, Trigger]  # for the source's lines that stop loading as they did
+    triggers: Mapping[int, str]  # for the source's lines that stop loading as they did
+
+
+class Lead(NamedTuple):
+    """Where a link leads from a line of that wording."""
+
+    line: str
+    path: str
+    anchor: str
 
 
 def verify(before: Project, after: Project, promise: Promise) -> list[str]:
@@ -45,13 +53,20 @@ def verify(before: Project, after: Project, promise: Promise) -> list[str]:
     return problems or list(_changed_links(before, after, promise))
 
 
+def on_reading(folder: str, globs: Collection[str] = ()) -> str:
+    """The trigger of a folder's instructions, or of a rule of that folder with these `paths:`."""
+    if not folder and not globs:
+        return AT_LAUNCH
+    return "on reading " + ", ".join(paths.child(folder, glob) for glob in globs or ["**"])
+
+
 def wording(line: str) -> str:
     return _TARGETS.sub("", line).rstrip()
 
 
 def is_repeatable(line: str) -> bool:
     """A link definition follows its links, into each file that has one."""
-    return bool(_DEFINITION.match(line))
+    return bool(re.match(r" *\[[^\]]+\]:", line))
 
 
 def instructions(document: Document) -> Iterator[tuple[int, str]]:
@@ -61,19 +76,19 @@ def instructions(document: Document) -> Iterator[tuple[int, str]]:
             yield line, wording(text)
 
 
-def triggered(context: Context) -> dict[Document, Trigger]:
+def triggered(context: Context) -> dict[Document, str]:
     """What loads each file of the session."""
-    by_path: dict[str, Trigger] = {}
+    by_path: dict[str, str] = {}
     for file in context.files:
         scope = scope_of(file.document)
         if file.moment == "launch":
             by_path[file.path] = AT_LAUNCH
         elif file.imported_by in by_path:
             by_path[file.path] = by_path[file.imported_by]
-        elif rule_owner(file.path) is not None:
-            by_path[file.path] = rule_trigger(file.path, [glob.text for glob in scope.globs if scope.is_limited])
+        elif (owner := rule_owner(file.path)) is not None:
+            by_path[file.path] = on_reading(owner, [glob.text for glob in scope.globs if scope.is_limited])
         else:
-            by_path[file.path] = folder_trigger(paths.parent(file.path).removesuffix("/.claude"))
+            by_path[file.path] = on_reading(paths.parent(file.path).removesuffix("/.claude"))
     return {file.document: by_path[file.path] for file in context.files}
 
 
@@ -90,7 +105,7 @@ def led_to(project: Project, starts: Iterable[Document], through: Collection[str
     return found
 
 
-def _documents(project: Project, files: Iterable[str]) -> list[Document]:
+def documents(project: Project, files: Iterable[str]) -> list[Document]:
     return [project.library.open(path) for path in files if paths.is_markdown(path) and project.repo.is_file(path)]
 
 
@@ -102,7 +117,7 @@ def _lost_text(before: Project, after: Project, promise: Promise) -> Iterator[st
     def blocks(project: Project) -> Counter[tuple[str, int, str]]:
         """A line can survive and yet mean something else: outside its fence or its table, or swallowed by one."""
         found: Counter[tuple[str, int, str]] = Counter()
-        for document in _documents(project, promise.written):
+        for document in documents(project, promise.written):
             for block in document.blocks:
                 if block.text and block.kind not in ("row", "cell"):
                     found[block.kind, len(list(block.ancestors())), wording(block.text)] += 1
@@ -123,7 +138,7 @@ def _changed_triggers(before: Project, after: Project, old: Loader, new: Loader,
     for old_session, new_session in sessions:
         keeps_promises = old is before.loader and old_session is old.everything
         old_files, new_files = triggered(old_session), triggered(new_session)
-        expected: Counter[tuple[Trigger, str]] = Counter()
+        expected: Counter[tuple[str, str]] = Counter()
         for document, trigger in old_files.items():
             promised = promise.triggers if document.path == promise.source else {}
             for line, text in instructions(document):
@@ -142,7 +157,7 @@ def _unreachable_text(before: Project, after: Project, promise: Promise) -> Iter
     """A line that some agent no longer loads by itself must stand in a file that the source leads to."""
     through = {*promise.written, after.config.summary.output if after.config.summary else ""}
     starts = [file.document for file in after.loader.at_root.files if file.document.path not in promise.written]
-    reached = led_to(after, [*_documents(after, [promise.source]), *starts], through)
+    reached = led_to(after, [*documents(after, [promise.source]), *starts], through)
     texts: set[str] = set()
     for document in reached:
         texts.update(text for _, text in instructions(document))
@@ -153,27 +168,29 @@ def _unreachable_text(before: Project, after: Project, promise: Promise) -> Iter
             yield f"no pointer would lead to this line: {text}"
 
 
+def links(project: Project, files: Collection[str]) -> Iterator[tuple[Reference, Lead]]:
+    for document in documents(project, files):
+        for link in project.references.of(document):
+            if link.kind not in ("link", "image"):
+                continue
+            path = posixpath.join(paths.parent(document.path), link.path) if link.path else document.path
+            path = posixpath.normpath(path).lstrip("/")
+            path, anchor = project.repo.real(path) or path, link.fragment.text if link.fragment else ""
+            target = project.library.get(path) if anchor and path in files else None
+            if target and (blocks := cited_blocks(target, link, project.resolver.uses_mkdocs)):
+                path, anchor = "the section", wording(blocks[0].text)  # it is one place, in whichever file it stands
+            yield link, Lead(wording(document.line_text(link.span.line)), path, anchor)
+
+
 def _changed_links(before: Project, after: Project, promise: Promise) -> Iterator[str]:
-    def destinations(project: Project) -> Counter[tuple[str, str]]:
-        found: Counter[tuple[str, str]] = Counter()
-        for document in _documents(project, promise.written):
+    def leads(project: Project) -> Counter[Lead]:
+        found = Counter(lead for _, lead in links(project, promise.written))
+        for document in documents(project, promise.written):
             for block in document.blocks:
-                found.update(("label", each.label) for each in block.inlines if each.label)
-            for link in project.references.of(document):
-                if link.kind in ("link", "image"):
-                    target = posixpath.join(paths.parent(document.path), link.path) if link.path else document.path
-                    target = posixpath.normpath(target).lstrip("/")
-                    found[place(project, project.repo.real(target) or target, link)] += 1
+                found.update(Lead("", "label", each.label) for each in block.inlines if each.label)
         return found
 
-    def place(project: Project, path: str, link: Reference) -> tuple[str, str]:
-        """A heading is the same place in whichever of the written files it stands."""
-        anchor = link.fragment.text if link.fragment else ""
-        document = project.library.get(path) if anchor and path in promise.written else None
-        blocks = cited_blocks(document, link, project.resolver.uses_mkdocs) if document else []
-        return ("the section", wording(blocks[0].text)) if blocks else (path, anchor)
-
-    for path, part in destinations(before) - destinations(after):
+    for _, path, anchor in leads(before) - leads(after):
         # The links to a file that is left empty follow its text.
         if path != promise.source or after.repo.is_file(path):
-            yield f"a link would no longer lead to {path} {part}".rstrip()
+            yield f"a link would no longer lead to {path} {anchor}".rstrip()

@@ -2,8 +2,7 @@
 
 import pytest
 
-from doc_check.edit.citations import LONGEST_MERE_TITLE
-from doc_check.edit.lines import runs
+from doc_check.edit.layout import runs
 from doc_check.edit.moving import move
 
 ROOT = "# Shop\n\nKeep every change small.\n\n"
@@ -52,19 +51,13 @@ def test_other_mentions_stay(sandbox, path, text, root):
 def test_a_quotation_whose_words_part_is_listed(sandbox):
     changes, result = moved(sandbox, {"notes.md": 'CLAUDE.md says "every change small … name each thing".'})
     assert "notes.md" not in changes
-    assert [(note.path, note.line, note.at_risk) for note in result.left] == [("notes.md", 1, True)]
+    assert [(note.path, note.line) for note in result.left] == [("notes.md", 1)]
 
 
-def test_a_quotation_within_the_file_does_not_find_itself(sandbox):
-    changes, _ = moved(sandbox, {}, root='# Shop\n\nCLAUDE.md says "name each thing".\n\n')
-    assert changes["CLAUDE.md"] == f'# Shop\n\n{PART} says "name each thing".\n'
-
-
-@pytest.mark.parametrize("length", [LONGEST_MERE_TITLE, LONGEST_MERE_TITLE + 1])
-def test_only_a_long_cited_title_is_looked_for_in_the_text(sandbox, length):
-    words = "a " + "b" * (length - 2)
-    changes, _ = moved(sandbox, {"notes.md": f'See `CLAUDE.md` "{words}".'}, style=f"{STYLE}\nSo {words} it is.\n")
-    assert ("notes.md" in changes) == (length > LONGEST_MERE_TITLE)
+@pytest.mark.parametrize(("words", "is_repointed"), [("each thing", False), ("each thing for the job", True)])
+def test_only_a_long_cited_title_is_looked_for_in_the_text(sandbox, words, is_repointed):
+    changes, _ = moved(sandbox, {"notes.md": f'See `CLAUDE.md` "{words}".'})
+    assert ("notes.md" in changes) == is_repointed
 
 
 def test_a_link_through_a_symlink_is_repointed(sandbox):

@@ -35,8 +35,6 @@ ORDERS = {
         "Run `make`",
         "Before you commit, run the linter.",
         "Run tests.",
-        "If so run `make`",
-        "Write apps (not add-ons) here",
     ],
 }
 NO_ORDERS = [

@@ -1,6 +1,6 @@
 import pytest
 
-from doc_check.core.boundary import guarded
+from doc_check.core.terminal import guarded
 from split_claude_md import cli
 
 

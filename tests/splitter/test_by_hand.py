@@ -48,6 +48,8 @@ def test_a_faithful_split_passes_and_says_where_the_text_is(verify, files, way):
         ({"CLAUDE.md": STYLE + f"<!--\n{HOSTS}-->\n"}, "The till runs"),
         ({"CLAUDE.md": STYLE, "notes/hosts.md": MOVED}, "notes/hosts.md: 2 lines; for Claude Code, nothing leads"),
         ({"CLAUDE.md": STYLE + POINTER, "notes/hosts.md": HOSTS}, "notes/hosts.md:3  map.md"),
+        ({"CLAUDE.md": STYLE + HOSTS.replace("map.md", "README.md")}, "README.md (it led somewhere else)"),
+        ({"CLAUDE.md": STYLE + POINTER, "notes/hosts.md": HOSTS, "notes/map.md": "Another.\n"}, "somewhere else"),
         ({"CLAUDE.md": STYLE + POINTER, "notes/hosts.md": MOVED, ".gitignore": "notes/\n"}, "The till runs"),
     ],
 )
@@ -59,7 +61,9 @@ def test_each_kind_of_harm_is_shown(verify, files, said):
 def test_a_link_from_another_file_to_a_moved_section_broke(sandbox, verify):
     sandbox.commit({"README.md": "[Hosts](CLAUDE.md#hosts)\n"})
     status, shown = verify({"CLAUDE.md": STYLE + POINTER, "notes/hosts.md": MOVED})
-    assert (status, 'README.md:1  CLAUDE.md "hosts"' in shown) == (1, True)
+    assert (status, 'README.md:1  CLAUDE.md (there is no section "hosts")' in shown) == (1, True)
+    assert verify({"README.md": "[Hosts](map.md)\n"})[0] == 1
+    assert verify({"README.md": "[Hosts](notes/hosts.md#hosts)\n"})[0] == 0
 
 
 def test_each_agent_must_reach_the_text(sandbox, verify):

@@ -3,8 +3,8 @@
 import shutil
 
 import pytest
+from split_claude_md.split import check
 
-from split_claude_md.findings import check
 from support import CHECKOUT, bullets
 
 
@@ -31,7 +31,6 @@ def test_the_example_with_the_installed_commands(sandbox):
     [
         ("Coding conventions", "Project overview", "Next steps"),
         ("코딩 규칙", "프로젝트 구조", "남은 작업"),
-        ("コーディング規約", "プロジェクト概要", "現在のタスク"),
         ("代码规范", "项目结构", "待办事项"),
     ],
 )
@@ -43,10 +42,13 @@ def test_like_goes_with_like(sandbox, split, titles):
 
 
 def test_content_decides_when_the_heading_does_not(sandbox, split):
-    orders, tasks = bullets(110, "- Never skip step {n}."), bullets(110, "- [ ] Paint wall {n}.")
-    sandbox.write({"CLAUDE.md": f"# Shop\n\n## Alpha\n\n{orders}\n## Beta\n\n{tasks}"})
+    orders = bullets(110, "- Never skip step {n}.")
+    sandbox.write({"CLAUDE.md": f"# Shop\n\n## Alpha\n\n{orders}\n{split.section('Beta')}"})
     split("--write")
-    assert (split.home("step 1."), split.home("wall 1.")) == (".claude/conventions.md", ".claude/todos.md")
+    assert (split.home("step 1."), split.home("Beta point 1 ")) == (
+        ".claude/conventions.md",
+        ".claude/project-context.md",
+    )
 
 
 def test_the_root_speaks_the_language_of_the_document(sandbox, split):

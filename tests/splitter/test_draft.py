@@ -56,8 +56,8 @@ def test_the_agent_gets_the_prompt_and_an_unsound_answer_goes_back_once(sandbox,
 @pytest.mark.parametrize(
     ("options", "said"),
     [
-        (["--agent", "echo Sure"], "second plan is unsound too"),
-        (["--agent", "cat"], "second plan is unsound too"),
+        (["--agent", "echo Sure"], "the answer is unsound"),
+        (["--agent", "cat"], "the answer is unsound"),
         (["--agent", "exit 3"], "exit status 3"),
         (["--agent", "sleep 5", "--timeout", "0.1"], "timed out"),
     ],
@@ -180,8 +180,3 @@ def test_a_later_answer_may_add_to_a_note_and_to_its_pointer(sandbox, split, ans
         "- Before you add a driver / Before you change the store, read [store.md](.claude/notes/store.md): Store, Dri"
     )
     assert line in sandbox.read("CLAUDE.md")
-
-
-def test_a_note_of_subsections_has_their_title_and_not_their_parents(sandbox, split, answer):
-    split(*answer({**NOTE, "line": 15}, root_at(19)), "--write")
-    assert sandbox.read(".claude/notes/store.md") == "# Retries\n\nRetry twice.\n"

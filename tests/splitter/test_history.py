@@ -19,7 +19,6 @@ def entries(form):
         "## Past sessions\n\n### April\n\n" + entries("#### Session {n}\n\nDid thing {n}.\n\n"),
         "## Notes\n\n### Progress log\n\n" + entries("**April {n}, 2026**\n\nDid thing {n}.\n\n"),
         "## 작업 기록\n\n" + entries("### 2026년 4월 {n}일\n\nDid thing {n}.\n\n"),
-        "## セッション履歴\n\n" + entries("### 2026年4月{n}日 キャッシュ\n\nDid thing {n}.\n\n"),
         "## 会话历史\n\n" + entries("**{day} 缓存**\nDid thing {n}.\n\n"),
         entries("## Session {day}: cache\n\nDid thing {n}.\n\n"),
         entries("## {day} 作業ログ\n\nDid thing {n}.\n\n"),
@@ -27,7 +26,7 @@ def entries(form):
 )
 def test_history_goes_to_logs(sandbox, split, history):
     sandbox.write({"CLAUDE.md": split.big() + history})
-    assert "4 logs (4 new)" in split("--write")
+    assert "go to 4 logs" in split("--write")
     assert "Did thing" not in split.launch_text()
     assert ".claude/session-summary.md" in sandbox.read("CLAUDE.md")
     summary = sandbox.read(".claude/session-summary.md")
@@ -41,14 +40,11 @@ def test_history_goes_to_logs(sandbox, split, history):
     [
         "## Git history\n\n" + entries("- {day}: Held {n}.\n"),
         "## Changelog\n\n" + entries("### {day}\n\nHeld {n}.\n\n"),
-        "## Decision log\n\n" + entries("- {day}: Held {n}.\n"),
         "## Session log rules\n\n" + entries("- {day}: Held {n}.\n"),
         "## Session history\n\n" + bullets(4, "- Held {n}."),
         "## Session notes\n\n" + entries("- Held {n} since {day}.\n"),
         entries("## Session handling ({day})\n\nHeld {n}.\n\n"),
         entries("## {day} session cookies\n\nHeld {n}.\n\n"),
-        entries("## {day}: naming\n\nHeld {n}.\n\n"),
-        "## Session history\n\n" + entries("- {day}: Held {n}. Never do that again.\n"),
         "## Session history\n\n" + entries("- {day}: Held {n}. Use tabs.\n"),
         "## Session history\n\n" + entries("### {day}\n\n- [ ] Held {n}.\n\n"),
         "## Session history\n\n" + entries("### {day}\n\n#### Naming\n\nHeld {n}.\n\n"),
@@ -128,7 +124,7 @@ def test_a_log_whose_entries_name_logs_leaves_whole_and_its_orders_are_listed(sa
 def test_an_open_task_stays_in_one_place(sandbox, split):
     log = entries("### {day}\n\nDid thing {n}.\n\n").replace("Did thing 3.", "- [ ] Drop the table")
     sandbox.write({"CLAUDE.md": f"# Shop\n\n## Session history\n\n{log}"})
-    assert "it has an open task" in split("--lean", "--write")
+    assert "may be an order or an open task" in split("--lean", "--write")
     assert split.home("Drop the table") == "CLAUDE.md"
     assert "Did thing" not in split.launch_text()
 

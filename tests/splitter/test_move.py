@@ -49,7 +49,7 @@ def test_between_notes_both_pointers_are_brought_up_to_date(sandbox, split):
     ("path", "files", "said"),
     [
         ("src/CLAUDE.md", {}, "loads it on reading src/**"),
-        (".claude/rules/hosts.md", {}, "loads with the root"),
+        (".claude/rules/hosts.md", {}, "stays loaded"),
         (".claude/rules/py.md", {".claude/rules/py.md": '---\npaths: ["src/**"]\n---\nA.\n'}, "on reading src/**"),
         ("docs/guide.md", {"docs/guide.md": "# Guide\n"}, "added to, not loaded"),
     ],

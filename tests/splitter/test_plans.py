@@ -112,7 +112,11 @@ def test_a_version_1_plan_opens(sandbox, split):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("# Shop\n```\na\nb\n```\n", "cuts a block"), ("# Shop\n\n<!-- BEGIN -->\na\n<!-- END -->\n", "stay in the root")],
+    [
+        ("# Shop\n```\na\nb\n```\n", "would not stay as it is"),
+        ("<p>\n\n</p>\n\nA.\n", "cuts an HTML element"),
+        ("# Shop\n\n<!-- BEGIN -->\na\n<!-- END -->\n", "stay in the root"),
+    ],
 )
 def test_a_plan_may_not_break_a_block(sandbox, split, text, cause):
     sandbox.write({"CLAUDE.md": text, "plan.toml": version_1(text, "1-2", "3-5")})
@@ -145,7 +149,8 @@ file = [{{ kind = "note", path = "api.md", when = "For routes", sections = ["3-5
     sandbox.write({"CLAUDE.md": text, "plan.toml": plan})
     split("--plan", "plan.toml", "--write")
     root = sandbox.read("CLAUDE.md")
-    assert "Tabs.\n\n## API (continued)\n\n- Never guess.\n\n| a |\n|---|\n| Never cache |\n" in root
+    assert "Tabs.\n\n## API (continued)\n\n- Never guess.\n" in root
+    assert "\n\n| a |\n|---|\n| Never cache |\n" in root
     assert sandbox.read("api.md") == f"# API\n\n- A route.\n\n{table}"
     assert split.home("Began.") == ".claude/session/0000-log.md"
 

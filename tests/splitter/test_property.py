@@ -40,7 +40,9 @@ BLOCKS = [
 
 def planned(project, is_lean, route):
     original = OriginalFile(project, "CLAUDE.md", LIMIT)
-    return settled(original, partial(make_plan, original, is_lean, route))
+    planner = partial(make_plan, original, is_lean, route)
+    plan = planner()
+    return plan.homes and settled(plan, planner)
 
 
 def numbered(text):

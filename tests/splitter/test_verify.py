@@ -2,8 +2,7 @@
 
 import pytest
 
-from split_claude_md.triggers import BY_POINTER, folder_trigger
-from split_claude_md.verify import Promise, verify
+from split_claude_md.verify import BY_POINTER, Promise, on_reading, verify
 
 BODY = "## Style\n\nTabs. See [a](a.md) and [r].\n\n[r]: a.md\n\n@b.md\n\n```\n# keep\n```\n"
 GOOD = BODY.replace("a.md", "../a.md").replace("@b.md", "@../b.md")
@@ -49,10 +48,10 @@ def scoped(glob):
     [
         (BY_POINTER, "[Style](n.md)\n", {"n.md": "Tabs.\n"}, ""),
         (BY_POINTER, "", {"n.md": "Tabs.\n"}, "no pointer would lead to this line: Tabs."),
-        (folder_trigger("src"), "", {"src/CLAUDE.md": "Tabs.\n"}, ""),
-        (folder_trigger("src"), "", scoped("src/**"), ""),
-        (folder_trigger("src"), "", scoped("**/*.py"), NOT_ON_READING),
-        (folder_trigger("src"), "", {"src/AGENTS.md": "Tabs.\n"}, NOT_ON_READING),
+        (on_reading("src"), "", {"src/CLAUDE.md": "Tabs.\n"}, ""),
+        (on_reading("src"), "", scoped("src/**"), ""),
+        (on_reading("src"), "", scoped("**/*.py"), NOT_ON_READING),
+        (on_reading("src"), "", {"src/AGENTS.md": "Tabs.\n"}, NOT_ON_READING),
     ],
 )
 def test_each_line_must_have_the_promised_trigger(sandbox, trigger, root, files, said):

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from typing import NamedTuple
 
 from doc_check.markdown.document import Document
 
@@ -10,36 +11,25 @@ _WRAPPED_SHARE = 0.75  # of a file's lines; a title or a footer may stand outsid
 _NO_WRAPPERS = ("details", "table", "pre", "script", "style", "textarea")  # these change how their text is shown
 
 
+class Element(NamedTuple):
+    first: int  # line
+    last: int
+    name: str
+    is_wrapper: bool  # of the file as a whole, as `<docs>` may be
+
+
 def lines_inside_elements(document: Document) -> set[int]:
     """The lines after an opening tag's, up to its closing tag's. No cut may fall just before one of them."""
     inside: set[int] = set()
-    reach = 0
-    for start, end, name in _elements(document):
-        if not _is_wrapper(document, start, end, name):
-            inside.update(range(max(start, reach) + 1, end + 1))
-            reach = max(reach, end)
+    for element in elements(document):
+        if not element.is_wrapper and element.last not in inside:
+            inside.update(range(element.first + 1, element.last + 1))
     return inside
 
 
-def wrapper(document: Document) -> list[int]:
-    """The lines of the tags that wrap the file as a whole, such as `<docs>`. The innermost end comes last."""
-    lines: list[int] = []
-    for start, end, name in _elements(document):
-        if _is_wrapper(document, start, end, name):
-            lines += start, end
-    return lines
-
-
-def _is_wrapper(document: Document, start: int, end: int, name: str) -> bool:
-    return end - start >= len(document.lines) * _WRAPPED_SHARE and name not in _NO_WRAPPERS
-
-
-def _elements(document: Document) -> list[tuple[int, int, str]]:
-    """The first line, last line and name of each, in order."""
+def elements(document: Document) -> list[Element]:
     opened: dict[str, list[int]] = defaultdict(list)
-    found: list[tuple[int, int, str]] = []
-    if "</" not in document.text:
-        return found
+    found = []
     for block in document.blocks:
         if block.kind not in ("html", "paragraph", "row") or "<" not in block.text:
             continue
@@ -51,5 +41,7 @@ def _elements(document: Document) -> list[tuple[int, int, str]]:
             if not tag[1]:
                 opened[name].append(document.line_at(at))
             elif opened[name]:
-                found.append((opened[name].pop(), document.line_at(at), name))
+                first, last = opened[name].pop(), document.line_at(at)
+                is_wide = last - first >= len(document.lines) * _WRAPPED_SHARE
+                found.append(Element(first, last, name, is_wide and name not in _NO_WRAPPERS))
     return sorted(found)

@@ -1,12 +1,3 @@
-"""Sets of line numbers."""
+"""To be deleted."""
 
-from collections.abc import Iterable
-
-
-def runs(lines: Iterable[int]) -> list[range]:
-    """Sorted line numbers as ranges."""
-    found: list[range] = []
-    for line in lines:
-        start = found.pop().start if found and found[-1].stop == line else line
-        found.append(range(start, line + 1))
-    return found
+from doc_check.edit.layout import runs as runs

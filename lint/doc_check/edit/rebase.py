@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from doc_check.core import paths
 from doc_check.files.resolve.spelling import as_destination
-from doc_check.loading.import_attempts import as_import
 from doc_check.markdown.document import Document
 from doc_check.markdown.references.model import Reference
 
-_MEDIA_ATTRIBUTE = re.compile(r"""\s(?:srcset|poster|data)\s*=\s*(["'])(?P<value>[^"']*)\1""", re.I)
-_MEDIA_PATH = re.compile(r"(?:\A\s*|,\s+|(?<=[\d][xw]),)([^\s,:]+\.\w+)(?![^\s,?#])")
+_MEDIA_ATTRIBUTE = r"""(?i)\s(?:srcset|poster|data)\s*=\s*(["'])(?P<value>[^"']*)\1"""
+_MEDIA_PATH = r"(?:\A\s*|,\s+|(?<=[\d][xw]),)([^\s,:]+\.\w+)(?![^\s,?#])"
 
 
 class Splice(NamedTuple):
@@ -39,31 +38,23 @@ def rebased_link(link: Reference, home: str) -> Splice:
 
 
 def rebased_destination(written: str, origin: str, home: str) -> str:
-    if written.startswith(("/", "~", "file:", "$", "{")):
-        return written
     origin = as_destination(origin)
-    return _rebased(written or paths.name(origin), origin, as_destination(home))
+    return rebased(written or paths.name(origin), origin, as_destination(home))
 
 
-def media_targets(document: Document) -> Iterator[tuple[int, int]]:
-    """The offsets of the paths in HTML's `srcset`, `poster` and `data`, which no check reads as references."""
-    for block in document.blocks:
-        tags = [each for each in block.inlines if each.kind == "html"] if _MEDIA_ATTRIBUTE.search(block.text) else []
-        for tag in tags:
-            for attribute in _MEDIA_ATTRIBUTE.finditer(tag.value):
-                offset = tag.start + attribute.start("value")
-                for path in _MEDIA_PATH.finditer(attribute["value"]):
-                    yield offset + path.start(1), offset + path.end(1)
-
-
-def rebased_import(spelling: str, origin: str, home: str) -> str:
-    """The word after `@` that reaches the same file from `home`."""
-    return as_import(spelling if spelling.startswith(("/", "~")) else _rebased(spelling, origin, home))
-
-
-def _rebased(path: str, origin: str, home: str) -> str:
-    if paths.parent(origin) == paths.parent(home):
+def rebased(path: str, origin: str, home: str) -> str:
+    """A path that is written in the file `origin`, as it must be written in `home`."""
+    if path.startswith(("/", "~", "file:", "$", "{")) or paths.parent(origin) == paths.parent(home):
         return path
     above = "/\1" * (path.count("..") + 1)  # room for a path that leaves the project
     moved = posixpath.relpath(f"{above}/{paths.parent(origin)}/{path}", f"{above}/{paths.parent(home)}")
     return f"{moved}/" if path.endswith("/") else moved
+
+
+def media_targets(document: Document) -> Iterator[tuple[int, int]]:
+    """The offsets of the paths in HTML's `srcset`, `poster` and `data`, which no check reads as references."""
+    for attribute in re.finditer(_MEDIA_ATTRIBUTE, document.text):
+        block, offset = document.block_at(attribute.start()), attribute.start("value")
+        if block and any(tag.kind == "html" and tag.start < offset < tag.end for tag in block.inlines):
+            for path in re.finditer(_MEDIA_PATH, attribute["value"]):
+                yield offset + path.start(1), offset + path.end(1)

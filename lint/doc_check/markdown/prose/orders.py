@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum
-from functools import cache
 from typing import NamedTuple
 
 from doc_check.core import words
@@ -13,11 +12,8 @@ LANGUAGES = ("en", "ko", "ja", "zh")  # in any other, an order cannot be told fr
 _FENCE = re.compile(r"(?ms)^[ >]*(`{3,}|~{3,}).*?^[ >]*\1")
 # Code, addresses and quoted words are mentioned, not said.
 _MENTION = re.compile(r"`[^`\n]*`|\]\([^()\s]*\)|https?://\S+|(?<!\w)\"[^\"\n]{1,80}\"(?!\w)")
-_CLAUSE_END = re.compile(r"[:;：][*_]*\s+|\s[-–|]\s|\s?[—→]\s?")
-_ASIDE = re.compile(r"\s\(([^()]*)\)")
+_CLAUSE_END = re.compile(r"[:;：][*_]*\s+|\s[-–|]\s|\s?[—→]\s?|\s\(")
 _OPEN_TASK = re.compile(r"(?m)^[ \t>]*(?:[-*+] )?\[ \] ")
-# After a condition, these need no comma before them and no words after: "After a change run `make`", or "run:".
-_VERB_BEFORE_CODE = re.compile(r"(?<!\bto) (run|use|call)(?: `|[*_]*:[*_]*$)")
 _ORNAMENT = re.compile(r"(?:\[[ xX]\]|[^\w`]|[\d_])*")
 _JOINT = re.compile(r",\s+(?:(?:and|but|so|then)\s+)?|\s(?:but|so)\s+")
 # After "never" or "always", these show a report and not an order: "never served", "always returns".
@@ -59,48 +55,35 @@ def _orders(sentence: str) -> Iterator[Order]:
     for name, force in ("ban", Force.BAN), ("demand", Force.DEMAND), ("advice", Force.ADVICE):
         if match := words.pattern(f"orders.{name}").search(sentence):
             yield Order(match[0], force)
-    if label := _label().match(_bare(sentence)):
+    if label := re.match(rf"({words.source('orders.label')})[*_ ]*[:：][*_ ]*[^*_ ]", _bare(sentence)):
         yield Order(label[1], Force.DEMAND)
-    asides_last = "; ".join([_ASIDE.sub("", sentence), *_ASIDE.findall(sentence)])
-    for clause in map(_bare, _CLAUSE_END.split(asides_last)):
+    for clause in _CLAUSE_END.split(sentence):
         first, *later = map(_bare, _JOINT.split(clause))
-        is_conditional = words.pattern("orders.condition").match(first)
         for part in first, *later:
-            order = _opening_adverb(part)
+            yield from _opening_adverb(part)
             # After any other comma, a verb may be one of a list: "It can parse, check and fix files".
-            if not order and (part is first or is_conditional):
-                order = _opening_verb(part)
-            if order:
-                yield order
-        if is_conditional and (verb := _VERB_BEFORE_CODE.search(clause)):
-            yield Order(verb[1], Force.STEP)
+            if part is first or words.pattern("orders.condition").match(first):
+                yield from _opening_verb(part)
 
 
-def _opening_adverb(clause: str) -> Order | None:
+def _opening_adverb(clause: str) -> Iterator[Order]:
     clause = re.sub(r"(?i)^(?:you|please(?= do| never))[*_ ]+", "", clause)
     for name, force in ("opening-ban", Force.BAN), ("opening-demand", Force.DEMAND):
         match = words.pattern(f"orders.{name}").match(clause)
         if match and not clause.startswith("-", match.end()) and not _REPORTED.match(clause, match.end()):
-            return Order(match[0], force)
-    return None
+            yield Order(match[0], force)
 
 
-def _opening_verb(clause: str) -> Order | None:
+def _opening_verb(clause: str) -> Iterator[Order]:
     for name, force, fewest_words in ("advising-verb", Force.ADVICE, 2), ("step-verb", Force.STEP, 3):
         match = words.pattern(f"orders.{name}").match(clause)
         if not match or _AFTER_NOUN.match(clause, match.end()):
             continue
         rest = clause[match.end() :].lstrip("*_")
         if re.match(r" [^>=|&/]", rest) and (len(clause.split()) >= fewest_words or "`" in rest or rest.endswith(".")):
-            return Order(match[0], force)
-    return None
+            yield Order(match[0], force)
 
 
 def _bare(clause: str) -> str:
     """With no bullet, number, checkbox, emphasis or emoji before its first word."""
     return _ORNAMENT.sub("", clause, count=1)
-
-
-@cache
-def _label() -> re.Pattern[str]:
-    return re.compile(rf"({words.source('orders.label')})[*_ ]*[:：][*_ ]*[^*_ ]")
