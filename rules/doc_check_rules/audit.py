@@ -26,7 +26,8 @@ def check(run: Run) -> Iterator[Finding]:
                 continue
             # Only the audit shows a suspect finding, but a comment that silences it there is in use.
             for each in run.suppressions:
-                each.used |= each.rule == RULE.name and each.document.path == path and span.line in each.lines
+                if each.rule == RULE.name and each.document.path == path and span.line in each.lines:
+                    each.used = True
 
 
 # The trait has the edit hook show these findings to an agent that works on their file.

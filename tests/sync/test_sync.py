@@ -313,3 +313,8 @@ def test_a_version_1_log_is_continued(renamed):
 def test_a_newer_log_is_refused(renamed):
     done = sync(renamed.write({LOG: '{"version": 2}\n'}), MEND)
     assert (done.returncode, "newer doc-check" in done.stderr) == (2, True)
+
+
+def test_a_document_that_cannot_be_read_stops_sync_and_the_guard(renamed, cli):
+    renamed.write({"docs/huge.md": "x" * 5_000_000})
+    assert [cli("sync", "--agent", "true").returncode, cli("guard").returncode] == [2, 2]

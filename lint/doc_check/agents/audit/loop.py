@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from doc_check.agents.audit.aim import code_fingerprint
 from doc_check.agents.audit.prompt import Part, parts_of
-from doc_check.agents.audit.record import AuditSection, Record, is_audited_kind, sections_of
+from doc_check.agents.audit.record import AuditSection, Record, audited_of, sections_of
 from doc_check.agents.audit.replies import Discard, read_reply
 from doc_check.agents.runner.agent import Agent, ask_agents
 from doc_check.agents.sync.attempt import attempt, prompt_for
@@ -61,8 +61,7 @@ class Audit:
     def _look(self) -> None:
         project = self.project = self._snapshot()
         self._record = Record(project)
-        files = [path for path in self.settings.selection.files(project) if is_audited_kind(project, path)]
-        documents, errors = project.library.open_all(files)
+        documents, errors = project.library.open_all(audited_of(project, self.settings.selection.files(project)))
         for path, error in errors.items():
             if project.repo.real(path) is not None:  # a link to a shared file elsewhere is another project's to audit
                 raise DocCheckError(f"cannot audit {error}")
@@ -105,7 +104,8 @@ class Audit:
         if not parts:
             self.take([])  # what git has come to track since is shared now
         while self.rounds < self.settings.max_rounds and (parts or (fixer and self._passages())):
-            self._log.context["round"] = self.rounds = self.rounds + 1
+            self.rounds += 1
+            self._log.context["round"] = self.rounds
             self._say(f"Round {self.rounds} of at most {self.settings.max_rounds}: {plural(len(parts), 'part')}")
             answered = self.passes - self.failed_passes
             try:
@@ -186,10 +186,11 @@ class Audit:
         for result in part.results.values():
             answered += not result.fault
             for discard in result.discards:
-                if discard.is_fault_lost:
-                    self.lost_faults += 1
-                    # One that names none of the part's files may have been about any of them.
-                    self._in_doubt |= files & {discard.path} or files
+                self.lost_faults += discard.is_fault_lost
+                if discard.is_fault_lost and discard.path in files:
+                    self._in_doubt.add(discard.path)
+                elif discard.is_fault_lost:  # it may have been about any of them
+                    self._in_doubt |= files
         is_answered = answered * 2 >= self.settings.passes
         for state in set(part.sections):
             self._clean_rounds[state] += 1

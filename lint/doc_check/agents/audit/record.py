@@ -51,16 +51,17 @@ def sections_of(document: Source) -> Iterator[AuditSection]:
             yield AuditSection(document, range(start, number))
             start, size, has_text = number, 0, False
         size += len(line)
-        has_text |= bool(line.strip()) and number not in headings
+        if line.strip() and number not in headings:
+            has_text = True
     last = AuditSection(document, range(start, len(document.lines) + 1))
     if last.text:
         yield last
 
 
-def is_audited_kind(project: Project, path: str) -> bool:
+def audited_of(project: Project, files: list[str]) -> list[str]:
     """History tells what was true once, and the summary's text is audited at its source."""
-    summary = project.config.summary
-    return not project.is_history(path) and not (summary and summary.output == path)
+    summary = project.config.summary and project.config.summary.output
+    return [path for path in files if path != summary and not project.is_history(path)]
 
 
 class Record:
@@ -126,9 +127,11 @@ class Record:
                 copies = [_shareable(privacy, entry) for entry in entries]
                 for entry, copy in zip(entries, copies, strict=True):
                     # Other clones must not take a section for audited while its findings are withheld from them.
-                    if copy and (all(copies) or isinstance(entry, AuditFinding)):
+                    if isinstance(entry, SectionState) and not all(copies):
+                        copy = None
+                    if copy:
                         shared.append(copy)
-                    if shared[-1:] != [entry]:
+                    if copy != entry:
                         local.append(entry)
         state_folder = self._project.repo.location.make_state_folder()
         write_atomically(Path(state_folder, audit_file.LOCAL_FILE), _serialized(local), PRIVATE)
@@ -168,7 +171,7 @@ def has_clean_audit(project: Project, all_markdown: bool) -> bool:
     """Whether all the text has been audited, and no certain finding stands. A change to code alone does not count."""
     record = Record(project)
     files = project.markdown if all_markdown else project.corpus
-    live = [path for path in files if is_audited_kind(project, path)]
+    live = audited_of(project, files)
     if any(each.finding.is_certain for each in record.standing(live)):
         return False
     for document in project.documents(live):

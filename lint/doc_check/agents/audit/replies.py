@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from doc_check.agents.audit.record import is_audited_kind, sections_of
+from doc_check.agents.audit.record import audited_of, sections_of
 from doc_check.agents.runner.agent import Reply
 from doc_check.agents.runner.answers import read_answer
 from doc_check.agents.sync.attempt import fenced
@@ -110,7 +110,7 @@ def _finding(
     if len(occurrences(source, quote)) > 1:
         quote = lines.strip()
     # Only a document that speaks of today is ever handed to a fixer.
-    if not (shown or source.path in project.markdown) or not is_audited_kind(project, source.path):
+    if not (shown or source.path in project.markdown) or not audited_of(project, [source.path]):
         verdict = "suspect"
     return AuditFinding(source.path, quote, fingerprint(lines), " ".join(problem.split())[:1_000], verdict, [])
 

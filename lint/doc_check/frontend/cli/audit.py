@@ -111,18 +111,20 @@ def _answer(audit: Audit, asked: dict[str, Any], options: argparse.Namespace) ->
     if b"\0" in data:
         raise DocCheckError(f"the answer in {options.answer} is not UTF-8; save it as that")
     parts = asked["parts"] or {"1": []}
-    # With several parts left and none named, this is no part's number.
-    number = str(options.part or asked["printed"] or ", ".join(parts))
-    if number not in parts:
+    named = options.part or asked["printed"]
+    number = str(named or min(parts))
+    if number not in parts or (len(parts) > 1 and not named):
         raise DocCheckError(f"say with --part which part this answers; those left are {', '.join(parts)}")
     sections = [SectionState(path, text, code, tuple(cites)) for path, text, code, cites in parts[number]]
     audit.again = {(path, text) for path, text, _, _ in chain.from_iterable(parts.values())}
     result = read_reply(audit.project, Reply("", decode(data), "", Path(location.root)), "", sections)
     audit.take([Part("", sections, [], {1: result})])
-    if not result.fault and not audit.lost_faults:
+    if result.fault:
+        return f"the answer is of no use: it {result.fault}"
+    if not audit.lost_faults:
         del parts[number]
     _save_question(location, asked)
-    return result.fault and f"the answer is of no use: it {result.fault}"
+    return ""
 
 
 def _conclude(audit: Audit, failure: str, form: str) -> int:
@@ -153,8 +155,8 @@ def _say(line: str) -> None:
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
-    statuses = "exit status: 0 clean, 1 a certain finding or unaudited text is left, 2 the audit could not be done"
-    parser = argparse.ArgumentParser("doc-check audit", None, COMMANDS["audit"], statuses, allow_abbrev=False)
+    parser = argparse.ArgumentParser(prog="doc-check audit", description=COMMANDS["audit"], allow_abbrev=False)
+    parser.epilog = "exit status: 0 clean, 1 a certain finding or unaudited text is left, 2 the audit could not be done"
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="audit only these files or folders")
     add_agent_options(parser)
