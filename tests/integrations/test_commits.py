@@ -8,8 +8,7 @@ import pytest
 
 from doc_check.files.location import locate
 from doc_check.frontend.hook.commits import commits_in
-from doc_check.frontend.hook.rehearsal import Rehearsal
-from doc_check.frontend.hook.staging import Staging, as_committed
+from doc_check.frontend.hook.staging import Rehearsal, Staging, as_committed
 from support import Sandbox
 
 
@@ -141,7 +140,7 @@ def committed(sandbox):
 def test_the_rehearsal_agrees_with_git(busy, command):
     location = locate(str(busy.root))
     staging = Staging(busy.project(), location.git)
-    rehearsal = Rehearsal(location, staging, commits_in(command, location.root)[-1].actions)
+    rehearsal = Rehearsal(staging, commits_in(command, location.root)[-1].actions)
     foreseen = contents(staging.snapshot(staging.head)[0].repo)
     subprocess.run(["bash", "-c", command], cwd=busy.root, check=True, capture_output=True)
     assert (rehearsal.doubt, foreseen) == ("", committed(busy))
@@ -174,7 +173,7 @@ def test_the_rehearsal_agrees_with_git(busy, command):
 def test_the_rehearsal_knows_what_it_cannot_foresee(template, command):
     location = locate(str(template.root))
     [commit] = commits_in(command, location.root)
-    assert Rehearsal(location, Staging(template.project(), location.git), commit.actions).doubt
+    assert Rehearsal(Staging(template.project(), location.git), commit.actions).doubt
 
 
 @pytest.mark.parametrize(
@@ -207,7 +206,7 @@ def test_what_is_staged_in_a_nested_repository_stays_there(busy):
     location = locate(str(busy.root))
     [commit] = commits_in("git -C nested add -A; git commit", location.root)
     staging = Staging(busy.project(), location.git)
-    Rehearsal(location, staging, commit.actions)
+    Rehearsal(staging, commit.actions)
     assert ("added.md" in staging.head, "new.md" in staging.head) == (True, False)
 
 

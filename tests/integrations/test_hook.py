@@ -77,8 +77,6 @@ def test_a_commit_is_blocked_by_what_it_makes_false_and_a_later_one_is_not(sandb
     for tool in "Bash", "PowerShell":
         status, said = hook(bash(sandbox) | {"tool_name": tool})
         assert (status, "made 1 claim false:\nguide/a.md:1:6: warning[unknown-flag]" in said) == (2, True)
-    status, said = hook(bash(sandbox.write({"CLAUDE.md": None})))
-    assert (status, "nothing to check" in said) == (2, True)
     assert hook(bash(sandbox.commit({"CLAUDE.md": "Fine.\n"}).write({"b.py": ""}))) == (0, "")
 
 

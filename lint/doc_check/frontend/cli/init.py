@@ -45,8 +45,12 @@ def main(arguments: list[str]) -> int:
     existing = set(filter(repo.is_file, changes))
     write_files(repo, changes, "doc-check init")
     for path, data, advice in steps:
-        verb = "Added to" if path in existing else "Wrote"
-        print(printable(f"{verb} {path}." if data else f"Kept {path} as it is."))
+        if not data:
+            print(printable(f"Kept {path} as it is."))
+        elif path in existing:
+            print(printable(f"Added to {path}."))
+        else:
+            print(printable(f"Wrote {path}."))
         if data and path != LOCAL_SETTINGS and repo.kept_out_of_git([repo.real(path) or path]):
             print(printable(f"  Git ignores it, so no clone will have it. To share it, run: git add -f {path}"))
         if advice:
@@ -75,7 +79,7 @@ def _steps(project: Project, options: argparse.Namespace) -> Iterator[_Step]:
         )
         yield _extended(repo, PROJECT_SETTINGS[0], additions.with_hook, advice)
     if options.record_reads:
-        advice = "" if repo.kept_out_of_git([LOCAL_SETTINGS]) else "It holds your own settings; add it to .gitignore."
+        advice = "It holds your own settings, so if git does not ignore it, add it to .gitignore."
         yield _extended(repo, LOCAL_SETTINGS, additions.with_read_recorder, advice)
     if options.search:
         yield _search_step(project)

@@ -1,6 +1,7 @@
 """What the hook holds against a commit: its errors, the claims that it makes false, and a missing audit."""
 
 from argparse import Namespace
+from operator import attrgetter
 
 from doc_check.agents.sync.survey import Survey
 from doc_check.core.errors import DocCheckError
@@ -11,13 +12,13 @@ from doc_check.engine.selection import Selection
 from doc_check.files.location import Location, locate
 from doc_check.frontend.hook.commits import Commit
 from doc_check.frontend.hook.events import Event
-from doc_check.frontend.hook.rehearsal import Rehearsal
 from doc_check.frontend.hook.reply import HookReply, advised
 from doc_check.frontend.hook.settings import check_options, options_for
-from doc_check.frontend.hook.staging import Staging
+from doc_check.frontend.hook.staging import Rehearsal, Staging
 from doc_check.project.project import Project
 
 _BLOCKED = "doc-check: the commit is blocked"
+_IDENTITY = attrgetter("path", "span", "rule")
 
 
 def judge_commits(commits: list[Commit], event: Event, given: Namespace) -> HookReply:
@@ -41,7 +42,7 @@ def _judge_commit(commit: Commit, location: Location, options: Namespace, reply:
     if not location.git or not commit.actions:
         return location.git_fault or commit.doubt
     staging = Staging(Checker(location, check_options(location, options)).project, location.git)
-    rehearsal = Rehearsal(location, staging, commit.actions)
+    rehearsal = Rehearsal(staging, commit.actions)
     project, difference = staging.snapshot(staging.head)
     _judge_content(project, options, reply)
     if options.require_audit:
@@ -58,20 +59,16 @@ def _judge_commit(commit: Commit, location: Location, options: Namespace, reply:
 def _judge_content(project: Project, options: Namespace, reply: HookReply) -> None:
     location, check = project.repo.location, advised("doc-check", options)
     baseline = check_options(location, options).baseline
-    errors, made_false, failures = [], [], []
-    # One part that cannot be done must not let through what the other found.
+    errors, made_false = [], []
     try:
         report = Checker.of(project, baseline).report(Selection(all_markdown=options.all))
-        errors, failures = [finding for finding in report.findings if finding.severity == "error"], report.failures
-    except DocCheckError as error:
-        failures = [str(error)]
-    try:
+        errors = [finding for finding in report.findings if finding.severity == "error"]
         survey = Survey(project, "HEAD", baseline)
-        shown = {(finding.path, finding.span, finding.rule) for finding in errors}
-        made_false = [each for each in survey.made_false if (each.path, each.span, each.rule) not in shown]
-        reply.failures += failures or survey.failures
-    except DocCheckError as error:
-        reply.failures += failures or [str(error)]
+        shown = set(map(_IDENTITY, errors))
+        made_false = [finding for finding in survey.made_false if _IDENTITY(finding) not in shown]
+        reply.failures += report.failures or survey.failures
+    except DocCheckError as error:  # what was found before it still blocks
+        reply.failures.append(str(error))
     if errors:
         reply.objections.append(f"{_BLOCKED} by {plural(len(errors), 'error')} in the project's documents:")
         reply.list_findings(errors, location, check, check)

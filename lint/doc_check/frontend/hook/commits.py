@@ -12,7 +12,6 @@ from string import Template
 from typing import NamedTuple
 
 from doc_check.core import paths
-from doc_check.core.git import run_git
 
 _SUBSTITUTION = r"\$\([^()]*\)|`[^`]*`"
 _QUOTED = r"""'(?P<single>[^']*)'|"(?P<double>(?:\\.|\$\([^()"]*"[^()]*\)|[^"\\])*+)"|\\(?P<escaped>.)"""
@@ -21,6 +20,7 @@ _TOKEN = re.compile(
     r"|(?P<end>[;&|()\n]|\Z)",
     re.S,
 )
+# A here-document: its tag, the rest of its first line, and its end. With no end, it is just a `<<` in some text.
 _HEREDOC = re.compile(r"""(?<!<)<<-?[ \t]*["'\\]?([\w.-]+)["']?([^\n]*).*?(?:(\n[ \t]*\1\r?$)|\Z)""", re.S | re.M)
 _QUOTES_A_COMMIT = re.compile(r"\bgit\W+(?:[cC]\W+\S+\W+)?commit\b")
 
@@ -110,10 +110,10 @@ class _Shell:
             self._change_folder(program, words[1:], folder)
         elif program in ("mv", "rm", "mkdir"):
             self._actions.append(Action(program, words[1:], folder))
-        elif program in _EDITORS.split() or edits_in_place:
-            self._actions.append(Action("edit", words, folder))
-        elif program not in _CHANGE_NO_FILE.split() or {"--fix", "--write"} & set(words):
+        elif program not in (*_CHANGE_NO_FILE.split(), *_EDITORS.split()):
             self._start_program(words, folder)
+        if program in _EDITORS.split() or edits_in_place or {"--fix", "--write", "-delete"} & set(words):
+            self._actions.append(Action("edit", words, folder))
 
     def _change_folder(self, program: str, arguments: list[str], folder: str) -> None:
         places = [word for word in arguments if not re.match(r"-.|/d\Z", word)]
@@ -134,16 +134,15 @@ class _Shell:
                 self._git(words[index + 1 :], _folder_after(words[:index], folder))
                 return
             if program in _SHELLS + _WINDOWS_SHELLS and not is_elsewhere:
-                for start, option in enumerate(words[index + 1 : -1], index + 2):
-                    if re.fullmatch(r"-[a-z]*c|-command|//?c", option, re.I):
-                        script = words[start] if program in _SHELLS else " ".join(words[start:])
-                        self.read(script, _folder_after(words[:index], folder), program in _WINDOWS_SHELLS)
-                        return
+                script = re.search(r"(?is) (?:-[a-z]*c|-command|//?c) (.*)", " ".join(words[index:]))
+                if script:
+                    self.read(script[1], _folder_after(words[:index], folder), program in _WINDOWS_SHELLS)
+                    return
         names = takewhile(lambda word: not word.startswith("-"), words)  # as in `make commit`, or `./commit.sh`
         text = self._script if _program(words[-1]) in _SHELLS else " ".join(words)  # a bare shell reads its input
         if "commit" in map(paths.bare_name, names) or _QUOTES_A_COMMIT.search(text):
             self.commits.append(Commit(self._start, [], f"`{words[0]}` may commit"))
-        self._actions.append(Action("edit" if {"--fix", "--write", "-delete"} & set(words) else "run", words, folder))
+        self._actions.append(Action("run", words, folder))
 
     def _git(self, words: list[str], folder: str) -> None:
         index = 0
@@ -151,9 +150,13 @@ class _Shell:
             index += 2 if words[index] in ("-C", "-c", "--git-dir", "--work-tree") else 1
         folder = _folder_after(words[:index], folder)
         # Git cannot commit outside a repository, so a `cd` to such a place may well not happen.
-        known = folder if os.path.isdir(folder) and work_tree_of(folder) else self._start
+        known = self._start
+        if os.path.isdir(folder) and work_tree_of(folder):
+            known = folder
         verb, *arguments = words[index:] or ["help"]
         if verb not in (*_GIT_STAGES_NOTHING.split(), "add", "commit"):
+            from doc_check.core.git import run_git
+
             alias = run_git(known, "config", "--get", f"alias.{verb}", ok=(0, 1, 128))
             verb, *arguments = (os.fsdecode(alias).split() or [verb]) + arguments
         if verb in _GIT_STAGES_NOTHING.split() or arguments[:1] in (["--dry-run"], ["--help"], ["-h"]):

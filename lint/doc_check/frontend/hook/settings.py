@@ -15,16 +15,17 @@ from doc_check.loading.settings import LOCAL_SETTINGS, PROJECT_SETTINGS, parse_s
 from doc_check.project.project import Project
 
 _OUR_COMMAND = r"""\bdoc-check(?:\.exe)?["']*\s+hook\b([^;&|<>]*)"""
+_ARGUMENT = r"""'[^']*'|"[^"]*"|[^\s"']+"""  # a lone quote was opened before, as in `sh -c 'doc-check hook'`
 
 
-def our_hook(settings: Any, event: str, tool: str) -> tuple[dict[str, Any], list[str]] | None:
+def our_hook(settings: dict[str, Any], event: str, tool: str) -> tuple[dict[str, Any], list[str]] | None:
     """The entry that runs `doc-check hook` for this tool, and the arguments that it passes."""
-    for group in _list_in(settings.get("hooks") if isinstance(settings, dict) else None, event):
+    for group in _list_in(settings.get("hooks"), event):
         for hook in _list_in(group, "hooks"):
             with suppress(KeyError, TypeError, re.error):  # Claude Code cannot use such an entry either
                 found = re.search(_OUR_COMMAND, f"{hook['command']} {shlex.join(hook.get('args', []))}")
                 if found and _matches(group.get("matcher") or "*", tool):
-                    return hook, _arguments(found[1])
+                    return hook, [word.strip("\"'") for word in re.findall(_ARGUMENT, found[1])]
     return None
 
 
@@ -40,22 +41,13 @@ def _matches(matcher: str, tool: str) -> bool:
     return matcher == "*" or bool(re.search(matcher, tool))
 
 
-def _arguments(text: str) -> list[str]:
-    try:
-        return shlex.split(text)
-    except ValueError:  # the quote that it lacks was opened before, as in `sh -c 'doc-check hook'`
-        return text.rstrip("\"' ").split()
-
-
 def options_for(location: Location, event: Event, given: Namespace) -> Namespace | None:
     """None when this hook is to say nothing. The plug-in's runs in every project, and beside any of the user's."""
     if "DOC_CHECK_PLUGIN" not in os.environ:
         return given
     home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
     in_force = [Path(home, "settings.json"), *map(Path(event.session).joinpath, PROJECT_SETTINGS)]
-    if git := locate(event.session).git:  # the personal settings of the main work tree count in all of them
-        common = Path(git.common_directory)
-        in_force.append(Path(common.parent if common.name == ".git" else git.root, LOCAL_SETTINGS))
+    in_force.append(Path(locate(event.session).root, LOCAL_SETTINGS))  # the personal ones count in subfolders too
     for file in filter(os.path.isfile, [*in_force, *map(Path(location.root).joinpath, PROJECT_SETTINGS)]):
         found = our_hook(parse_settings(file.read_bytes()), event.name, event.tool)
         if found and file in in_force:
@@ -63,7 +55,7 @@ def options_for(location: Location, event: Event, given: Namespace) -> Namespace
         if found:  # started in a subfolder, Claude Code does not run the project's hook, so this one takes its place
             return parse_options(found[1])
     # Asked with no cache, so that nothing is written to a project that has no agent file.
-    has_root_file = any(os.path.isfile(location.absolute(name)) for name in ("CLAUDE.md", "AGENTS.md"))
+    has_root_file = os.path.isfile(location.absolute("CLAUDE.md")) or os.path.isfile(location.absolute("AGENTS.md"))
     if has_root_file or Project.open(location._replace(memory=None)).corpus:
         return given
     return None

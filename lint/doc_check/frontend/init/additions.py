@@ -48,20 +48,22 @@ def with_read_recorder(text: str) -> str:
     return _with_group(text, "PostToolUse", {"matcher": "Read", "hooks": [hook]})
 
 
-def _settings(text: str) -> Any:
+def _settings(text: str) -> dict[str, Any]:
     try:
-        return json.loads(text.strip() or "{}")
-    except (ValueError, RecursionError) as error:
-        raise DocCheckError(f"not valid JSON: {error}") from None
+        return {**json.loads(text.strip() or "{}")}
+    except (ValueError, TypeError, RecursionError) as error:
+        raise DocCheckError(f"not a valid JSON object: {error}") from None
 
 
 def _with_group(text: str, event: str, group: dict[str, Any]) -> str:
     """Each bracket that may be the right one is tried, until the text reads as the settings that are wanted."""
-    old, wanted, text = _settings(text), _settings(text), text if text.strip() else "{}\n"
+    if not text.strip():
+        text = "{}\n"
+    old, wanted = _settings(text), _settings(text)
     try:
         wanted.setdefault("hooks", {}).setdefault(event, []).append(group)
     except AttributeError:
-        raise DocCheckError("expected an object, in which `hooks` holds a list for each event") from None
+        raise DocCheckError("`hooks` must hold a list for each event") from None
     indented = re.search(r'\n([ \t]+)"', text)
     step = indented[1] if indented else "  "
     if "hooks" not in old:

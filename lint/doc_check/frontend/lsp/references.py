@@ -20,19 +20,20 @@ def destinations(project: Project, document: Document, offset: int) -> list[tupl
         return []
     if (section := project.resolver.section(reference)) and section[1]:
         return [(section[0].path, block.line) for block in section[1]]
-    cited = reference.lines and re.search(r"[1-9]\d{0,8}", reference.lines.text)
-    found = []
+    found, line = [], 1
+    if reference.lines and (cited := re.search(r"[1-9]\d{0,8}", reference.lines.text)):
+        line = int(cited[0])
     for target in project.resolver.targets(reference):
         for file in target, *(paths.child(target, name) for name in paths.FOLDER_PAGES):  # an editor opens no folder
             if project.repo.is_file(file):
-                found.append((file, int(cited[0]) if cited else 1))
+                found.append((file, line))
                 break
     return found
 
 
 def _reference_at(project: Project, document: Document, offset: int) -> Reference | None:
     for block in document.blocks:
-        for inline in block.inlines if block.start <= offset < block.end else ():
+        for inline in block.inlines:
             if inline.destination and inline.start <= offset < inline.end:  # on a link's text
                 offset = inline.destination[0]
     for reference in project.references.of(document):

@@ -106,7 +106,7 @@ class Server(LanguageServer):
 
     def _closed(self, params: types.DidCloseTextDocumentParams) -> None:
         if workspace := self._holders.pop(params.text_document.uri, None):
-            self._publish(workspace.buffers.pop(params.text_document.uri), None)
+            self._publish(workspace.buffers.pop(params.text_document.uri), [])
             workspace.is_stale = True
             self._schedule()
 
@@ -154,8 +154,11 @@ class Server(LanguageServer):
         return {"files": files}
 
     def _answers(self, workspace: Workspace, *asking: Buffer) -> Answers:
-        if fault := workspace.refresh():
-            self._show(types.MessageType.Error, fault)
+        """Once the workspace is up to date."""
+        earlier_fault = workspace.fault
+        workspace.refresh()
+        if workspace.fault not in ("", earlier_fault):
+            self._show(types.MessageType.Error, workspace.fault)
         return Answers(workspace, self.workspace.position_codec, *asking)
 
     def _workspace_of(self, file: str) -> Workspace:
@@ -182,19 +185,17 @@ class Server(LanguageServer):
             self._answers(workspace)
             for buffer in workspace.buffers.values():
                 answers = Answers(workspace, self.workspace.position_codec, buffer)
-                findings = workspace.findings.get(buffer.path)
-                self._publish(buffer, None if findings is None else list(map(answers.diagnostic, findings)))
+                if buffer.path in workspace.findings or buffer.published:  # of other files we say nothing
+                    self._publish(buffer, list(map(answers.diagnostic, workspace.findings.get(buffer.path, []))))
             if not workspace.watcher and (workspace.findings or workspace.fault or workspace.location.git):
                 arguments = workspace, asyncio.get_running_loop()
                 workspace.watcher = threading.Thread(target=self._watch, args=arguments, daemon=True)
                 workspace.watcher.start()
 
-    def _publish(self, buffer: Buffer, diagnostics: list[types.Diagnostic] | None) -> None:
-        """None for a file that is not ours, which gets a word only to withdraw what was said of it."""
-        state = None if diagnostics is None else (buffer.version, diagnostics)
-        if state != buffer.published and not self.protocol.was_shut_down:
-            buffer.published = state
-            params = types.PublishDiagnosticsParams(buffer.uri, diagnostics or [], buffer.version)
+    def _publish(self, buffer: Buffer, diagnostics: list[types.Diagnostic]) -> None:
+        params = types.PublishDiagnosticsParams(buffer.uri, diagnostics, buffer.version)
+        if params != buffer.published and not self.protocol.was_shut_down:
+            buffer.published = params
             self.text_document_publish_diagnostics(params)
 
     def _watch(self, workspace: Workspace, loop: asyncio.AbstractEventLoop) -> None:

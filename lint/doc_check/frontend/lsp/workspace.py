@@ -13,8 +13,6 @@ from doc_check.files.location import Location, locate
 from doc_check.files.tree import Repo
 from doc_check.project.project import Project
 
-NOT_CHECKED = "not-checked"
-
 
 @dataclass
 class Buffer:
@@ -54,9 +52,8 @@ class Workspace:
             is_known = path in repo.files or path in repo.folders or path in repo.disk.touched
             self.is_stale |= is_known or os.path.lexists(self.location.absolute(path))
 
-    def refresh(self) -> str:
-        """Bring `project`, `findings` and `fault` up to date, and give the fault if it is a new one."""
-        earlier_fault = self.fault
+    def refresh(self) -> None:
+        """Bring `project`, `findings` and `fault` up to date."""
         try:
             checker = self._snapshot()
             if checker is not self._checker:
@@ -67,9 +64,10 @@ class Workspace:
             if not isinstance(error, DocCheckError | OSError):
                 self.fault = f"internal error: {type(error).__name__}: {error}"
             # The configuration may be the fault, so go by the files that were checked, and by the names of agent files.
-            known = [path for path in self._paths if path in self.findings or classify(path).is_checked]
-            self.findings = {path: [_not_checked(path, self.fault)] for path in known}
-        return "" if self.fault == earlier_fault else self.fault
+            checked, self.findings = self.findings, {}
+            for path in self._paths:
+                if path in checked or classify(path).is_checked:
+                    self.findings[path] = [_not_checked(path, self.fault)]
 
     @property
     def _paths(self) -> set[str]:
@@ -84,8 +82,7 @@ class Workspace:
         if self.is_stale or not checker or not checker.project.repo.overlay.keys() <= overlay.keys():
             self.location = locate(self.location.root)  # HEAD may have moved
             self._ignored = set(disk.kept_out_of_git(sorted(self._paths)))
-            listed = {path: data for path, data in overlay.items() if path not in self._ignored}
-            checker = Checker.of(Project.of(Repo(self.location, listed, self._store)))
+            checker = Checker.of(Project.of(Repo(self.location, store=self._store)))
             self.is_stale = False
         project, changes = checker.project, {}
         for path, data in overlay.items():
@@ -95,17 +92,12 @@ class Workspace:
         return checker.with_changes(changes) if changes else checker
 
     def _check(self, checker: Checker) -> dict[str, list[Finding]]:
-        project = checker.project
-        documents, errors = project.library.open_all(sorted(filter(project.covers, self._paths)))
-        findings = {path: [_not_checked(path, error.cause)] for path, error in errors.items()}
-        if not documents:
-            return findings
-        files = [document.path for document in documents]
-        report = checker.report(Selection(files, is_by_user=False))
-        for path in files:
-            findings[path] = [finding for finding in report.findings if finding.path == path]
-            for failure in report.failures:
-                findings[path].append(Finding(path, FILE_START, NOT_CHECKED, "error", failure))
+        files, findings = sorted(filter(checker.project.covers, self._paths)), {}
+        if files:
+            report = checker.report(Selection(files, is_by_user=False))
+            for path in files:
+                findings[path] = [finding for finding in report.findings if finding.path == path]
+                findings[path] += [_not_checked(path, failure) for failure in report.failures]
         return findings
 
 
@@ -119,4 +111,4 @@ def is_text(disk: Repo, path: str) -> bool:
 
 
 def _not_checked(path: str, cause: str) -> Finding:
-    return Finding(path, FILE_START, NOT_CHECKED, "error", f"this file was not checked: {cause}")
+    return Finding(path, FILE_START, "not-checked", "error", f"the check is incomplete: {cause}")

@@ -1,3 +1,0 @@
-"""Former names."""
-
-from doc_check.edit.writer import has_journal as has_journal
