@@ -41,7 +41,9 @@ def check(run: Run) -> Iterator[Finding]:
 
 
 def _unlisted(run: Run, index: str, document: Document, span: Span | None) -> Finding:
-    fault = "does not name this file" if run.files.real(index) else "should name this file, but does not exist"
+    fault = "does not name this file"
+    if not run.files.real(index):
+        fault = "should name this file, but does not exist"
     return run.finding(document, span, f"the index `{index}` {fault}", f"List `{paths.name(document.path)}` there.")
 
 

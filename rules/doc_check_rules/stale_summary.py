@@ -8,7 +8,6 @@ Cure: run `doc-check summary`, or `doc-check --fix`. Neither overwrites a summar
 """
 
 from collections.abc import Iterator
-from itertools import zip_longest
 
 from doc_check.api import Edit, Finding, Rule, Run, Source
 
@@ -17,7 +16,7 @@ def check(run: Run) -> Iterator[Finding]:
     if not run.config.summary:
         return
     summary, output = run.summary, run.summary.output
-    logs = [log for path in run.examine(summary.logs) if (log := run.files.document(path))]
+    logs = list(filter(None, map(run.files.document, run.examine(summary.logs))))
     if any(map(summary.marker_faults, logs)):
         return  # summary-marker reports those
     if summary.is_hand_kept:
@@ -31,13 +30,11 @@ def check(run: Run) -> Iterator[Finding]:
             yield run.finding(output, None, f"the summary cannot be generated: {error}", "Correct `[summary]`.")
         return
     if fresh.text != output.text:
-        pairs = enumerate(zip_longest(output.lines, fresh.lines), 1)
-        line = min(next((line for line, (old, new) in pairs if old != new), 1), len(output.lines))
-        span = output.line_span(line) if line else None
-        message = "the summary differs from its logs" if output.text else "the summary has not been generated"
-        yield run.finding(
-            output, span, message, "Run `doc-check summary`.", edits=[Edit(output.path, None, fresh.text)]
-        )
+        line = 1
+        while line < len(output.lines) and output.line_text(line) == fresh.line_text(line):
+            line += 1
+        message, fix = "the summary is not what its logs give", Edit(output.path, None, fresh.text)
+        yield run.finding(output, output.line_span(line), message, "Run `doc-check summary`.", edits=[fix])
 
 
 RULE = Rule("stale-summary", "error", __doc__, check, traits=["generated", "whole-file"])

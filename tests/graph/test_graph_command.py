@@ -225,8 +225,7 @@ def test_odd_names_stay_text(wiki, name):
 
 
 def test_html_says_how_to_get_its_extra(wiki, monkeypatch):
-    for module in "html", "layout":
-        monkeypatch.delitem(sys.modules, f"doc_check.graph.{module}", raising=False)
+    monkeypatch.delitem(sys.modules, "doc_check.graph.html", raising=False)
     monkeypatch.setitem(sys.modules, "networkx", None)
     with pytest.raises(DocCheckError, match=r"networkx is not installed.*pip install '\.\[graph\]'"):
         main(["--format", "html"])

@@ -5,8 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from doc_check.graph.build import Edge, Graph, Node
-from doc_check.graph.html import colour_groups
-from doc_check.graph.layout import lay_out
+from doc_check.graph.html import colour_groups, lay_out
 from graph.page_parts import box, boxes, labelled, title
 from graph.sample_wiki import sample_wiki
 

@@ -53,7 +53,11 @@ def test_no_match_is_an_empty_list_and_text_says_where_else_to_look(shop, capsys
 
 @pytest.mark.parametrize(
     ("files", "message"),
-    [({}, "there is no Markdown"), ({"a.md": ""}, "use --all"), ({"CLAUDE.md": "x" * 60_000}, "cannot read CLAUDE.md")],
+    [
+        ({}, "nothing to search"),
+        ({"a.md": ""}, "without --all"),
+        ({"CLAUDE.md": "x" * 60_000}, "cannot read CLAUDE.md"),
+    ],
 )
 def test_a_search_of_nothing_is_an_error(notes, files, message):
     notes.write(files)

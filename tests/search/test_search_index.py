@@ -160,7 +160,7 @@ def test_a_second_search_waits_and_finds_the_work_done(notes, indexed):
     notes.write({f"{n}.md": "apple\n" for n in range(5)})
 
     def slowly(files, label):
-        time.sleep(0.35)  # twice, which is longer than one attempt at the lock
+        time.sleep(0.1)
         return files
 
     def count(index):

@@ -54,7 +54,9 @@ def build_graph(project: Project, documents: list[Document], with_commits: bool 
     view, edges = GraphView(project), set()
     reasons = {document.path: view.reason_to_stand_alone(document.path) for document in documents}
     for document in documents:
-        edges |= {Edge(*link[:4]) for link in view.links(document) if link.target in reasons}
+        for link in view.links(document):
+            if link.target in reasons:
+                edges.add(Edge(link.source, link.target, link.kind, link.relation))
     on_island = {}  # for each linked document
     for group in _linked_groups(edges):
         # A way in is a file that needs no link, or one that Markdown outside the graph links to.
@@ -80,7 +82,10 @@ def build_graph(project: Project, documents: list[Document], with_commits: bool 
 def as_record(graph: Graph, hub_percent: int) -> dict[str, Any]:
     """As `--format json` gives it. The text and the page are made from this."""
     nodes, edges = graph.nodes, graph.edges
-    kinds = Counter(edge.kind for edge in edges)
+    kinds, relations = {"import": 0, "reference": 0, "relation": 0}, Counter[str]()
+    for edge in edges:
+        kinds[edge.kind] += 1
+        relations[edge.relation] += 1
     reasons = Counter(node.reason for node in nodes if node.orphan)
     orphans = {"total": reasons.total(), "total_share": round(reasons.total() / len(nodes), 6)}
     orphans |= {"unexplained": reasons[""], "unexplained_share": round(reasons[""] / len(nodes), 6)}
@@ -89,8 +94,8 @@ def as_record(graph: Graph, hub_percent: int) -> dict[str, Any]:
     stats = {
         "nodes": len(nodes),
         "edges": len(edges),
-        "edges_by_kind": {kind: kinds[kind] for kind in ("import", "reference", "relation")},
-        "relations": _ranked(Counter(edge.relation for edge in edges)),
+        "edges_by_kind": kinds,
+        "relations": _ranked(relations),
         "hub_percent": hub_percent,
         "hubs": _hubs(edges, hub_percent),
         "superseded": sum(node.superseded for node in nodes),
@@ -114,7 +119,8 @@ def _linked_groups(edges: Iterable[Edge]) -> list[set[str]]:
         first, pending = neighbours.popitem()
         group = {first}
         while pending:
-            group.add(path := pending.pop())
+            path = pending.pop()
+            group.add(path)
             pending |= neighbours.pop(path) - group
         groups.append(group)
     return groups
@@ -131,7 +137,9 @@ def _hubs(edges: list[Edge], limit: int) -> list[dict[str, Any]]:
 
 def _ranked(counts: Counter[str]) -> dict[str, int]:
     """The commonest first, and without the count of ""."""
-    return {key: counts[key] for key in sorted(counts, key=lambda key: (-counts[key], key)) if key}
+    ranked = dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+    ranked.pop("", None)
+    return ranked
 
 
 def _with_nulls(item: Node | Edge) -> dict[str, Any]:

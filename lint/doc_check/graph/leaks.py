@@ -17,24 +17,28 @@ def folded(text: str) -> str:
     return "".join(_words(text))
 
 
-def mentions(names: Collection[str], texts: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """The place of each text that holds one of the names, with that name."""
-    by_key = {folded(name): name for name in sorted(names)}
-    symbols = sorted(name for name in names if not name.isascii() and not folded(name))
+def mentions(names: Collection[str], texts: Mapping[str, str]) -> Iterator[str]:
+    """Says which of the texts, which go by their place, hold which of the names."""
+    by_key, symbols = {}, set()
     lengths = defaultdict(set)  # by the first two characters
-    for key in by_key:
+    for name in sorted(names):
+        key = folded(name)
         # One Latin letter or one digit tells nothing, and a name such as `a.md` is also looked for whole.
         if len(key) > 1 or not key.isascii():
+            by_key[key] = name
             lengths[key[:2]].add(len(key))
+        elif not key and not name.isascii():
+            symbols.add(name)
     for place, text in texts.items():
-        yield from ((place, name) for name in symbols if name in text)
+        for name in filter(text.__contains__, symbols):
+            yield f"{place} holds `{name}`"
         words = _words(text)
         letters, gaps = "".join(words), set(accumulate(map(len, words), initial=0))
         for start, letter in enumerate(letters):
             for length in lengths[letter] | lengths[letters[start : start + 2]]:
                 key = letters[start : start + length]
                 if len(key) == length and key in by_key and _is_mention(key, start, start + length, gaps):
-                    yield place, by_key[key]
+                    yield f"{place} holds `{by_key[key]}`"
 
 
 def _is_mention(key: str, start: int, end: int, gaps: set[int]) -> bool:

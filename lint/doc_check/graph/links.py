@@ -128,7 +128,9 @@ class GraphView:
             is_newer = reference.relation == SUPERSEDES and not reference.fragment
             other = (is_newer or reference.relation in _SUPERSEDED_BY) and self._project.resolver.target(reference)
             if other and other != path:
-                old, new = (other, path) if is_newer else (path, other)
+                old, new = path, other
+                if is_newer:
+                    old, new = other, path
                 self._successors[old].add(new)
                 self.replacements.append(Replacement(old, new, path, reference.start, reference.end))
 

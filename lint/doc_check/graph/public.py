@@ -35,16 +35,19 @@ def public_graph(graph: Graph, settings: GraphSettings) -> Graph:
     stripped = _stripped(graph, settings, shown)
     names = {path: paths.name(path) for path in shown} | aliases
     secrets = _secrets(graph, everything - shown, shown, aliases, settings.allow)
-    if leaks := {f"{place} holds `{name}`" for place, name in mentions(secrets, _texts(stripped, names, settings))}:
+    if leaks := set(mentions(secrets, _texts(stripped, names, settings))):
         cure = "Reword or hide what holds the name. If it is no secret, list it in `allow` under [graph.public]."
         refuse("the public export would show a hidden name", leaks, cure)
     names = _with_numbers(stripped, everything, names)
-    ids = {path: "/".join(map(names.__getitem__, reversed(paths.lineage(path)[:-1]))) for path in files}
-    if clashes := Counter(ids.values()) - Counter(set(ids.values())):
-        refuse("two files would be published under one path", clashes, "Change [graph.public.aliases].")
-    nodes = (node._replace(id=ids[node.id]) for node in stripped.nodes)
+    ids, nodes = {"": ""}, {}
+    for path in sorted(everything):  # a folder comes before what it holds
+        ids[path] = paths.child(ids[paths.parent(path)], names[path])
+    for node in stripped.nodes:
+        if ids[node.id] in nodes:
+            refuse("two files would be published under one path", [ids[node.id]], "Change [graph.public.aliases].")
+        nodes[ids[node.id]] = node._replace(id=ids[node.id])
     edges = (edge._replace(source=ids[edge.source], target=ids[edge.target]) for edge in stripped.edges)
-    return Graph(sorted(nodes), sorted(edges))
+    return Graph(sorted(nodes.values()), sorted(edges))
 
 
 def refuse(why: str, faults: Iterable[str], cure: str) -> NoReturn:
@@ -67,10 +70,10 @@ def _matching(patterns: Iterable[str], candidates: set[str], ending: str = "") -
 def _aliases(everything: set[str], settings: GraphSettings) -> dict[str, str]:
     """A configured key is a path; failing that, a name at any depth."""
     by_path = {composed(key.removeprefix("./").strip("/")): alias for key, alias in settings.aliases.items()}
-    by_name = {key: by_path[key] for key in by_path.keys() - set(map(composed, everything))}
-    found = {}
+    found, existing = {}, set(map(composed, everything))
     for path in everything:
-        if alias := by_path.get(composed(path)) or by_name.get(composed(paths.name(path))):
+        whole, name = composed(path), composed(paths.name(path))
+        if alias := by_path.get(whole) or (name not in existing and by_path.get(name)):
             found[path] = alias
     return found
 
@@ -81,7 +84,9 @@ def _needing_an_alias(files: set[str], patterns: Collection[str]) -> set[str]:
     found = set()
     for glob in patterns:
         matched = _matching([glob], covered_files) | _matching([glob], covered_folders, "/")
-        found |= {path for path in matched if glob.rstrip("/").endswith("**") or paths.parent(path) not in matched}
+        for path in matched:
+            if glob.rstrip("/").endswith("**") or paths.parent(path) not in matched:
+                found.add(path)
     return found
 
 
@@ -121,8 +126,11 @@ def _secrets(graph: Graph, hidden: set[str], shown: set[str], aliased: Iterable[
         if node.id in hidden and folded(node.title) not in harmless and not blank.fullmatch(node.title):
             names.add(node.title)
     allowed, conventional = set(map(key, allow)), words.pattern("graph.conventional")
-    secrets = {name for name in names if key(name) not in allowed and not conventional.fullmatch(key(name))}
-    return secrets | set(map(paths.without_markdown_suffix, secrets))
+    secrets = set()
+    for name in names:
+        if key(name) not in allowed and not conventional.fullmatch(key(name)):
+            secrets |= {name, paths.without_markdown_suffix(name)}
+    return secrets
 
 
 def _texts(graph: Graph, names: dict[str, str], settings: GraphSettings) -> dict[str, str]:
@@ -140,12 +148,14 @@ def _texts(graph: Graph, names: dict[str, str], settings: GraphSettings) -> dict
 
 def _with_numbers(graph: Graph, everything: set[str], names: dict[str, str]) -> dict[str, str]:
     """Adds a name for each path that has none. `graph` decides the numbers, so it must hold no secret but its paths."""
-    labels = {path: ascii(names.get(path)) for path in everything}
-    prefixes = dict.fromkeys(everything, "anon-dir")
+    labels, prefixes = {}, {}
+    arcs = [(edge.source, edge.target, f"{edge.kind} {edge.relation}") for edge in graph.edges]
+    for path in everything:
+        labels[path], prefixes[path] = ascii(names.get(path)), "anon-dir"
+        if "/" in path:
+            arcs.append((paths.parent(path), path, "holds"))
     for node in graph.nodes:
         labels[node.id], prefixes[node.id] = ascii(node._replace(id=names.get(node.id, ""))), "anon"
-    arcs = [(paths.parent(path), path, "holds") for path in everything if "/" in path]
-    arcs += [(edge.source, edge.target, f"{edge.kind} {edge.relation}") for edge in graph.edges]
     # For the rare tie that shape leaves open. To test a guess against it takes every hidden path at once.
     secret = sha256(ascii(sorted(everything)).encode()).digest()
     names, taken, last = dict(names), set(names.values()), Counter[str]()

@@ -21,6 +21,7 @@ from doc_check.files.location import Location
 from doc_check.files.stamps import stamp
 
 _Answer = TypeVar("_Answer")
+_WAIT_SECONDS = 60  # for another search; one that takes longer is stuck, and its file is left to it
 _TABLES = (
     "CREATE TABLE state (json TEXT)",  # JSON can hold a file name that is not valid Unicode
     "CREATE VIRTUAL TABLE texts USING fts5(name, body, sections UNINDEXED, text UNINDEXED, tokenize=ascii)",
@@ -68,12 +69,7 @@ class SearchIndex:
         # Two checkouts can share a release number, so this package's files count too.
         edited = max(file.stat().st_mtime_ns for file in Path(__file__).parent.glob("*.py"))
         program = crc32(f"{__version__} {edited}".encode()) // 2
-        while not database.in_transaction:  # Ctrl-C is heard only between attempts at the lock
-            try:
-                self._run("BEGIN EXCLUSIVE")
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                    raise
+        self._run("BEGIN EXCLUSIVE")
         if self._run("PRAGMA user_version").fetchone()[0] != program:
             for statement in *_TABLES, f"PRAGMA user_version = {program}":
                 self._run(statement)
@@ -135,7 +131,7 @@ def with_index(scope: SearchScope, ask: Callable[[SearchIndex], _Answer]) -> _An
     """A file that fails is built anew. If that fails too, as on a read-only disk, the index is built in memory."""
 
     def answer(file: Path | str) -> _Answer:
-        with closing(sqlite3.connect(file, timeout=0.5, isolation_level=None)) as database, database:
+        with closing(sqlite3.connect(file, _WAIT_SECONDS, isolation_level=None)) as database, database:
             return ask(SearchIndex(database))
 
     # Each scope has an index of its own, so none can show another's notes.

@@ -84,11 +84,11 @@ class Ranker:
     def snippet(self, result: Result) -> str:
         """The result's line and the next few of its section, or the part of a long line with most of the query."""
         first, *following = result.text.split("\n")[result.line - 1 : result.line + 4]
-        words = [] if re.match("#+ ", first) else first.split()  # a heading is shown anyway
+        words = re.sub("^#+ .*", "", first).split()  # a heading is shown anyway
         if len(" ".join(words)) > SNIPPET_CHARACTERS:
-            parts = textwrap.wrap(" ".join(words), SNIPPET_CHARACTERS)
+            parts = textwrap.wrap(" ".join(words), SNIPPET_CHARACTERS, subsequent_indent="…")
             best = max(parts, key=lambda part: self._weight(terms(part)))
-            return "…" * (best is not parts[0]) + best + "…" * (best is not parts[-1])
+            return best if best is parts[-1] else f"{best}…"
         for line in following:
             if re.match("#+ ", line):
                 break
@@ -99,7 +99,7 @@ class Ranker:
     def _match(self, path: str, note: IndexedNote) -> Result:
         """It is placed where the best section and the fullest line agree most, or else at the first heading."""
         lines = note.body.split("\n")
-        line, heading, _ = next((section for section in note.sections if section[2]), note.sections[0])
+        line, heading, _ = max(note.sections, key=lambda section: bool(section[2]))
         best_section = best_line = 0.0
         for (start, title, heading_terms), (end, _, _) in pairwise([*note.sections, (len(lines) + 1, "", "")]):
             section = " ".join(lines[start - 1 : end - 1]).split()
@@ -127,14 +127,14 @@ class Ranker:
 
     def _nearness(self, body: list[str]) -> float:
         """The most of the query that a passage holds, and its pairs of neighbours, each worth its commoner word."""
-        passage, pairs = 0.0, set()
+        passage, pairs = 0.0, {}
         for position, term in enumerate(body):
             if term in self._rarity:
                 passage = max(passage, self._weight(body[position : position + PASSAGE_TERMS]))
                 for other in body[position + 1 : position + 1 + PHRASE_REACH]:
                     if other != term and other in self._rarity and (term, other) in self._phrases:
-                        pairs.add((term, other))
-        return passage + sum(min(self._rarity[term], self._rarity[other]) for term, other in sorted(pairs))
+                        pairs[term, other] = min(self._rarity[term], self._rarity[other])
+        return passage + sum(sorted(pairs.values()))
 
     def _freshness(self, standing: Standing) -> float:
         """Age counts from the latest event, so a project that has rested for a year still has recent ones."""

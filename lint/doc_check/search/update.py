@@ -30,8 +30,7 @@ def update(index: SearchIndex, scope: SearchScope, changed: set[str], progress: 
     project = open_for_graph(Repo(location, store=Store(os.path.join(location.state_folder, "store"))), config)
     files = project.markdown if all_markdown else project.corpus
     if not files:
-        what = "agent file; use --all" if project.markdown else "Markdown"
-        raise DocCheckError(f"nothing to search in {location.root}: there is no {what}")
+        raise DocCheckError(f"nothing to search in {location.root}; without --all, only the agent files count")
     # Links are resolved against the list of files, so the many paths that they probe need no watching.
     watched = set(map(location.absolute, {*project.repo.disk.touched, *project.markdown}))
     if config:
@@ -99,14 +98,17 @@ def _weigh_all(project: Project, view: GraphView, standings: dict[str, Standing]
 @stored()
 def _statements(document: Document) -> dict[str, Any]:
     """What the note says of itself. A log of many days is as recent as its latest heading."""
-    days = [found.iso for heading in document.headings if (found := day_in(heading.title))]
+    latest = ""
+    for heading in document.headings:
+        if found := day_in(heading.title):
+            latest = max(latest, found.iso)
     unverified = stated(document, "unverified")
     if not unverified and stated(document, "status").lower() == "unverified":
         unverified = "true"
     elif unverified.lower() in ("false", "no", "off", "null", "~"):
         unverified = ""
     marks = {"source": stated(document, "source") or stated(document, "sources"), "unverified": unverified}
-    return {"type": stated(document, "type"), "day": stated_day(document) or max(days, default=""), "marks": marks}
+    return {"type": stated(document, "type"), "day": stated_day(document) or latest, "marks": marks}
 
 
 def _event_day(project: Project, document: Document) -> str:

@@ -7,7 +7,6 @@ from doc_check.edit.companions import accompanied, definitions
 from doc_check.edit.configuration import configured
 from doc_check.edit.exposure import exposure
 from doc_check.edit.layout import Line
-from doc_check.edit.lines import runs
 from doc_check.edit.moving import move, require_utf8
 from doc_check.edit.summary.digest import Digest, Entry, log_layout, named_sources, sign_of_order
 from doc_check.edit.summary.generate import CLOSE, is_hand_kept, regenerated
@@ -30,8 +29,12 @@ def plan_adoption(project: Project, digest: Document) -> tuple[dict[str, bytes],
         raise DocCheckError(f"{path} is one of the logs; move it out of `summary.sources` first")
     # A full summary in the digest's place repeats every entry, so each goes on loading.
     staying = _staying(project, digest, entries, would_unload=not is_output or settings.is_index)
-    said = [f"  {path}:{entry.lines.start}-{entry.lines[-1]} stays, since {why}" for entry, why in staying.items()]
-    moving = [entry for entry in entries if entry not in staying]
+    moving, said = [], []
+    for entry in entries:
+        if entry in staying:
+            said.append(f"  {path}:{entry.lines.start}-{entry.lines[-1]} stays, since {staying[entry]}")
+        else:
+            moving.append(entry)
     if staying and (is_output or not moving):
         raise DocCheckError("\n".join([f"cannot adopt {path}; move these to an instruction file first", *said]))
 
@@ -52,8 +55,8 @@ def plan_adoption(project: Project, digest: Document) -> tuple[dict[str, bytes],
 
     for lines in unplaced:
         said.append(f"  {path}:{lines.start}-{lines[-1]} fits no log; the text is kept in {kept_in}")
-    for outcome, notes in ("repointed", moved.repointed), ("left alone", moved.left):
-        said += [f"  {note.path}:{note.line} {outcome}: {note.text}" for note in notes]
+    for note in moved.left:
+        said.append(f"  {note.path}:{note.line} left alone: {note.text}")
     return changes, [f"Entries moved from {path} into logs, which {settings.output} collects: {len(moving):,}", *said]
 
 
@@ -90,8 +93,13 @@ def _instruction_in(digest: Document, entry: Entry) -> str | None:
 
 
 def _lines_outside(digest: Document, entries: list[Entry]) -> list[range]:
-    outside = set(range(1, len(digest.lines) + 1)).difference(*(entry.lines for entry in entries))
-    return [run for run in runs(sorted(outside)) if digest.text_of(run).strip()]
+    """The stretches before, between and after the entries that hold any text."""
+    gaps, start = [], 1
+    for entry in entries:
+        gaps.append(range(start, entry.lines.start))
+        start = entry.lines.stop
+    gaps.append(range(start, len(digest.lines) + 1))
+    return [gap for gap in gaps if digest.text_of(gap).strip()]
 
 
 def _spaced(kept: list[range]) -> list[Line]:

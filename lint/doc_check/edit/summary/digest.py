@@ -44,7 +44,8 @@ class Digest:
         self._blocks = [block for block in blocks if block.line not in inside]
 
     def entries(self, lines: range) -> list[Entry]:
-        first, last = (bisect_left(self._blocks, at, key=lambda block: block.line) for at in (lines.start, lines.stop))
+        first = bisect_left(self._blocks, lines.start, key=lambda block: block.line)
+        last = bisect_left(self._blocks, lines.stop, key=lambda block: block.line)
         found: list[Entry] = []
         opener = None
         for number, block in enumerate(self._blocks[first:last], first):
@@ -78,9 +79,10 @@ class Digest:
             title = bold[2]
         date, named = day_in(title), self._named_logs(lead)
         if lead.kind == "heading" or bold:
-            if not (date or named or words.pattern("topics.numbered-session").search(title)):
-                return None
-        elif not (date and not re.search(r"[^\W\d]", title[: date.start])) and not (named and lead.text[0] in "`["):
+            is_entry = date or named or words.pattern("topics.numbered-session").search(title)
+        else:  # plain text must begin with its date or its log
+            is_entry = (date and not re.search(r"[^\W\d]", title[: date.start])) or (named and lead.text[0] in "`[")
+        if not is_entry:
             return None
         if named and not date:
             date = day_in(paths.name(named[0]))
@@ -112,7 +114,7 @@ def named_sources(project: Project, entries: Iterable[Entry]) -> Globs | None:
     likeliest = filter(project.repo.is_file, [entry.named[0] for entry in entries if entry.named])
     for folder, _ in Counter(map(paths.parent, likeliest)).most_common(1):
         numbered = [_is_numbered(path) for path in project.markdown if paths.parent(path) == folder]
-        if re.fullmatch(r"[\w. /-]+", folder) and 0 < sum(numbered) >= _NUMBERED_SHARE * len(numbered):
+        if re.fullmatch(r"[\w. /-]+", folder) and numbered and sum(numbered) >= _NUMBERED_SHARE * len(numbered):
             return Globs([f"{folder}/*.md"])
     return None
 
@@ -157,8 +159,9 @@ def _new_log(project: Project, settings: SummarySettings, entry: Entry, taken: C
 def _log_path(settings: SummarySettings, stem: str) -> str:
     """The stem takes the place of the stars in a glob's last part, or else the glob is a folder."""
     for glob in settings.sources.patterns:
-        spelled, stars = re.subn(r"\*+(?=[^/]*$)", stem, glob.strip("/").replace("**/", ""), count=1)
-        path = spelled if stars else f"{spelled}/{stem}"
+        path, stars = re.subn(r"\*+(?=[^/]*$)", stem, glob.strip("/").replace("**/", ""), count=1)
+        if not stars:
+            path += f"/{stem}"
         if not paths.is_markdown(path):
             path += ".md"
         if not re.search(r"[*?\[!]", path) and settings.sources.match(path):

@@ -4,7 +4,6 @@ The text is a stored format: any change to it, such as to a length, would make e
 """
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from doc_check.core import paths
@@ -127,8 +126,7 @@ def _markers(log: Document) -> Marked:
 @stored()
 def _passages(log: Document, output: str) -> str:
     """The marked text, with its links rewritten for the summary, and its headings below the one that names the log."""
-    links = [rebased_link(link, output) for link in references_of(log) if link.kind in ("link", "image")]
-    links += list(_inlined_links(log, links))
+    links = _rewritten_links(log, output)
     headings = [heading.block for heading in log.headings if heading.block.text.startswith("#")]
     text = ""
     for start, end in marked(log).passages:
@@ -142,19 +140,21 @@ def _passages(log: Document, output: str) -> str:
     return text
 
 
-def _inlined_links(log: Document, rebased: list[Splice]) -> Iterator[Splice]:
-    """`[text][label]` becomes `[text](path)`, since two logs may give one label different meanings."""
+def _rewritten_links(log: Document, output: str) -> list[Splice]:
+    """`[text][label]` also becomes `[text](path)`, since two logs may give one label different meanings."""
+    links = [rebased_link(link, output) for link in references_of(log) if link.kind in ("link", "image")]
     destinations: dict[str, str] = {}
     for block in log.blocks:
         if block.kind == "definition" and not block.info.startswith("^"):
             start, end = destination_range(log.text, log.text.index("]:", block.start) + 2, block.end)
-            written = spliced(log.text, start, end, (each for each in rebased if start <= each.start < end))
+            written = spliced(log.text, start, end, (each for each in links if start <= each.start < end))
             destinations.setdefault(block.info, written.replace(" ", "%20"))
     for block in log.blocks:
         for link in block.inlines:
             if link.label in destinations:
                 without_label = re.sub(r"(?<=\])\[[^\[\]]*\]\Z", "", log.text[link.start : link.end])
-                yield Splice(link.start + len(without_label), link.end, f"({destinations[link.label]})")
+                links.append(Splice(link.start + len(without_label), link.end, f"({destinations[link.label]})"))
+    return links
 
 
 @stored()
@@ -180,6 +180,7 @@ def _shortened(text: str, longest: int) -> str:
     """As Markdown. An underscore within a word is no emphasis, and is left bare so that a search finds the name."""
     if len(text) > longest:
         whole_words = text[: longest + 1].rpartition(" ")[0]
-        # Text with few spaces, such as Chinese, would lose most of its length to a cut between words.
-        text = (whole_words if len(whole_words) > longest // 2 else text[:longest]) + "…"
+        text = text[:longest] + "…"
+        if len(whole_words) > longest // 2:  # text with few spaces, such as Chinese, would lose most of its length
+            text = whole_words + "…"
     return re.sub(r"[\\`*\[\]<>&@]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", printable(text))

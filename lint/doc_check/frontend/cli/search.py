@@ -114,8 +114,10 @@ def _results_as_text(results: list[dict[str, Any]], folder: str) -> Styled:
         if result["snippet"]:  # a note's text must not start a line, where CI would take `::` in it for a command
             yield f"  > {without_ci_commands(printable(result['snippet']))}\n"
         marks = []
-        if result["superseded"]:
-            marks.append(f"superseded by {' and '.join(map(shown, result['superseded_by']))}".removesuffix(" by "))
+        if result["superseded_by"]:
+            marks.append("superseded by " + " and ".join(map(shown, result["superseded_by"])))
+        elif result["superseded"]:
+            marks.append("superseded")
         if result["unverified"]:
             marks.append(f"unverified: {result['unverified_reason'] or ''}".removesuffix(": "))
         if result["source"]:

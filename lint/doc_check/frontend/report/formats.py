@@ -39,7 +39,8 @@ def render(report: Report, folder: str, form: str, stats: bool = False, quiet: b
     if stats:
         yield f"{'rule':<24}  examined  found\n", "bold"
         for rule, examined, found in report.counts:
-            yield f"{rule:<24}  {examined:>8,}  {found:>5,}{'' if examined else '  applied to nothing'}\n"
+            yield f"{rule:<24}  {examined:>8,}  {found:>5,}"
+            yield "\n" if examined else "  applied to nothing\n"
         yield "\n"
     if len(report.findings) >= MANY_FINDINGS and form != "github" and not quiet:
         from doc_check.frontend.report.overview import overview
