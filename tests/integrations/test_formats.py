@@ -1,4 +1,4 @@
-"""`--format github` and `--format sarif`."""
+"""The formats of a report."""
 
 import json
 import os
@@ -11,6 +11,7 @@ import jsonschema
 import pytest
 
 from doc_check.core.findings import Edit, Finding, Related, Report, Span
+from doc_check.core.terminal import plain
 from doc_check.frontend.report import sarif
 from doc_check.frontend.report.formats import render
 from integrations.clients import require, with_rename
@@ -34,6 +35,18 @@ def validate():
         return log["runs"][0]
 
     return only_run
+
+
+def test_text_marks_the_span_in_its_part_of_a_long_line_and_names_related_places():
+    line, related = "x" * 60 + "안내 a.md" + "y" * 60, (Related("docs/b.md", Span(1, 2, 1, 3), "here"),)
+    finding = Finding("a.md", Span(7, 64, 7, 68), "rule", "error", "gone", source_line=line, related=related)
+    assert plain(render(report_of(finding), "docs", "text", quiet=True)).splitlines() == [
+        "../a.md:7:64: error[rule] gone",
+        f"  7 | ...{'x' * 47}안내 a.md{'y' * 50}...",
+        f"    | {' ' * 55}^^^^",
+        "    > b.md:1:2: here",
+        "",
+    ]
 
 
 def test_annotations_name_files_from_the_root(sandbox):

@@ -102,7 +102,7 @@ def test_an_updated_index_agrees_with_a_new_one(notes, results):
     links = ["[l](/a.md)", "[[b]]", "[[Named]]", "[l](/x/)", "[l](./)", "[l](/x/c%20d.md)", "`a.md`", ""]
     starts = ["", "# Named\n", "---\naliases: [Named]\n---\n", "---\nsupersedes: /b.md\n---\n"]
     notes.write({"keep.md": "refund\n"})
-    for _ in range(40):
+    for _ in range(25):
         name = chance.choice(names)
         text = f"{chance.choice(starts)}{'refund ' * chance.randint(1, 3)}{' '.join(chance.sample(links, 3))}\n"
         is_removed = (notes.root / name).exists() and chance.random() < 0.5

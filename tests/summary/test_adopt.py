@@ -141,6 +141,7 @@ Run it.
         ("Notes", "**Conventions**: tabs.", '"Conventions" may be'),
         ("Notes", "@a.md", "imports a file"),
         ("Notes", "<!-- BEGIN x -->\nText.\n<!-- END x -->", "another tool"),
+        ("Notes", "<!-- MANUAL ADDITIONS START -->\nText.\n<!-- MANUAL ADDITIONS END -->", "another tool"),
         ("Rules", "The database is Postgres.", 'under "Rules"'),
     ],
 )

@@ -102,3 +102,9 @@ def test_format_1_is_ours_and_a_newer_one_is_refused(sandbox):
 def test_the_rules_wait_for_the_configuration(sandbox):
     assert sandbox.write({"CLAUDE.md": "# Shop\n", LOG: "# Bare\n"}).spots() == []
     assert sandbox.write(BASE).spots("summary-marker") == [f"{LOG}:1:1 warning"]
+
+
+def test_a_summary_that_would_expose_an_encrypted_log_is_reported_and_not_written(sandbox):
+    sandbox.write({**BASE, LOG: entry("Private."), ".gitattributes": "2026-*.md filter=crypt\n"})
+    [finding] = sandbox.findings("stale-summary")
+    assert ("would expose its logs" in finding.message, finding.edits) == (True, ())

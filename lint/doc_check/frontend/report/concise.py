@@ -1,3 +1,0 @@
-from doc_check.frontend.report.formats import headline
-
-__all__ = ["headline"]
