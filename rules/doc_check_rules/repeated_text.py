@@ -9,8 +9,9 @@ Example: a list of rules that stands in `CLAUDE.md`, and again in a file that `C
 Cure: delete one of the copies.
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections import ChainMap, defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import groupby
 
 from doc_check.api import Document, Finding, Related, Rule, Run, paths, plural
 from doc_check.api.prose import statements
@@ -20,64 +21,35 @@ _BYTES_IN_A_TOKEN = 4
 _INIT_OPENING = "this file provides guidance to"  # `/init` starts every file so
 
 
-class _Repeated(NamedTuple):
-    document: Document
-    start: int
-    end: int
-
-
 def check(run: Run) -> Iterator[Finding]:
     at_launch = {document.path for document in run.loading.at_launch()}
-    # By the folder for which a statement always loads, and its words.
-    earlier: dict[tuple[str, str], _Repeated] = {}
+    earlier: dict[str, dict[str, Related]] = defaultdict(dict)  # by the folder for which it always loads, and its words
     for document in run.examine(run.loading.ever()):
-        kind = run.files.kind(document.path)
+        kind, folder = run.files.kind(document.path), paths.parent(document.path)
         if kind.is_history or kind.is_template or not paths.is_markdown(document.path):
             continue
-        for first, again in _repeats(document, earlier):
-            text = document.text[again.start : again.end]
-            tokens = len(text.encode(errors="replace")) // _BYTES_IN_A_TOKEN
-            fewest = run.options["min-tokens"]
-            if not text.rstrip("*_)").endswith(tuple(".!?。！？")):
-                fewest *= 3  # lists of names and short listings coincide by chance, as sentences do not
-            is_reminder = again.end - again.start <= first.end - first.start and run.loading.is_scoped(document)
-            if tokens >= fewest and not is_reminder:
-                yield _finding(run, first, again, tokens)
+        yield from _repeats(run, document, ChainMap(*(earlier[above] for above in paths.lineage(folder))))
         if document.path in at_launch:
             folder = ""
-        elif paths.name(document.path) == "CLAUDE.md":
-            folder = paths.parent(document.path)
-        else:
+        elif paths.name(document.path) != "CLAUDE.md":
             continue
         for start, end, words in statements(document):
-            earlier.setdefault((folder, words), _Repeated(document, start, end))
+            if not words.startswith(_INIT_OPENING):
+                earlier[folder].setdefault(words, Related(document.path, document.span(start, end), "the first copy"))
 
 
-def _repeats(document: Document, earlier: dict[tuple[str, str], _Repeated]) -> list[tuple[_Repeated, _Repeated]]:
-    """Each run of statements that earlier files have too, after the place of its first statement there."""
-    runs: list[tuple[_Repeated, _Repeated]] = []
-    folders = paths.lineage(paths.parent(document.path))
-    is_in_run = False
-    for start, end, words in statements(document):
-        copies = [earlier[folder, words] for folder in folders if (folder, words) in earlier]
-        if not copies or words.startswith(_INIT_OPENING):
-            is_in_run = False
-        elif is_in_run:
-            first, again = runs.pop()
-            runs.append((first, again._replace(end=end)))
-        else:
-            runs.append((copies[-1], _Repeated(document, start, end)))
-            is_in_run = True
-    return runs
-
-
-def _finding(run: Run, first: _Repeated, again: _Repeated, tokens: int) -> Finding:
-    place = first.document.span(first.start, first.end)
-    address = f"{first.document.path}:{place.line}"
-    message = f"this repeats `{address}`, so the agent loads about {plural(tokens, 'token')} twice"
-    span = again.document.span(again.start, again.end)
-    related = Related(first.document.path, place, "the first copy")
-    return run.finding(again.document, span, message, "Delete one of the copies.", related=[related])
+def _repeats(run: Run, document: Document, loaded: Mapping[str, Related]) -> Iterator[Finding]:
+    for is_repeated, group in groupby(statements(document), key=lambda statement: statement.words in loaded):
+        passage = list(group)
+        text = document.text[passage[0].start : passage[-1].end]
+        tokens, fewest = len(text.encode(errors="replace")) // _BYTES_IN_A_TOKEN, run.options["min-tokens"]
+        if not text.rstrip("*_)").endswith(tuple(".!?。！？")):
+            fewest *= 3  # lists of names and short listings coincide by chance, as sentences do not
+        if is_repeated and tokens >= fewest and (passage[1:] or not run.loading.is_scoped(document)):
+            first, span = loaded[passage[0].words], document.span(passage[0].start, passage[-1].end)
+            cost = f"so the agent loads about {plural(tokens, 'token')} twice"
+            message = f"this repeats `{first.path}:{first.span.line}`, {cost}"
+            yield run.finding(document, span, message, "Delete one of the copies.", related=[first])
 
 
 RULE = Rule("repeated-text", "warning", __doc__, check, options={"min-tokens": FEWEST_TOKENS})

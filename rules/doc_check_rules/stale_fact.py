@@ -1,7 +1,8 @@
 """A dependency, a version, a package manager, a value or a count was true when it was written, and is not now.
 
 These need no configuration, and give a **warning**. A mention of a `[[fact]]` that equalled its source when it was
-written is an **error**, and so is a `[[fact]]` that cannot be read. Any other match that differs is a warning.
+written is an **error**, unless it may tell of something else, and so is a `[[fact]]` that cannot be read. Any other
+match that differs is a warning.
 
 Example: `Requires Python 3.9+.`, where `pyproject.toml` has `requires-python = ">=3.11"`.
 
@@ -12,17 +13,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from doc_check.api import Finding, Related, Rule, Run, plural
-from doc_check.api.figures import COUNTS, DEPENDENCIES, FACTS, MANAGERS, PORTS, VALUES, VERSIONS
+from doc_check.api.figures import COUNTS, DEPENDENCIES, FACTS, MANAGERS, VALUES, VERSIONS
 
 MOST_FINDINGS = 3  # for one outdated thing in one file; more are shown as one finding, with the other places beside it
-_CURES = {
-    DEPENDENCIES: "Name what the project uses now.",
-    VERSIONS: "Correct the version, or name the manifest and leave the figure out.",
-    MANAGERS: "Give the commands of the package manager that is in use.",
-    VALUES: "Correct the value, or name its file and leave the figure out.",
-    PORTS: "Correct the port, or name the file that sets it.",
-    COUNTS: "Leave the number out, or keep it true with a `[[fact]]`.",
-}
+_KINDS = DEPENDENCIES, VERSIONS, MANAGERS, VALUES, COUNTS
+_CURE = "Say what holds now, or name the file that has it and leave the figure out."
 
 
 def check(run: Run) -> Iterator[Finding]:
@@ -31,10 +26,10 @@ def check(run: Run) -> Iterator[Finding]:
         claim = verdict.claim
         declared |= {(claim.path, claim.start), (claim.path, claim.end)}
     alike = defaultdict(list)
-    for kind, cure in _CURES.items():
+    for kind in _KINDS:
         for claim, fault in run.claims.faults(kind):
             if declared.isdisjoint([(claim.path, claim.start), (claim.path, claim.end)]):
-                alike[claim.path, fault.message].append(run.claims.finding(claim, fault, cure))
+                alike[claim.path, fault.message].append(run.claims.finding(claim, fault, _CURE))
     for first, *later in alike.values():
         if len(later) < MOST_FINDINGS:
             yield from (first, *later)
@@ -52,13 +47,11 @@ def _declared(run: Run) -> Iterator[Finding]:
             message = f'the value of "{fact.says}" cannot be read from {fact.fault}'
             yield run.finding(run.config.source, fact.span, message, "Correct its `value`.", severity="error")
     for claim, fault in run.claims.faults(FACTS):
-        if not fault.is_certain:
-            yield run.claims.finding(claim, fault, "Correct it, or make `says` match only this fact.")
-        elif fault.edits:
-            yield run.claims.finding(claim, fault, f"Write {fault.edits[0].text}.")._replace(severity="error")
-        else:
-            cure = "Stage the source, and `--fix` writes its value."
+        if fault.is_certain:
+            cure = f"Write {fault.successor}. `--fix` does that once the source is staged."
             yield run.claims.finding(claim, fault, cure)._replace(severity="error")
+        else:
+            yield run.claims.finding(claim, fault, "Correct it, or make `says` match only this fact.")
 
 
 RULE = Rule(
@@ -68,5 +61,5 @@ RULE = Rule(
     check,
     traits=["claim", "one-document"],
     check_project=_declared,
-    kinds=[*_CURES, FACTS],
+    kinds=[*_KINDS, FACTS],
 )

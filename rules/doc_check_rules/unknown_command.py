@@ -27,15 +27,11 @@ def check(run: Run) -> Iterator[Finding]:
 
 def _missing_hook_scripts(run: Run) -> Iterator[Finding]:
     for script in run.loading.missing_hook_scripts():
-        settings, successor = script.settings, script.fate.successor if script.fate else None
-        span = settings.span(script.start, script.end)
-        edits = []
+        settings, edits = script.settings, []
+        span, successor = settings.span(script.start, script.end), script.fate and script.fate.successor
+        is_written_out = settings.text[script.start : script.end] == script.path
         # Any other character would need quoting, both for the shell and for JSON.
-        if (
-            successor
-            and settings.text[script.start : script.end] == script.path
-            and re.fullmatch(r"[\w./-]+", successor)
-        ):
+        if successor and is_written_out and re.fullmatch(r"[\w./-]+", successor):
             edits.append(Edit(settings.path, span, successor))
         message = f"a hook runs `{script.path}`, which {script.fate or 'does not exist'}"
         yield run.finding(settings, span, message, "Correct the path, or remove the hook.", edits=edits)

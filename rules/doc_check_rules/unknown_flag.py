@@ -16,10 +16,7 @@ from doc_check.api.names import FLAGS
 
 def check(run: Run) -> Iterator[Finding]:
     for claim, fault in run.claims.faults(FLAGS):
-        cure = "Say what holds now."
-        if fault.successor:
-            cure = f"Write `{fault.successor}`, if it does the same job."
-        yield run.claims.finding(claim, fault, cure)
+        yield run.claims.finding(claim, fault, "Write the flag that does its job now.")
 
 
 RULE = Rule("unknown-flag", "warning", __doc__, check, traits=["claim", "one-document"], kinds=[FLAGS])

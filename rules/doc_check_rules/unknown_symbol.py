@@ -14,22 +14,16 @@ from collections.abc import Iterator
 from doc_check.api import Finding, Rule, Run
 from doc_check.api.names import MODULES, NAMES, PLACED_NAMES
 
+_KINDS = NAMES, PLACED_NAMES, MODULES
+
 
 def check(run: Run) -> Iterator[Finding]:
     reported = set()
-    for claim, fault in run.claims.faults(NAMES):
-        reported.add((claim.path, claim.start))
-        cure = "Say what holds now."
-        if fault.successor:
-            cure = f"Write `{fault.successor}`, if it does the same job."
-        yield run.claims.finding(claim, fault, cure)
-    for claim, fault in run.claims.faults(PLACED_NAMES):
-        if (claim.path, claim.start) not in reported:
-            yield run.claims.finding(claim, fault, "Write the name that the file has now, or the file that has it.")
-    for claim, fault in run.claims.faults(MODULES):
-        yield run.claims.finding(claim, fault, "Name the module that does its job now.")
+    for kind in _KINDS:
+        for claim, fault in run.claims.faults(kind):
+            if (claim.path, claim.start) not in reported:
+                reported.add((claim.path, claim.start))
+                yield run.claims.finding(claim, fault, "Name what does its job now.")
 
 
-RULE = Rule(
-    "unknown-symbol", "warning", __doc__, check, traits=["claim", "one-document"], kinds=[NAMES, PLACED_NAMES, MODULES]
-)
+RULE = Rule("unknown-symbol", "warning", __doc__, check, traits=["claim", "one-document"], kinds=_KINDS)

@@ -38,7 +38,7 @@ def test_a_rewording_and_a_suppression_are_told(shop):
     shop.write({"CLAUDE.md": "<!-- doc-check: ignore[broken-reference] -->\n" + TEXT.split("\n")[1] + " Now."})
     said = shop.run("doc-check", "--explain", "CLAUDE.md:2").stdout
     assert "last reworded in the uncommitted change" in said
-    assert "not reported, since it is suppressed" in said
+    assert "not reported, as it is suppressed" in said
 
 
 def test_a_line_with_no_reference_says_so(shop):

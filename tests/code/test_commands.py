@@ -38,54 +38,6 @@ def test_a_task_that_is_gone(sandbox, command, path, form):
     assert finding.message.endswith(f"`ship` was dropped from `{path}` in {sandbox.git('rev-parse', 'HEAD')[:7]}")
 
 
-TASKS = {
-    "package.json": package("lint", devDependencies={"prisma": "5"}),
-    "web/package.json": package("dev", name="web"),
-    "Makefile": "all: ; true\ndb\\:migrate: ; true\nproto stubs&: ; true\nrun-%: ; true\n",
-    "hello.c": "",
-}
-
-
-@pytest.mark.parametrize(
-    ("command", "found"),
-    [
-        ("npm run ship", ["ship"]),
-        ("pnpm db:seed", ["db:seed"]),
-        ("make all ship", ["ship"]),
-        ("cd web && npm run lint", ["lint"]),
-        ("npm run dev", []),
-        ("npm run start", []),
-        ("npm run env", []),
-        ("npm run ship --if-present", []),
-        ("npm --global run ship", []),
-        ("npm install", []),
-        ("pnpm install", []),
-        ("pnpm prisma", []),
-        ("pnpm tsc", []),
-        ("pnpm -F web -F api run dev", []),
-        ("make db:migrate stubs run-api hello", []),
-        ("make all --load ship", []),
-        ("make ship --makefile=other.mk", []),
-        ("just ship", []),
-    ],
-)
-def test_a_task_that_never_existed(sandbox, command, found):
-    assert marked(sandbox.write({**TASKS, "CLAUDE.md": f"Run `{command}`.\n"})) == found
-
-
-@pytest.mark.parametrize(
-    "files",
-    [
-        {".claude/skills/a/SKILL.md": "Run `npm run ship`.\n"},
-        {"CLAUDE.md": "```\nmake sure that it builds\n```\n"},
-        {"CLAUDE.md": "Run `make ship`.\n", "Makefile": "include $(TOOLS)/rules\n"},
-        {"CLAUDE.md": "Run `npm run ship`.\n", "package.json": "{"},
-    ],
-)
-def test_in_doubt_a_task_that_never_existed_is_left_alone(sandbox, files):
-    assert marked(sandbox.write({**TASKS, **files})) == []
-
-
 @pytest.mark.parametrize(
     ("manifest", "path", "form"),
     [
@@ -131,19 +83,19 @@ def test_a_command_skill_or_subagent_that_is_gone(sandbox, text, found):
 
 
 @pytest.mark.parametrize(
-    ("text", "old", "new", "successor"),
+    ("text", "old", "new", "is_gone"),
     [
-        ("/tour", ".claude/commands/tour.md", ".claude/commands/walk.md", "walk"),
-        ("shop:ledger", "shop/skills/ledger/SKILL.md", "money/skills/ledger/SKILL.md", "money:ledger"),
-        ("/tour", ".claude/commands/tour.md", ".claude/skills/tour/SKILL.md", None),
-        ("bug-hunter", ".claude/agents/bug-hunter.md", ".claude/agents/hunter.md", None),
+        ("/tour", ".claude/commands/tour.md", ".claude/commands/walk.md", True),
+        ("shop:ledger", "shop/skills/ledger/SKILL.md", "money/skills/ledger/SKILL.md", True),
+        ("/tour", ".claude/commands/tour.md", ".claude/skills/tour/SKILL.md", False),
+        ("bug-hunter", ".claude/agents/bug-hunter.md", ".claude/agents/hunter.md", False),
     ],
 )
-def test_an_entry_that_moved(sandbox, text, old, new, successor):
+def test_an_entry_that_moved(sandbox, text, old, new, is_gone):
     content = f"---\nname: bug-hunter\n---\n{CODE}"
     sandbox.commit({"CLAUDE.md": f"Use `{text}`.\n", old: content}).commit({old: None, new: content})
     found = [finding.message.split("`")[3] for finding in sandbox.findings("unknown-command")]
-    assert found == [successor] * bool(successor)
+    assert found == [new] * is_gone
 
 
 def test_a_command_that_is_now_kept_out_of_git_may_still_be_there(sandbox):
@@ -151,17 +103,15 @@ def test_a_command_that_is_now_kept_out_of_git_may_still_be_there(sandbox):
     assert marked(sandbox.commit({".claude/commands/tidy-up.md": None, ".gitignore": "tidy-up.md\n"})) == []
 
 
-def test_a_task_in_plain_text(sandbox):
-    old = {"package.json": package("lint"), "Makefile": "db-up sure:\n"}
-    sandbox.commit({"CLAUDE.md": "First npm run lint, then make db-up, and make sure of it.\n", **old})
-    assert marked(sandbox.commit({"package.json": package(), "Makefile": "all:\n"})) == ["lint", "db-up"]
-
-
 def test_a_task_that_another_runner_may_have_from_elsewhere(sandbox):
-    text = "Run `task ship`, `rake db:migrate` and `deno fmt`.\n"
-    old = {"Taskfile.yml": "tasks:\n  ship:\n", "Rakefile": "task :a\n", "deno.json": '{"tasks": {"fmt": "x"}}'}
-    sandbox.commit({"CLAUDE.md": text, **old})
-    assert marked(sandbox.commit({"Taskfile.yml": "includes:\n  ci: ./ci.yml\n", "deno.json": "{}"})) == []
+    sandbox.commit({"CLAUDE.md": "Run `rake db:migrate` and `deno fmt`.\n", "Rakefile": "task :a\n"})
+    sandbox.commit({"deno.json": '{"tasks": {"fmt": "x"}}'})
+    assert marked(sandbox.commit({"deno.json": "{}"})) == []
+
+
+def test_a_dependency_may_take_the_place_of_a_script(sandbox):
+    sandbox.commit({"CLAUDE.md": "Run `pnpm prisma`.\n", "package.json": package("prisma")})
+    assert marked(sandbox.commit({"package.json": package(dependencies={"prisma": "5"})})) == []
 
 
 def test_a_subcommand_of_a_script(sandbox):

@@ -259,7 +259,7 @@ def test_a_workflow_keeps_a_name_alive_whatever_it_is_called(sandbox):
     assert after(sandbox, "Set UPLOAD_KEY.\n", old, {"a.py": "\n"}) == []
 
 
-def test_a_flag_lives_on_as_a_key_in_a_table_of_options(sandbox):
+def test_a_flag_may_be_derived_from_a_field(sandbox):
     old = {"cli.ts": "cli.option('--bail <n>', 'Stop');\ncli.option('--watch', 'Stay');\n"}
     new = {"cli.ts": "const options = {\n  bail: {\n    description: 'Stop',\n  },\n};\n"}
     [message] = after(sandbox, "Pass `--bail` or `--watch`.\n", old, new)

@@ -31,10 +31,31 @@ def test_any_other_match_is_a_warning_with_no_fix(sandbox, text):
     assert (finding.subject, finding.severity, finding.edits) == ("5432", "warning", ())
 
 
-@pytest.mark.parametrize(("first", "severity"), [({"CLAUDE.md": "It uses port 80.\n"}, "error"), (PORT, "warning")])
-def test_a_fact_was_declared_for_its_only_match_if_that_was_there(sandbox, first, severity):
+@pytest.mark.parametrize(
+    ("first", "severity"), [({"a": ""}, "error"), ({"CLAUDE.md": "It uses port 80.\n"}, "warning"), (PORT, "warning")]
+)
+def test_a_match_that_never_held_is_an_error_only_if_it_came_with_the_fact(sandbox, first, severity):
     sandbox.commit(first).commit({**PORT, "CLAUDE.md": "It uses port 80.\n"})
     assert [finding.severity for finding in sandbox.findings(RULE)] == [severity]
+
+
+@pytest.mark.parametrize(
+    ("text", "fixed"),
+    [
+        ("## Phase 2 tools\n\nIt has 2 tools.\n", "## Phase 2 tools\n\nIt has 3 tools.\n"),
+        ("Call at most 2 tools.\n", None),
+        ("It has 2 tools. Phase 2 tools come later.\n", None),
+    ],
+)
+def test_a_small_number_may_have_equalled_the_source_by_chance(sandbox, text, fixed):
+    sandbox.commit({**TOOLS, "CLAUDE.md": text}).commit({"src/d.ts": ""})
+    assert (sandbox.fixes().get("CLAUDE.md"), sandbox.findings(RULE)[0].severity) == (fixed, "warning")
+
+
+@pytest.mark.parametrize(("code", "fixed"), [("", "Use port 81: `--port 81`.\n"), ("grafana: 3000\n", None)])
+def test_a_figure_that_the_code_still_has_may_be_of_something_else(sandbox, code, fixed):
+    sandbox.commit({**PORT, "CLAUDE.md": "Use port 3000: `--port 3000`.\n", "b.yml": code})
+    assert sandbox.commit({"a.json": '{"port": 81}'}).fixes().get("CLAUDE.md") == fixed
 
 
 @pytest.mark.parametrize(

@@ -13,14 +13,14 @@ def said(sandbox, ours, theirs, names=("CLAUDE.md", "AGENTS.md")):
 
 def test_twins_that_differ_show_both_wordings(sandbox):
     found = said(sandbox, RULES + BRANCH.format("stable"), RULES + BRANCH.format("main"))
-    assert found == ['AGENTS.md:13 this has "main", but `CLAUDE.md:13` has "stable"']
+    assert found == ['AGENTS.md:13 in its place, `CLAUDE.md:13` has "Releases are cut from the stable branch."']
     [finding] = sandbox.findings(RULE, ["AGENTS.md"])
     assert (finding.subject, finding.related[0].path) == ("main", "CLAUDE.md")
 
 
 def test_a_statement_that_only_lost_words_is_marked_whole(sandbox):
-    [found] = said(sandbox, RULES + "- Never rebase a branch.\n", RULES + "- Rebase a branch.\n")
-    assert found == 'AGENTS.md:13 this has "Rebase a branch.", but `CLAUDE.md:13` has "Never"'
+    said(sandbox, RULES + "- Never rebase a branch.\n", RULES + "- Rebase a branch.\n")
+    assert [finding.subject for finding in sandbox.findings(RULE)] == ["Rebase a branch."]
 
 
 def test_a_rule_that_one_twin_lacks(sandbox):

@@ -52,7 +52,6 @@ def test_a_version_that_the_manifest_has_left_behind(sandbox, words, path, form,
         ("We left React 16 behind.", "CLAUDE.md"),
         ("Hooks work in React 17+ too.", "CLAUDE.md"),
         ("See Table 17.", "CLAUDE.md"),
-        ("It suits React v17/v18 work.", "CLAUDE.md"),
         ("It is for React 17 apps.", ".claude/skills/a/SKILL.md"),
     ],
 )
@@ -117,8 +116,6 @@ def test_a_skill_may_use_any_package_manager(sandbox):
         ("`timeout` is set to 3000ms.", "a.yaml", "timeout: NUMBER\n"),
         ("- timeout: 3000", "a.go", "var c = Config{\n\tTimeout: NUMBER,\n}\n"),
         ("| Flag | Default |\n|-|-|\n| `--rows` | 3000 |", "a.py", 'add("--rows", type=int, default=NUMBER)\n'),
-        ("The API is on port 3000.", ".env.example", "API_PORT=NUMBER\n"),
-        ("It listens on port 3000.", "a.js", "app.listen(NUMBER)\n"),
         ("It listens on port 3000.", "a.yaml", "server:\n  port: NUMBER\n"),
     ],
 )

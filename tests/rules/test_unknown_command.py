@@ -6,7 +6,7 @@ RULE = "unknown-command"
 PROJECT = {
     "package.json": '{"scripts": {"test": "x"}, "devDependencies": {"storybook": "1"}}',
     "web/package.json": '{"name": "@shop/web", "scripts": {"dev": "x"}}',
-    "Makefile": "include make/*.mk\nbuild lint types: \\\n  x\n\ttrue\ndb-%:\n\ttrue\n",
+    "Makefile": "include make/*.mk\nbuild lint types: \\\n  x\n\ttrue\ndb-%:\n\ttrue\na\\:b:\nproto stubs&:\n",
     "make/more.mk": "release:\n\ttrue\n",
     "justfile": "import 'more.just'\nalias f := fmt\nversion := '1'\n@fmt path='.':\n  true\n",
     "server.js": "",
@@ -16,18 +16,17 @@ PROJECT = {
 }
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
+def test_known_or_unknowable(sandbox):
+    commands = [
         "npm run test -- --watch", "pnpm -r dev", "cd web && npm run dev", "pnpm --filter @shop/web dev", "pnpm tsc",
         "pnpm install", "yarn storybook", "bun test", "bun run index.ts", "npm run gone --if-present", "make types",
         "cd $APP && npm run gone", "make -j4 V=1 release", "make db-reset", "make -f other.mk gone", "just f",
         "just serve", "just --list", "npm run env", "npm run start", "npm run restart", "make hello", "bun run e2e",
         "make other --makefile=other.mk", "make lint types", "make lint   then commit", "make lint -W other",
-    ],
-)  # fmt: skip
-def test_known_or_unknowable(sandbox, command):
-    assert sandbox.write({**PROJECT, "CLAUDE.md": f"Run `{command}`."}).findings(RULE) == []
+        "make a:b stubs", "npm --global run gone", "pnpm -F web -F api run dev", "npm run dev",
+    ]  # fmt: skip
+    text = "".join(f"- Run `{command}`.\n" for command in commands)
+    assert sandbox.write({**PROJECT, "CLAUDE.md": text}).findings(RULE) == []
 
 
 @pytest.mark.parametrize(
@@ -55,8 +54,11 @@ def test_silent_where_definitions_cannot_be_known(sandbox, makefile):
     assert sandbox.findings(RULE) == []
 
 
-def test_another_package_counts(sandbox):
-    assert sandbox.write({**PROJECT, "CLAUDE.md": "## Web\n\nRun `npm run dev`."}).findings(RULE) == []
+@pytest.mark.parametrize(
+    "files", [{".claude/skills/a/SKILL.md": "`npm run ship`"}, {"CLAUDE.md": "`npm run ship`", "package.json": "{"}]
+)
+def test_a_skill_or_a_broken_manifest_leaves_doubt(sandbox, files):
+    assert sandbox.write({**PROJECT, **files}).findings(RULE) == []
 
 
 def test_a_makefile_may_read_further_words_as_arguments(sandbox):

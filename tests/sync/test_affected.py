@@ -68,7 +68,7 @@ def test_only_touched_passages_are_selected(sandbox, change, lines):
 def test_an_unstaged_rename_is_seen_as_one(sandbox):
     sandbox.commit({"a.md": "See `lib/`.\n\nCall `step_1()`.\n", "lib/steps.py": CODE})
     [passage] = Survey(sandbox.write({"lib/steps.py": None, "src/steps.py": CODE}).project(), "HEAD").passages
-    assert passage.touches[0].cause.reason == "`lib/steps.py` was renamed to `src/steps.py`"
+    assert (passage.touches[0].kind, "was renamed to `src" in passage.touches[0].cause.reason) == ("file", True)
 
 
 def test_a_new_file_counts(sandbox):
@@ -82,23 +82,9 @@ def test_a_name_that_many_files_define_needs_its_file(sandbox):
     assert selected(sandbox.write({"m0.py": "def set_up():\n    a = 2\n"})) == ["a.md:3"]
 
 
-@pytest.mark.parametrize(("count", "is_touched"), [(8, True), (9, False)])
-def test_a_file_that_many_passages_name_is_named_in_passing(sandbox, count, is_touched):
-    sandbox.commit({"a.md": "See `a.py`.\n\n" * count, "a.py": CODE}).write({"a.py": CODE + "x = 1\n"})
-    assert bool(selected(sandbox)) == is_touched
-
-
-@pytest.mark.parametrize(("word", "touched"), [("blue", ["a.md:1"]), ("red", [])])
-def test_a_short_word_that_a_file_lost_proves_nothing(sandbox, word, touched):
-    sandbox.commit({"a.md": f"`step_1()` in `a.py` is {word}.\n", "a.py": f"{CODE}x = '{word}'\n"})
-    assert selected(sandbox.write({"a.py": f"{CODE}x = 1\n"})) == touched
-
-
-@pytest.mark.parametrize(("lines", "touched"), [(398, ["a.md:1"]), (399, [])])
-def test_a_change_far_into_a_body_does_not_touch_its_name(sandbox, lines, touched):
-    start = "def run_all():\n" + "    a = 1\n" * lines
-    sandbox.commit({"a.md": "Call `run_all()`.\n", "a.py": start + "    b = 1\n"})
-    assert selected(sandbox.write({"a.py": start + "    b = 2\n"})) == touched
+def test_a_file_that_many_passages_name_is_named_in_passing(sandbox):
+    sandbox.commit({"a.md": "See `a.py`.\n\n" * 9, "a.py": CODE}).write({"a.py": CODE + "x = 1\n"})
+    assert selected(sandbox) == []
 
 
 @pytest.mark.parametrize(("length", "first"), [(10, 1), (11, 9)])
@@ -173,18 +159,12 @@ def test_a_citation_that_was_mended_for_the_change_is_not_touched(sandbox):
     assert selected(sandbox.write({"a.md": "See `a.py:6`.\n", "a.py": "x = 1\n" + CODE})) == []
 
 
-def test_a_word_that_an_edited_file_lost_touches_the_passage(sandbox):
-    sandbox.commit({"a.md": "`step_1()` in `a.py` uses sqlite.\n", "a.py": f"{CODE}x = 'sqlite'\n"})
-    [passage] = Survey(sandbox.write({"a.py": f"{CODE}x = 'duckdb'\n"}).project(), "HEAD").passages
-    assert passage.touches[0].cause.reason == "`a.py` no longer has `sqlite`"
-
-
 def test_of_a_long_hunk_only_the_part_at_the_claim_is_shown(sandbox):
     code = "".join(f"LIMIT_{n} = 'a'\n" for n in range(6000))
     sandbox.commit({"a.md": "Mind `LIMIT_3000`.\n", "a.py": code}).write({"a.py": code.replace("'a'", "'b'")})
     [passage] = Survey(sandbox.project(), "HEAD").passages
     header, *lines = passage.touches[0].cause.hunk.diff.split("\n")
-    assert header.endswith("part of 6000 lines removed and 6000 added")
+    assert header == "@@ -2993,16 +2993,16 @@"
     assert (len(lines), "+LIMIT_3000 = 'b'" in lines) == (32, True)
 
 

@@ -1,13 +1,21 @@
 """`run.facts`: the facts that the configuration declares."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from doc_check.claims.declared import DeclaredFact, declared_facts
+from doc_check.claims.declared import FACTS, value_of
 from doc_check.claims.judge import judge_of
+from doc_check.core.findings import Span
 from doc_check.markdown.document import Document
 from doc_check.project.project import Project
 
-__all__ = ["DeclaredFact", "FactsView"]
+
+class DeclaredFact(NamedTuple):
+    says: str
+    span: Span | None  # in the configuration
+    value: str  # empty when it cannot be read, or when `count` matches no file
+    fault: str  # why it cannot be read
+    is_mentioned: bool
 
 
 class FactsView:
@@ -15,5 +23,16 @@ class FactsView:
         self._project = project
 
     def declared(self, documents: Sequence[Document]) -> list[DeclaredFact]:
-        """Each `[[fact]]`, with its value and whether the documents mention it."""
-        return declared_facts(judge_of(self._project).now, documents)
+        """Each `[[fact]]`, with its value and whether a live one of the documents mentions it."""
+        judge, source = judge_of(self._project), self._project.config.source
+        mentioned: set[str] = set()
+        for document in documents:
+            if not self._project.is_history(document.path):
+                mentioned.update(claim.context[0] for claim in judge.claims(FACTS, document))
+        found = []
+        for fact in self._project.config.facts:
+            span = None
+            if source and (start := source.text.find(fact.says)) >= 0:
+                span = source.span(start, start + len(fact.says))
+            found.append(DeclaredFact(fact.says, span, *value_of(fact, judge.now), fact.says in mentioned))
+        return found

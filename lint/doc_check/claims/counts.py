@@ -14,10 +14,10 @@ from doc_check.markdown.document import Document
 from doc_check.markdown.prose.sentences import sentence_around
 
 _NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+NO_BOUND = r"(?i)(?<!at most )(?<!at least )(?<!up to )(?<!than )(?<!over )(?<!about )"
 # A number and what it counts. A bound, a range or an estimate is no count.
 _COUNT = (
-    r"(?i)(?<!at most )(?<!at least )(?<!up to )(?<!than )(?<!over )(?<!about )"
-    rf"(?<![A-Z0-9.,#/:_$~≈<>=–-])(?P<number>[1-9]\d{{1,3}}|[2-9]|\b(?:{'|'.join(_NUMBER_WORDS)}))"
+    rf"{NO_BOUND}(?<![A-Z0-9.,#/:_$~≈<>=–-])(?P<number>[1-9]\d{{1,3}}|[2-9]|\b(?:{'|'.join(_NUMBER_WORDS)}))"
     r"(?! (?:times|spaces|lines|seconds|minutes|hours|days)\b)"
     r"(?:[*`]* (?:[\w.`-]+ ){0,2}?[A-Z][A-Z-]*[A-RT-Z]s\b| ?[개個个件つ本份篇]|(?<=\d)(?=\)))"
 )
@@ -62,13 +62,10 @@ class Counts(Kind):
             if folder and snapshot.is_folder(folder):
                 return [folder]
         # The top row of a tree is often the project's name.
-        for suffix in written, written.partition("/")[2]:
-            if not suffix:
-                continue
-            folders = list(filter(snapshot.is_folder, snapshot.ending_with(suffix)))
-            if len(folders) == 1:
-                return folders
-        return []
+        folders = snapshot.ending_with(written) or snapshot.ending_with(written.split("/", 1)[-1])
+        if len(folders) != 1:
+            return []
+        return list(filter(snapshot.is_folder, folders))
 
     def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
         today = _tally(claim, now)

@@ -2,19 +2,22 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
-from typing import NamedTuple
+import tomllib
+from collections.abc import Iterator
+from typing import Any
 
-from doc_check.claims.fact_sources import origin_of, value_of
+from doc_check.claims.counts import NO_BOUND
 from doc_check.claims.judge import judge_of
 from doc_check.claims.model import Claim, Fault, Kind, when
-from doc_check.claims.snapshot import Snapshot
+from doc_check.claims.names import NAMES
+from doc_check.claims.snapshot import MissingHistoryError, Snapshot
+from doc_check.core import paths
 from doc_check.core.config.model import FactSettings
 from doc_check.core.errors import UnreadableError
-from doc_check.core.findings import Related, Span
-from doc_check.core.text import Source
-from doc_check.history.dating import Line
+from doc_check.core.findings import Related
+from doc_check.core.text import Source, decode
+from doc_check.history.past import UNCOMMITTED
+from doc_check.history.wording import Line
 from doc_check.markdown.document import Document
 from doc_check.markdown.references.model import Piece
 
@@ -25,32 +28,7 @@ _INTEGER = r"(?<![\d.,])(?<!\d[-–~])(?:\d{1,3}(?:,\d{3})+|\d+)(?!\d|[.,–~-]\
 _VERSION = r"(?<![\d.])\d+(?:\.\d+)*(?:-[A-Za-z0-9]+(?:\.[A-Za-z0-9]+)*)?(?!\d)"
 _WORD = r"(?<![A-Za-z0-9./@-])[A-Za-z0-9/@~^<>=](?:[A-Za-z0-9_./@:+=-]*[A-Za-z0-9/])?"
 _DELIMITED = r"(?<=`)[^`\s][^`\n]*(?=`)|(?<=\*\*)[^*`\s][^*`\n]*(?=\*\*)"
-
-
-class DeclaredFact(NamedTuple):
-    says: str
-    span: Span | None  # in the configuration
-    value: str  # empty when it cannot be read, or when `count` matches no file
-    fault: str  # why it cannot be read
-    is_mentioned: bool
-
-
-def declared_facts(now: Snapshot, documents: Iterable[Document] = ()) -> list[DeclaredFact]:
-    """Each `[[fact]]` of the configuration, and whether a live one of the documents mentions it."""
-    mentioned: set[str] = set()
-    for document in documents:
-        if not now.project.is_history(document.path):
-            mentioned.update(claim.context[0] for claim in judge_of(now.project).claims(FACTS, document))
-    source, found = now.project.config.source, []
-    for fact in now.project.config.facts:
-        span = None
-        if source and (start := source.text.find(fact.says)) >= 0:
-            span = source.span(start, start + len(fact.says))
-        try:
-            found.append(DeclaredFact(fact.says, span, value_of(fact, now), "", fact.says in mentioned))
-        except UnreadableError as error:
-            found.append(DeclaredFact(fact.says, span, "", f"`{error.path}`: {error.cause}", False))
-    return found
+_SMALL_NUMBER = r"\d\d?"  # any text has many, so two are often equal by chance
 
 
 class Facts(Kind):
@@ -61,17 +39,17 @@ class Facts(Kind):
     def settings(self, now: Snapshot) -> tuple[str, ...]:
         found = []
         for fact in now.project.config.facts:
-            if value := _value(fact, now):
-                found.append(json.dumps([fact.says, origin_of(fact), _gap(value)]))
+            if value := value_of(fact, now)[0]:
+                found.append(json.dumps([fact.says, _origin(fact), _pattern(fact.says, value)]))
         return tuple(found)
 
     def extract(self, document: Document, *settings: str) -> Iterator[Claim]:
-        for says, origin, gap in map(json.loads, settings):
-            for match in _pattern(says, gap).finditer(document.text):
+        for says, origin, pattern in map(json.loads, settings):
+            for match in re.finditer(pattern, document.text):
                 yield Claim(document.path, *match.span("gap"), " ".join(match["gap"].split()), (says, origin))
 
     def holds(self, claim: Claim, snapshot: Snapshot) -> bool:
-        stated, value = claim.subject, _value(_fact(claim, snapshot), snapshot)
+        stated, value = claim.subject, value_of(_fact(claim, snapshot), snapshot)[0]
         if value.isdecimal():
             return stated.replace(",", "") == value
         # "3.12" is true of 3.12.4.
@@ -81,98 +59,174 @@ class Facts(Kind):
         return list((_fact(claim, snapshot).value or ())[:1])
 
     def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
-        commit, fault = self.broken_in(claim, then, now), _contradiction(claim, now)
+        commit, fault = self.broken_in(claim, then, now), _contradiction(claim, now, is_meant=True)
         return fault._replace(message=f"{fault.message}; it changed {when(commit)}", commit=commit)
 
     def fault(self, claim: Claim, now: Snapshot) -> Fault | None:
-        """The same words may tell of another program's port, so a match alone is no ground for a fix."""
-        if _was_declared_for(claim, now):
-            return _contradiction(claim, now)
-        return _contradiction(claim, now)._replace(is_certain=False, edits=())
+        return _contradiction(claim, now, _came_with_the_fact(claim, now))
 
 
 def _fact(claim: Claim, snapshot: Snapshot) -> FactSettings:
-    return next(fact for fact in snapshot.project.config.facts if (fact.says, origin_of(fact)) == claim.context)
+    return next(fact for fact in snapshot.project.config.facts if (fact.says, _origin(fact)) == claim.context)
 
 
-def _value(fact: FactSettings, snapshot: Snapshot) -> str:
-    def read() -> str:
-        try:
-            return value_of(fact, snapshot)
-        except UnreadableError:
-            return ""
-
-    return snapshot.once(("fact", origin_of(fact)), read)
+def _origin(fact: FactSettings) -> str:
+    if fact.files:
+        return ", ".join(fact.files.patterns)
+    return "#".join(fact.value or ())
 
 
-def _contradiction(claim: Claim, now: Snapshot) -> Fault:
+def _contradiction(claim: Claim, now: Snapshot, is_meant: bool) -> Fault:
     fact = _fact(claim, now)
-    value = correction = _value(fact, now)
-    fault = Fault(f"this says {claim.subject}, but `{origin_of(fact)}` gives {value}", successor=value)
+    value = value_of(fact, now)[0]
+    fault = Fault(f"this says {claim.subject}, but `{_origin(fact)}` gives {value}", successor=value)
+    is_private = False
     if fact.value:
         path, key = fact.value
         source = Source(path, now.text(path) or "")
         start = max(0, source.text.find(value, max(0, source.text.find(key.rpartition(".")[2]))))
         fault = fault._replace(related=(Related(path, source.span(start, start + len(value)), "declared here"),))
         # An edit that is not staged may be a local secret.
-        if path not in now.repo.listing.sparse and now.repo.private([path]):
-            return fault
-    if " " in value and " " not in claim.subject:
-        return fault._replace(is_certain=False)  # the mention has no certain end
+        is_private = path not in now.repo.listing.sparse and bool(now.repo.private([path]))
+    has_no_certain_end = " " in value and " " not in claim.subject
+    if not is_meant or has_no_certain_end or _may_tell_of_another_thing(claim, now):
+        return fault._replace(is_certain=False)
+    if is_private:
+        return fault
     if value.isdecimal() and "," in claim.subject:
-        correction = f"{int(value):,}"
-    return fault._replace(edits=(Piece(correction, claim.start, claim.end),))
+        value = f"{int(value):,}"
+    return fault._replace(edits=(Piece(value, claim.start, claim.end),))
 
 
-def _was_declared_for(claim: Claim, now: Snapshot) -> bool:
-    """Whether it is the fact's only match, in running text, and was there when the fact was declared."""
-    project, config = now.project, now.project.config.source
-    matches = []
-    for document in project.documents(sorted({*project.corpus, claim.path})):
-        matches += [each for each in judge_of(project).claims(FACTS, document) if each.context == claim.context]
-    document = project.library.open(claim.path)
-    if matches != [claim] or not _is_in_running_text(document, claim.start) or not config:
-        return False
-    if not now.head:
+def _may_tell_of_another_thing(claim: Claim, now: Snapshot) -> bool:
+    """The same words may give another program's port, or a phase's number, and still have equalled the source."""
+    if not re.fullmatch(_SMALL_NUMBER, claim.subject):
+        return claim.subject[0].isdigit() and NAMES.holds(claim, now)  # something in the code has that figure still
+    document = now.project.library.open(claim.path)
+    if not _is_in_running_text(claim, document) or not re.compile(NO_BOUND).match(document.text, claim.start):
         return True
-    history, line = now.repo.history, Line.around(document, claim.start, claim.end)
-    start = max(0, config.text.find(claim.context[0]))
-    declaration = Line.around(config, start, start + len(claim.context[0]))
-    dates = history.dates([line, declaration])
-    if dates[line].is_cut_short:
-        return False
-    return not history.precedes(dates[declaration].first_written, dates[line].last_worded)
-
-
-def _is_in_running_text(document: Document, offset: int) -> bool:
-    for block in document.blocks:
-        if block.kind == "paragraph" and block.start <= offset < block.end:
-            return not block.prose[offset - block.start].isspace()
+    for other in judge_of(now.project).claims(FACTS, document):
+        if other != claim and other[3:] == claim[3:] and _is_in_running_text(other, document):
+            return True
     return False
 
 
-def _gap(value: str) -> str:
+def _came_with_the_fact(claim: Claim, now: Snapshot) -> bool:
+    """Whether it is the fact's only match, in running text, and one change wrote both."""
+    project, config = now.project, now.project.config.source
+    document = project.library.open(claim.path)
+    if not config or not _is_in_running_text(claim, document):
+        return False
+    for each in project.documents(sorted({*project.corpus, claim.path})):
+        if any(other != claim and other.context == claim.context for other in judge_of(project).claims(FACTS, each)):
+            return False
+    if not now.head:
+        return True
+    start = max(0, config.text.find(claim.context[0]))
+    declaration = Line.around(config, start, start + len(claim.context[0]))
+    line = Line.around(document, claim.start, claim.end)
+    dates = now.repo.history.dates([line, declaration])
+    return not dates[line].is_cut_short and dates[line].first_written == dates[declaration].first_written
+
+
+def _is_in_running_text(claim: Claim, document: Document) -> bool:
+    block = document.block_at(claim.start)
+    if not block or block.kind not in ("paragraph", "cell"):
+        return False
+    return not block.prose[claim.start - block.start].isspace()
+
+
+def _pattern(says: str, value: str) -> str:
+    gap = rf"{_DELIMITED}|{_literal(value)}(?![A-Za-z0-9_/-]|\.\w)|{_WORD}"
     if value.isdecimal():
-        return _INTEGER
-    if re.fullmatch(_VERSION, value):
-        return _VERSION
-    return rf"{_DELIMITED}|{_literal(value)}(?![A-Za-z0-9_/-]|\.\w)|{_WORD}"
-
-
-@cache
-def _pattern(says: str, gap: str) -> re.Pattern[str]:
+        gap = _INTEGER
+    elif re.fullmatch(_VERSION, value):
+        gap = _VERSION
     before, _, after = says.strip().partition("{}")
     pattern = rf"(?i:{_literal(before)}){_MARKUP}(?P<gap>{gap}){_MARKUP}(?i:{_literal(after)})"
     if re.match(r"\s*[A-Za-z0-9{]", says):
         pattern = f"(?<![A-Za-z0-9]){pattern}"
     if re.search(r"[A-Za-z0-9}]\s*\Z", says):
         pattern = f"{pattern}(?![A-Za-z0-9])"
-    return re.compile(pattern)
+    return pattern
 
 
 def _literal(text: str) -> str:
     """The words with any wrapping and emphasis between them."""
     return _SPACE.join(re.escape(piece).replace(":", f"{_MARKUP}:") for piece in re.split(r"\s+", text))
+
+
+def value_of(fact: FactSettings, snapshot: Snapshot) -> tuple[str, str]:
+    """The value, which is empty when there is nothing to hold the mentions to, and why it cannot be read."""
+
+    def read() -> tuple[str, str]:
+        if fact.files:
+            count = len(list(filter(fact.files.match, snapshot.files)))
+            return str(count or ""), ""  # with no file, the glob has gone stale, and not every mention
+        assert fact.value
+        path, key = fact.value
+        try:
+            value = _look_up(_parsed(path, decode(_content(path, snapshot))), key)
+        except UnreadableError as error:
+            return "", f"`{path}`: {error.cause}"
+        except MissingHistoryError:
+            if snapshot.commit != UNCOMMITTED:
+                raise
+            return "", ""  # a checkout that is both sparse and partial
+        text = str(value).strip()
+        if value is None:
+            return "", f"`{path}`: it has no `{key}`"
+        if isinstance(value, dict | list) or not text or "\n" in text:
+            return "", f"`{path}`: `{key}` is not one number or one line of text"
+        if isinstance(value, bool):
+            return text.lower(), ""
+        return text, ""
+
+    return snapshot.once(fact, read)
+
+
+def _content(path: str, snapshot: Snapshot) -> bytes:
+    """The value goes into reports and documents, so its file must be as public as they are."""
+    repo = snapshot.repo
+    if snapshot.commit != UNCOMMITTED or path in repo.listing.sparse:
+        return snapshot.read(path) or b""
+    data, real = repo.read(path), repo.find(path) or path
+    if not repo.git and repo.ignored(real):
+        raise UnreadableError(path, "it is ignored, so it may be private")
+    if repo.git and real not in repo.overlay and not repo.git.tracks(real):
+        raise UnreadableError(path, "git does not track it, so it may be private")
+    if repo.filtered([real]):
+        raise UnreadableError(path, "git stores it through a filter, so it may be private")
+    return data
+
+
+def _parsed(path: str, text: str) -> Any:
+    """Numbers stay as they are written, so that 3.10 does not become 3.1."""
+    import yaml
+
+    extension = paths.extension(path)
+    try:
+        if extension == "toml":
+            return tomllib.loads(text, parse_float=str)
+        if extension == "json":
+            return json.loads(text, parse_float=str)
+        if extension in ("yaml", "yml"):
+            return yaml.load(text, yaml.BaseLoader)
+    except (ValueError, RecursionError, yaml.YAMLError) as error:
+        raise UnreadableError(path, f"it is not valid {extension.upper()}: {' '.join(str(error).split())}") from None
+    raise UnreadableError(path, "only TOML, JSON and YAML files can be read")
+
+
+def _look_up(table: Any, key: str) -> Any:
+    """A dotted key, in which a number picks from a list, and a name may itself hold dots."""
+    if isinstance(table, list):
+        table = {str(index): each for index, each in enumerate(table)}
+    if not isinstance(table, dict):
+        return None
+    for name, inner in table.items():
+        if key.startswith(f"{name}.") and (found := _look_up(inner, key[len(name) + 1 :])) is not None:
+            return found
+    return table.get(key)
 
 
 FACTS = Facts()

@@ -1,82 +1,187 @@
-"""A dependency that the text calls by its proper name, as a list of the project's stack does."""
+"""What the project is built with: its dependencies, their versions, and its package manager."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from doc_check.claims.code.files import is_own
-from doc_check.claims.code.present import present_code
-from doc_check.claims.manifests import dependencies, is_manifest
+from doc_check.claims.code.files import Place
+from doc_check.claims.code.kind import CodeKind
+from doc_check.claims.manifests import RUNTIMES, Declared, dependencies, is_dependency, plain_name
+from doc_check.claims.mentions import is_for_any_project, mentions
 from doc_check.claims.model import Claim, Fault, Kind, when
-from doc_check.claims.names import NAMES
 from doc_check.claims.snapshot import Snapshot
+from doc_check.core import paths
+from doc_check.core.findings import Related
 from doc_check.core.kinds import classify
-from doc_check.core.store import Key, StoreTable
-from doc_check.core.text import decode
+from doc_check.core.text import Source
 from doc_check.markdown.document import Document
+from doc_check.markdown.references.shell import commands
 
-_PROPER_NAME = r"(?a)(?<![\w/.@-])[A-Z][A-Za-z]{2,}(?![\w/-])"
-_PACKAGE = r"(?m)(?:^ *|[\"'/])([a-z]{3,})(?![\w/-])"
-_RECENT_VERSIONS = 60  # of each manifest, in which a former dependency is looked for
-_FORMER = StoreTable[Key, list[str]]("words of old manifests")
+# Only a manifest can tell "React 18" from "Table 18".
+_VERSION = (
+    r"(?a)(?<![\w./@-])(?:(?P<first>[A-Z][\w.]*+) )?(?P<name>(?:@[\w-]+/)?[A-Za-z][\w.-]*+)"
+    r"(?:[ `*:(|]|[Vv]ersion)*+(?:@|==|(?P<least>>=|≥))?[ ^~`]*+v?(?<![A-Za-uw-z])"
+    r"(?P<version>\d{1,4}(?:\.\d{1,4}){0,2})(?:\.[x*])*(?P<plus>\+| or (?:later|newer|higher))?(?![\w%/]|[.,:-]\d)"
+)
+_PROPER_NAME = r"(?a)[A-Z](?<![\w/.@`-].)[A-Za-z]{2,}+(?![\w/-])"
+
+# The lock files of one language, each with its manager.
+_NODE = {"package-lock.json": "npm", "yarn.lock": "yarn", "pnpm-lock.yaml": "pnpm", "bun.lock": "bun"}
+_NODE |= {"npm-shrinkwrap.json": "npm", "bun.lockb": "bun"}  # older names
+_PYTHON = {"poetry.lock": "poetry", "Pipfile.lock": "pipenv", "pdm.lock": "pdm", "uv.lock": "uv"}
+_RIVALS = dict.fromkeys(_NODE.values(), _NODE) | dict.fromkeys(_PYTHON.values(), _PYTHON)
+# These are as likely meant for the project's users, or for the registry.
+_ELSEWHERE = r"$|(?:install|i) [^-]|.*(?:-g|global)\b|(?:publish|view|info|pack|login|version|init|create|link|tool)\b"
 
 
-class Dependencies(Kind):
+class Dependencies(CodeKind):
+    """One that the text calls by its proper name, as a list of the project's stack does."""
+
     name = "dependency"
 
     def extract(self, document: Document, *settings: str) -> Iterator[Claim]:
-        kind = classify(document.path)
-        if not kind.is_entry_point or kind.is_reusable or kind.is_template:
+        if not classify(document.path).is_entry_point or is_for_any_project(document.path):
             return  # other documents also name the libraries of other projects
-        seen = set()
-        for block in document.blocks:
-            if block.kind in ("paragraph", "cell"):
-                for match in re.finditer(_PROPER_NAME, block.prose):
-                    if match[0] not in seen:
-                        seen.add(match[0])
-                        yield Claim(document.path, block.start + match.start(), block.start + match.end(), match[0])
+        seen = set(re.findall(r"\b[a-z]+\b", document.text))  # what is also written small is a plain word
+        for match in mentions(document, _PROPER_NAME):
+            if match[0].lower() not in seen:
+                seen.add(match[0].lower())
+                yield Claim(document.path, *match.span(), match[0])
 
-    def prepare(self, claims: Sequence[Claim], snapshot: Snapshot) -> None:
-        if not snapshot.commit:
-            doubtful = {claim.subject for claim in claims if _may_be_gone(claim, snapshot)}
-            present_code(snapshot).look_up(NAMES, [*doubtful, *map(str.lower, doubtful)])
+    def spellings(self, subject: str) -> list[str]:
+        return [subject, subject.lower()]
+
+    def is_definition(self, subject: str, place: Place) -> bool:
+        return is_dependency(place)
+
+    def cites(self, claim: Claim, snapshot: Snapshot) -> list[str]:
+        return []
+
+
+class Versions(Kind):
+    """The context is the version, `+` if later ones are promised too, and the word before the name."""
+
+    name = "version"
+
+    def extract(self, document: Document, *settings: str) -> Iterator[Claim]:
+        if is_for_any_project(document.path):
+            return
+        for match in mentions(document, _VERSION):
+            end, plus = match.end("version") + (match["plus"] == "+"), ""
+            if match["plus"] or match["least"]:
+                plus = "+"
+            context = match["version"], plus, plain_name(match["first"] or "")
+            yield Claim(document.path, match.start("name"), end, plain_name(match["name"]), context)
 
     def holds(self, claim: Claim, snapshot: Snapshot) -> bool:
-        """Any word passes that no manifest ever had, or that the code still has."""
-        name = claim.subject.lower()
-        if snapshot.commit:
-            return self.held(claim, snapshot)
-        if not _may_be_gone(claim, snapshot):
-            return True
-        return any(present_code(snapshot).has(NAMES, spelling) for spelling in (name, claim.subject))
+        """A version is read at its own precision. One above the declared range may be installed, or planned."""
+        pins, stated = _pins(claim, snapshot), _number(claim.context[0])
+        return not pins or any(stated >= _lowest(pin)[: len(stated)] for pin in pins)
 
     def held(self, claim: Claim, then: Snapshot) -> bool:
-        return claim.subject.lower() in dependencies(then)
+        return bool(_pins(claim, then)) and self.holds(claim, then)
+
+    def cites(self, claim: Claim, snapshot: Snapshot) -> list[str]:
+        return [pin.manifest for pin in _pins(claim, snapshot)]
 
     def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
-        manifests = [pin.manifest for pin in dependencies(then)[claim.subject.lower()]]
-        commit = self.broken_in(claim, then, now, manifests)
-        return Fault(f"`{claim.subject.lower()}` was dropped from `{manifests[0]}` {when(commit)}", commit)
+        """Only the version that was declared is a copy of the manifest. Another tells what some release can do."""
+        stated = _number(claim.context[0])
+        if not any(_lowest(pin)[: len(stated)] == stated for pin in _pins(claim, then)) and not self.fault(claim, now):
+            return None
+        commit = self.broken_in(claim, then, now, [*self.cites(claim, then), *self.cites(claim, now)])
+        fault = _contradiction(claim, now)
+        return fault._replace(message=f"{fault.message}; it changed {when(commit)}", commit=commit)
+
+    def fault(self, claim: Claim, now: Snapshot) -> Fault | None:
+        """The project's own instructions end a statement with a runtime's version that its manifest refuses."""
+        pin, (version, plus, _) = _pins(claim, now)[0], claim.context
+        is_own = now.project.kind(claim.path).is_entry_point and paths.is_within(claim.path, paths.parent(pin.manifest))
+        if not is_own or pin.name not in RUNTIMES or not ("." in version or plus):
+            return None
+        if not re.compile(r"[`*]*\.?$", re.M).match(now.text(claim.path) or "", claim.end):
+            return None
+        return _contradiction(claim, now)._replace(is_certain=False)
 
 
-def _may_be_gone(claim: Claim, now: Snapshot) -> bool:
-    name = claim.subject.lower()
-    return name in now.once("words of old manifests", lambda: _former_words(now)) and name not in dependencies(now)
+def _contradiction(claim: Claim, now: Snapshot) -> Fault:
+    manifest, name, versions = _pins(claim, now)[0]
+    source = Source(manifest, now.text(manifest) or "")
+    start = max(0, source.text.find(versions, max(0, source.text.find(name))))
+    place = Related(manifest, source.span(start, start + len(versions)), "declared here")
+    message = f"this says {name} {''.join(claim.context[:2])}, but `{manifest}` has `{versions}`"
+    return Fault(message, successor=versions, related=(place,))
 
 
-def _former_words(now: Snapshot) -> set[str]:
-    past = now.repo.history.past
+def _pins(claim: Claim, snapshot: Snapshot) -> list[Declared]:
+    """What is declared in and below the document's folder, or else the nearest above. "React Query" is not "Query"."""
+    name, (version, plus, first) = claim.subject, claim.context
+    if name == "rust" and version.startswith("20"):
+        name = "edition"
+    pins: list[Declared] = []
+    for spelling in f"{first}-{name}", first + name, name, name.removesuffix(".js"):
+        pins = pins or dependencies(snapshot).get(spelling, [])
+    if plus:  # "Next 15.1+" stays true of a feature when the project moves on, but not of what the project needs
+        pins = [pin for pin in pins if pin.is_minimum]
+    for folder in paths.lineage(paths.parent(claim.path)):
+        if near := [pin for pin in pins if paths.is_within(pin.manifest, folder)]:
+            return near
+    return []
 
-    def read() -> list[str]:
-        blobs = []
-        for path in past.timeline.log.touched:
-            if is_manifest(path) and is_own(path):
-                blobs += [version.blob for version in past.timeline.versions(path)[-_RECENT_VERSIONS:]]
-        lines = set()
-        for data in past.contents(blobs).values():
-            lines.update((data or b"").lower().splitlines())
-        return sorted(set(re.findall(_PACKAGE, decode(b"\n".join(lines)))))
 
-    return set(past.store.one(_FORMER, (past.extent, now.head), read))
+def _number(text: str) -> tuple[int, ...]:
+    return tuple(map(int, text.split(".")))
+
+
+def _lowest(pin: Declared) -> tuple[int, ...]:
+    """The least version that a range admits, padded so that 3.9 equals 3.9.0."""
+    bounds = re.findall(r"(?<![<!\d.])(?<![<!]=)(\d{1,9}(?:\.\d{1,9}){0,2})", pin.range.replace(" ", ""))
+    return (*min(map(_number, bounds), default=()), 0, 0, 0)
+
+
+class Managers(Kind):
+    """The package manager that a command uses."""
+
+    name = "package manager"
+
+    def extract(self, document: Document, *settings: str) -> Iterator[Claim]:
+        """One for each block, since a listing is mended as a whole. One that names two managers compares them."""
+        seen = set()
+        for command in commands(document):
+            tool, *arguments = command.texts
+            if tool not in _RIVALS or command.block in seen or re.match(_ELSEWHERE, " ".join(arguments)):
+                continue
+            seen.add(command.block)
+            named = set(re.findall(r"\w+", command.block.text)).intersection(_RIVALS[tool].values())
+            if named == {tool} and not is_for_any_project(document.path):
+                yield Claim(document.path, command.words[0].start, command.words[1].end, tool)
+
+    def holds(self, claim: Claim, snapshot: Snapshot) -> bool:
+        """Until another manager has taken its place, and no package has kept it."""
+        in_use = _managers_in_use(claim, snapshot)
+        return not in_use or claim.subject in in_use
+
+    def held(self, claim: Claim, then: Snapshot) -> bool:
+        proof = _managers_in_use(claim, then).get(claim.subject)
+        return proof is not None and paths.is_within(claim.path, paths.parent(proof))
+
+    def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
+        manager, proof = min(_managers_in_use(claim, now).items(), key=lambda each: each[1].count("/"))
+        commit = self.broken_in(claim, then, now)
+        message = f"the project left {claim.subject} {when(commit)}, and `{proof}` shows that it uses {manager} now"
+        return Fault(message, commit, manager)
+
+
+def _managers_in_use(claim: Claim, snapshot: Snapshot) -> dict[str, str]:
+    """Each with a lock file that shows it, or a manifest that pins it."""
+    found = {}
+    for lock, manager in _RIVALS[claim.subject].items():
+        proofs = [pin.manifest for pin in dependencies(snapshot).get(manager, []) if not pin.is_minimum]
+        for path in snapshot.ending_with(lock) or proofs:
+            if manager not in found or paths.is_within(claim.path, paths.parent(path)):
+                found[manager] = path
+    return found
 
 
 DEPENDENCIES = Dependencies()
+VERSIONS = Versions()
+MANAGERS = Managers()

@@ -1,4 +1,4 @@
-"""The versions that the manifests of Node, Python, Go, Rust, Ruby, PHP and Java projects declare."""
+"""The dependencies, versions and programs that a project's manifests declare."""
 
 import json
 import re
@@ -7,154 +7,126 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from doc_check.claims.code.files import is_own
+from doc_check.claims.code.files import Place, is_own
 from doc_check.claims.snapshot import Snapshot
 from doc_check.core import paths
 
-_VERSION_FILES = {
-    ".nvmrc": "node",
-    ".node-version": "node",
-    ".python-version": "python",
-    ".go-version": "go",
-    ".ruby-version": "ruby",
-    ".java-version": "java",
-}
-_JAVA_FILES = ("pom.xml", "build.gradle", "build.gradle.kts")
-_TABLE_FILES = (
-    "package.json",
-    "composer.json",
-    "pyproject.toml",
-    "Cargo.toml",
-    "Pipfile",
-    "mise.toml",
-    "rust-toolchain.toml",
-)
-_OTHER_FILES = ("go.mod", "pnpm-workspace.yaml", "setup.py", "setup.cfg", ".tool-versions", "Gemfile", *_JAVA_FILES)
-_RUNTIME_KEYS = {"requires-python": "python", "rust-version": "rust", "channel": "rust", "python_version": "python"}
+_TABLE_FILES = r"(?:package|composer)\.json|(?:pyproject|Cargo|mise|rust-toolchain)\.toml|Pipfile"
+_RUNTIME_KEYS = {"requires-python": "python", "python_version": "python", "rust-version": "rust", "channel": "rust"}
 _DEPENDENCY_TABLES = r"(?i).*dependencies|dependency-groups|(?:dev-)?packages|engines|volta|tools|require(?:-dev)?"
-_GO_MODULE = r"(?<![\w.-])([\w.-]++)(?:/v\d+)?[ \t]++(v[\d.]+)"
-_GEM = r"""(?m)^ *(?:gem ["']([\w-]+)["'](?:, *["']([~>=\d][^"']*))?|ruby ["']([^"']+))"""
-_JAVA = (
-    r"(?:<(?:java\.version|maven\.compiler\.(?:release|source))>|LanguageVersion\.of\(|jvmToolchain\(|VERSION_)(\d\d)\b"
-)
 _REQUIREMENT = r"(?m)^ *+([A-Za-z][\w.-]*+) *+(?:\[[^\]]*\])? *\(?([<>=~!][^;#()\\\n]*|$)"
+# For the formats that no parser of the standard library reads: the files, and a pattern for a name and its version.
+_TEXT_FILES = {
+    r"requirements.*\.txt": _REQUIREMENT,
+    r"setup\.(?:py|cfg)": r"""(python)_requires\s*=\s*["']?([<>=~][^"'\n]*)""",
+    r"go\.mod": r"(?m)(^go|(?<=/)[\w.-]++)(?:/v\d+)?[ \t]++(v?\d[\d.]*)",
+    r"Gemfile": r"""(?m)^ *(?:gem ["']|(?=ruby ))([\w-]+)(?:["']?,? *["']([~>=\d][^"']*))?""",
+    r"pom\.xml": r"<(java|maven)\.(?:version|compiler\.release|compiler\.source)>(\d\d)\b",
+    r"build\.gradle(?:\.kts)?": r"(Java|jvm)(?:LanguageVersion\.of\(|Toolchain\(|Version\.VERSION_)(\d\d)\b",
+    r"\.tool-versions|pnpm-workspace\.yaml": r"""(?m)^ *["']?([\w@/.-]+)["']?:? +["']?([\^~]?\d[\d.]*)""",
+}
+_VERSION_FILE = r"\.(nvm)rc|\.(node|python|go|ruby|java)-version"
+_MANIFEST = "|".join([_TABLE_FILES, _VERSION_FILE, *_TEXT_FILES])
+_ALIASES = {"nodejs": "node", "nvm": "node", "golang": "go", "jvm": "java", "maven": "java", "tailwind": "tailwindcss"}
+# Where a manifest names its programs, and how each is written there.
+_PROGRAM_TABLES = {
+    "package.json": (r'"bin"\s*:\s*\{[^}]*', r'"([\w.-]+)"\s*:\s*"'),
+    "pyproject.toml": (r"scripts\][^\[]*", r'(?m)^"?([\w.-]+)"? *='),
+    "Cargo.toml": (r"\[(?:\[bin\]|package)\][^\[]*", r'(?m)^name *= *"([\w-]+)"'),
+    "go.mod": (r"(?m)^module .*", r"([\w-]+)(?:/v\d+)?\s*\Z"),
+}
+RUNTIMES = ("node", "python", "go", "rust", "ruby", "java", "php", "pnpm", "yarn", "npm", "bun")
 
 
 class Declared(NamedTuple):
+    manifest: str
     name: str
     range: str  # as written
-    is_minimum: bool = False  # it says what the project needs at least, and not merely what it uses
+
+    @property
+    def is_minimum(self) -> bool:
+        """Whether it says what the project needs at least, and not merely what it uses."""
+        is_floor = paths.name(self.manifest) in ("go.mod", "Cargo.toml", "pom.xml")
+        return self.name in RUNTIMES and (
+            self.range.startswith((">", "^", "~")) or (is_floor and "v" not in self.range)
+        )
 
 
-class Pin(NamedTuple):
-    manifest: str
-    declared: Declared
-
-
-def dependencies(snapshot: Snapshot) -> dict[str, list[Pin]]:
+def dependencies(snapshot: Snapshot) -> dict[str, list[Declared]]:
     """By their plain names, those of the manifest nearest to the root first."""
-    return snapshot.once("dependencies", lambda: _read_manifests(snapshot))
+
+    def read() -> dict[str, list[Declared]]:
+        found: dict[str, list[Declared]] = {}
+        pattern = re.compile(_MANIFEST)
+        manifests = [path for path in snapshot.files if pattern.fullmatch(paths.name(path))]
+        files = [path for path in manifests if is_own(path.removesuffix(".xml"))]  # other XML is data
+        snapshot.fetch(files)
+        for path in sorted(files, key=lambda path: (path.count("/"), path)):
+            for declared in declared_in(path, snapshot.text(path) or ""):
+                found.setdefault(declared.name, []).append(declared)
+        return found
+
+    return snapshot.once("dependencies", read)
 
 
-def _read_manifests(snapshot: Snapshot) -> dict[str, list[Pin]]:
-    # The folder decides whose it is, since other XML than a `pom.xml` is data.
-    manifests = [path for path in snapshot.files if is_manifest(path) and is_own(path.removesuffix(".xml"))]
-    snapshot.fetch(manifests)
-    found: dict[str, list[Pin]] = {}
-    for path in sorted(manifests, key=lambda path: (path.count("/"), path)):
-        for declared in declared_in(path, snapshot.text(path) or ""):
-            found.setdefault(declared.name, []).append(Pin(path, declared))
-    return found
+def program_names(snapshot: Snapshot) -> set[str]:
+    """The commands that the project installs."""
+
+    def read() -> set[str]:
+        names = {paths.name(paths.parent(path)) for path in snapshot.ending_with("main.go")}
+        for name, (table, entry) in _PROGRAM_TABLES.items():
+            manifests = list(filter(is_own, snapshot.ending_with(name)))
+            snapshot.fetch(manifests)
+            for path in manifests:
+                for text in re.findall(table, snapshot.text(path) or ""):
+                    names.update(re.findall(entry, text))
+        return names - {""}
+
+    return snapshot.once("program names", read)
 
 
 def plain_name(name: str) -> str:
-    return name.lower().replace("_", "-")
+    name = name.lower().replace("_", "-")
+    return _ALIASES.get(name, name)
 
 
-def is_manifest(path: str) -> bool:
-    name = paths.name(path)
-    is_requirements = name.startswith("requirements") and name.endswith(".txt")
-    return is_requirements or name in _TABLE_FILES or name in _VERSION_FILES or name in _OTHER_FILES
+def is_dependency(place: Place) -> bool:
+    return any(each.name == plain_name(place.name) for each in declared_in(place.file.path, place.file.text))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def declared_in(path: str, text: str) -> list[Declared]:
     """A manifest that its own tool could not read either declares nothing."""
     try:
-        return [each._replace(name=plain_name(each.name)) for each in _declared(paths.name(path), text)]
+        return [Declared(path, plain_name(name), versions.strip()) for name, versions in _pairs(paths.name(path), text)]
     except (ValueError, RecursionError):
         return []
 
 
-def _declared(file: str, text: str) -> Iterator[Declared]:
-    if file in _VERSION_FILES:
-        yield Declared(_VERSION_FILES[file], text.strip())
-    elif file.endswith(".json"):
-        yield from _in_table(json.loads(text))
-    elif file in _TABLE_FILES:
-        yield from _in_table(tomllib.loads(text))
-    else:
-        yield from _in_text(file, text)
+def _pairs(file: str, text: str) -> Iterator[tuple[str, str]]:
+    if runtime := re.fullmatch(_VERSION_FILE, file):
+        yield runtime[1] or runtime[2], text
+    elif re.fullmatch(_TABLE_FILES, file):
+        parse = json.loads if file.endswith(".json") else tomllib.loads
+        yield from _in_table(parse(text), lists_dependencies=False)
+    for files, pattern in _TEXT_FILES.items():
+        if re.fullmatch(files, file):
+            yield from re.findall(pattern, text)
 
 
-def _in_text(file: str, text: str) -> Iterator[Declared]:
-    """For the formats that no parser of the standard library reads."""
-    if file == "go.mod":
-        for version in re.findall(r"(?m)^go[ \t]+(\d[\d.]*)", text):
-            yield Declared("go", version, is_minimum=True)
-        for module, version in re.findall(_GO_MODULE, re.sub(r"exclude \([^)]*", "", text)):
-            yield Declared(module, version)
-    elif file == "Gemfile":
-        for gem, versions, ruby in re.findall(_GEM, text):
-            yield Declared(gem or "ruby", versions or ruby)
-    elif file in _JAVA_FILES:
-        for version in re.findall(_JAVA, text):
-            yield Declared("java", version, is_minimum=True)
-    elif file.startswith("setup."):
-        for version in re.findall(r"""python_requires\s*=\s*["']?([<>=~][^"'\n]*)""", text):
-            yield Declared("python", version, is_minimum=True)
-    elif file.endswith(".txt"):
-        yield from _requirements(text)
-    else:
-        for name, version in re.findall(r"""(?m)^ *["']?([\w@/.-]+)["']?:? +["']?([\^~]?\d[\d.]*)""", text):
-            yield Declared(name.replace("nodejs", "node").replace("golang", "go"), version)
-
-
-def _requirements(text: str) -> Iterator[Declared]:
-    for name, versions in re.findall(_REQUIREMENT, text):
-        yield Declared(name, versions.strip())
-
-
-def _in_table(table: Any) -> Iterator[Declared]:
+def _in_table(table: Any, lists_dependencies: bool) -> Iterator[tuple[str, str]]:
     """At any depth, since Cargo's targets and Poetry's groups have dependencies of their own."""
+    if isinstance(table, list) and lists_dependencies:
+        yield from re.findall(_REQUIREMENT, "\n".join(map(str, table)))
     if not isinstance(table, dict):
         return
     for key, value in table.items():
-        if key in _RUNTIME_KEYS and isinstance(value, str):
-            yield Declared(_RUNTIME_KEYS[key], value, is_minimum=key in ("requires-python", "rust-version"))
-        elif key == "edition" and isinstance(value, str):
-            yield Declared(key, value)
-        elif key == "packageManager" and isinstance(value, str):
-            name, _, version = value.partition("@")
-            yield Declared(name, version.partition("+")[0])
-        elif re.fullmatch(_DEPENDENCY_TABLES, key):
-            yield from _dependencies(value, is_minimum=key == "engines")
-        else:
-            yield from _in_table(value)
-
-
-def _dependencies(table: Any, is_minimum: bool) -> Iterator[Declared]:
-    if isinstance(table, list):
-        yield from _requirements("\n".join(map(str, table)))
-    if not isinstance(table, dict):
-        return
-    for name, value in table.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and lists_dependencies:
             value = value.get("version")
-        if isinstance(value, list):
-            yield from _dependencies(value, is_minimum)
-        elif isinstance(value, str) and value.startswith("npm:"):
-            name, _, version = value.removeprefix("npm:").rpartition("@")
-            yield Declared(name, version)
-        elif isinstance(value, str) and re.match(r"[\^~<>=v *]*[\d*]", value):
-            yield Declared(name, value, is_minimum or name in ("python", "php"))
+        if not isinstance(value, str):
+            yield from _in_table(value, lists_dependencies or re.fullmatch(_DEPENDENCY_TABLES, key) is not None)
+        elif key == "packageManager" or value.startswith("npm:"):
+            name, _, version = value.removeprefix("npm:").partition("+")[0].rpartition("@")
+            yield name, version
+        elif key in (*_RUNTIME_KEYS, "edition") or (lists_dependencies and re.match(r"[\^~<>=v *]*[\d*]", value)):
+            yield _RUNTIME_KEYS.get(key, key), value

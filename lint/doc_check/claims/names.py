@@ -1,72 +1,77 @@
-"""Names that were the project's own: functions, classes, constants, variables, keys, tables, columns and packages."""
+"""Names that were the project's own: functions, classes, variables, keys, tables, columns, packages and modules."""
 
 import re
 from collections.abc import Iterator
 
 from doc_check.claims.code.files import Place, is_settings
 from doc_check.claims.code.kind import CodeKind
-from doc_check.claims.code.present import present_code
-from doc_check.claims.manifests import declared_in, dependencies, is_manifest, plain_name
-from doc_check.claims.model import Claim, Fault
+from doc_check.claims.manifests import dependencies, is_dependency
+from doc_check.claims.mentions import is_coined, is_for_any_project, mentions
+from doc_check.claims.model import Claim, Fault, Kind, when
 from doc_check.claims.snapshot import Snapshot
+from doc_check.core import paths
 from doc_check.core.kinds import classify
-from doc_check.markdown.blocks import Block, as_written
+from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
-from doc_check.markdown.references.shapes import has_file_name
+from doc_check.markdown.references.shapes import has_file_name, is_source
 
-# Not a part of a path, a file's name, a flag or a pattern.
-_COINED = (
-    r"(?a)(?<![\w/<-])(?<!\w\*)(?!(?<=\*)_)(?<![^$]\{)(?<!\.\.\.)(?=\w*?(?:[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_[A-Za-z0-9]))"
-    r"[A-Za-z_]\w*+(?<!_)(?![/{-]|\*(?!\*)|\.[a-z]{1,4}\b(?!\())"
+# A coined word that is no part of a path, a file's name, a flag or a pattern; or a scoped package.
+_IN_TEXT = (
+    r"(?a)(?<![\w/-])(?:(?=[A-Za-z_][a-z0-9]*+[A-Z_])(?<!\w\*)(?!(?<=\*)_)(?<![^$]\{)(?<!\.\.\.)(?!(?<=<)\w+>)"
+    r"(?=\w*?(?:[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_[A-Za-z0-9]))"
+    r"\w++(?<!_)(?![/{-]|\*(?!\*)|\.[a-z]{1,4}\b(?!\())|@[a-z][\w-]*/[a-z][\w-]*+(?!\.\w))"
 )
-_SIGN_OF_COINING = r"[A-Z_](?<=[A-Za-z0-9].)"  # far quicker to find, and most blocks have none
-_WHOLE_SPAN = (
-    r"(?a)[@$.]?(?:\w+(?:\.|::|#))*(?P<name>[A-Za-z]\w{2,})(?:\(.*\)|/?)|(?P<package>(?:@[\w.-]+/)?[a-z][\w-]+)"
-)
-_PACKAGE_OR_TAG = r"(?a)(?<![\w/.@-])(@[a-z][\w-]*/[a-z][\w-]*+)(?!\.\w)|<([A-Z][a-z0-9]+[A-Z]\w*)(?= ?/>| \w+=)"
+_WHOLE_SPAN = r"(?a)`(?:[@$.]?(?:\w+(?:\.|::|#))*([A-Za-z]\w{2,})(?:\([^`]*\)|/?)|([a-z][\w-]+))`"
 _FIELD = r"(?am)^[ \t]*(?:- )?([A-Za-z]{3,}): [A-Z]{3,}"
-_ADDRESS = r"(?<!\w)\w++://\S+|\]\([^()\s]*+\)"
+_ADDRESS = r"://\S+|\]\([^()\s]*+\)"
 
-_MODIFIERS = r"(?:(?:export|default|declare|pub(?:\(\w+\))?|public|private|protected|static|final|readonly|async) +)*"
 _KEYWORD = (
     r"\b(?:def\w*|fn|func|function\*?|fun|class|struct|enum|trait|interface|type|typealias|module|mod|record|object"
-    r"|protocol|macro_rules!|define|ENV|ARG|(?i:table|view|exists|column)) +(?:\([^()]*\) *|self\.|public\.|[\"`])?\Z"
+    r"|protocol|model|macro_rules!|ENV|ARG|(?i:table|view|exists|column)) +(?:\([^()]*\) *|\w+\.|[\"`])?\Z"
 )
-_METHOD = r"\s*(?:public|private|protected|static|async) [\w<>\[\]?, ]*"
-_PROPERTY = r"\s+(?:public|private|protected|internal) [\w<>\[\]?,. ]*"
+_MODIFIERS = r"(?:(?:export|declare|pub(?:\(\w+\))?|public|private|protected|internal|static|final|readonly|async) +)"
+_RESULT_TYPE = r"(?!(?:if|for|while|return|await|new|else)\b)(?:[\w:<>\[\]?,]+[ *&]+){0,5}"
 _OPENS_A_TYPE = r"\s*(?:[\w()]+ +)*?(?:(?:struct|enum|class|model|message)\b[^=]*|(?i:create table) .*|const \(\s*)\Z"
 _LONGEST_TYPE = 200  # lines
-_RESULT_TYPE = r"\s*(?!(?:if|for|while|return|await|new|else)\b)(?:[\w:<>\[\]?]+[ *&]+){0,5}"
-_BINDERS = ("BaseSettings", "AutomaticEnv", "envconfig", "Figment")
 _IMPORT = r"\b(?:import|require|use|from)\b"
+_BINDERS = ("BaseSettings", "AutomaticEnv", "envconfig", "Figment")
+
+_MEMBER = r"(?:\w++(?:\.|::|#))*+(?P<name>[A-Za-z_]\w{2,}+)(?P<call>\([^`\n]{0,80}\))?"
+_FILE = r"(?:\.\.?/)*(?P<file>[\w@./-]+\.\w{1,6})"
+_PLACED = (
+    rf"`{_MEMBER}`\**(?:(?: \w+){{0,3}}? \(?(?:in|from) | \((?=[^ )]*\)))\[?`{_FILE}(?::[\d-]+)?`",
+    rf"`{_FILE}(?:::|` ?(?:['’]s|의|の|中的|的) ?`){_MEMBER}`",
+)
+_RECENT_VERSIONS = 50
+# A file that passes on all of another's names has more than it spells.
+_PASSES_ON = r"export (?:type )?\*|import \*|pub(?:\(\w+\))? use [\w:]+\*|include!|module\.exports = require"
+
+_MODULE = r"(?a)(?:`|-m |from |import |use )([a-z_]\w+(?:(?:\.|::)[a-z_]\w*)+)(?![\w(-]|/\w)"
 
 
 class Names(CodeKind):
-    """The context is `listing` or `text`, and the names before and after it in its block."""
+    """The context is `code` in a listing, and the names before and after it in its block."""
 
     name = "symbol"
 
     def extract(self, document: Document, *settings: str) -> Iterator[Claim]:
         for block in document.blocks:
-            is_comment = block.kind == "html" and block.text.startswith("<!--")
-            if block.kind in ("paragraph", "heading", "cell", "code", "html") and not is_comment:
+            if block.kind in ("paragraph", "heading", "cell", "code", "html") and not block.text.startswith("<!--"):
                 starts = _names_in(block)
                 names = sorted(starts, key=starts.__getitem__)
-                form = "text"
-                if block.kind == "code":
-                    form = "listing"
                 for index, name in enumerate(names):
                     neighbours = *names[max(0, index - 1) : index], *names[index + 1 : index + 2]
-                    yield Claim(document.path, starts[name], starts[name] + len(name), name, (form, *neighbours))
+                    start = block.start + starts[name]
+                    yield Claim(document.path, start, start + len(name), name, (block.kind, *neighbours))
 
     def is_definition(self, subject: str, place: Place) -> bool:
-        if _is_dependency(place):
+        if is_dependency(place):
             return True
         if is_settings(place.file.path):
             return _is_key(place) or re.search(r"\bname\"? *[:=] *[\"']?\Z", place.before) is not None
         if re.search(_IMPORT, place.before):
             return False
-        return _is_declared(place) or _is_member(place) or _is_in_a_type(place) or _is_literal(place)
+        return _is_declared(place) or _is_member(place) or _is_literal(place)
 
     def is_meant(self, claim: Claim, definition: Place, then: Snapshot) -> bool:
         """Sample code makes up fields and keys, and a skill is often written for any project.
@@ -75,69 +80,45 @@ class Names(CodeKind):
         """
         form, *neighbours = claim.context
         is_variable = claim.subject.isupper() and "_" in claim.subject
-        if (form == "text" or is_variable or claim.subject.startswith("@")) and not classify(claim.path).is_reusable:
+        if (form != "code" or is_variable or claim.subject.startswith("@")) and not classify(claim.path).is_reusable:
             return True
         if is_coined(claim.subject) and _is_declared(definition) and not is_settings(definition.file.path):
             return True
         return any(any(definition.file.places(name)) for name in neighbours)
 
     def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
-        if claim.subject.isupper() and self._is_read_by_a_library(claim, now):
+        """A vendor's library finds its own key, and a settings library derives `APP_MAX_SIZE` from `max_size`."""
+
+        def has_any(*names: str) -> bool:
+            return any(self.holds(claim._replace(subject=name), now) for name in names)
+
+        variable = claim.subject.lower()
+        if is_credential(claim.subject) and any(variable.split("_")[0] in name for name in dependencies(now)):
+            return None
+        if claim.subject.isupper() and has_any(*_BINDERS) and has_any(variable, variable.split("_", 1)[-1]):
             return None
         return super().loss(claim, then, now)
-
-    def _is_read_by_a_library(self, claim: Claim, now: Snapshot) -> bool:
-        """A vendor's library finds its own key, and a settings library derives `APP_MAX_SIZE` from `max_size`."""
-        variable, code = claim.subject.lower(), present_code(now)
-        prefix, _, rest = variable.partition("_")
-        if is_credential(claim.subject) and any(prefix in name for name in dependencies(now)):
-            return True
-        if not any(code.has(self, binder) for binder in _BINDERS):
-            return False
-        return code.has(self, variable) or (rest.isidentifier() and code.has(self, rest))
 
 
 def _names_in(block: Block) -> dict[str, int]:
     """The first offset of each name. A plain word counts only as a whole code span, or as a field with its type."""
     found: dict[str, int] = {}
-    if block.kind != "code" and "`" in block.text:
-        for inline in block.inlines:
-            if inline.kind != "code":
-                continue
-            written = as_written(block, inline)
-            offset = inline.end - len(written.lstrip("` "))
-            code = written.strip("` ")
-            whole = re.fullmatch(_WHOLE_SPAN, code)
-            if whole and whole.lastgroup and ("(" in code or not has_file_name(code)):
-                found.setdefault(whole[whole.lastgroup], offset + whole.start(whole.lastgroup))
-    text = block.text
-    if "](" in text or "://" in text:
-        text = re.sub(_ADDRESS, lambda address: " " * len(address[0]), text)
-    if re.search(_SIGN_OF_COINING, text):
-        for match in re.finditer(_COINED, text):
-            found.setdefault(match[0], block.start + match.start())
-    if "@" in text or "<" in text:
-        for match in re.finditer(_PACKAGE_OR_TAG, text):
-            found.setdefault(match[1] or match[2], block.start + max(match.start(1), match.start(2)))
+    text = re.sub(_ADDRESS, lambda address: " " * len(address[0]), block.text)
     if block.kind == "code":
         for match in re.finditer(_FIELD, text):
-            found.setdefault(match[1], block.start + match.start(1))
+            found.setdefault(match[1], match.start(1))
+    else:
+        for match in re.finditer(_WHOLE_SPAN, text):
+            if "(" in match[0] or not has_file_name(match[0].strip("`")):
+                found.setdefault(match[1] or match[2], max(match.start(1), match.start(2)))
+    for match in re.finditer(_IN_TEXT, text):
+        found.setdefault(match[0], match.start())
     return found
-
-
-def is_coined(name: str) -> bool:
-    """Whether it cannot be a word of the language, as `timeout` or `Client` can."""
-    return not name.isalpha() or not (name[1:].islower() or name.isupper())
 
 
 def is_credential(name: str) -> bool:
     """Whether a vendor's library may read the variable by itself."""
     return name.endswith(("_API_KEY", "_TOKEN", "_DSN", "_BASE_URL"))
-
-
-def _is_dependency(place: Place) -> bool:
-    path = place.file.path
-    return is_manifest(path) and any(each.name == plain_name(place.name) for each in declared_in(path, place.file.text))
 
 
 def _is_key(place: Place) -> bool:
@@ -146,49 +127,36 @@ def _is_key(place: Place) -> bool:
 
 
 def _is_declared(place: Place) -> bool:
-    """By a keyword, as a function with its body, or as a variable that is not local."""
+    """By a keyword or a modifier, as a function with its body, or as a variable that is not local."""
     before, after = place.before, place.after
     if re.search(_KEYWORD, before[-80:]) and not re.search(r"[\"'`].*\w.* \Z", before) and not after.startswith(","):
         return True
-    if before in ("model ", "message ") and after.startswith(" {"):  # Prisma and Protocol Buffers
-        return True
-    if after.startswith(("(", "<")) and re.fullmatch(_METHOD, before):
+    if re.fullmatch(rf"\s*{_MODIFIERS}+{_RESULT_TYPE}", before) and re.match(r"[(<]| *[=;{]", after):
         return True
     # The brace that opens a body may stand on the next line.
     rest = after + "".join(place.file.lines[place.line + 1 : place.line + 2]).strip()[:1]
-    if re.match(r" *(?:<.*>)?\([^()\"']*\)[^=;()]*\{", rest) and re.fullmatch(_RESULT_TYPE, before):
+    if re.match(r" *(?:<.*>)?\([^()\"']*\)[^=;()]*\{", rest) and re.fullmatch(rf"\s*{_RESULT_TYPE}", before):
         return True
-    if re.fullmatch(rf"\s*{_MODIFIERS}(?:(?:const|let|var|val)(?: [\w<>]+)? +)?", before):
-        is_function = re.match(r" *= *(?:async *)?(?:function\b|\(.*=>|\($|useCallback\()", after)
-        is_global = not before[:1].isspace() or place.name.isupper()
-        return bool(is_function or (is_global and re.match(r" *(?::[^=]+)?:?=(?!=)(?!.*require\()", after)))
-    return False
+    if not re.fullmatch(rf"\s*{_MODIFIERS}*(?:(?:const|let|var|val)(?: [\w<>]+)? +)?", before):
+        return False
+    if not before[:1].isspace() or place.name.isupper():
+        return re.match(r" *(?::[^=]+)?:?=(?!=)(?!.*require\()", after) is not None
+    return re.match(r" *= *(?:async *)?(?:function\b|\(.*=>|(?:useCallback)?\($)", after) is not None
 
 
 def _is_member(place: Place) -> bool:
-    """A field, a key of a table in the code, or a column."""
+    """An attribute, a key in the code, or what opens a line straight under the head of a type or a table."""
     if re.fullmatch(r"\s+(?:self\.|this\.|@)", place.before):
         return re.match(r" *(?::[^=]+)?=(?!=)", place.after) is not None
-    if not re.fullmatch(rf"\s+{_MODIFIERS}[\"`']?", place.before):
+    if not re.fullmatch(rf"\s+{_MODIFIERS}*(?:case )?[\"`']?", place.before) or place.after.startswith("."):
         return False
-    if re.match(r"[\"`]? +(?:TEXT|INT|BIGINT|VARCHAR|BOOL|REAL|TIMESTAMP|DATE|UUID|JSON|NUMERIC|BLOB)", place.after):
-        return True
-    return is_coined(place.name) and re.match(r"[\"']?\??:(?!:)", place.after) is not None
-
-
-def _is_in_a_type(place: Place) -> bool:
-    """A field, a variant or a column, in any language: it opens a line straight under the head of its type."""
-    if not is_coined(place.name) or place.after.startswith("."):
-        return False
-    if re.fullmatch(_PROPERTY, place.before):
-        return re.match(r" *[=;{]", place.after) is not None
-    if not re.fullmatch(r"\s+(?:pub |case )?", place.before):
-        return False
+    if re.match(r"[\"']?\??:(?!:)", place.after):
+        return is_coined(place.name)
     indent = place.before.removesuffix(place.before.lstrip())
     for line in reversed(place.file.lines[max(0, place.line - _LONGEST_TYPE) : place.line]):
         if line.strip("{ \t\r") and not line.startswith(indent):
             # In a class, a line that opens with a name may also be a call.
-            is_call = "class " in line and not re.match(r":| *=", place.after)
+            is_call = "class " in line and not re.match(r" *=", place.after)
             return not is_call and re.match(_OPENS_A_TYPE, line) is not None
     return False
 
@@ -203,4 +171,101 @@ def _is_literal(place: Place) -> bool:
     return place.before.endswith(('"', "'")) and place.after[:1] == place.before[-1]
 
 
+class PlacedNames(Kind):
+    """Such as "`Store` in `base.py`". The context is the file, and `import` if the name is to be taken from it."""
+
+    name = "placed symbol"
+
+    def extract(self, document: Document, *settings: str) -> Iterator[Claim]:
+        for shape in _PLACED:
+            for match in mentions(document, shape):
+                context: tuple[str, ...] = (match["file"],)
+                if "` from " in match[0] or f"{match['file']}::" in match[0]:
+                    context = match["file"], "import"
+                if is_source(match["file"]) and (match["call"] or is_coined(match["name"])):
+                    yield Claim(document.path, *match.span("name"), match["name"], context)
+
+    def holds(self, claim: Claim, snapshot: Snapshot) -> bool:
+        """Any spelling of the name will do, in a comment or in the file's own name too."""
+        files = self.cites(claim, snapshot)
+        for path in files:
+            text = snapshot.text(path) or ""
+            if claim.subject in text or _letters(claim.subject) in _letters(path + text) or re.search(_PASSES_ON, text):
+                return True
+        return not files
+
+    def held(self, claim: Claim, then: Snapshot) -> bool:
+        return any(claim.subject in (then.text(path) or "") for path in self.cites(claim, then))
+
+    def cites(self, claim: Claim, snapshot: Snapshot) -> list[str]:
+        return sorted(filter(snapshot.is_file, snapshot.ending_with(claim.context[0])))
+
+    def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
+        files = self.cites(claim, now)
+        commit = self.broken_in(claim, then, now, files)
+        return Fault(f"`{claim.subject}` left `{files[0]}` {when(commit)}{_home(claim, now)}", commit)
+
+    def fault(self, claim: Claim, now: Snapshot) -> Fault | None:
+        """The project's own instructions name the one file that should have it."""
+        is_instruction = now.project.kind(claim.path).is_entry_point and not is_for_any_project(claim.path)
+        if not is_instruction or claim.context != (*self.cites(claim, now), "import"):
+            return None
+        history = now.repo.history
+        versions = history.past.timeline.versions(claim.context[0])[-_RECENT_VERSIONS:]
+        for data in history.contents(version.blob for version in versions if version.blob).values():
+            if claim.subject.encode() in (data or b""):
+                return None  # it was gone already when the line was written, so its author meant it
+        return Fault(f"`{claim.context[0]}` has no `{claim.subject}`{_home(claim, now)}", is_certain=False)
+
+
+def _home(claim: Claim, now: Snapshot) -> str:
+    if len(homes := NAMES.cites(claim, now)) == 1:
+        return f"; it is defined in `{homes[0]}`"
+    return ""
+
+
+def _letters(text: str) -> str:
+    return text.replace("_", "").replace("-", "").lower()
+
+
+class Modules(Kind):
+    """Such as `shop.api.main` or `shop::geom`. The context is the ways in which the path of its file may end."""
+
+    name = "module"
+
+    def extract(self, document: Document, *settings: str) -> Iterator[Claim]:
+        for match in mentions(document, _MODULE):
+            path = match[1].replace(".", "/")
+            endings = f"{path}.py", f"{path}/__init__.py"
+            if "::" in path:
+                path = "/".join(["src", *path.split("::")[1:]])
+                endings = f"{path}.rs", f"{path}/mod.rs"
+            if not has_file_name(match[1]):
+                yield Claim(document.path, *match.span(1), match[1], endings)
+
+    def holds(self, claim: Claim, snapshot: Snapshot) -> bool:
+        return bool(self.cites(claim, snapshot))
+
+    def may_have_held(self, claim: Claim, now: Snapshot) -> bool:
+        return any(map(now.repo.history.ending_with, claim.context))
+
+    def cites(self, claim: Claim, snapshot: Snapshot) -> list[str]:
+        return [*snapshot.ending_with(claim.context[0]), *snapshot.ending_with(claim.context[1])]
+
+    def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
+        path = self.cites(claim, then)[0]
+        folder = re.sub(r"(?:/mod|/__init__)?\.\w+\Z", "", path)
+        # A package may go on offering the name, and a folder needs no `__init__.py`.
+        offers = rf"\b(?:import|as|use|mod) .*\b{re.escape(paths.name(folder))}\b(?![.:])"
+        for head in "__init__.py", "lib.rs", "mod.rs":
+            if re.search(offers, now.text(paths.child(paths.parent(folder), head)) or ""):
+                return None
+        fate = now.repo.history.fate(path)
+        if not fate or now.is_folder(folder) or now.repo.ignored(path):
+            return None
+        return Fault(f"the module `{claim.subject}` {fate}", fate.commit)
+
+
 NAMES = Names()
+PLACED_NAMES = PlacedNames()
+MODULES = Modules()

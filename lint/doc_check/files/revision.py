@@ -1,16 +1,11 @@
-"""What differs between a commit and the work tree.
-
-Files are compared here and not by `git diff`, which would run the filters that a repository names.
-"""
+"""What differs between a commit and the work tree. `git diff` is no use: it runs the filters that a project names."""
 
 from typing import NamedTuple
 
 from doc_check.core import limits
 from doc_check.core.errors import DocCheckError
-from doc_check.core.git import Git, blob_id
+from doc_check.core.git import Git, blob_ids
 from doc_check.files.tree import Repo
-
-_LARGE_FILE_POINTER = b"version https://git-lfs."
 
 
 class FileChange(NamedTuple):
@@ -35,20 +30,22 @@ def difference_since(repo: Repo, revision: str) -> Difference:
     now: dict[str, bytes | None] = dict.fromkeys(blobs.keys() - repo.files)
     for path in repo.files - repo.listing.sparse:
         data = repo.content(path)
-        if data is not None and not (path in blobs and blob_id(data, like=commit) == blobs[path]):
+        if data is not None and blobs.get(path) not in blob_ids(data, like=commit):
             now[path] = data
     sizes = git.blob_sizes(blobs[path] for path in now if path in blobs)
     content = git.blobs(blob for blob, size in sizes.items() if size <= limits.FILE_BYTES)
-    files, unknown = {}, []
+    unknown = {path for path in now if path in blobs and blobs[path] not in sizes}
+    files = {}
     for path, new in sorted(now.items()):
         old = content.get(blobs[path], b"") if path in blobs else None
-        is_unknown = path in blobs and blobs[path] not in sizes
-        if is_unknown:
-            unknown.append(path)
-        change = _as_checked_out(old, new)
-        if change.old != new and (new is None or not is_unknown):
-            files[path] = change
-    return Difference(commit, files, unknown)
+        # Git may store only a pointer, or other line endings than it checks out.
+        if old is not None and new is not None:
+            if path in unknown or old.startswith(b"version https://git-lfs."):
+                continue
+            if b"\r" not in old and 0 < new.count(b"\r\n") == new.count(b"\n"):
+                old = old.replace(b"\n", b"\r\n")
+        files[path] = FileChange(old, new)
+    return Difference(commit, files, sorted(unknown))
 
 
 def _resolve(git: Git, revision: str) -> str:
@@ -56,17 +53,8 @@ def _resolve(git: Git, revision: str) -> str:
         return git.head or ""
     # On standard input, nothing can be read as an option.
     question = f"{revision}^{{commit}}\n".encode("utf-8", "surrogateescape")
-    answer = git.run("cat-file", "--batch-check", stdin=question, ok=(0, 128)).split() if "\n" not in revision else []
+    answer = git.run("cat-file", "--batch-check", stdin=question, ok=(0, 128)).split()
     if len(answer) != 3 or answer[1] != b"commit":
         hint = "; this clone is shallow, so try `git fetch --unshallow`" if git.shallow else ""
         raise DocCheckError(f"`{revision}` does not name one commit{hint}")
     return answer[0].decode()
-
-
-def _as_checked_out(old: bytes | None, new: bytes | None) -> FileChange:
-    """Git may store other line endings than it checks out, or only a pointer."""
-    if old and new and old.startswith(_LARGE_FILE_POINTER):
-        return FileChange(new, new)
-    if old and new and b"\r" not in old and 0 < new.count(b"\r\n") == new.count(b"\n"):
-        return FileChange(old.replace(b"\n", b"\r\n"), new)
-    return FileChange(old, new)

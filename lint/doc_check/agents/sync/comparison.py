@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from doc_check.core.findings import Finding
+from doc_check.core.findings import Finding, by_place
 from doc_check.engine.baseline import keys_of
 from doc_check.engine.checker import Checker
 from doc_check.engine.selection import Selection
@@ -19,20 +19,12 @@ def false_claims(project: Project, files: Sequence[str]) -> list[Finding]:
 
 def added_findings(now: list[Finding], before: list[Finding]) -> list[Finding]:
     """Of several alike, the new one is taken to be the one on a line that is new."""
-    old_keys = keys_of(before)
-    left = Counter(old_keys)
-    old_lines = Counter(zip(old_keys, (finding.source_line for finding in before), strict=True))
-    on_other_lines = []
-    for key, finding in zip(keys_of(now), now, strict=True):
-        if old_lines[key, finding.source_line]:
-            old_lines[key, finding.source_line] -= 1
-            left[key] -= 1
-        else:
-            on_other_lines.append((key, finding))
+    left = Counter(keys_of(before))
+    old_lines = {(finding.path, finding.source_line) for finding in before}
+    keyed = zip(now, keys_of(now), strict=True)
     added = []
-    for key, finding in on_other_lines:
-        if left[key]:
-            left[key] -= 1
-        else:
+    for finding, key in sorted(keyed, key=lambda each: (each[0].path, each[0].source_line) not in old_lines):
+        left[key] -= 1
+        if left[key] < 0:
             added.append(finding)
-    return added
+    return sorted(added, key=by_place)

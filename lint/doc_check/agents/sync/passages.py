@@ -1,11 +1,9 @@
 """The parts of documents that a change touches."""
 
-from bisect import bisect_right
 from typing import NamedTuple
 
 from doc_check.agents.sync.change import Excerpt
 from doc_check.core.findings import Span
-from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 
 LONGEST_PASSAGE = 10  # lines; of a longer block, only the lines at the claim are taken
@@ -42,31 +40,13 @@ class Passage(NamedTuple):
         return any(touch.cause.false for touch in self.touches)
 
 
-def _passage_lines(document: Document, block: Block | None, span: Span) -> range:
-    """A paragraph, a heading, a table's row or a short listing; or one command of a long listing."""
-    if block and block.end_line - block.line < LONGEST_PASSAGE:
-        return range(block.line, block.end_line + 1)
-    first, last = span.line, span.end_line
-    if block and block.kind != "code":
-        return range(max(block.line, first - _CONTEXT), min(block.end_line, last + _CONTEXT) + 1)
-    while document.line_text(first - 1).endswith("\\") or document.line_text(first - 1).lstrip().startswith("# "):
-        first -= 1
-    while document.line_text(last).endswith("\\") and last < len(document.lines):
-        last += 1
-    return range(first, last + 1)
-
-
 def lines_around(document: Document, span: Span) -> range:
-    """The passages that a span starts and ends in, and all between."""
-    ends = [_passage_lines(document, block_on(document, line), span) for line in (span.line, span.end_line)]
-    return range(min(ends[0].start, span.line), max(ends[1].stop, span.end_line + 1))
-
-
-def block_on(document: Document, line: int) -> Block | None:
-    """The innermost one."""
-    index = bisect_right(document.blocks, line, key=lambda block: block.line)
-    block = document.blocks[index - 1] if index else None
-    return block if block and line <= block.end_line else None
+    """The paragraph, heading, table row or listing that a span starts in, and the rest of the span."""
+    first, last = span.line, span.end_line
+    if block := document.block_at(document.offset(span.line, span.column)):
+        reach = LONGEST_PASSAGE if block.end_line - block.line < LONGEST_PASSAGE else _CONTEXT
+        first, last = max(block.line, first - reach), max(last, min(block.end_line, last + reach))
+    return range(first, last + 1)
 
 
 def gathered(document: Document, touches: list[tuple[range, Touch]]) -> list[Passage]:

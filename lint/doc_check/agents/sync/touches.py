@@ -1,218 +1,112 @@
 """The claims whose subject a change touched, true or not."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import product
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 
-from doc_check.agents.sync.change import Change, Excerpt, Hunk
-from doc_check.agents.sync.passages import Cause, Touch, block_on
-from doc_check.claims.code.files import CodeFile, is_own, is_remark
-from doc_check.claims.code.kind import CodeKind
-from doc_check.claims.flags import FLAGS
-from doc_check.claims.glob import GLOBS
-from doc_check.claims.judge import judge_of
-from doc_check.claims.line import LINES
-from doc_check.claims.link import LINK_TARGETS
+from doc_check.agents.sync.change import Change, Hunk
+from doc_check.agents.sync.passages import Cause, lines_around
+from doc_check.api.kinds import GLOBS, LINES, LINK_TARGETS, PATHS, TREE_ROWS
+from doc_check.api.names import FLAGS, NAMES, PLACED_NAMES, SUBCOMMANDS, TASKS
+from doc_check.claims.code.files import CodeFile, Place, is_own, is_remark
 from doc_check.claims.model import Claim, Kind
-from doc_check.claims.names import NAMES
-from doc_check.claims.path import PATHS
-from doc_check.claims.snapshot import MissingHistoryError
-from doc_check.claims.tasks import TASKS
-from doc_check.claims.tree import TREE_ROWS
+from doc_check.claims.snapshot import Snapshot
 from doc_check.core import paths
 from doc_check.core.text import decode
-from doc_check.markdown.blocks import row_or_block
-from doc_check.markdown.document import Document
-from doc_check.project.project import Project
 
-FILE_KINDS = LINK_TARGETS, PATHS, TREE_ROWS, GLOBS
+# What the JSON calls each kind of claim. Any other is "other".
+SORTS = {FLAGS: "flag", NAMES: "symbol", PLACED_NAMES: "symbol", TASKS: "command", SUBCOMMANDS: "command"}
+SORTS |= {LINES: "lines", LINK_TARGETS: "file", PATHS: "file", TREE_ROWS: "file", GLOBS: "file"}
 MOST_MENTIONS = 8  # a file that more passages name is named in passing, as `package.json` is
 LONGEST_BODY = 400  # lines between a definition and a hunk inside it; a passage is not about all of a longer one
-_NAME = r"(?a)(?:--|@)?\w(?:[\w/-]*\w)?"
-_TELLING_WORD = r"(?a)\w{4,}|\d+"  # shorter ones, such as `and` or `for`, are in every passage
+
+_Claims = dict[Kind, list[Claim]]
+_LinesByWord = dict[str, dict[CodeFile, dict[int, tuple[Hunk, int]]]]  # each with its hunk, and its number in that
+_Touched = Iterator[tuple[Kind, Claim, Cause]]
 
 
-class Touches:
-    def __init__(self, project: Project, documents: Sequence[Document], change: Change) -> None:
-        self._project = project
-        self._documents = documents
-        self._change = change
-        self._judge = judge_of(project)
-        self._now = self._judge.now
-        self._specific: set[tuple[str, int]] = set()  # the blocks that name a flag or a symbol
-        self._lost_words: dict[str, dict[str, Excerpt]] = {}
-
-    def __iter__(self) -> Iterator[tuple[str, Touch]]:
-        """Each with the path of its document."""
-        if not self._change.files:
-            return
-        found = [*self._of_names(FLAGS, "flag"), *self._of_names(NAMES, "symbol"), *self._of_tasks()]
-        found += self._of_lines()
-        found += self._of_files({self._block_of(claim) for _, claim, _ in found})
-        for sort, claim, cause in found:
-            document = self._project.library.open(claim.path)
-            written = document.text[claim.start : claim.end]
-            yield claim.path, Touch(sort, written, document.span(claim.start, claim.end), cause)
-
-    def _claims(self, *kinds: Kind) -> Iterator[tuple[Kind, Claim]]:
-        for kind in kinds:
-            for document in self._documents:
-                for claim in self._judge.claims(kind, document):
-                    yield kind, claim
-
-    def _block_of(self, claim: Claim) -> tuple[str, int]:
-        document = self._project.library.open(claim.path)
-        line = document.line_at(claim.start)
-        block = block_on(document, line)
-        return claim.path, block.line if block else line
-
-    def _of_names(self, kind: CodeKind, sort: str) -> Iterator[tuple[str, Claim, Cause]]:
-        claims = [claim for _, claim in self._claims(kind)]
-        causes = self._redefined(kind, {claim.subject for claim in claims})
-        kind.prepare([claim for claim in claims if claim.subject in causes], self._now)
-        for claim in claims:
-            self._specific.add(self._block_of(claim))
+def touched(claims: _Claims, change: Change, now: Snapshot) -> _Touched:
+    by_word = _changed_lines(change)
+    for kind in FLAGS, NAMES, TASKS:
+        causes: dict[str, Cause | None] = {}
+        for claim in claims[kind]:
             if claim.subject not in causes:
-                continue
-            # A name that many files define counts only beside the path of the one that changed.
-            document, cause = self._project.library.open(claim.path), causes[claim.subject]
-            is_beside = paths.name(cause.hunk.path) in document.line_text(document.line_at(claim.start))
-            if is_beside or not kind.holds(claim, self._now) or kind.cites(claim, self._now):
-                yield sort, claim, cause
-
-    def _redefined(self, kind: CodeKind, names: set[str]) -> dict[str, Cause]:
-        """The names whose definition changed, and else those whose body did."""
-        definitions: dict[str, Cause] = {}
-        bodies: dict[str, Cause] = {}
-        for path in filter(is_own, self._change.hunks):
-            for hunk in self._change.hunks[path]:
-                for file, lines in (hunk.old, hunk.removed), (hunk.new, hunk.added):
-                    changed = [line for line in lines if self._is_changed(file.lines[line])]
-                    if not changed:
-                        continue
-                    for line in changed:
-                        for name in _defined_on(file, line, kind, names) - definitions.keys():
-                            reason = f"a definition of `{name}` in `{file.path}` changed"
-                            definitions[name] = Cause(reason, hunk.excerpt(line - lines.start))
-                    for line in _enclosing(file, changed[0]):
-                        for name in _defined_on(file, line, kind, names):
-                            bodies[name] = Cause(f"the code of `{name}` in `{file.path}` changed", hunk.excerpt())
-        return bodies | definitions
-
-    def _is_changed(self, line: str) -> bool:
-        return _is_live(line) and not self._change.is_moved(line)
-
-    def _of_tasks(self) -> Iterator[tuple[str, Claim, Cause]]:
-        for _, claim in self._claims(TASKS):
-            head = re.compile(rf"(?:^|[\s\"@]){re.escape(claim.subject)}(?:\"\s*:|(?: [^:=]*)?:(?![=\w]))")
-            for path in self._cited(TASKS, claim, before=True) or self._cited(TASKS, claim):
-                for hunk in self._change.hunks.get(path, []):
-                    if any(map(head.search, _with_heads(hunk))):
-                        yield "command", claim, Cause(f"`{claim.subject}` changed in `{path}`", hunk.excerpt())
-                        break
-
-    def _of_lines(self) -> Iterator[tuple[str, Claim, Cause]]:
-        for kind, claim in self._claims(LINES):
-            written = self._project.library.open(claim.path).text[claim.start : claim.end]
-            edit = self._change.files.get(claim.path)
-            if edit and written not in decode(edit.old or b""):
-                continue  # it was written for the new code
-            numbers = [int(number) for number in re.findall(r"(?<![C\d])\d+", claim.subject)]
-            lines = slice(max(0, numbers[0] - 1), numbers[-1])
-            for path in self._cited(kind, claim):
-                hunks = [hunk for hunk in self._change.hunks.get(path, []) if hunk.removed.start < lines.stop]
-                if hunks and hunks[0].old.lines[lines] != hunks[0].new.lines[lines]:
-                    reason = f"line {claim.subject} of `{path}` holds other code now"
-                    yield "lines", claim, Cause(reason, hunks[-1].excerpt())
-
-    def _of_files(self, explained: set[tuple[str, int]]) -> Iterator[tuple[str, Claim, Cause]]:
-        edited = []
-        for kind, claim in self._claims(*FILE_KINDS):
-            cited = self._cited(kind, claim)
-            if len(cited) == 1 and self._change.hunks.get(cited[0]):
-                edited.append((claim, cited[0]))
-            elif self._change.deleted and not kind.holds(claim, self._now):
-                cause = self._removal(self._cited(kind, claim, before=True))
-                if cause:
-                    yield "file", claim, cause
-        mentions = Counter(path for _, path in edited)
-        for claim, path in edited:
-            document = self._project.library.open(claim.path)
-            block = block_on(document, document.line_at(claim.start))
-            # A listing says only that a file exists, and a citation of lines is about those alone.
-            cites_lines = re.match(r"[:#]L?\d", document.text[claim.end : claim.end + 3])
-            if not block or block.kind == "code" or cites_lines or self._block_of(claim) in explained:
-                continue
-            lost = self._words_lost_by(path)
-            words = [word for word in re.findall(_TELLING_WORD, row_or_block(block).text) if word in lost]
-            if words:
-                yield "file", claim, Cause(f"`{path}` no longer has `{words[0]}`", lost[words[0]])
-            elif self._block_of(claim) not in self._specific and mentions[path] <= MOST_MENTIONS:
-                largest = max(self._change.hunks[path], key=lambda hunk: len(hunk.removed) + len(hunk.added))
-                verb = "is new" if path in self._change.added else "changed"
-                yield "file", claim, Cause(f"`{path}` {verb}", largest.excerpt())
-
-    def _cited(self, kind: Kind, claim: Claim, before: bool = False) -> list[str]:
-        with suppress(MissingHistoryError):
-            return kind.cites(claim, self._now.at(self._change.commit) if before else self._now)
-        return []
-
-    def _removal(self, targets: list[str]) -> Cause | None:
-        for target, file in product(targets, self._change.deleted):
-            if not paths.is_within(file, target):
-                continue
-            new = self._change.renamed.get(file)
-            if new:
-                return Cause(f"`{file}` was renamed to `{new}`", Excerpt(new, f"rename from {file}\nrename to {new}"))
-            return Cause(f"`{target}` was deleted", Excerpt(file, f"deleted file {file}"))
-        return None
-
-    def _words_lost_by(self, path: str) -> dict[str, Excerpt]:
-        if path not in self._lost_words:
-            hunks, lost = self._change.hunks[path], {}
-            kept = set(re.findall(_TELLING_WORD, hunks[0].new.text))
-            for hunk in hunks:
-                for focus, line in enumerate(hunk.removed):
-                    for word in set(re.findall(_TELLING_WORD, hunk.old.lines[line])) - kept:
-                        lost[word] = hunk.excerpt(focus)
-            self._lost_words[path] = lost
-        return self._lost_words[path]
+                causes[claim.subject] = _redefinition(claim.subject, kind.is_definition, by_word)
+            if cause := causes[claim.subject]:
+                # A name that many files define cites none, and counts only beside the path of the one that changed.
+                is_beside = paths.name(cause.hunk.path) in _passage(claim, now)
+                if kind is not NAMES or is_beside or kind.cites(claim, now) or not kind.holds(claim, now):
+                    yield kind, claim, cause
+    yield from _lines(claims, change, now)
+    yield from _files(claims, change, now)
 
 
-def _is_live(line: str) -> bool:
-    return bool(line.strip()) and not is_remark(line)
+def _changed_lines(change: Change) -> _LinesByWord:
+    by_word: _LinesByWord = defaultdict(lambda: defaultdict(dict))
+    for path in filter(is_own, change.hunks):
+        for hunk in change.hunks[path]:
+            for file, lines in (hunk.old, hunk.removed), (hunk.new, hunk.added):
+                for line in _with_heads(file, lines):
+                    for word in re.findall(r"\w+", file.lines[line]):
+                        by_word[word][file][line] = hunk, line - lines.start
+    return by_word
 
 
-def _defined_on(file: CodeFile, line: int, kind: CodeKind, names: set[str]) -> set[str]:
-    found = set()
-    for name in names.intersection(re.findall(_NAME, file.lines[line])):
-        if any(kind.is_definition(name, place) for place in file.places_on(line, name)):
-            found.add(name)
+def _redefinition(name: str, is_definition: Callable[[str, Place], bool], by_word: _LinesByWord) -> Cause | None:
+    for file, lines in by_word[max(re.findall(r"\w+", name), key=len)].items():
+        for place in file.places(name):
+            if place.line in lines and is_definition(name, place):
+                hunk, focus = lines[place.line]
+                return Cause(f"the code of `{name}` in `{file.path}` changed", hunk.excerpt(focus))
+    return None
+
+
+def _with_heads(file: CodeFile, lines: range) -> list[int]:
+    """The lines of code, and the less indented ones above them, as indentation shows nesting in any language."""
+    found = [line for line in lines if file.lines[line].strip() and not is_remark(file.lines[line])]
+    for first in found[:1]:
+        for above in range(first - 1, max(-1, first - LONGEST_BODY), -1):
+            text = file.lines[above]
+            # A line that starts by closing a bracket ends a long signature, whose name is further up.
+            if re.match(r"\s*[^\s)\]{]", text) and not is_remark(text) and _indent(text) < _indent(file.lines[first]):
+                first = above
+                found.append(above)
     return found
-
-
-def _enclosing(file: CodeFile, line: int) -> Iterator[int]:
-    """The less indented lines above, as indentation shows nesting in any language."""
-    depth = _indent(file.lines[line])
-    for above in range(line - 1, max(-1, line - LONGEST_BODY), -1):
-        text = file.lines[above]
-        if not depth:
-            return
-        # A line that starts by closing a bracket ends a long signature, whose name is further up.
-        if _is_live(text) and _indent(text) < depth and not text.lstrip().startswith((")", "]", "{")):
-            depth = _indent(text)
-            yield above
-
-
-def _with_heads(hunk: Hunk) -> Iterator[str]:
-    """The changed lines, and those of the tasks in whose recipes they are."""
-    for file, lines in (hunk.old, hunk.removed), (hunk.new, hunk.added):
-        if lines:
-            for line in *lines, *_enclosing(file, lines[0]):
-                yield file.lines[line]
 
 
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
+
+
+def _lines(claims: _Claims, change: Change, now: Snapshot) -> _Touched:
+    """Those that hold other text now, unless the citation was written for the new code."""
+    for claim in claims[LINES]:
+        edit = change.files.get(claim.path)
+        if edit and now.claimants[claim.path].text[claim.start : claim.end] not in decode(edit.old or b""):
+            continue
+        numbers = re.findall(r"(?<![C\d])\d+", claim.subject)
+        lines = slice(max(0, int(numbers[0]) - 1), int(numbers[-1]))
+        for path in LINES.cites(claim, now):
+            hunks = [hunk for hunk in change.hunks.get(path, []) if hunk.removed.start < lines.stop]
+            if hunks and hunks[0].old.lines[lines] != hunks[0].new.lines[lines]:
+                yield LINES, claim, Cause(f"line {claim.subject} of `{path}` holds other code now", hunks[-1].excerpt())
+
+
+def _files(claims: _Claims, change: Change, now: Snapshot) -> _Touched:
+    """Those that were edited, if the passage is about the file as a whole. A listing says only that it exists."""
+    specific = {_passage(claim, now) for claim in claims[FLAGS] + claims[NAMES] + claims[LINES]}
+    mentions = defaultdict(list)
+    for kind in LINK_TARGETS, PATHS:
+        for claim in claims[kind]:
+            cited, block = kind.cites(claim, now), now.claimants[claim.path].block_at(claim.start)
+            if len(cited) == 1 and change.hunks.get(cited[0]) and block and block.kind != "code":
+                mentions[cited[0]].append((kind, claim))
+    for path, found in mentions.items():
+        for kind, claim in found:
+            if len(found) <= MOST_MENTIONS and _passage(claim, now) not in specific:
+                yield kind, claim, Cause(f"`{path}` changed", change.hunks[path][0].excerpt())
+
+
+def _passage(claim: Claim, now: Snapshot) -> str:
+    document = now.claimants[claim.path]
+    return document.text_of(lines_around(document, document.span(claim.start, claim.end)))

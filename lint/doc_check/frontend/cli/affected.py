@@ -1,22 +1,21 @@
 """`doc-check affected [REV]`."""
 
 import argparse
+import json
 import os
 
 from doc_check.agents.sync.survey import Survey
+from doc_check.core import paths
 from doc_check.core.findings import Report
-from doc_check.core.terminal import show
-from doc_check.core.text import plural
+from doc_check.core.terminal import DIFF_COLOURS, Styled, show
+from doc_check.core.text import plural, printable
 from doc_check.edit.writer.recovery import interrupted
 from doc_check.engine.checker import Checker, CheckOptions
 from doc_check.files.location import locate
 from doc_check.frontend.cli.main import COMMANDS
 from doc_check.frontend.cli.printing import print_messages, print_report
-from doc_check.frontend.hook.git_hook import as_committed
+from doc_check.frontend.hook.staging import as_committed
 from doc_check.frontend.report import FORMATS
-from doc_check.frontend.report.affected import as_json, as_text
-
-_PASSAGE_FORMATS = ("text", "json")
 
 
 def main(arguments: list[str]) -> int:
@@ -24,19 +23,19 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--check", action="store_true", help="exit 1 when the change made a claim false")
     parser.add_argument("--format", choices=FORMATS, default="text", help="all but text and json need --check")
     options = parser.parse_args(arguments)
-    if options.format not in _PASSAGE_FORMATS and not options.check:
+    if options.format not in ("text", "json") and not options.check:
         parser.error(f"--format {options.format} goes with --check")
     survey = open_survey(options, is_gate=options.check)
     folder = survey.project.repo.location.relative(".")
     if options.format == "json":
-        show(as_json(survey.passages, survey.documents, survey.change.commit, survey.failures))
+        print(json.dumps(_as_json(survey), indent=2))
     elif options.check:
         _print_verdict(survey, folder, options.format)
     else:
-        show(as_text(survey.passages, survey.documents, folder))
+        show(_as_text(survey, folder))
     if survey.failures:
         return 2
-    return 1 if options.check and survey.made_false else 0
+    return int(options.check and bool(survey.made_false))
 
 
 def change_parser(command: str) -> argparse.ArgumentParser:
@@ -63,10 +62,48 @@ def _print_verdict(survey: Survey, folder: str, form: str) -> None:
     # Each of them fails the run, whatever its rule's severity.
     findings = [finding._replace(severity="error") for finding in survey.made_false]
     files = [document.path for document in survey.documents]
-    # The failures are on standard error already, but SARIF must hold them too.
-    print_report(Report(files, findings, [], [], survey.failures if form == "sarif" else []), folder, form, quiet=True)
-    if survey.failures and not findings and form != "sarif":
+    if form == "sarif":  # the failures are on standard error already, but SARIF must hold them too
+        print_report(Report(files, findings, [], [], survey.failures), folder, form, quiet=True)
+        return
+    print_report(Report(files, findings, [], [], []), folder, form, quiet=True)
+    if survey.failures and not findings:
         print("The change could not be checked in full.")
-    elif form != "sarif":
+    else:
         count = plural(len(findings), "claim") if findings else "no claim"
         print(f"Checked {plural(len(files), 'document')}: the change made {count} false.")
+
+
+def _as_json(survey: Survey) -> dict[str, object]:
+    passages = []
+    for passage in survey.passages:
+        claims = []
+        for kind, claim, span, cause in passage.touches:
+            claims.append(
+                {"kind": kind, "claim": claim, **span._asdict(), **cause._asdict(), "hunk": cause.hunk._asdict()}
+            )
+        place = {"path": passage.document.path, "line": passage.lines[0], "end_line": passage.lines[-1]}
+        passages.append({**place, "text": passage.text, "false": passage.is_false, "claims": claims})
+    counts = {"files": len(survey.documents), "lines": sum(len(document.lines) for document in survey.documents)}
+    record = {"version": 1, "since": survey.change.commit or None, **counts, "passages": passages}
+    if survey.failures:
+        record["failures"] = survey.failures
+    return record
+
+
+def _as_text(survey: Survey, folder: str) -> Styled:
+    shown = set()
+    for passage in survey.passages:
+        yield printable(f"{paths.relative(passage.document.path, folder)}:{passage.lines[0]}: "), "bold"
+        yield ("false\n", "red") if passage.is_false else ("touched\n", "yellow")
+        for line in passage.lines:
+            yield f"  {line} | {printable(passage.document.line_text(line))}\n"
+        for cause in dict.fromkeys(touch.cause for touch in passage.touches):
+            yield f"  = {printable(cause.reason)}\n"
+            if cause.hunk.diff and cause.hunk not in shown:
+                shown.add(cause.hunk)
+                for text in cause.hunk.diff.split("\n"):
+                    yield f"    {printable(text)}\n", DIFF_COLOURS.get(text[:1], "")
+        yield "\n"
+    count, false = len(survey.passages), sum(passage.is_false for passage in survey.passages)
+    yield f"The change affects {plural(count, 'passage')} of {plural(len(survey.documents), 'document')}; "
+    yield f"{false:,} known to be false.\n"

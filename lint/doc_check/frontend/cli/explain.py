@@ -1,16 +1,17 @@
 """`doc-check --explain FILE:LINE`: each claim on a line, and the verdict on it."""
 
 import os
+from collections.abc import Iterator
+from itertools import chain
 
 from doc_check.claims.judge import judge_of
-from doc_check.claims.model import Kind, Verdict, when
+from doc_check.claims.model import Verdict, when
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Finding
 from doc_check.core.text import plural, printable
 from doc_check.engine.checker import Checker
 from doc_check.engine.registry import enabled_rules
 from doc_check.engine.selection import Selection
-from doc_check.markdown.document import Document
 
 _MOST_SHOWN = 5  # a name such as `index.ts` can mean hundreds of files
 _MEANINGS = {
@@ -23,68 +24,49 @@ _MEANINGS = {
 
 
 def explain(checker: Checker, place: str) -> int:
-    """Print the explanation for `place`, which is `FILE:LINE`, and give the exit status."""
-    document, line = _open(checker, place)
-    judge = judge_of(checker.project)
-    report = checker.report(Selection([document.path], is_by_user=False))
-    findings = [finding for finding in report.findings if finding.path == document.path]
-    entries = {}
-    kinds: dict[Kind, None] = {}
-    for rule in enabled_rules(checker.project.config).values():
-        kinds |= dict.fromkeys(rule.kinds)
-    for kind in kinds:
-        for verdict in judge.verdicts(kind, [document]):
-            span = document.span(verdict.claim.start, verdict.claim.end)
-            if not span.line <= line <= span.end_line:
-                continue
-            cited = kind.cites(verdict.claim, judge.now)
-            # Some kinds try every word, and a plain one that leads nowhere is no news.
-            if cited or verdict.fault or not document.text[verdict.claim.start : verdict.claim.end].isalpha():
-                reported = [each for each in findings if each.span == span and verdict.fault]
-                entries[span, kind.name, verdict.claim] = _details(verdict, cited) + _outcome(verdict, reported)
-    for (span, name, claim), details in sorted(entries.items()):
-        print(
-            printable(f"{document.path}:{span.line}:{span.column}: {name} `{document.text[claim.start : claim.end]}`")
-        )
-        for detail in details:
-            print(f"  {printable(detail)}")
-    if not entries:
-        print(printable(f"{document.path}:{line}: nothing on this line is read as a claim"))
-    if report.failures:
-        raise DocCheckError("; ".join(report.failures))
-    return 0
-
-
-def _open(checker: Checker, place: str) -> tuple[Document, int]:
     file, _, number = place.rpartition(":")
     if not file or not number.isdecimal():
         raise DocCheckError(f"--explain takes FILE:LINE, such as CLAUDE.md:12, and got {place!r}")
     if not os.path.lexists(file):
         raise DocCheckError(f"{file}: no such file")
-    document = checker.project.library.open(checker.location.relative(file))
+    document, judge = checker.project.library.open(checker.location.relative(file)), judge_of(checker.project)
     if not 0 < float(number) <= len(document.lines):  # `int` refuses very long numbers
         raise DocCheckError(f"{file} has {plural(len(document.lines), 'line')}, so there is no line {number}")
-    return document, int(number)
+    report = checker.report(Selection([document.path], is_by_user=False))
+    entries = {}
+    for kind in chain.from_iterable(rule.kinds for rule in enabled_rules(checker.project.config).values()):
+        for verdict in judge.verdicts(kind, [document]):
+            claim = verdict.claim
+            span, written = document.span(claim.start, claim.end), document.text[claim.start : claim.end]
+            if not span.line <= int(number) <= span.end_line:
+                continue
+            # Some kinds try every word, and a plain one that leads nowhere is no news.
+            if (cited := kind.cites(claim, judge.now)) or verdict.fault or not written.isalpha():
+                reported = [each for each in report.findings if (each.path, each.span) == (document.path, span)]
+                entries[span, f"{kind.name} `{written}`"] = _details(verdict, cited, reported)
+    for span, title in sorted(entries):
+        print(printable(f"{document.path}:{span.line}:{span.column}: {title}"))
+        for detail in entries[span, title]:
+            print(f"  {printable(detail)}")
+    if not entries:
+        print(printable(f"{document.path}:{number}: nothing on this line is read as a claim"))
+    if report.failures:
+        raise DocCheckError("; ".join(report.failures))
+    return 0
 
 
-def _details(verdict: Verdict, cited: list[str]) -> list[str]:
-    details = [f"{verdict.status}: {_MEANINGS[verdict.status]}"]
+def _details(verdict: Verdict, cited: list[str], reported: list[Finding]) -> Iterator[str]:
+    yield f"{verdict.status}: {_MEANINGS[verdict.status]}"
     if cited:
-        details.append("leads to " + ", ".join(f"`{path or '.'}`" for path in cited[:_MOST_SHOWN]))
-    if len(cited) > _MOST_SHOWN:
-        details[-1] += f" and {len(cited) - _MOST_SHOWN} more"
+        more = f" and {len(cited) - _MOST_SHOWN} more" if cited[_MOST_SHOWN:] else ""
+        yield "leads to " + ", ".join(f"`{path or '.'}`" for path in cited[:_MOST_SHOWN]) + more
     if verdict.first_written is not None:
-        details.append(f"first written {when(verdict.first_written)}")
+        yield f"first written {when(verdict.first_written)}"
     if verdict.last_worded is not None and verdict.last_worded != verdict.first_written:
-        details.append(f"last reworded {when(verdict.last_worded)}")
+        yield f"last reworded {when(verdict.last_worded)}"
     if verdict.held_at:
-        details.append(f"held at {verdict.held_at[:7]}")
-    return details
-
-
-def _outcome(verdict: Verdict, reported: list[Finding]) -> list[str]:
-    if verdict.fault and not reported:
-        return [
-            f"not reported, since it is suppressed, in the baseline or part of another finding: {verdict.fault.message}"
-        ]
-    return [f"reported as {finding.severity}[{finding.rule}]: {finding.message}" for finding in reported]
+        yield f"held at {verdict.held_at[:7]}"
+    if verdict.fault and reported:
+        yield f"reported as {reported[0].severity}[{reported[0].rule}]: {verdict.fault.message}"
+    elif verdict.fault:
+        yield f"not reported, as it is suppressed, in the baseline or part of another finding: {verdict.fault.message}"
