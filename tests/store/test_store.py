@@ -122,36 +122,17 @@ def test_a_locked_file_costs_only_time(folder, monkeypatch):
     assert stored(folder, "a") == 1
 
 
-def test_a_large_write_goes_in_batches(folder, monkeypatch):
-    monkeypatch.setattr(database, "_BATCH_BYTES", 30)
-    saved(folder, {n: n for n in range(5)})
-    assert [stored(folder, n) for n in range(5)] == list(range(5))
-
-
 def test_runs_at_once_lose_nothing(folder):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda n: saved(folder, {n: str(n) * 1000}), range(8)))
     assert [stored(folder, n) for n in range(8)] == [str(n) * 1000 for n in range(8)]
 
 
-def test_past_the_bound_the_oldest_entries_go(folder, monkeypatch):
-    monkeypatch.setattr(database, "MOST_BYTES", 200_000)
-    for n in range(30):
+def test_past_the_bound_the_store_starts_anew(folder, monkeypatch):
+    monkeypatch.setattr(database, "MOST_BYTES", 100_000)
+    for n in range(4):
         saved(folder, {n: "x" * 30_000})
-        assert stored(folder, n)
-        assert bool(stored(folder, 0)) == (n < 5)
-    assert next(folder.glob("*.sqlite")).stat().st_size < 250_000
-
-
-@pytest.mark.parametrize(("hours", "left"), [(database.MOST_IDLE_HOURS, 2), (database.MOST_IDLE_HOURS + 1, None)])
-def test_entries_that_nothing_asks_for_go(folder, monkeypatch, hours, left):
-    monkeypatch.setattr(database, "_hour", lambda: 0)
-    saved(folder, {"used": 1, "idle": 2})
-    monkeypatch.setattr(database, "_hour", lambda: hours)
-    store = Store(str(folder))
-    store.get(TABLE, "used")
-    store.save()
-    assert [stored(folder, "used"), stored(folder, "idle")] == [1, left]
+    assert [bool(stored(folder, n)) for n in range(4)] == [False, False, False, True]
 
 
 def test_each_version_has_its_own_file_and_few_are_kept(folder, monkeypatch):

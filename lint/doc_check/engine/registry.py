@@ -4,8 +4,9 @@ import re
 import sys
 import time
 from collections.abc import Collection, Mapping
-from pkgutil import resolve_name
-from typing import get_args
+from functools import reduce
+from importlib import import_module
+from typing import Any, get_args
 
 from doc_check.api.rule import Rule, Trait
 from doc_check.core.config.model import Config
@@ -18,7 +19,7 @@ from doc_check.files.stamps import stamp
 GROUP = "doc_check.rules"
 
 # A suppression comment could not name any other rule.
-_NAME = re.compile(r"[^\s,\[\]](?:[^\n,\[\]]*[^\s,\[\]])?")
+_NAME = r"[^\s,\[\]](?:[^\n,\[\]]*[^\s,\[\]])?"
 _ENTRY_POINTS = StoreTable[Key, list[str]]("entry points")
 _installed: dict[str, Rule] = {}
 
@@ -43,7 +44,8 @@ def _load(entry_points: list[str]) -> dict[str, Rule]:
     rules: dict[str, Rule] = {}
     for entry_point in entry_points:
         try:
-            loaded = resolve_name(entry_point)
+            module, _, names = entry_point.partition(":")
+            loaded: Any = reduce(getattr, filter(None, names.split(".")), import_module(module))
             for rule in [loaded] if isinstance(loaded, Rule) or callable(loaded) else loaded:
                 if fault := registration_fault(rule):
                     raise ValueError(fault)
@@ -60,7 +62,7 @@ def registration_fault(rule: object) -> str | None:
     """What is wrong with something that is registered as a rule, if anything."""
     if not isinstance(rule, Rule):
         return f"it gives a {type(rule).__name__}, not a Rule or a list of them"
-    if not isinstance(rule.name, str) or not _NAME.fullmatch(rule.name):
+    if not isinstance(rule.name, str) or not re.fullmatch(_NAME, rule.name):
         return f"{rule.name!r} cannot be a rule's name; use words and dashes"
     if rule.severity not in get_args(Severity):
         return f'the severity of `{rule.name}` is {rule.severity!r}, and must be "error" or "warning"'

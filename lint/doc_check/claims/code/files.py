@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from string import ascii_letters, digits
 from typing import NamedTuple
 
 from doc_check.core import paths
@@ -12,7 +11,7 @@ from doc_check.core.text import Source, decode
 
 LARGEST_HANDWRITTEN = 512 * 1024  # bytes; a larger source file is generated or bundled
 _LONGEST_LINE = 400  # characters kept on each side of a name
-_IN_NAMES = {*ascii_letters, *digits, "_"}
+_IN_NAMES = set("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
 _IN_DASHED_NAMES = {*_IN_NAMES, "-"}
 _REMARK = ("# ", "##", "//", "/*", "* ", "-- ")
 

@@ -4,7 +4,6 @@ import os
 import re
 import sqlite3
 import sys
-import time
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -12,20 +11,10 @@ from hashlib import blake2b
 
 import doc_check
 
-MOST_BYTES = 512 << 20
+MOST_BYTES = 512 << 20  # then the store starts anew, since most of it is about text that has been edited since
 MOST_FILES = 3  # one for each installation, such as the editor's, the commit hook's and the shell's
-MOST_IDLE_HOURS = 14 * 24  # most entries are of text that has been edited since, and are never asked for again
-_BATCH_BYTES = 8 << 20  # in one transaction, so that a large first run needs little memory and keeps no run waiting
 _WAIT_SECONDS = 2  # for another run's write; after that it is quicker to do the work
-_HOUR = 3600  # the age of an entry is kept this roughly, so that reading seldom means writing
-_SCHEMA = """
-    PRAGMA synchronous = OFF;
-    CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, hour INTEGER, size INTEGER);
-    CREATE TABLE IF NOT EXISTS contents (entry INTEGER PRIMARY KEY, data BLOB);
-"""
-_READ = "SELECT hour, data FROM entries JOIN contents ON entry = entries.rowid WHERE key = ?"
-_DELETE_CONTENT = "DELETE FROM contents WHERE entry = (SELECT rowid FROM entries WHERE key = ?)"
-_IDLE = "SELECT rowid FROM entries WHERE hour < ?"
+_SCHEMA = "PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, data BLOB, sum INTEGER)"
 
 
 class Database:
@@ -36,46 +25,32 @@ class Database:
         self._file = ""
         self._connection: sqlite3.Connection | None = None
         self._is_usable = True
-        self._aged: list[bytes] = []  # keys that were read, and last used in an earlier hour
 
     def read(self, key: object) -> bytes | None:
-        digest = _digest(key)
+        if not self._is_usable:
+            return None
         try:
-            row = self._is_usable and self._open().execute(_READ, [digest]).fetchone()
+            row = self._open().execute("SELECT data, sum FROM entries WHERE key = ?", [_digest(key)]).fetchone()
         except (sqlite3.Error, OSError) as error:
             self._give_up(error)
             return None
-        if not row or not isinstance(row[1], bytes):
-            return None
-        if row[0] != _hour():
-            self._aged.append(digest)
-        checksum, content = row[1][:4], row[1][4:]
-        return content if checksum == _checksum(content) else None
+        if row and isinstance(row[0], bytes) and zlib.crc32(row[0]) == row[1]:
+            return row[0]
+        return None
 
     def write(self, contents: Iterable[tuple[object, bytes]]) -> None:
         """Each content, by its key. This ends a run, so it closes the file."""
+        rows = ((_digest(key), data, zlib.crc32(data)) for key, data in contents)
         try:
-            for rows in _in_batches(contents):
-                if self._is_usable and (rows or self._aged):
-                    self._commit(rows)
+            if self._is_usable:
+                with self._open() as connection:
+                    connection.executemany("REPLACE INTO entries VALUES (?, ?, ?)", rows)
+                self._close()
+                if os.path.getsize(self._file) > MOST_BYTES:
+                    os.unlink(self._file)
         except (sqlite3.Error, OSError) as error:
             self._give_up(error)
-        self._close()
-        self._aged, self._is_usable = [], True
-
-    def _commit(self, rows: list[tuple[bytes, bytes]]) -> None:
-        hour = _hour()
-        with self._open() as connection:
-            connection.execute("BEGIN IMMEDIATE")
-            for key, data in rows:
-                connection.execute(_DELETE_CONTENT, [key])
-                entry = connection.execute("REPLACE INTO entries VALUES (?, ?, ?)", [key, hour, len(data)]).lastrowid
-                connection.execute("REPLACE INTO contents VALUES (?, ?)", [entry, data])
-            if self._aged:
-                connection.executemany("UPDATE entries SET hour = ? WHERE key = ?", [(hour, key) for key in self._aged])
-                _drop(connection, connection.execute(_IDLE, [hour - MOST_IDLE_HOURS]).fetchall())
-            _drop(connection, _surplus(connection))
-        self._aged = []
+        self._is_usable = True
 
     def _open(self) -> sqlite3.Connection:
         if not self._connection:
@@ -83,7 +58,7 @@ class Database:
             if not os.path.exists(self._file):
                 os.chmod(self._folder, 0o700)  # it quotes documents, which may be for their owner alone
                 _make_room(self._folder)
-            self._connection = sqlite3.connect(self._file, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+            self._connection = sqlite3.connect(self._file, _WAIT_SECONDS, check_same_thread=False)
             self._connection.executescript(_SCHEMA)
         return self._connection
 
@@ -99,41 +74,6 @@ class Database:
         if type(error) is sqlite3.DatabaseError:
             with suppress(OSError):
                 os.unlink(self._file)
-
-
-def _checksum(content: bytes) -> bytes:
-    return zlib.crc32(content).to_bytes(4)
-
-
-def _in_batches(contents: Iterable[tuple[object, bytes]]) -> Iterator[list[tuple[bytes, bytes]]]:
-    rows, size = [], 0
-    for key, content in contents:
-        rows.append((_digest(key), _checksum(content) + content))
-        size += len(content)
-        if size > _BATCH_BYTES:
-            yield rows
-            rows, size = [], 0
-    yield rows
-
-
-def _surplus(connection: sqlite3.Connection) -> list[tuple[int]]:
-    """Past the bound, the least recently used entries, and enough of them that the next runs need not."""
-    (pages,), (free,), (page_size,) = (
-        connection.execute(f"PRAGMA {name}").fetchone() for name in ("page_count", "freelist_count", "page_size")
-    )
-    if (pages - free) * page_size <= MOST_BYTES:
-        return []
-    room, dropped = MOST_BYTES * 3 // 4, []
-    for entry, size in connection.execute("SELECT rowid, size FROM entries ORDER BY hour DESC, rowid DESC").fetchall():
-        room -= size + 100  # a row's key and upkeep
-        if room < 0:
-            dropped.append((entry,))
-    return dropped
-
-
-def _drop(connection: sqlite3.Connection, entries: list[tuple[int]]) -> None:
-    connection.executemany("DELETE FROM entries WHERE rowid = ?", entries)
-    connection.executemany("DELETE FROM contents WHERE entry = ?", entries)
 
 
 def _identity(folder: str) -> object:
@@ -171,7 +111,3 @@ def _make_room(folder: str) -> None:
 
 def _digest(key: object) -> bytes:
     return blake2b(ascii(key).encode(), digest_size=16).digest()
-
-
-def _hour() -> int:
-    return int(time.time()) // _HOUR
