@@ -56,11 +56,11 @@ class GraphView:
     def links(self, document: Document) -> list[Link]:
         """Its imports, references and relations that lead to another document."""
         project, path, found = self._project, document.path, []
-        for word, spelling, written in project.loader.imports(document):
-            target = project.repo.real(written)
+        for each in project.loader.imports(document):
+            target = project.repo.real(each.target)
             # Where the agent does not follow it by itself, `@path` only points the way.
             kind = "import" if {path, target} <= self._loaded else "reference"
-            found.append(Link(path, target or "", kind, "", word.start + 1, word.start + 1 + len(spelling)))
+            found.append(Link(path, target or "", kind, "", each.start + 1, each.start + 1 + len(each.spelling)))
         for reference in project.references.of(document):
             if reference.kind in _IN_TEXT and not reference.is_example and not reference.partial:
                 target = project.resolver.target(reference)

@@ -3,7 +3,6 @@
 from doc_check.core import paths, words
 from doc_check.core.config.model import SummarySettings
 from doc_check.core.errors import DocCheckError
-from doc_check.edit.companions import accompanied, definitions
 from doc_check.edit.configuration import configured
 from doc_check.edit.exposure import exposure
 from doc_check.edit.layout import Line
@@ -47,7 +46,7 @@ def plan_adoption(project: Project, digest: Document) -> tuple[dict[str, bytes],
         layout[kept_in] = [*markers[:-1], *_spaced(unplaced), CLOSE]
     if fault := exposure(project.repo, [path], [*layout, settings.output]):
         raise DocCheckError(f"the entries of {path} cannot move: {fault}; see [summary]")
-    moved = move(project, digest, accompanied(layout, definitions(digest)))
+    moved = move(project, digest, layout)
     changes = moved.changes | configured(project, settings)
     if is_output:  # every line of it is now in a log, so its place is free
         changes[path] = b""

@@ -1,3 +1,0 @@
-"""To be deleted."""
-
-from doc_check.edit.layout import runs as runs
