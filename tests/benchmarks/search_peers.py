@@ -82,10 +82,15 @@ def measure(root):
             file.write("More.\n")
         time.sleep(0.1)
 
+    def add():
+        (root / f"notes/new-{time.time_ns()}.md").write_text("# New\n")
+        time.sleep(0.1)
+
     search = [DOC_CHECK, "search", "--all", *QUERY]
     return {
         "`doc-check search`, building the index": seconds(root, search, forget, INDEX_ROUNDS),
         "`doc-check search`, after one edit": seconds(root, search, edit, INDEX_ROUNDS),
+        "`doc-check search`, after a new note": seconds(root, search, add, INDEX_ROUNDS),
         "`doc-check search`, nothing changed": seconds(root, search),
         "`doc-check`, nothing changed": seconds(root, [DOC_CHECK]),
         "bm25s, building the index": seconds(root, [sys.executable, "-c", BM25S_INDEX], rounds=INDEX_ROUNDS),

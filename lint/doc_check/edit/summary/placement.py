@@ -1,3 +1,0 @@
-from doc_check.edit.summary.digest import log_layout, named_sources
-
-__all__ = ["log_layout", "named_sources"]
