@@ -14,7 +14,7 @@ from doc_check.claims.snapshot import MissingHistoryError, Snapshot
 from doc_check.core import paths
 from doc_check.core.text import plural
 from doc_check.engine.registry import installed_rules
-from doc_check.history.dating import Line
+from doc_check.history.wording import Line
 from doc_check.project.audit_file import fingerprint, own_files
 from doc_check.project.project import Project
 
