@@ -41,7 +41,8 @@ def main(arguments: list[str]) -> int:
     if options.format == "json":
         print(json.dumps({"version": VERSION, "records": shown}, indent=2))
     else:
-        totals = [f"{count:,} {event}" for event, count in Counter(record["event"] for record in shown).items()]
+        counts = Counter(record["event"] for record in shown)
+        totals = [f"{count:,} {event}" for event, count in counts.items()]
         print(f"In the last {plural(options.days, 'day')}: {', '.join(totals) or 'nothing'}.")
     return 0
 
