@@ -38,7 +38,8 @@ def check(run: Run) -> Iterator[Finding]:
             if attempt.detail:
                 message += f": `{attempt.target}` {attempt.detail}"
         else:
-            cause, cure = (text.format(**attempt._asdict()) for text in _CAUSES_AND_CURES[attempt.obstacle])
+            cause, cure = _CAUSES_AND_CURES[attempt.obstacle]
+            cause, cure = cause.format(**attempt._asdict()), cure.format(right=attempt.right)
             message = f"`{attempt.written}` never loads in {attempt.agent}: {cause}"
         edits = []
         if attempt.is_fixable:

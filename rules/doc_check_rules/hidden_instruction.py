@@ -37,10 +37,9 @@ def _accidental_frontmatter(run: Run, document: Document) -> Iterator[Finding]:
     if not front:
         return
     run.examined += 1
-    first = next((line for line in front.text.split("\n") if line.strip() and not line.startswith("#")), "")
-    starts_with_key = re.match(r"""\s*(?:["']?[\w.$-]+["']?\s*:|\{)""", first)
-    has_heading = re.search(r"^##+ \S", front.text, re.M) and not (starts_with_key and first[0].islower())
-    if has_heading or (first and not starts_with_key):
+    # Real frontmatter starts with a key, perhaps after comments. Prose may too, as in "Note: ...", under a heading.
+    key = re.match(r"""(?:\s|#.*)*+(?:["']?([\w.$-]+)["']?\s*:|\{|\Z)""", front.text)
+    if not key or (re.search(r"(?m)^##+ \S", front.text) and not (key[1] or "")[:1].islower()):
         message = f"the file starts with `---`, so Claude Code strips lines 1 to {front.end_line} as frontmatter"
         yield run.finding(document, document.line_span(1), message, "Delete this rule, or put a heading above it.")
 

@@ -45,14 +45,15 @@ def _garbled(run: Run, document: Document, entry: ListEntry) -> Iterator[Finding
     if not front or not key:
         return
     field = front.field("description")
-    # The frontmatter's text stops short of a `---`. A `#` with a space after it is a comment, and meant as one.
-    rest = front.text[field.values[0].end - front.start :] if field and field.values else "\n"
+    rest = "\n"  # of the frontmatter, whose text stops short of any `---`
+    if field and field.values:
+        rest = front.text[field.values[0].end - front.start :]
     if entry.is_cut:
         message = f"Claude Code cuts this description at {run.loading.longest_entry(entry.owner):,} characters"
     elif front.error or (field and field.shape == "collection"):
         cause = front.error or "YAML does not read this one as text"
         message = f'the model gets "{entry.description[:_QUOTED]}" as the description, because {cause}'
-    elif re.match(r"[ \t]*#[^\s#]", rest):
+    elif re.match(r"[ \t]*#[^\s#]", rest):  # with a space after it, it is meant as a comment
         message = "an unquoted ` #` ends this description"
     elif not rest.strip(" \t") and not front.text.endswith("\n"):
         message = "a `---` ends this description, and the frontmatter"

@@ -23,7 +23,7 @@ def check(run: Run) -> Iterator[Finding]:
             front = run.loading.frontmatter(note)
             description, name = front and front.field("description"), front and front.field("name")
             if not description or not description.values or description.shape == "null":
-                cause = front.error if front and front.error else "it has no `description` in frontmatter"
+                cause = (front and front.error) or "it has no `description` in frontmatter"
                 cure = "Start it with frontmatter that has a `name` and a `description`."
                 undescribed.append(run.finding(note, note.line_span(1), f"this note is hard to recall: {cause}", cure))
             if name and name.values:

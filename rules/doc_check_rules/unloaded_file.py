@@ -51,14 +51,18 @@ def check(run: Run) -> Iterator[Finding]:
 def _right_name(run: Run, path: str, agent: str) -> str | None:
     folder, name = paths.parent(path), paths.name(path)
     if agent == "cursor" and name.endswith(".md") and name.lower() != "readme.md":
-        return None if run.files.real(f"{path}c") or run.loading.is_pointed_to(path) else f"{path}c"
-    if name.lower() == "claude.md" and (not folder or paths.name(folder) == ".claude"):
-        return None if run.files.real(paths.child(folder, "CLAUDE.md")) else paths.child(folder, "CLAUDE.md")
-    if name == "CLAUDE.local.md" and paths.name(folder) == ".claude":
-        return paths.child(paths.parent(folder), name)
-    if agent == "claude" and not name.endswith(".md"):
-        return f"{path.rpartition('.')[0]}.md"
-    return None
+        right = f"{path}c"
+    elif name.lower() == "claude.md" and paths.name(folder) in ("", ".claude"):
+        right = paths.child(folder, "CLAUDE.md")
+    elif name == "CLAUDE.local.md" and paths.name(folder) == ".claude":
+        right = paths.child(paths.parent(folder), name)
+    elif agent == "claude" and not name.endswith(".md"):
+        right = f"{path.rpartition('.')[0]}.md"
+    else:
+        return None
+    if run.files.real(right) or (agent == "cursor" and run.loading.is_pointed_to(path)):
+        return None
+    return right
 
 
 def _shadowed(run: Run, guides: list[Document]) -> Iterator[Finding]:

@@ -5,6 +5,7 @@ import json
 import pytest
 
 CODEX = ".codex/config.toml"
+BAD = "project_doc_max_bytes ="
 GEMINI = ".gemini/settings.json"
 
 
@@ -56,7 +57,7 @@ def test_codex_falls_back_on_other_names_if_the_project_is_trusted(sandbox):
 
 
 def test_codex_stops_at_the_limit_of_the_nearest_settings(sandbox):
-    sandbox.write({CODEX: "project_doc_max_bytes = 2", f"a/{CODEX}": "project_doc_max_bytes = 9", f"a/b/{CODEX}": "="})
+    sandbox.write({CODEX: "project_doc_max_bytes = 2", f"a/{CODEX}": "project_doc_max_bytes = 9", f"a/b/{CODEX}": BAD})
     sandbox.write({"AGENTS.md": "One.\n", "a/AGENTS.md": "x\nTwo.\n", "a/b/AGENTS.md": "Three.\n"})
     view = context(sandbox, "codex", "a/b")
     assert [file["text"] for file in view["files"]] == ["One.", "x\nTw"]

@@ -256,7 +256,8 @@ def test_a_dead_link_to_a_folder(sandbox, link, target, is_reported):
     (sandbox.root / link).parent.mkdir(parents=True, exist_ok=True)
     (sandbox.root / link).symlink_to(target)
     assert sandbox.commit().spots() == [f"{link}:1:1 unloaded-file warning"] * is_reported
-    assert (f"  {link}  " in sandbox.run("doc-check", "context").stdout) is is_reported
+    is_shown = f"  {link}  " in sandbox.run("doc-check", "context").stdout
+    assert is_shown is (is_reported and link.startswith(".claude"))
 
 
 @pytest.mark.parametrize(

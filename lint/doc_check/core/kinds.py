@@ -3,6 +3,7 @@
 import re
 from enum import StrEnum
 from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 
@@ -117,7 +118,7 @@ _RETIRED = r"""(?x)/(?:skills|agents|commands)(?:/[._]*(?:archived | disabled | 
     | /[._]+(?:archive|old) | [._-](?:off | disabled | archived? | backups? | old))/"""
 _TEMPLATES = r"/(?:templates?|evals?|skills/.*/examples?)/"
 _REUSABLE = r"/(?:skills|agents|commands|prompts|references?)/"
-TEST_DATA = r"/(?:_*fixtures?_*|testdata)/"
+_TEST_DATA = r"/(?:_*fixtures?_*|testdata)/"
 
 
 @cache
@@ -126,7 +127,7 @@ def classify(path: str) -> FileKind:
     kind, above, own = _look_up(path)
     if is_under(_RETIRED, path):
         return kind._replace(record=RecordKind.SHELVED, is_reusable=True)
-    record = _record(own) if own else None
+    record = _record(own)
     # A skill's page or a memory that is named after handoffs or upgrades teaches how to do them.
     is_lesson = kind.role is FileRole.SKILL_PAGE or is_claude_memory(path)
     if record is RecordKind.SHELVED and is_lesson and not is_under(_STORED_COPY, own):
@@ -134,7 +135,7 @@ def classify(path: str) -> FileKind:
     # The folders above an agent's file are those of the code, where `session` or `templates` is one more module.
     if not record and is_under(_STORED_COPY, above):
         record = RecordKind.SHELVED
-    is_template = is_under(TEST_DATA, above + own) or "template" in own.rpartition("/")[2].lower()
+    is_template = is_under(_TEST_DATA, above + own) or "template" in own.rpartition("/")[2].lower()
     if kind.role is not FileRole.INSTRUCTIONS:
         is_template |= is_under(_TEMPLATES, above + own)
     if kind.role is FileRole.SKILL_PAGE:
@@ -163,7 +164,13 @@ def skill_folder(path: str) -> str | None:
     if classify(path).role is FileRole.SKILL:
         return path.rpartition("/")[0]
     match = re.match(r"(?s)(?:.*?/)?skills/[^/]+(?=/)", path)
-    return match[0] if match else None
+    return match and match[0]
+
+
+def owner_of(path: str) -> str:
+    """The folder that the file gives instructions for, with its slash: the one that holds it, or its `.claude`."""
+    folders = takewhile(lambda name: name not in AGENT_FOLDERS, path.split("/")[:-1])
+    return "/".join([*folders, ""])
 
 
 def is_under(pattern: str, path: str) -> bool:
@@ -194,4 +201,6 @@ def _record(path: str) -> RecordKind | None:
         return RecordKind.DATED
     if is_under(_SHELVED_FOLDER, path) or is_under(_STORED_COPY, path) or re.search(_SHELVED, name):
         return RecordKind.SHELVED
-    return RecordKind.DATED if re.search(_DAY, path) else None
+    if re.search(_DAY, path):
+        return RecordKind.DATED
+    return None

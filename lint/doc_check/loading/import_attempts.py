@@ -97,8 +97,10 @@ def _at_signs(document: Document) -> list[tuple[int, str]]:
         rest, closing, _ = after.partition('"')
         # In a quoted phrase, such as a prompt for another program, the `@` is not addressed to the agent.
         is_quoted = closing and before.count('"') % 2 and " " in before.rpartition('"')[2] + rest
-        is_literal = is_quoted or re.search(r"[A-Za-z0-9\\/]\Z|~~\Z", before[-2:])
-        found.append((word.start, "literal" if is_literal else word.place))
+        if is_quoted or re.search(r"[A-Za-z0-9\\/]\Z|~~\Z", before[-2:]):
+            found.append((word.start, "literal"))
+        else:
+            found.append((word.start, word.place))
     return found
 
 
@@ -151,7 +153,7 @@ def _no_file(repo: Repo, agent: Loader, document: Document, start: int, tried: s
         return
     attempt = ImportAttempt(document, start, start + 1 + len(written), target, "missing")
     before, after = _around(document, start)
-    if "/" in written and repo.is_folder(paths.parent(target) if "*" in target else target):
+    if "/" in written and repo.is_folder(target.partition("/*")[0]):
         if not (before + after.removeprefix(written)).strip(" \t-*"):  # in a sentence it only names the place
             yield attempt._replace(obstacle="not-a-file")
         return

@@ -18,6 +18,7 @@ _LARGE_WINDOW = 3_000_000  # 1,000,000 tokens
 _SMALL_WINDOW = 800_000  # 200,000 tokens
 _BUILT_IN_SKILLS = 6_300
 _LONGEST_FIRST_LINE = 100
+_STAND_INS = {"skill": "Skill", "command": "Custom command"}
 # A path within `.claude`: any SKILL.md in `skills` or near the top, or a file where a skill's folder belongs.
 _LIKE_A_SKILL = r"""(?x)(?:(?P<group>/skills/[^/]+).* | (?!/commands/|/agents/)(?:/[^/]+){0,2})/(?i:skill\.md)
     | /skills/(?P<file>[^/]+)\.md"""
@@ -95,8 +96,9 @@ class Listings:
                     if scope_of(self._source(entry.path)).matches(paths.relative(read, owner)):
                         entries[entry.path] = entry._replace(obstacle=None, reason="")
                 elif is_deeper and entry.kind == "skill" and not entry.obstacle:
-                    prefix = f"{paths.relative(owner, folder)}:" if entry.name in taken else ""
-                    entries[entry.path] = entry._replace(name=prefix + entry.name)
+                    if entry.name in taken:
+                        entry = entry._replace(name=f"{paths.relative(owner, folder)}:{entry.name}")
+                    entries[entry.path] = entry
         return list(entries.values())
 
     def notices(self, folder: str) -> list[str]:
@@ -181,8 +183,9 @@ def shared_skills(repo: Repo, homes: list[str]) -> list[ListEntry]:
 def _skills_in(repo: Repo, home: str) -> Iterator[ListEntry]:
     """Git may ignore them."""
     real = repo.real(home)
-    names = set(repo.disk.names(real)) if real else set()
-    names.update(paths.name(paths.parent(path)) for path in repo.overlay)
+    names = {paths.name(paths.parent(path)) for path in repo.overlay}
+    if real:
+        names.update(repo.disk.names(real))
     for name in sorted(names):
         if repo.is_file(f"{home}/{name}/SKILL.md"):
             yield ListEntry(f"{home}/{name}/SKILL.md", "skill", name)
@@ -191,8 +194,7 @@ def _skills_in(repo: Repo, home: str) -> Iterator[ListEntry]:
 def _described(entry: ListEntry, source: Source) -> ListEntry:
     """Commands are listed as skills are."""
     front = claude_frontmatter(source)
-    stand_in = "Skill" if entry.kind == "skill" else "Custom command"
-    description = scalar(source, "description") or _first_line(source) or stand_in
+    description = scalar(source, "description") or _first_line(source) or _STAND_INS[entry.kind]
     when = front and front.field("when_to_use")
     if when and when.values:
         description += " - " + ",".join(value.text for value in when.values)
@@ -259,13 +261,13 @@ def _with_one_of_each_name(entries: list[ListEntry]) -> Iterator[ListEntry]:
     """The first keeps the name. Skills and commands share their names, and subagents have their own."""
     holders: dict[tuple[str, bool], ListEntry] = {}
     for entry in entries:
-        holder = entry if entry.obstacle else holders.setdefault((entry.name, entry.kind == "subagent"), entry)
-        if holder is entry:
+        key = entry.name, entry.kind == "subagent"
+        if entry.obstacle or holders.setdefault(key, entry) is entry:
             yield entry
             continue
-        is_twin = entry.kind == "subagent" and entry.owner == holder.owner
-        reason = f"`{holder.path}` is named `{entry.name}` too, and Claude Code keeps only one of the two"
-        yield entry._replace(obstacle="twin" if is_twin else "hidden", reason=reason, other=holder.path)
+        reason = f"`{holders[key].path}` is named `{entry.name}` too, and Claude Code keeps only one of the two"
+        is_twin = entry.kind == "subagent" and entry.owner == holders[key].owner
+        yield entry._replace(obstacle="twin" if is_twin else "hidden", reason=reason, other=holders[key].path)
 
 
 def _competes(entry: ListEntry) -> bool:
@@ -275,12 +277,11 @@ def _competes(entry: ListEntry) -> bool:
 def _within_budget(entries: list[ListEntry], room: int) -> list[ListEntry]:
     """Every name is listed. Each description is then added in turn, if it still fits."""
     room -= sum(counted_length(f"- {entry.name}\n") for entry in filter(_competes, entries))
-    fitted = []
-    for entry in entries:
-        cost = counted_length(f": {entry.description}") if _competes(entry) and entry.description else 0
-        if cost and cost > room:
-            fitted.append(entry._replace(description=""))
-        else:
-            fitted.append(entry)
-            room -= cost
-    return fitted
+    for index, entry in enumerate(entries):
+        if _competes(entry) and entry.description:
+            cost = counted_length(f": {entry.description}")
+            if cost <= room:
+                room -= cost
+            else:
+                entries[index] = entry._replace(description="")
+    return entries

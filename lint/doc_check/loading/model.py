@@ -167,9 +167,11 @@ class Loader(ABC):
         if self._is_blank(document):
             context.skipped[path] = "it has no text for the model"
             return
-        loaded = Loaded(path, document, moment, cut=room if room and document.data[room:].strip() else None)
+        loaded = Loaded(path, document, moment)
         if importer:
-            loaded = Loaded(path, document, moment, importer.path, importer.hops + 1)
+            loaded = loaded._replace(imported_by=importer.path, hops=importer.hops + 1)
+        if room and document.data[room:].strip():
+            loaded = loaded._replace(cut=room)
         context.files.append(loaded)
         for each in self.imports(document):
             self._load(context, each.target, moment, loaded)

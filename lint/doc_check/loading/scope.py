@@ -36,14 +36,14 @@ class Scope(NamedTuple):
 
 def claude_owner(path: str) -> str | None:
     """For a `.claude` or anything in it, the folder that holds it."""
-    owner, found, _ = f"/{path}/".partition("/.claude/")
-    return owner[1:] if found else None
+    match = re.match(r"(?s)(|.+?/)\.claude(?:/|\Z)", path)
+    return match and match[1][:-1]
 
 
 def rule_owner(path: str) -> str | None:
     """For a file under `.claude/rules/`, the folder that holds that `.claude`."""
-    owner, found, _ = f"/{path}".partition(f"/{RULES_FOLDER}/")
-    return owner[1:] if found else None
+    match = re.match(r"(?s)(|.+?/)\.claude/rules/", path)
+    return match and match[1][:-1]
 
 
 def instructions_owner(path: str) -> str:
@@ -55,8 +55,10 @@ def instructions_owner(path: str) -> str:
 def scope_of(source: Source) -> Scope:
     front = claude_frontmatter(source)
     field = front and front.field("paths")
+    if not field:
+        return Scope([], [], None)
     globs = []
-    for value in field.values if field else []:
+    for value in field.values:
         for match in re.finditer(_LISTED_GLOB, value.text):
             end = min(value.end, value.start + match.end())
             globs.append(Value(match[0].strip(), value.start + match.start(), end))

@@ -78,7 +78,9 @@ def instructs_agent(comment: Comment) -> bool:
 def visible_lines(document: Document) -> list[tuple[int, str]]:
     """The lines left once frontmatter and top-level comments are gone, each with its number in the file."""
     lines = dict(enumerate(document.lines, 1))
-    stripped = [(1, document.frontmatter.end_line, "")] if document.frontmatter else []
+    stripped = []  # the first line, the last, and what is left of them
+    if document.frontmatter:
+        stripped.append((1, document.frontmatter.end_line, ""))
     for block in dict.fromkeys(comment.block for comment in stripped_comments(document)):
         stripped.append((block.line, block.end_line, re.sub(r"(?s)<!--.*?-->", "", block.text)))
     for first, last, rest in stripped:

@@ -5,16 +5,7 @@ from functools import cached_property
 
 from doc_check.core import paths
 from doc_check.core.config.model import Config
-from doc_check.core.kinds import (
-    AGENT_FOLDERS,
-    TEST_DATA,
-    FileKind,
-    FileRole,
-    RecordKind,
-    classify,
-    is_claude_memory,
-    is_under,
-)
+from doc_check.core.kinds import FileKind, FileRole, RecordKind, classify, is_claude_memory, is_under, owner_of
 from doc_check.files.library import Library
 from doc_check.files.reference_index import ReferenceIndex
 from doc_check.files.resolve.resolver import Resolver
@@ -32,6 +23,7 @@ _PLAIN_ROLES = (FileRole.NOTE, FileRole.OTHER)
 _OF_ONE_TASK = r"/(?:plans?|tasks?|specs?|epics?|prps?|tickets?)/"
 _VENDORED = r"/(?:vendor(?:ed)?|(?:third|3rd)[_-]?party[^/]*|external[_-]docs)/"
 _SAMPLE_PROJECT = r"/(?:examples?|samples?)/."
+_TESTS = r"/_*tests?_*/.|/_*fixtures?_*/|/testdata/"
 _MANIFESTS = (".gitignore", "package.json", "pyproject.toml", "Cargo.toml", "go.mod")
 
 
@@ -67,8 +59,8 @@ class Catalog:
         """The files whose findings can be errors. Test data is often broken on purpose; vendored code is foreign."""
         checked = set(self.coverage.checked)
         for path in checked.difference(self.coverage.configured, self._imported):
-            owner = _owner(path)
-            if owner and (self._is_test_data(owner) or is_under(_VENDORED, owner)):
+            owner = owner_of(path)
+            if owner and (is_under(_VENDORED, owner) or (is_under(_TESTS, owner) and self._is_another_project(owner))):
                 checked.remove(path)
         return checked
 
@@ -139,7 +131,7 @@ class Catalog:
             guide = self._library.get(path)
             is_read = path in self._agents.claude.everything.seen or self._is_told_to_read(path)
             if guide and is_read and records.speaks_of_nested_guides(guide):
-                folders.add(_owner(self._imported.get(path, path)).rstrip("/"))
+                folders.add(owner_of(self._imported.get(path, path)).rstrip("/"))
         return folders
 
     def _unaided_kind(self, path: str) -> FileKind:
@@ -149,11 +141,9 @@ class Catalog:
         if self._config.history.match(path) or (summary and (path == summary.output or summary.sources.match(path))):
             return kind._replace(record=RecordKind.LOG)
         if kind.is_entry_point:
-            owner = _owner(path)
-            return kind._replace(is_template=kind.is_template or self._is_scaffold(owner) or self._is_test_data(owner))
-        if path in self._imported:
-            record = RecordKind.LOG if kind.record is RecordKind.LOG else None
-            return kind._replace(record=record, is_template=False, is_reusable=False)
+            return kind._replace(is_template=kind.is_template or self._is_another_project(owner_of(path)))
+        if path in self._imported and kind.record is not RecordKind.LOG:
+            return FileKind(kind.role, kind.agent, kind.is_checked)
         if kind.record or kind.is_template or kind.role is FileRole.SKILL_PAGE or not paths.is_markdown(path):
             return kind
         document = self._library.skim(path)
@@ -161,18 +151,16 @@ class Catalog:
             return kind._replace(record=RecordKind(records.record_by_text(document)))
         return kind
 
-    def _is_scaffold(self, owner: str) -> bool:
-        """`src/templates` may be one more module, so the folder must look like a project of its own."""
-        if not is_under("/templates?/", owner):
+    def _is_another_project(self, owner: str) -> bool:
+        """`src/templates` may be one more module, so the folder must look like a root, or hold no code."""
+        if classify(f"{owner}CLAUDE.md").is_template:
+            return True
+        is_template = is_under("/templates?/", owner)
+        if not is_template and not is_under(_TESTS, owner):
             return False
-        return self._stands_apart(owner) or any(self._repo.is_file(owner + name) for name in _MANIFESTS)
-
-    def _is_test_data(self, owner: str) -> bool:
-        """A manifest proves nothing here, since a suite of browser tests often has its own."""
-        return is_under(TEST_DATA, owner) or (is_under("/_*tests?_*/.", owner) and self._stands_apart(owner))
-
-    def _stands_apart(self, owner: str) -> bool:
-        """Whether the folder is set up for an agent as a project's root is, or has no code to give instructions for."""
+        # Among tests a manifest proves nothing, since a suite of browser tests often has its own.
+        if is_template and any(self._repo.is_file(owner + name) for name in _MANIFESTS):
+            return True
         return self._repo.is_folder(f"{owner}.claude") or all(map(paths.is_markdown, self._repo.walk(owner[:-1])))
 
     def _is_memory_note(self, path: str, index: str) -> bool:
@@ -231,13 +219,3 @@ class Catalog:
     def _references_in(self, files: Iterable[str]) -> Iterator[Reference]:
         for document in filter(None, map(self._library.get, files)):
             yield from self._index.of(document)
-
-
-def _owner(path: str) -> str:
-    """The folder that the file gives instructions for, with its slash: the one that holds it, or its `.claude`."""
-    owner = ""
-    for name in path.split("/")[:-1]:
-        if name in AGENT_FOLDERS:
-            break
-        owner += f"{name}/"
-    return owner

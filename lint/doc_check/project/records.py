@@ -7,7 +7,6 @@ from doc_check.core.kinds import RecordKind
 from doc_check.core.store import stored
 from doc_check.core.text import Source
 from doc_check.markdown.document import Document
-from doc_check.markdown.prose.sentences import sentence_after, sentence_before
 from doc_check.markdown.references.model import Reference
 
 _LOG_NAME = r"(?i)(?:^|[/_-])(?:history|(?:work|dev)?log|journal|diary|progress)\.md\Z"
@@ -54,6 +53,8 @@ def speaks_of_nested_guides(document: Document) -> bool:
 @stored()
 def _sentence_has(document: Source, start: int, end: int, word_list: str) -> bool:
     """Whether one of the words is in the sentence around the place, code and paths aside."""
+    from doc_check.markdown.prose.sentences import sentence_after, sentence_before  # few runs get here
+
     block = isinstance(document, Document) and document.block_at(start)
     if not block:
         return False

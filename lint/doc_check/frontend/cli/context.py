@@ -5,6 +5,7 @@ import json
 import os
 from typing import Any
 
+from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
 from doc_check.core.terminal import Styled, show
 from doc_check.core.text import plural, printable
@@ -13,6 +14,7 @@ from doc_check.frontend.cli.main import COMMANDS
 from doc_check.loading.agents import Agents
 from doc_check.loading.memory import with_memory
 from doc_check.loading.model import Context, Loader
+from doc_check.loading.scope import claude_owner
 from doc_check.loading.visible import estimated_tokens
 from doc_check.markdown.sections import Section
 from doc_check.project.project import Project
@@ -43,7 +45,8 @@ def main(arguments: list[str]) -> int:
     folder = location.relative(os.path.realpath(options.folder))
     context = agent.context(folder, options.read and location.relative(options.read))
     for link in project.catalog.coverage.broken_links:
-        context.skipped[link] = "it is a symlink to nothing in the project, so what it may bring is not counted"
+        if agent.name == "claude" and claude_owner(link) in paths.lineage(folder):
+            context.skipped[link] = "it is a symlink to nothing in the project, so what it may bring is not counted"
     view = _view(location, agent, context, options.sections)
     show([json.dumps(view, indent=2), "\n"] if options.format == "json" else _as_text(view, context))
     return 0
