@@ -36,36 +36,31 @@ def check(run: Run) -> Iterator[Finding]:
 
 def _is_rule(run: Run, document: Document) -> bool:
     kind = run.files.kind(document.path)
-    return (
-        kind.role is FileRole.RULE and kind.agent == "claude" and document.path.endswith(".md") and not kind.is_template
-    )
+    is_claudes = kind.agent == "claude" and document.path.endswith(".md")
+    return is_claudes and kind.role is FileRole.RULE and not kind.is_template
+
+
+def _is_scoped(run: Run, document: Document) -> bool:
+    return _is_rule(run, document) and run.loading.is_scoped(document)
 
 
 def check_imports(run: Run) -> Iterator[Finding]:
     launched = set(run.loading.at_launch())
-    importers, scoped = [], []
+    importers = []
     for document in run.live_documents:
-        if document in launched:
+        if "@" in document.text and (document in launched or _is_scoped(run, document)):
             importers.append(document)
-        elif _is_rule(run, document) and "@" in document.text and run.loading.is_scoped(document):
-            scoped.append(document)
     wanted_anyway = {each.target for each in run.loading.imports(launched) if not each.obstacle}
-    for attempt in run.loading.imports([*importers, *scoped]):
+    for attempt in run.loading.imports(importers):
         importer, target = attempt.document, run.files.document(attempt.target)
         if attempt.obstacle or not target or target not in launched:
             continue
         span = importer.span(attempt.start, attempt.end)
-        if _is_rule(run, target) and run.loading.is_scoped(target):
+        if _is_scoped(run, target):
             message = f"this import loads `{attempt.target}` at launch, so its `paths:` has no effect"
             yield run.finding(importer, span, message, "Drop the `@`: the rule loads by itself when it applies.")
-        elif (
-            importer in scoped
-            and attempt.target not in wanted_anyway
-            and not run.files.kind(target.path).is_entry_point
-        ):
-            message = (
-                f"`{attempt.target}` loads at launch, in every session: `paths:` does not hold back a rule's imports"
-            )
+        elif attempt.target not in wanted_anyway and not run.files.kind(target.path).is_entry_point:
+            message = f"`{attempt.target}` loads at launch: `paths:` does not hold back a rule's imports"
             yield run.finding(importer, span, message, "Drop the `@` and say when to read it, or move its text here.")
 
 
@@ -76,16 +71,12 @@ def _unread_scope(run: Run, rule: Document) -> Iterator[Finding]:
     if front.error:
         if key := re.search(r"^paths:", front.text, re.M):
             span = rule.span(front.start + key.start(), front.start + key.end())
-            cure = (
-                "Put each glob in quotes." if "YAML" in front.error else "Put `---` on line 1 and after the last key."
-            )
+            cure = "Put each glob in quotes, and `---` on line 1 and after the last key."
             yield run.finding(rule, span, f"{front.error}, {_ALWAYS}", cure)
     elif field := front.field("paths"):
-        span = rule.span(field.start, field.end)
-        if not field.values:
-            yield run.finding(rule, span, f"`paths:` is empty, {_ALWAYS}", "List globs, or remove the key.")
-        elif not run.loading.is_scoped(rule):
-            yield run.finding(rule, span, f"`**` is no limit, {_ALWAYS}", "Narrow the glob, or remove the key.")
+        if not run.loading.is_scoped(rule):
+            message = f"`paths:` is empty or sets no limit, {_ALWAYS}"
+            yield run.finding(rule, rule.span(field.start, field.end), message, "List narrow globs, or remove the key.")
     elif rule.frontmatter and (field := rule.frontmatter.field("paths")):
         message = f"Claude Code ends the frontmatter at the `---` in line {front.end_line}, {_ALWAYS}"
         yield run.finding(rule, rule.span(field.start, field.end), message, "Write that dash another way.")

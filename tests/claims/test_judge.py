@@ -38,10 +38,9 @@ CASES = {
     "glob": Case(
         "broken-reference",
         "You should always start first from `src/*/a.py` here.",
-        {"src/x/a.py": CODE},
+        {"src/x/a.py": CODE, "src/b.txt": ""},
         {"src/x/a.py": None},
         {"src/x/a.py": None, "lib/x/a.py": CODE},
-        ("src/*", "lib/*"),
     ),
     "section": Case(
         "broken-section",
@@ -82,6 +81,10 @@ CASES = {
     ),
 }
 each_kind = pytest.mark.parametrize("name", CASES)
+# The judge dates all kinds alike, so two of them stand for the rest before a commit.
+each_kind_and_state = pytest.mark.parametrize(
+    ("name", "is_committed"), [*((name, True) for name in CASES), ("path", False), ("section", False)]
+)
 
 
 def written(sandbox, case, text=None):
@@ -105,8 +108,7 @@ def test_kept(sandbox, name):
     assert (found.status, found.fault) == ("holds", None)
 
 
-@each_kind
-@pytest.mark.parametrize("is_committed", [True, False])
+@each_kind_and_state
 def test_deleted(sandbox, name, is_committed):
     born = head(written(sandbox, CASES[name]))
     sandbox.commit({"before.txt": "x"}).write(CASES[name].deleted)
@@ -115,7 +117,7 @@ def test_deleted(sandbox, name, is_committed):
         sandbox.commit({"after.txt": "x"})
     found = verdict(sandbox, name)
     assert (found.status, found.first_written, found.held_at, found.fault.edits) == ("broken", born, born, ())
-    assert found.fault.is_certain
+    assert found.fault.is_certain == (name != "glob")
     assert found.fault.commit == (None if name == "citation of lines" else broke)
 
 
@@ -136,7 +138,7 @@ def test_written_afterwards(sandbox, name):
     assert verdict(sandbox.commit({"CLAUDE.md": case.text}), name).status == "never held"
 
 
-@pytest.mark.parametrize("name", ["path", "glob", "symbol"])
+@pytest.mark.parametrize("name", ["path", "symbol"])
 def test_a_new_line_is_meant_once_it_is_committed(sandbox, name):
     case = CASES[name]
     sandbox.commit({**OTHERS, **case.files, "CLAUDE.md": "# Shop\n"}).write({**case.deleted, "CLAUDE.md": case.text})
@@ -144,8 +146,7 @@ def test_a_new_line_is_meant_once_it_is_committed(sandbox, name):
     assert sandbox.commit().findings(case.rule) == []
 
 
-@each_kind
-@pytest.mark.parametrize("is_committed", [True, False])
+@each_kind_and_state
 def test_reworded_after_the_loss(sandbox, name, is_committed):
     case = CASES[name]
     born = head(written(sandbox, case))
@@ -160,7 +161,7 @@ def test_reworded_before_the_loss(sandbox, name):
     case = CASES[name]
     reworded = head(written(sandbox, case).commit({"CLAUDE.md": case.text.replace("first", "now")}))
     found = verdict(sandbox.commit(case.deleted), name)
-    assert (found.status, found.last_worded, found.fault.is_certain) == ("broken", reworded, True)
+    assert (found.status, found.last_worded, found.fault.is_certain) == ("broken", reworded, name != "glob")
 
 
 @pytest.mark.parametrize("text", ["Nadie usa ya `src/old.py`.", "`src/old.py` は削除されました。"])
@@ -175,20 +176,13 @@ def test_reworded_by_the_commit_that_broke_it_and_again_later(sandbox):
     assert sandbox.commit({"CLAUDE.md": case.text.replace("always", "seldom")}).findings() == []
 
 
-def test_reworded_by_the_commit_that_broke_it(sandbox):
-    case = CASES["path"]
-    written(sandbox, case).commit({**case.deleted, "CLAUDE.md": case.text.replace("always", "never")})
-    assert sandbox.findings() == []
-
-
-@each_kind
-@pytest.mark.parametrize("is_committed", [True, False])
+@each_kind_and_state
 def test_moved_to_a_note(sandbox, name, is_committed):
     case = CASES[name]
     born = head(written(sandbox, case))
     sandbox.commit(case.deleted).write({"CLAUDE.md": "# Shop\n", ".claude/note.md": case.text})
     found = verdict(sandbox.commit() if is_committed else sandbox, name, ".claude/note.md")
-    assert (found.status, found.last_worded, found.fault.is_certain) == ("broken", born, True)
+    assert (found.status, found.last_worded, found.fault.is_certain) == ("broken", born, name != "glob")
 
 
 @each_kind

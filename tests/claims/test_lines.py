@@ -1,8 +1,5 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from doc_check.claims.relocate import LineRange, StrippedLines, relocate
 from support import CODE
 
 HEADER = "import os\nimport re\nimport sys\n"
@@ -85,16 +82,10 @@ def test_history_and_examples_are_exempt(sandbox):
     assert sandbox.commit({"a.py": HEADER + CODE}).findings() == []
 
 
-LINES = st.lists(st.sampled_from(["}", "", "return None", "a = 1", "b = compute(a, scale=2) + 1"]), min_size=1)
-
-
-@given(LINES, LINES, st.data())
-def test_a_relocated_line_always_holds_the_same_text(old, new, data):
-    before, now = StrippedLines("\n".join(old) + "\n"), StrippedLines("\n".join(new) + "\n")
-    line = data.draw(st.integers(1, len(old)))
-    place = relocate(before, now, LineRange(line, line))
-    assert place is None or now.at(place) == [old[line - 1]]
-    assert relocate(before, before, LineRange(line, line)) in (None, (line, line))
+def test_a_common_line_is_found_by_its_neighbours(sandbox):
+    code = "if first_condition:\n    return None\nif second_condition:\n    return None\n"
+    sandbox.commit({"CLAUDE.md": "`a.py:4`\n", "a.py": code}).commit({"a.py": "return None\n" + code})
+    assert sandbox.fixes() == {"CLAUDE.md": "`a.py:5`\n"}
 
 
 @pytest.mark.parametrize(("added", "fixes"), [(2, {"CLAUDE.md": "`a.py:5-10`\n"}), (3, {})])

@@ -221,12 +221,12 @@ SKILL = ".claude/skills/s/SKILL.md"
         ("CLAUDE.md", "# GEMINI.md", "GEMINI.md", []),
         ("CLAUDE.md", "See `.claude/settings.local.json`.", ".claude/settings.local.json", []),
         ("CLAUDE.md", "See `app/*.vue`.", "app/a.vue", ["warning"]),
-        ("CLAUDE.md", "```\n✓ deep/old.py\n```", "src/deep/old.py", []),
+        (SKILL, "```\n✓ src/old.py\n```", "src/old.py", ["warning"]),
         (SKILL, "Update `NOTES.md`.", "NOTES.md", []),
         (SKILL, "```\ndocs/\n├── a.md\n└── v1.md\n```", "docs/v1.md", []),
         (SKILL, "Run `src/old.py`.", "src/old.py", ["error"]),
         (".claude/skills/s/more.md", "Run `src/old.py`.", "src/old.py", ["warning"]),
-        (".claude/decisions/2026-01-05-a.md", "[it](/src/old.py)", "src/old.py", []),
+        (".claude/decisions/2026-01-05-a.md", "[it](/src/old.py)", "src/old.py", ["warning"]),
     ],
 )
 def test_how_much_a_deletion_proves(sandbox, document, text, lost, severities):
@@ -234,11 +234,24 @@ def test_how_much_a_deletion_proves(sandbox, document, text, lost, severities):
     assert [found.severity for found in sandbox.commit({lost: None}).findings(RULE)] == severities
 
 
-@pytest.mark.parametrize(("homes", "severities"), [(["web"], ["warning"]), (["web", "api"], [])])
-def test_a_folder_that_a_longer_path_still_ends_with(sandbox, homes, severities):
+def test_a_folder_that_a_longer_path_still_ends_with(sandbox):
     sandbox.commit({"CLAUDE.md": "See `shop/jobs/`.", "shop/jobs/a.py": CODE})
-    sandbox.commit({"shop/jobs/a.py": None, **{f"{home}/shop/jobs/a.py": CODE for home in homes}})
-    assert [found.severity for found in sandbox.findings(RULE)] == severities
+    assert sandbox.commit({"shop/jobs/a.py": None, "web/shop/jobs/a.py": CODE}).findings(RULE) == []
+
+
+def test_a_path_that_could_always_mean_a_live_file_does_not_follow_its_namesake(sandbox):
+    sandbox.commit({"CLAUDE.md": f"## In `web/`\n\n{DOC}", "src/old.py": CODE, "web/src/old.py": "a = 1\n"})
+    assert sandbox.commit({"src/old.py": None, "src/new.py": CODE}).findings(RULE) == []
+
+
+def test_the_folder_before_a_glob_is_followed(sandbox):
+    sandbox.commit({"CLAUDE.md": "See `src/*/a.py`.", "src/x/a.py": CODE})
+    assert sandbox.commit({"src/x/a.py": None, "lib/x/a.py": CODE}).fixes() == {"CLAUDE.md": "See `lib/*/a.py`."}
+
+
+def test_a_link_that_was_written_after_its_target_moved(sandbox):
+    sandbox.commit({"CLAUDE.md": "# P\n", "old.md": CODE}).commit({"old.md": None, "new.md": CODE})
+    assert sandbox.commit({"CLAUDE.md": "[a](old.md)"}).fixes() == {"CLAUDE.md": "[a](new.md)"}
 
 
 def test_a_line_that_announced_the_move_is_left_alone(sandbox):

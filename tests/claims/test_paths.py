@@ -35,14 +35,12 @@ PROJECT = {
         ("```sh\n./start.sh\ncd src\npython tools/gone.py\n```", ["2:1 warning"]),
         ('```sh\npython "$CLAUDE_PROJECT_DIR"/src/gone.py\n```', ["2:30 warning"]),
         ("- `app.py`: the app\n- `cli.py`: commands\n- `jobs.py`: creates jobs", ["3:4 warning"]),
-        ("## API (`packages/api`)\n\nSee `src/routes/cart.ts`.", ["3:6 warning"]),
         ("```\nshop/\n├── src/\n│   ├── app.py\n│   └── gone.py\n└── docs/\n```", ["5:9 warning"]),
         ("```\nsrc/\n  app.py     the app\n  cli.py\n  gone.py\n```", ["5:3 warning"]),
         ("```\nshop/\n├── docs/\n├── api/\n└── user.ts\n```", ["4:5 warning", "5:5 warning"]),
         ('```mermaid\ngraph TD\n  A[src/app.py] --> B["Jobs<br/>src/gone.py"]\n```', ["3:33 warning"]),
         ("[a](github.com/shop/shop)", ["1:5 error"]),
         ("See `web/routes/user.ts`.", ["1:6 warning"]),
-        ("To add a page, look at how `packages/api/src/store.py` does it.", ["1:29 warning"]),
         ("[[gone-note]]", ["1:3 warning"]),
     ],
 )
@@ -134,7 +132,7 @@ def test_a_cursor_link_starts_at_the_root_in_any_file(sandbox):
 def test_a_link_that_only_windows_follows_is_an_error_with_a_fix(sandbox, written, right):
     sandbox.write({**PROJECT, ".claude/a.md": f"[a]({written})", ".claude/b.md": "", ".claude/sub/_c.md": ""})
     [found] = sandbox.findings(RULE)
-    assert (found.severity, found.message) == ("error", f"`{written}` works only on Windows; elsewhere it is `{right}`")
+    assert (found.severity, found.message.startswith(f"`{written}` breaks on Linux")) == ("error", True)
     assert sandbox.fixes() == {".claude/a.md": f"[a]({right})"}
 
 

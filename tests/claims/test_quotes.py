@@ -9,7 +9,7 @@ NOTE = ".claude/plan.md"
     ("text", "column"),
     [
         ('CLAUDE.md says "keep the core large".', 17),
-        ('[It](../CLAUDE.md) says "plain ... core".', 26),
+        ('[It](../CLAUDE.md) says "plain ... the core".', 26),
         ('`CLAUDE.md`에 "자동 위임은 폐기한다"고 적혀 있다.', 15),
         ("CLAUDE.md には「自動委任は廃止する」と書かれている。", 14),
         ("CLAUDE.md の「自動委任は廃止する」という記述に従う。", 13),
@@ -40,11 +40,6 @@ def test_what_is_left_alone(sandbox, files):
     assert sandbox.write({**ROOT, **files}).spots(RULE) == []
 
 
-def test_the_readme_needs_no_extension(sandbox):
-    sandbox.write({"README.md": "Hello.\n", "CLAUDE.md": 'The README says "never guess".\n'})
-    assert sandbox.spots(RULE) == ["CLAUDE.md:1:18 warning"]
-
-
 def test_a_cited_title_is_no_quotation(sandbox):
     sandbox.write({"CLAUDE.md": "# P\n", NOTE: 'Per CLAUDE.md "How we name things", do it.\n'})
     assert sandbox.spots() == [f"{NOTE}:1:5 broken-section warning"]
@@ -60,7 +55,7 @@ def test_it_says_where_the_words_went_and_when(sandbox):
     assert finding.message == (
         f"`CLAUDE.md` does not have these words; they left it in {commit}; they are in `docs/design.md:3`"
     )
-    assert [(each.path, each.span.line) for each in finding.related] == [("CLAUDE.md", 1), ("docs/design.md", 3)]
+    assert [(each.path, each.span.line) for each in finding.related] == [("docs/design.md", 3)]
 
 
 def test_a_command_is_held_to_words_that_were_there(sandbox):

@@ -42,7 +42,7 @@ def test_a_skill_may_mean_a_file_of_any_project_and_has_read_its_own_page(sandbo
     assert sandbox.spots(RULE) == []
 
 
-@pytest.mark.parametrize(("homes", "named"), [(2, True), (3, False)])
+@pytest.mark.parametrize(("homes", "named"), [(1, True), (2, False)])
 def test_a_heading_that_many_files_have_is_no_hint(sandbox, homes, named):
     others = {f".claude/{n}.md": "## Backups\n" for n in range(homes)}
     [found] = sandbox.write({"CLAUDE.md": "[a](#backups)", **others}).findings(RULE)
@@ -80,16 +80,21 @@ SECTION = "## Backups\n\nNightly, to tape.\n"
 )
 def test_a_moved_heading_is_fixed_only_when_certain(sandbox, before, after, fixed):
     sandbox.commit({"CLAUDE.md": CITING, "docs/a.md": SECTION, **before}).commit({"docs/a.md": "# A\n", **after})
-    assert [("docs/b.md" in found.message) for found in sandbox.findings(RULE)] == [bool(after)] * 2
+    assert [("docs/b.md" in found.message) for found in sandbox.findings(RULE)] == [len(after) == 1] * 2
     assert sandbox.fixes() == ({"CLAUDE.md": CITING.replace("a.md", "b.md")} if fixed else {})
 
 
-@pytest.mark.parametrize(("number", "count"), [("1.1.2", 0), ("2.1", 0), ("2", 0), ("2.2", 1), ("7.4", 1)])
+@pytest.mark.parametrize(("number", "count"), [("1.1.2", 0), ("2.1", 0), ("2", 0), ("7.4", 1)])
 def test_a_number_may_be_that_of_a_list_item(sandbox, number, count):
     plan = "## 1. Parts\n### 1.1 Kitchen\n- **1.1.2 Mixer** kneads.\n## 2. Risks\n1. Fire.\n### 2.3 Decisions\n"
     assert len(sandbox.write({"CLAUDE.md": f"See plan.md §{number}.", "plan.md": plan}).findings(RULE)) == count
 
 
+def test_a_numbered_heading_that_went_is_missed_though_its_parent_stays(sandbox):
+    sandbox.commit({"CLAUDE.md": "See plan.md §2.2.", "plan.md": "## 2. Risks\n### 2.2 Mice\n"})
+    assert sandbox.commit({"plan.md": "## 2. Risks\n"}).spots(RULE) == ["CLAUDE.md:1:5 warning"]
+
+
 def test_a_heading_with_another_anchor_is_named(sandbox):
     [finding] = sandbox.write({"CLAUDE.md": "# Shop\n\nSee [it](#news).\n\n## 📢 News\n\nNone.\n"}).findings()
-    assert finding.message.endswith("; the anchor of '📢 News' is `#-news`")
+    assert finding.message.endswith("; that heading's anchor is `#-news`")

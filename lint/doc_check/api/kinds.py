@@ -1,13 +1,11 @@
 """The kinds of claim about files and documents, for `run.claims`."""
 
-from doc_check.claims.glob import GLOBS
+from doc_check.claims.glob import GLOBS, SCOPES
 from doc_check.claims.line import LINES
 from doc_check.claims.link import LINK_TARGETS
-from doc_check.claims.path import PATHS
+from doc_check.claims.path import PATHS, TREE_ROWS
 from doc_check.claims.quote import QUOTES
-from doc_check.claims.scope import SCOPES
 from doc_check.claims.section import SECTIONS, SECTIONS_IN_COMMENTS
-from doc_check.claims.tree import TREE_ROWS
 
 __all__ = [
     "GLOBS",

@@ -1,13 +1,14 @@
 """The parts of a live document that tell of the past: dated entries, ticked tasks, and what is called gone."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Iterator
 
 from doc_check.core import words
-from doc_check.core.store import by_content, stored
+from doc_check.core.store import stored
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.markdown.prose.dates import day_in
-from doc_check.markdown.ranges import is_within
 
 _MAY_HAVE_RECORDS = r"20\d\d|~~|\[[xX]\]|<(?:del|s)>"
 _DAY_AND_MONTH = r"\b[0-3]?\d([/.])[0-3]?\d\1(?=20\d\d\b)"  # in either order, so `day_in` cannot tell which day
@@ -16,59 +17,45 @@ _PATH = r"(?a)[\w./-]*(?:/[A-Za-z_]|[A-Za-z_]/|\.[a-z])[\w./-]*"  # `notes/2026-
 
 
 def is_record(document: Document, offset: int) -> bool:
-    return is_within(_records(document), offset)
-
-
-@by_content
-def _records(document: Document) -> list[range]:
-    merged: list[range] = []
-    for start, end in sorted(_find_records(document)):
-        if merged and start <= merged[-1].stop:
-            merged[-1] = range(merged[-1].start, max(end, merged[-1].stop))
-        else:
-            merged.append(range(start, end))
-    return merged
+    return bisect_right(_borders(document), offset) % 2 == 1
 
 
 @stored()
-def _find_records(document: Document) -> list[tuple[int, int]]:
-    found = _called_gone(document.text)
+def _borders(document: Document) -> list[int]:
+    """The offsets at which a record starts and ends, in turn."""
+    borders: list[int] = []
+    for start, end in sorted(_records(document)):
+        if borders and start <= borders[-1]:
+            borders[-1] = max(end, borders[-1])
+        else:
+            borders += start, end
+    return borders
+
+
+def _records(document: Document) -> Iterator[tuple[int, int]]:
+    # The code spans that the next words call gone. People commit such a note before the removal, too.
+    for remark in words.pattern("references.gone").finditer(document.text):
+        yield max(0, document.text.rfind("`", 0, remark.start())), remark.start()
     if not re.search(_MAY_HAVE_RECORDS, document.text):
-        return found
+        return
     for section in document.sections:
         # The date in a document's title is that of its last revision.
         if (section.level > 1 or section is not document.sections[0]) and _is_dated(section.heading.block):
-            found.append((section.start, section.end))
+            yield section.start, section.end
     for block in document.blocks:
         if block.kind not in ("paragraph", "cell"):
             continue
         if _is_dated(block) or block.text.startswith(("[x] ", "[X] ")):
-            entry = _entry_of(block)
-            found.append((entry.start, entry.end))
+            # A cell speaks for its row, and the first paragraph of a list item or a block quote for all of that.
+            if block.parent and (block.kind == "cell" or block.parent.children[0] is block):
+                yield block.parent.start, block.parent.end
+            yield block.start, block.end
         for struck in re.finditer(_STRUCK, block.text):
-            found.append((block.start + struck.start(), block.start + struck.end()))
-    return found
-
-
-def _called_gone(text: str) -> list[tuple[int, int]]:
-    """The code spans that the next words say were removed. People commit such a note before the removal, too."""
-    found = []
-    for remark in words.pattern("strays.gone").finditer(text):
-        opening = text.rfind("`", 0, remark.start())
-        found.append((max(0, opening), remark.start()))
-    return found
+            yield block.start + struck.start(), block.start + struck.end()
 
 
 def _is_dated(block: Block) -> bool:
-    return _names_a_day(block.text) and _names_a_day(re.sub(_PATH, " ", block.prose))
-
-
-def _names_a_day(text: str) -> bool:
-    return day_in(text) is not None or re.search(_DAY_AND_MONTH, text) is not None
-
-
-def _entry_of(block: Block) -> Block:
-    """A cell speaks for its row, and the first paragraph of a list item or a block quote for all of that."""
-    if block.parent and (block.kind == "cell" or block.parent.children[0] is block):
-        return block.parent
-    return block
+    if not re.search(r"\d\d\d\d", block.text):
+        return False
+    prose = re.sub(_PATH, " ", block.prose)
+    return day_in(prose) is not None or re.search(_DAY_AND_MONTH, prose) is not None

@@ -1,178 +1,155 @@
-"""The hard evidence that a path which did not exist when it was written is still meant to be one of the project's.
+"""Whether a path that did not exist when it was written is still meant to be one of the project's.
 
-That is live siblings: in its tree, in its list, or in the folder that it names. Or it is a single file of that name.
+The hard evidence for that is live siblings: in its tree, in its list, or in the folder that it names.
 """
 
 import re
-from bisect import bisect_left
+from typing import NamedTuple
 
 from doc_check.claims.snapshot import Snapshot
-from doc_check.core import paths
+from doc_check.core import paths, words
 from doc_check.core.kinds import skill_folder
 from doc_check.core.store import stored
-from doc_check.files.reference_index import references_of
 from doc_check.files.resolve import places
 from doc_check.markdown.document import Document
-from doc_check.markdown.references.model import Reference, Setting
+from doc_check.markdown.prose.quotations import words_of
+from doc_check.markdown.prose.sentences import REACH, ends_with_colon, sentence_after, sentence_before
+from doc_check.markdown.references.model import Reference
 from doc_check.markdown.references.shapes import is_pathlike, is_placeholder, is_source
 
-_TEST = r"(?:^|/)(?:test_[^/]*|[^/]*(?:[._-](?:test|spec)|Tests?)\.\w+)\Z"
-_DEEP = 3  # folders; `src/app/models.py` could be in any project
 _FEWEST_SIBLINGS = 2  # one may exist by luck
 _LIVE_SHARE = 0.6  # a list of real files with a stale entry has more live ones than this, and a list of samples fewer
+_MOST_WORDS = 6  # "The entry point is in `a.py`" has no room to say anything else of the file
+_TEST = r"(?:^|/)(?:test_[^/]*|[^/]*(?:[._-](?:test|spec)|Tests?)\.\w+)\Z"
+_PATH = r"(?a)(?<![\w./-])(?!e\.g)[\w-]*+[./][\w./-]*\w"  # a word within one, as in `docs/new.md`, says nothing
 
 
-def evidence(reference: Reference, now: Snapshot, was_removed: bool) -> str | None:
-    """As the end of a message. Whoever names a removed path in a sentence knows of it, so a sentence gives none."""
-    written, source = reference.path.removeprefix("./"), reference.source.path
-    if reference.partial or not is_pathlike(written) or is_placeholder(written) or written.startswith(("/", "../")):
-        return None
-    if reference.origin in ("skill", "plugin") and (is_source(written) or paths.is_markdown(written)):
-        return f", though it should come with the {reference.origin}"
-    if now.project.kind(source).is_template or now.project.is_only_followed(source):
-        return None
-    if not was_removed and _is_misplaced(reference, now):
-        return namesake(now, written)
-    found = None
+class _Setting(NamedTuple):
+    series: list[int]  # the start and end of the list or table of which the path is an entry, if it is one
+    is_pointer: bool  # its sentence does little more than name it
+    is_unclaimed: bool  # its sentence, lead-in or heading says that it need not exist
+
+
+def is_meant(reference: Reference, now: Snapshot, was_removed: bool) -> bool:
+    path, source = reference.path.removeprefix("./"), reference.source.path
+    kind = now.project.kind(source)
+    if reference.partial or not is_pathlike(path) or is_placeholder(path) or path.startswith(("/", "../")):
+        return False
+    if reference.origin in ("skill", "plugin"):  # it should come with them
+        return is_source(path) or paths.is_markdown(path)
+    if reference.kind in ("argument", "listing", "at") or kind.is_template or now.project.is_only_followed(source):
+        return False
     if reference.kind == "tree":
-        found = _in_its_tree(reference, now, was_removed)
+        has_siblings = _has_a_live_tree(reference, now, was_removed)
     elif reference.kind == "script":
-        found = _for_its_command(reference, now, was_removed)
-    elif reference.kind in ("code", "prose", "diagram"):
-        found = _in_its_list(reference, now)
-        if not found and not was_removed:
-            found = _in_its_folder(reference, now)
-    if not found or not _is_of_this_project(reference, now):
-        return None
-    runs_what_went = was_removed and reference.kind == "script"
-    if not runs_what_went and setting(reference, now).is_unclaimed:
-        return None
-    return namesake(now, written.rstrip("/")) or found
+        is_sample = re.search(_TEST, path) and not was_removed and not namesake(now, path)  # of how to run one test
+        has_siblings = is_source(path) and not is_sample and _has_a_live_folder(reference, now)
+    else:
+        # Whoever names a removed path in a sentence knows of it.
+        is_in_a_folder = not was_removed and _has_a_live_folder(reference, now) and _setting(reference).is_pointer
+        has_siblings = is_in_a_folder or _has_a_live_list(reference, now)
+    if not has_siblings or (kind.is_reusable and not _is_of_this_project(reference, now)):
+        return False
+    return (was_removed and reference.kind == "script") or not is_unclaimed(reference)
+
+
+def is_unclaimed(reference: Reference) -> bool:
+    return _setting(reference).is_unclaimed
 
 
 def namesake(now: Snapshot, path: str) -> str:
     """A hint, where a single file has the same name."""
-    found = now.ending_with(paths.name(path))
+    found = now.ending_with(paths.name(path.rstrip("/")))
     if len(found) != 1:
         return ""
     return f"; there is a `{found[0]}`"
 
 
-def setting(reference: Reference, now: Snapshot) -> Setting:
-    document = now.claimants[reference.source.path]
-    return Setting(*_setting_at(document, reference.start, *now.project.references.relations))
-
-
-@stored()
-def _setting_at(document: Document, start: int, *relations: str) -> Setting:
-    """It is stored, so that to judge the document again after a change to the project needs no parse."""
-    from doc_check.markdown.references.setting import setting_of
-
-    references = references_of(document, *relations)
-    return setting_of(document, references[bisect_left(references, start, key=lambda reference: reference.start)])
-
-
-def _is_misplaced(reference: Reference, now: Snapshot) -> bool:
-    """A source file in a deep folder that exists, while the one file of its name is in another. No wording matters."""
-    if reference.kind != "code" or reference.path.count("/") < _DEEP or not is_source(reference.path):
+def _has_a_live_tree(row: Reference, now: Snapshot, was_removed: bool) -> bool:
+    place = places.tree_place(now, row.address)
+    if not place or row.rows.count("\n") < _FEWEST_SIBLINGS:
         return False
-    return bool(namesake(now, reference.path)) and now.is_folder(paths.parent(reference.path))
-
-
-def _in_its_tree(row: Reference, now: Snapshot, was_removed: bool) -> str | None:
-    place, rows = places.tree_place(now, row.address), row.rows.split("\n")
-    if not place or len(rows) <= _FEWEST_SIBLINGS:
-        return None
-    if not (was_removed or is_source(row.path) or row.path.endswith("/") or _is_close_by(row, now)):
-        return None  # data and documents are often drawn as samples
+    if not (was_removed or is_source(row.path) or row.path.endswith("/") or now.is_file(paths.name(row.path))):
+        return False  # data and documents are often drawn as samples, unless the root has that very file
     # A tree that only skips a folder above its rows is still this project's.
-    deeper = [each for each in rows if namesake(now, each.rstrip("/")) and not now.find(place.path_of(each) or "")]
-    if place.live_share + len(deeper) / len(rows) < 0.5:
-        return None
-    return ", though the tree around it does"
+    unknown = [dead for dead in place.dead_rows if not namesake(now, dead)]
+    return len(unknown) * 2 <= place.row_count
 
 
-def _is_close_by(row: Reference, now: Snapshot) -> bool:
-    """Whether the one file of its name lies above or below the folder in which it is drawn."""
-    found = now.ending_with(paths.name(row.path))
-    readings = places.readings(now, row.address)
-    if len(found) != 1 or not readings:
-        return False
-    drawn, actual = paths.parent(readings[0].path), paths.parent(found[0])
-    return paths.is_within(drawn, actual) or paths.is_within(actual, drawn)
-
-
-def _for_its_command(script: Reference, now: Snapshot, was_removed: bool) -> str | None:
-    if not is_source(script.path):
-        return None
-    if re.search(_TEST, script.path) and not was_removed:  # how to run one test is shown with any name
-        return namesake(now, script.path)
-    if script.path.startswith("./") and "/" not in script.path[2:] and not script.folder:
-        return ", though the command needs it"
-    return _live_folder(script, now)
-
-
-def _in_its_list(reference: Reference, now: Snapshot) -> str | None:
+def _has_a_live_list(reference: Reference, now: Snapshot) -> bool:
     is_a_product = reference.kind != "code" and "/" not in reference.path  # such as Next.js
     if is_a_product or not (is_source(reference.path) or reference.path.endswith("/")):
-        return None
-    series = setting(reference, now).series
-    if not series:
-        return None
-    live, named = _count_live(reference, series[0], series[1], now)
-    if live < _FEWEST_SIBLINGS or live <= (named - 1) * _LIVE_SHARE:
-        return None
-    return ", though the paths listed with it do"
+        return False
+    series = _setting(reference).series
+    return bool(series) and _are_mostly_live(reference, series[0], series[1], now)
 
 
-def _in_its_folder(reference: Reference, now: Snapshot) -> str | None:
-    found = _live_folder(reference, now)
-    if not found:
-        return None
-    around = setting(reference, now)
-    if around.is_pointer or (around.is_labelled and is_source(reference.path)):
-        return found
-    return None
-
-
-def _live_folder(reference: Reference, now: Snapshot) -> str | None:
+def _has_a_live_folder(reference: Reference, now: Snapshot) -> bool:
     """The folder that the path names has files like it, or only the folder is wrong."""
     if "/" not in reference.path.strip("./"):
-        return None
-    for base, path in places.readings(now, reference.address):
+        return reference.kind == "script" and reference.path.startswith("./") and not reference.folder
+    if is_source(reference.path) and namesake(now, reference.path):
+        return True
+    for _, path in places.readings(now, reference.address):
         folder = paths.parent(path)
-        if is_source(path) and not now.is_folder(folder) and paths.parent(folder) != base:
-            folder = paths.parent(folder)  # a module that is missing with its package
-        has_siblings = reference.path.endswith("/") or (folder, paths.extension(path)) in now.repo.kinds_of_file
-        if now.is_folder(folder) and (has_siblings or namesake(now, path)):
-            return f", though `{folder}/` does"
-    if is_source(reference.path):
-        return namesake(now, reference.path)
-    return None
+        has_the_like = (folder, paths.extension(path)) in now.repo.kinds_of_file
+        if now.is_folder(folder) and (has_the_like or reference.path.endswith("/") or namesake(now, path)):
+            return True
+    return False
 
 
 def _is_of_this_project(reference: Reference, now: Snapshot) -> bool:
     """A skill or command may be written for any project, and then a folder such as `src/` exists by luck."""
-    source = reference.source
-    if not now.project.kind(source.path).is_reusable:
-        return True
-    own_folder = skill_folder(source.path)
+    own_folder = skill_folder(reference.source.path)
     for _, path in places.readings(now, reference.address):
         if own_folder and paths.parent(path).startswith(f"{own_folder}/") and now.is_folder(paths.parent(path)):
             return True  # it names one of its own scripts or pages
-    live, named = _count_live(reference, 0, len(source.text), now)
-    return is_source(reference.path) and reference.kind != "tree" and live > max(_FEWEST_SIBLINGS, named * _LIVE_SHARE)
+    is_code = is_source(reference.path) and reference.kind != "tree"
+    return is_code and _are_mostly_live(reference, 0, len(reference.source.text), now)
 
 
-def _count_live(reference: Reference, start: int, end: int, now: Snapshot) -> tuple[int, int]:
-    """Of the files and folders that a stretch of its document names: how many exist, and how many there are."""
+def _are_mostly_live(reference: Reference, start: int, end: int, now: Snapshot) -> bool:
+    """Of the other files and folders that a stretch of its document names."""
     document = now.claimants[reference.source.path]
 
-    def count() -> tuple[int, int]:
+    def count() -> bool:
         is_live = {}
         for each in now.project.references.between(document, start, end):
             if is_pathlike(each.path) and not each.partial:
                 is_live[each.path] = bool(now.project.resolver.targets(each))
-        return sum(is_live.values()), len(is_live)
+        live = sum(is_live.values())
+        return live >= _FEWEST_SIBLINGS and live > (len(is_live) - 1) * _LIVE_SHARE
 
-    return now.once(("live paths", document.path, start, end), count)
+    return now.once(("mostly live", document.path, start, end), count)
+
+
+def _setting(reference: Reference) -> _Setting:
+    assert isinstance(reference.source, Document)
+    return _Setting(*_read_setting(reference.source, reference.start, reference.end))
+
+
+@stored()
+def _read_setting(document: Document, start: int, end: int) -> _Setting:
+    """It is stored, so that to judge the document again after a change to the project needs no parse."""
+    block, section = document.block_at(start), document.section_at(start)
+    assert block
+    before, after = "", document.text[end : end + REACH].partition("\n")[0]
+    if block.kind != "code":
+        before = sentence_before(block.prose, start - block.start)
+        after = sentence_after(block.prose, end - block.start)
+    is_entry = not words_of(before) or (ends_with_colon(before) and len(words_of(before)) < _MOST_WORDS)
+    is_pointer = is_entry or len(words_of(f"{before} {after}")) <= _MOST_WORDS
+    if is_entry:
+        after = re.split(r"[:：]| [-–—]+ ", after)[0]  # the rest of an entry says what the file does
+    series: list[int] = []
+    around = [before, after, section.title if section else ""]
+    for outer in block, *block.ancestors():
+        if outer.kind == "row":
+            around.append(document.text[max(outer.start, block.start - REACH) : block.start])
+        elif outer.kind in ("list", "table", "code"):
+            lead_in = document.text[max(0, outer.start - REACH) : outer.start].rstrip(": *\n")
+            around.append(sentence_before(lead_in, len(lead_in)))
+            if is_entry and not series and outer.kind != "code":
+                series = [outer.start, outer.end]
+    is_unclaimed = words.pattern("references.unclaimed").search(re.sub(_PATH, " ", " § ".join(around))) is not None
+    return _Setting(series, is_pointer, is_unclaimed)

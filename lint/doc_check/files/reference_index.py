@@ -1,4 +1,4 @@
-"""The references of each file, read once."""
+"""The references of each file, read once. The readers are imported late, since most runs parse little or nothing."""
 
 import re
 from bisect import bisect_left
@@ -10,41 +10,40 @@ from doc_check.core.text import Source
 from doc_check.files.search import candidates
 from doc_check.files.subjects import WORD
 from doc_check.files.tree import Repo
-from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
-from doc_check.markdown.references.citations import CITATION_IN_CODE
 from doc_check.markdown.references.model import Reference
+
+# A rough test for git to run, so that few files need reading.
+_MAY_CITE = r"""\.md(#|`?('s|,|의|の|的)? *(\(|→|->|>)? *(§|“|「|『|[Ss]ection )|`?('s|,|의)? +(\(|→|->|>)? *")"""
 
 
 @by_content
 def references_of(document: Document, *relations: str) -> list[Reference]:
     """In reading order. Frontmatter holds references only if `relations` gives its keys."""
-    rows = _rows(document)
-    if relations:
-        rows = _relation_rows(document, *relations) + rows
-    return [Reference.from_row(document, row) for row in rows]
-
-
-@by_content
-def citations_of(source: Source) -> list[Reference]:
-    """The sections that the comments of a source file cite."""
-    from doc_check.markdown.references.document import citations_in_code
-
-    return list(citations_in_code(source))
+    if not relations:
+        return [Reference.from_row(document, row) for row in _rows(document)]
+    return [Reference.from_row(document, row) for row in _relation_rows(document, *relations)] + references_of(document)
 
 
 @stored()
-def _rows(document: Document) -> list[list[Any]]:
-    from doc_check.markdown.references.document import references_in  # a run that parses nothing compiles nothing
+def _rows(document: Document) -> list[dict[str, Any]]:
+    from doc_check.markdown.references.document import references_in
 
     return [reference.as_row() for reference in references_in(document)]
 
 
 @stored()
-def _relation_rows(document: Document, *keys: str) -> list[list[Any]]:
+def _relation_rows(document: Document, *keys: str) -> list[dict[str, Any]]:
     from doc_check.markdown.references.links import relations
 
     return [reference.as_row() for reference in relations(document, keys)]
+
+
+def citations_of(source: Source) -> list[Reference]:
+    """The sections that the comments of a source file cite."""
+    from doc_check.markdown.references.document import citations_in_code
+
+    return list(citations_in_code(source))
 
 
 class ReferenceIndex:
@@ -56,9 +55,6 @@ class ReferenceIndex:
 
     def of(self, document: Document) -> list[Reference]:
         return references_of(document, *self.relations)
-
-    def in_block(self, document: Document, block: Block) -> list[Reference]:
-        return self.between(document, block.start, block.end)
 
     def between(self, document: Document, start: int, end: int) -> list[Reference]:
         references = self.of(document)
@@ -76,9 +72,9 @@ class ReferenceIndex:
             found += [Reference.from_row(source, row) for row in rows]
         return found
 
-    def _read_citations(self, files: list[str]) -> dict[str, list[list[Any]]]:
+    def _read_citations(self, files: list[str]) -> dict[str, list[dict[str, Any]]]:
         found = {}
-        for path, text in candidates(self._repo, files, CITATION_IN_CODE):
-            if re.search(CITATION_IN_CODE, text) and (citations := citations_of(Source(path, text))):
+        for path, text in candidates(self._repo, files, _MAY_CITE):
+            if re.search(_MAY_CITE, text) and (citations := citations_of(Source(path, text))):
                 found[path] = [reference.as_row() for reference in citations]
         return found

@@ -3,7 +3,6 @@
 import posixpath
 from collections import Counter
 from collections.abc import Callable, Hashable
-from functools import partial
 from typing import NamedTuple, Protocol, TypeVar
 
 from doc_check.core import paths
@@ -35,11 +34,9 @@ class Reading(NamedTuple):
 
 class TreePlace(NamedTuple):
     base: str
-    stand_in: str = ""  # the tree's top row, when it is only a label for `base`, such as the project's name
-    live_share: float = 0  # of the rows, those that exist there
-
-    def path_of(self, row: str) -> str | None:
-        return paths.join(self.base, row.removeprefix(self.stand_in).lstrip("/"))
+    label: str  # the tree's top row, when it only stands for `base`, as the project's name does
+    dead_rows: list[str]  # of the sampled ones
+    row_count: int
 
 
 def readings(files: Files, address: Address) -> list[Reading]:
@@ -49,18 +46,13 @@ def readings(files: Files, address: Address) -> list[Reading]:
     if address.kind != "tree":
         return _joined(_bases(files, address), address.path)
     place = tree_place(files, address)
-    if not place or (path := place.path_of(address.path)) is None:
+    if not place:
         return []
-    return [Reading(place.base, path)]
+    return _joined([place.base], address.path.removeprefix(place.label).lstrip("/"))
 
 
 def exact(files: Files, address: Address) -> Reading | None:
     """The reading that exists, when the address is a whole path from a known base."""
-    # Most paths start from the file's folder or one above it, which spares looking up the folders named around them.
-    if address.scene and address.kind != "tree" and not address.folder:
-        found = exact(files, address._replace(scene=""))
-        if found:
-            return found
     for reading in readings(files, address):
         if files.find(reading.path) is not None:
             return reading
@@ -69,25 +61,23 @@ def exact(files: Files, address: Address) -> Reading | None:
 
 def matches(files: Files, address: Address) -> list[str]:
     """What the address can mean: its exact reading, or else all that it is short for."""
-    reading = exact(files, address)
-    if reading:
+    if reading := exact(files, address):
         return [reading.path]
     name = address.path
     if address.kind == "tree" or address.origin or name.startswith("../"):
         return []
-    if address.kind == "wiki" or (address.kind == "relation" and not paths.extension(name)):
-        return with_file_name(files, name)
-    if address.kind not in ("link", "image"):
+    if address.kind not in ("link", "image") and not names_a_note(address):
         return files.ending_with(posixpath.normpath(name).lstrip("/"))
+    notes = files.ending_with(name) or files.ending_with(f"{name}.md")
+    if names_a_note(address):
+        return notes
     # Obsidian writes a link as the shortest path that is unique in the vault.
     vault = vault_of(files, address.source)
-    if vault is None:
-        return []
-    return [path for path in with_file_name(files, name) if paths.is_within(path, vault)]
+    return [path for path in notes if vault is not None and paths.is_within(path, vault)]
 
 
-def with_file_name(files: Files, name: str) -> list[str]:
-    return files.ending_with(name) or files.ending_with(f"{name}.md")
+def names_a_note(address: Address) -> bool:
+    return address.kind == "wiki" or (address.kind == "relation" and not paths.extension(address.path))
 
 
 def vault_of(files: Files, source: str) -> str | None:
@@ -106,33 +96,24 @@ def tree_place(files: Files, address: Address) -> TreePlace | None:
 
 def _best_place(files: Files, tree: Address) -> TreePlace | None:
     rows, bases = tree.rows.split("\n"), _bases(files, tree)
-    places = [TreePlace(base) for base in [*bases, *_elected(files, rows)]]
-    top = rows[0].rstrip("/")
-    if len(rows) > 1 and all(paths.is_within(row, top) for row in rows[1:]):
-        places += [TreePlace(base, top) for base in bases]
-    counts = {place: _live_rows(files, place, rows) for place in places}
-    best = max(places, key=counts.__getitem__)
-    if not counts[best]:
-        return None
-    return best._replace(live_share=counts[best] / len(rows[bool(best.stand_in) :]))
-
-
-def _live_rows(files: Files, place: TreePlace, rows: list[str]) -> int:
-    live = 0
-    for row in rows[bool(place.stand_in) :]:
-        path = place.path_of(row)
-        if path and files.find(path):
-            live += 1
-    return live
-
-
-def _elected(files: Files, rows: list[str]) -> list[str]:
     votes: Counter[str] = Counter()
     for row in rows:
-        name = row.strip("/")
-        for path in files.ending_with(name)[:_MOST_NAMESAKES]:
-            votes[path[: -len(name)].rstrip("/")] += 1
-    return [base for base, _ in votes.most_common(_MOST_ELECTED)]
+        for path in files.ending_with(row.strip("/"))[:_MOST_NAMESAKES]:
+            votes[path[: -len(row.strip("/"))].rstrip("/")] += 1
+    elected = [base for base, _ in votes.most_common(_MOST_ELECTED)]
+    places = [_place(files, base, "", rows) for base in bases + elected]
+    top = rows[0].rstrip("/")
+    if all(paths.is_within(row, top) for row in rows[1:]):
+        places += [_place(files, base, top, rows[1:]) for base in bases]
+    best = max(places, key=lambda place: place.row_count - len(place.dead_rows))
+    if len(best.dead_rows) == best.row_count:
+        return None
+    return best
+
+
+def _place(files: Files, base: str, label: str, rows: list[str]) -> TreePlace:
+    dead = [row for row in rows if not files.find(paths.join(base, row.removeprefix(label).lstrip("/")) or "")]
+    return TreePlace(base, label, dead, len(rows))
 
 
 def _bases(files: Files, address: Address) -> list[str]:
@@ -144,27 +125,13 @@ def _bases(files: Files, address: Address) -> list[str]:
         if address.source.endswith(".mdc") or is_claude_memory(address.source):
             return [lineage[0], ""]
         return lineage[:1]
-    bases = list(lineage)
-    for named in address.scene.splitlines():
-        bases += files.once(("named folder", lineage[0], named), partial(_named_folder, files, address.source, named))
-    return _entered(files, bases, address.folder) + bases
-
-
-def _named_folder(files: Files, source: str, named: str) -> list[str]:
-    found = matches(files, Address(source, named, "code"))
-    if len(found) == 1 and files.is_folder(found[0]):
-        return found
-    return []
-
-
-def _entered(files: Files, bases: list[str], folder: str) -> list[str]:
-    """Where `cd` has led. The lines of a listing may be alternatives, so a later `cd` may start afresh."""
-    while folder:
-        entered = [path for _, path in _joined(bases, folder) if files.is_folder(path)]
-        if entered:
-            return entered
-        folder = folder.partition("/")[2]
-    return []
+    # The lines of a listing may be alternatives, so a later `cd` may start afresh.
+    cd = address.folder
+    while cd:
+        if entered := [path for _, path in _joined(lineage, cd) if files.is_folder(path)]:
+            return entered + lineage
+        cd = cd.partition("/")[2]
+    return lineage
 
 
 def _origin_bases(files: Files, address: Address, lineage: list[str]) -> list[str]:
@@ -172,10 +139,7 @@ def _origin_bases(files: Files, address: Address, lineage: list[str]) -> list[st
     if address.origin == "project":
         return ["", *lineage]
     if address.origin == "skill":
-        folder = skill_folder(address.source)
-        if folder is None:
-            return []
-        return [folder]
+        return [folder for folder in lineage if folder == skill_folder(address.source)]
     for depth, folder in enumerate(lineage):
         if files.is_folder(paths.child(folder, ".claude-plugin")):
             # A marketplace's plug-ins need no manifest of their own, so one may start in any folder between.

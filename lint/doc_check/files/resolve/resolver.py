@@ -1,15 +1,19 @@
-"""Where a reference leads today."""
+"""Where a reference leads today. Beyond what `places` finds, a wiki link may give a note's alias or title."""
+
+from collections import defaultdict
 
 from doc_check.core import paths
+from doc_check.core.store import stored
 from doc_check.files.library import Library
 from doc_check.files.resolve import places
-from doc_check.files.resolve.notes import notes_named
 from doc_check.files.resolve.places import Reading
-from doc_check.files.resolve.sections import cited_blocks
+from doc_check.files.resolve.sections import cited_blocks, title_key
 from doc_check.files.tree import Repo
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.markdown.references.model import Address, Reference
+
+_ALIAS_KEYS = "name", "aliases", "id"
 
 
 class Resolver:
@@ -38,11 +42,8 @@ class Resolver:
 
     def section(self, reference: Reference) -> tuple[Document, list[Block]] | None:
         """For a reference to a section: its document, and the blocks there that it can mean."""
-        target = self.target(reference)
-        if not (reference.fragment or reference.citation) or not target or not paths.is_markdown(target):
-            return None
-        document = self._library.get(target)
-        if not document:
+        target = self.target(reference) or ""
+        if not reference.section or not paths.is_markdown(target) or not (document := self._library.get(target)):
             return None
         is_in_vault = places.vault_of(self._repo, reference.source.path) is not None
         return document, cited_blocks(document, reference, self.uses_mkdocs, is_in_vault)
@@ -53,8 +54,35 @@ class Resolver:
 
     def _find_targets(self, address: Address) -> list[str]:
         found = places.matches(self._repo, address)
-        if address.kind == "wiki" or (address.kind == "relation" and not paths.extension(address.path)):
+        if places.names_a_note(address):
             folder = paths.parent(address.source)
-            found = found or notes_named(self._repo, self._library, address.path, folder)
+            if not found:
+                top = folder.partition("/")[0]
+                notes = self._repo.once(("notes by name", top), lambda: self._notes_by_name(top))
+                found = notes.get(title_key(address.path.removesuffix(".md")), [])
             found = [path for path in found if paths.parent(path) == folder] or found
         return sorted({path for path in map(self._repo.find, found) if path is not None})
+
+    def _notes_by_name(self, top: str) -> dict[str, list[str]]:
+        """A title costs a parse, so only the notes under the link's own top folder are asked for theirs."""
+        by_stem, by_title = defaultdict(list), defaultdict(list)
+        for path in filter(paths.is_markdown, self._repo.files):
+            by_stem[title_key(paths.name(path).rpartition(".")[0])].append(path)
+            if paths.parent(path).partition("/")[0] == top and (note := self._library.get(path)):
+                for key in _titles(note):
+                    by_title[key].append(path)
+        return by_title | by_stem
+
+
+def aliases(note: Document, keys: tuple[str, ...] = _ALIAS_KEYS) -> list[str]:
+    """The `title_key` of each name that the frontmatter gives a note."""
+    names = []
+    for key in keys:
+        if note.frontmatter and (field := note.frontmatter.field(key)):
+            names += [title_key(value.text) for value in field.values]
+    return names
+
+
+@stored()
+def _titles(note: Document) -> list[str]:
+    return [title_key(heading.title) for heading in note.headings[:1]] + aliases(note, ("title", *_ALIAS_KEYS))

@@ -1,13 +1,12 @@
 """Write a reference again, so that it names another target in the same style."""
 
 import re
-from urllib.parse import quote
 
 from doc_check.core import paths
 from doc_check.markdown.references.model import Piece, Reference
 
-_COMMENT_GAP = re.compile(r" {2,}(?=\S)")
-_BORDER = re.compile(r".{0,200}(?:[│┃║]|\|[ \t]*$)", re.M)  # of a drawn box, which a longer or shorter name would bend
+_BORDER = r"(?m).{0,200}(?:[│┃║]|\|[ \t]*$)"  # of a drawn box, which a longer or shorter name would bend
+_UNSAFE = r"[^\w./@+\[\]-]"  # in a path that is no link
 
 
 def respelled(reference: Reference, base: str, target: str) -> str | None:
@@ -16,92 +15,44 @@ def respelled(reference: Reference, base: str, target: str) -> str | None:
     if "\n" in written or (reference.origin and not paths.is_within(target, base)):
         return None
     if reference.kind == "wiki":
-        return _wiki_name(written, target)
+        return _last_names(reference, target)
     if reference.kind == "tree":
-        return _tree_entry(reference, base, target)
+        return _tree_row(reference, base, target)
     if reference.kind in ("link", "image"):
         return as_destination(_in_the_style_of(written, base, target))
     portable = written.replace("\\", "/")
     if reference.kind in ("code", "prose", "diagram") and not (paths.is_within(target, base) or portable[:3] == "../"):
         base = ""  # text gives a path from the root sooner than it climbs with `..`
     text = _in_the_style_of(portable, base, target)
-    if not re.fullmatch(r"[\w./@+\[\]-]+", text):
+    if re.search(_UNSAFE, text):
         return None
     if portable != written:  # a command for Windows
         return text.replace("/", "\\")
     return text
 
 
-def _in_the_style_of(written: str, base: str, target: str) -> str:
-    text = paths.relative(target, base)
-    if written.startswith("/"):
-        text = f"/{target}"
-    elif written.startswith("./") and not text.startswith("../"):
-        text = f"./{text}"
-    if written.endswith("/"):
-        text += "/"
-    return text
-
-
 def shortened(reference: Reference, old: str, new: str) -> str | None:
-    """For a short name: as many of the new path's last names as the reference gave of the old."""
-    written = reference.written.rstrip("/")
-    if reference.kind == "wiki" and not paths.is_markdown(written):
-        old, new = old.removesuffix(".md"), new.removesuffix(".md")
-    if not f"/{old}".endswith(f"/{written}"):
-        return None  # it names the note by its title, which stays
-    text = "/".join(new.split("/")[-len(written.split("/")) :]) + reference.written[len(written) :]
-    if re.search(r"[\[\]|#^]" if reference.kind == "wiki" else r"[^\w./@+-]", text):
+    """For a short name. None if it names a note by its title, which stays."""
+    if _last_names(reference, old) != reference.written:
         return None
-    return text
+    return _last_names(reference, new)
 
 
 def as_destination(path: str) -> str:
     """The path as it must be written between a link's brackets."""
-    return re.sub(r"[\s()<>#?%\"'\\]", lambda char: quote(char[0]), path)
+    return re.sub(r"[\s()<>#?%\"'\\]", lambda char: "%" + char[0].encode().hex("%").upper(), path)
 
 
 def rewritten(reference: Reference, text: str, old: str, new: str) -> list[Piece]:
     """All that changes when the reference is written as `text`, since the path `old` is now `new`."""
-    if reference.is_example and _BORDER.match(reference.source.text, reference.end):
-        if len(text) == len(reference.written):
-            return [Piece(text, reference.start, reference.end)]
+    source, start, end = reference.source.text, reference.start, reference.end
+    if reference.is_example and len(text) != end - start and re.compile(_BORDER).match(source, end):
         return []
-    if reference.kind == "tree":
-        return [_keeping_comment_column(reference, text)]
-    pieces = [Piece(text, reference.start, reference.end)]
+    if reference.kind == "tree" and (gap := re.compile(r" {2,}(?=\S)").match(source, end)):
+        return [Piece(f"{text} ".ljust(gap.end() - start), start, gap.end())]  # its comment keeps its column
     if label := relabelled(reference, text, old, new):
-        pieces.insert(0, label)
-    return pieces
-
-
-def _wiki_name(written: str, target: str) -> str | None:
-    name = target if "/" in written else paths.name(target)
-    if not paths.is_markdown(written):
-        name = name.removesuffix(".md")
-    if name != written and not re.search(r"[\[\]|#^]", name):
-        return name
-    return None
-
-
-def _tree_entry(reference: Reference, base: str, target: str) -> str | None:
-    """A row cannot move to another branch by a splice, so only a new name under the same row is offered."""
-    name = reference.written.strip("/")
-    above = reference.path.removesuffix(reference.written).strip("/")
-    # The top row may be only a label for the base.
-    for folder in paths.child(base, above), paths.child(base, above.partition("/")[2]):
-        text = target.removeprefix(folder.rstrip("/")).lstrip("/")
-        is_same_depth = text.count("/") == name.count("/") or reference.rows.startswith(reference.path + "\n")
-        if paths.is_within(target, folder.rstrip("/")) and is_same_depth and text != name and " " not in text:
-            return reference.written.replace(name, text, 1)
-    return None
-
-
-def _keeping_comment_column(entry: Reference, name: str) -> Piece:
-    gap = _COMMENT_GAP.match(entry.source.text, entry.end)
-    if not gap:
-        return Piece(name, entry.start, entry.end)
-    return Piece(f"{name} ".ljust(gap.end() - entry.start), entry.start, gap.end())
+        return [label, Piece(text, start, end)]
+    return [Piece(text, start, end)]
 
 
 def relabelled(link: Reference, text: str, old: str, new: str) -> Piece | None:
@@ -118,3 +69,40 @@ def relabelled(link: Reference, text: str, old: str, new: str) -> Piece | None:
         return None
     start = link.label.start + link.label.text.index(shown)
     return Piece(successor, start, start + len(shown))
+
+
+def _in_the_style_of(written: str, base: str, target: str) -> str:
+    text = paths.relative(target, base)
+    if written.startswith("/"):
+        text = f"/{target}"
+    elif written.startswith("./") and not text.startswith("../"):
+        text = f"./{text}"
+    if written.endswith("/"):
+        text += "/"
+    return text
+
+
+def _last_names(reference: Reference, target: str) -> str | None:
+    """As many of the target's last names as the reference gives."""
+    written, unsafe = reference.written.rstrip("/"), _UNSAFE
+    if reference.kind == "wiki":
+        unsafe = r"[\[\]|#^]"
+        if not paths.is_markdown(written):
+            target = target.removesuffix(".md")
+    text = "/".join(target.split("/")[-len(written.split("/")) :]) + reference.written[len(written) :]
+    if re.search(unsafe, text):
+        return None
+    return text
+
+
+def _tree_row(reference: Reference, base: str, target: str) -> str | None:
+    """A row cannot move to another branch by a splice, so only a new name under the same row is offered."""
+    name = reference.written.strip("/")
+    above = reference.path.removesuffix(reference.written).strip("/")
+    # The top row may be only a label for the base.
+    for folder in paths.child(base, above), paths.child(base, above.partition("/")[2]):
+        text = target.removeprefix(folder.rstrip("/")).lstrip("/")
+        is_same_depth = text.count("/") == name.count("/") or reference.rows.startswith(reference.path + "\n")
+        if paths.is_within(target, folder.rstrip("/")) and is_same_depth and text != name and " " not in text:
+            return reference.written.replace(name, text, 1)
+    return None

@@ -1,181 +1,129 @@
-"""Every reference in a file."""
+"""Every reference in a file, with the section that it cites, as in `plan.md` "Backups" or `plan.md` § 7."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 
-from doc_check.core import paths
+from doc_check.core import paths, words
 from doc_check.core.text import Source
 from doc_check.markdown.blocks import Block, as_written
 from doc_check.markdown.document import Document
-from doc_check.markdown.inline import Inline
+from doc_check.markdown.ranges import is_within, leaked_samples
 from doc_check.markdown.references import links
-from doc_check.markdown.references.citations import citation_around
-from doc_check.markdown.references.model import LINKS, Piece, Reference
-from doc_check.markdown.references.shapes import FOLDER_VARIABLE, has_file_name, is_pathlike, mention, unwrapped
-from doc_check.markdown.references.shell import commands, shell_references
+from doc_check.markdown.references.model import Citation, Kind, Piece, Reference
+from doc_check.markdown.references.shapes import FOLDER_VARIABLE, has_file_name, is_pathlike, mention
+from doc_check.markdown.references.shell import shell_references
 from doc_check.markdown.references.trees import tree_references
 
+_MAY_REFER = r"[`\[</]|\.\w"  # most other blocks never need their inlines parsed
 # ASCII only: CJK text touches a path with no space between.
-_PROSE_PATH = re.compile(
-    rf"(?<![\w./\\:~$%*<>{{}}=&+#@-])@?(?:{FOLDER_VARIABLE})?(?=[\w@+-]*+[./][\w./])"
-    r"(?:[\w.@+/*{}-]|(?<=/)\n[ \t]*)++(?:#[\w-]+|:\d[\d-]*)?",
-    re.ASCII,
+_PROSE_PATH = (
+    rf"(?a)(?<![\w./\\:~$%*<>{{}}=&+#@\xc0-\u036f-])(?<!\[\[)@?(?:{FOLDER_VARIABLE})?(?=[\w@+-]*+[./][\w./])"
+    r"(?:[\w.@+/*{}-]|(?<=/)\n[ \t]*)++(?:#[\w-]+|:\d[\d-]*)?"
 )
-# A word of a label. It ends where the label or its line does, and not at a placeholder or a call.
-_DIAGRAM_PATH = re.compile(
-    r"""(?:(?<=[\s"\[(|])|(?<=<br>)|(?<=<br/>)|(?<=\\n))([\w.][\w./-]*+)(?=[\s"\])|,]|<br|\\n|$)""", re.ASCII
-)
-_MAY_REFER = re.compile(r"[`\[</]|\.\w")  # most other blocks never need their inlines parsed
-_DOCUMENT_IN_CODE = re.compile(r"(?<![\w./:$}-])[\w./-]{1,200}\.md\b(?:#[\w-]+)?")
-_MOST_FOLDERS = 8  # each is one more chance of a match by luck, so only the nearest few count
+_FILE_HEADER = r"[ \t]*(?:#|//|--|/\*|<!--) *(?:(?:File|In|From):? )?(\S+/\S+?):?(?: *\*/| *-->)?[ \t]*"
+_TITLE_REACH = 200  # a quoted title of the greatest length, and the words between it and the path
 _LONGEST_COMMENT = 2000  # longer lines are minified code
-_COMMENT_OPENER = re.compile(r"(?:^|\s)(?:#|//|/\*|--|<!--|;|\"\"\")|^\s*\*\s")
-_FILE_HEADER = re.compile(r"[ \t]*(?:#|//|--|/\*|<!--) *(?:(?:File|In|From):? )?(\S+/\S+?):?(?: *\*/| *-->)?[ \t]*")
+_JOINER = r"['’]s|→|->|›|>|,(?=\s*(?:§|section|under))|의|の|中?的"
+_QUOTED = r"[*_]*[\"“「『](?P<quoted>[^\"“”「」『』\n]{1,120}(?:\n[^\"“”「」『』\n]{1,120})?)[\"”」』]"
+_NUMBER = r"(?P<number>\d{1,3}(?:\.\d{1,3})*)(?![\w-]*[A-Za-z])"
+_UNQUOTED = r"(?P<sign>[^\s\d,;()\[\]|\"“§](?:(?!\.(?:\s|$)| [—–-] |\*/|-->)[^,;()\[\]|\n§。、，）]){0,119})"
+_SECTION = r"(?i:section|heading|chapter|under)"
+_CITED_AFTER = (
+    rf"(?!\")[`*_]*(?:[ \t]*(?:{_JOINER}))?\s*+(?:[(（]\s*)?"
+    rf"(?:(?:§+\s*|{_SECTION}:?\s+)?{_QUOTED}|(?:§+\s*|(?i:section)\s+){_NUMBER}|§\s*{_UNQUOTED})"
+)
+_CITED_BEFORE = rf"(?:{_QUOTED}[*_]*\s+{_SECTION}|§\s*{_NUMBER})\s+(?:in|of)\s+[`*_\[@]*\Z"
+_COMMENT_OPENER = r"(?:^|\s)(?:#|//|/\*|--|<!--|;|\"\"\")|^\s*\*\s"
 
 
 def references_in(document: Document) -> list[Reference]:
     """In reading order. Those of the frontmatter depend on the configuration, and are left to `links.relations`."""
     found = list(links.definitions(document))
-    by_block: dict[Block, list[Reference]] = {}
+    in_commands = shell_references(document)
     for block in document.blocks:
         if block.kind == "code":
-            by_block[block] = _code_block(document, block)
-        elif not block.children and _MAY_REFER.search(block.text):
-            by_block[block] = list(_running_text(document, block))
-    drawn = {block for block, references in by_block.items() if references and references[0].kind == "tree"}
-    for command in commands(document):
-        if command.block not in drawn:
-            by_block.setdefault(command.block, []).extend(shell_references(document, command))
-    named = {block: _folders_among(references) for block, references in by_block.items()}
-    for block, references in by_block.items():
-        if not references:
-            continue
-        folders: list[str] = []
-        for introducer in introducers(document, block):
-            folders += named.get(introducer, [])
-        for reference in references:
-            reference.is_example = block.kind == "code"
-            if reference.kind not in LINKS:
-                reference.scene = "\n".join(folders[:_MOST_FOLDERS])
-        found += references
+            for reference in tree_references(document, block) or [*_in_listing(document, block), *in_commands[block]]:
+                reference.is_example = True
+                found.append(reference)
+        elif not block.children and re.search(_MAY_REFER, block.text):
+            found += [*_in_running_text(document, block), *in_commands[block]]
+    if leaks := leaked_samples(document):
+        for reference in found:
+            reference.is_example |= is_within(leaks, reference.start)
     return sorted(found, key=lambda reference: reference.start)
 
 
-def citations_in_code(source: Source) -> Iterator[Reference]:
-    """The sections of Markdown files that comments in a source file or workflow cite."""
-    end = 0
-    while (found := source.text.find(".md", end)) >= 0:
-        offset = source.text.rfind("\n", 0, found) + 1
-        end = source.text.find("\n", found) % (len(source.text) + 1)
-        text = source.text[offset:end]
-        if len(text) >= _LONGEST_COMMENT:
-            continue
-        for match in _DOCUMENT_IN_CODE.finditer(text):
-            reference = mention(source, "prose", Piece(match[0], offset + match.start(), offset + match.end()))
-            if reference and _COMMENT_OPENER.search(text[: match.start()]):
-                reference.citation = citation_around(text, *match.span(), offset)
-                if reference.citation or reference.fragment:
-                    yield reference
-
-
-def introducers(document: Document, block: Block) -> Iterator[Block]:
-    """The blocks that set the scene for one, nearest first: itself, parent items, lead-ins and headings."""
-    yield block
-    for outer in block, *block.ancestors():
-        if outer.kind in ("item", "row") and outer.children[0] is not block:
-            yield outer.children[0]
-        elif outer.kind in ("list", "code", "table"):
-            siblings = outer.parent.children if outer.parent else document.top_blocks
-            index = bisect_left(siblings, outer.start, key=lambda sibling: sibling.start)
-            if index and siblings[index - 1].kind == "paragraph":
-                yield siblings[index - 1]
-    for section in document.sections_over(block.start):
-        yield section.heading.block
-
-
-def _folders_among(references: list[Reference]) -> list[str]:
-    folders = []
-    for reference in references:
-        if reference.kind in ("code", "prose", "link") and reference.path and not has_file_name(reference.path):
-            folders.append(reference.path)
-    return folders[:_MOST_FOLDERS]
-
-
-def _code_block(document: Document, block: Block) -> list[Reference]:
+def _in_listing(document: Document, block: Block) -> Iterator[Reference]:
+    """The labels of a diagram, or a first-line comment that says which file the listing comes from."""
     if block.info == "mermaid":
-        return list(_diagram(document, block))
-    return tree_references(document, block) or _file_header(document, block)
+        labels = re.sub(r"<br/?>|\\n|--+>", lambda gap: " " * len(gap[0]), block.text)
+        yield from _in_prose(document, "diagram", labels, block.start)
+    for offset, line in block.code_lines()[:1]:
+        header = re.fullmatch(_FILE_HEADER, line)
+        reference = header and mention(document, "listing", header[1], offset + header.start(1))
+        if reference and has_file_name(reference.path):
+            yield reference
 
 
-def _running_text(document: Document, block: Block) -> Iterator[Reference]:
-    for inline in block.inlines:
-        if inline.kind == "code" and not inline.within and (reference := _code_span(document, block, inline)):
-            yield _cited(reference, block, inline.start, inline.end)
-    wiki_names = set()
-    for reference, link in links.links(document, block):
-        if reference.kind == "wiki":
-            wiki_names.add(reference.start)
-        if link:
-            _cited(reference, block, link.start, link.end)
-        yield reference
-    for reference in _prose(document, block):
-        if reference.start not in wiki_names:
-            yield _cited(reference, block, reference.start, reference.end)
-
-
-def _code_span(document: Document, block: Block, inline: Inline) -> Reference | None:
-    written = as_written(block, inline)
-    content = written.strip("`").strip()
-    start = inline.start + written.index(content)
-    return mention(document, "code", Piece(unwrapped(content), start, start + len(content)))
-
-
-def _prose(document: Document, block: Block) -> Iterator[Reference]:
+def _in_running_text(document: Document, block: Block) -> Iterator[Reference]:
     in_labels: set[int] = set()
     for inline in block.inlines:
         if inline.within:
             in_labels.update(range(inline.start, inline.end))
-    for match in _PROSE_PATH.finditer(block.prose):
-        text = match[0].rstrip(".-")
-        if "\n" in text and not has_file_name(text.partition("#")[0].partition(":")[0]):
+        elif inline.kind == "code":
+            written = as_written(block, inline)
+            content = written.strip("`").strip()
+            if reference := mention(document, "code", content, inline.start + written.index(content)):
+                yield _with_citation(reference, block.text, block.start, inline.start, inline.end)
+    for reference, start, end in links.links(document, block):
+        yield _with_citation(reference, block.text, block.start, start, end)
+    for reference in _in_prose(document, "prose", block.prose, block.start):
+        if reference.kind == "at" or reference.start not in in_labels:
+            yield _with_citation(reference, block.text, block.start, reference.start, reference.end)
+
+
+def _in_prose(document: Document, kind: Kind, prose: str, offset: int) -> Iterator[Reference]:
+    for match in re.finditer(_PROSE_PATH, prose):
+        text, start = match[0].rstrip(".-"), offset + match.start()
+        if "\n" in text and not has_file_name(re.split("[#:]", text)[0]):
             text = text.partition("\n")[0]
-        start, name = block.start + match.start(), text.removeprefix("@")
-        word = Piece(unwrapped(name), start + len(text) - len(name), start + len(text))
-        reference = mention(document, "prose" if name == text else "at", word)
-        if not reference or not _stands_alone(document.text, start, word.end):
+        if text.startswith("@"):
+            reference = mention(document, "at", text[1:], start + 1)
+        else:
+            reference = mention(document, kind, text, start)
+        if not reference or not is_pathlike(reference.path):
             continue
-        if is_pathlike(reference.path) and (reference.kind == "at" or start not in in_labels):
+        # Markup can cut a path into pieces, as in `pkg/__init__.py` or `docs/<name>/a.md`.
+        end = start + len(text)
+        head, tail = document.text[max(0, start - 3) : start + 1], document.text[end - 1 : end + 1]
+        if not re.search(r"(?a)(?:[\w/][_*]{1,2}|[/>\])])[./]\Z", head) and not re.match(r"/[\w<\[(`*]", tail):
             yield reference
 
 
-def _diagram(document: Document, block: Block) -> Iterator[Reference]:
-    for offset, line in block.code_lines():
-        for match in _DIAGRAM_PATH.finditer(line):
-            word = Piece(match[1], offset + match.start(1), offset + match.end(1))
-            if is_pathlike(word.text) and (reference := mention(document, "diagram", word)):
-                yield reference
-
-
-def _stands_alone(text: str, start: int, end: int) -> bool:
-    """Markup can cut a path into pieces, as in `pkg/__init__.py` or `docs/<name>/a.md`."""
-    before, after = text[max(0, start - 3) : start], text[end : end + 3]
-    cut_before = re.search(r"[\w/][_*]{1,2}\Z|[/>\])]\Z", before, re.ASCII) and text[start] in "./"
-    accented = "\x7f" < before[-1:] < "\u0370" and before[-1].isalpha()
-    return not (cut_before or accented or (text[end - 1] == "/" and re.match(r"[\w<\[(`*]", after)))
-
-
-def _cited(reference: Reference, block: Block, start: int, end: int) -> Reference:
-    if paths.is_markdown(reference.path) and not reference.fragment:
-        reference.citation = citation_around(block.text, start - block.start, end - block.start, block.start)
+def _with_citation(reference: Reference, text: str, offset: int, start: int, end: int) -> Reference:
+    """With the section cited beside its markup, from `start` to `end`. `text` starts at `offset` in the file."""
+    start, end = start - offset, end - offset
+    lead = max(0, start - _TITLE_REACH)
+    if reference.fragment or not paths.is_markdown(reference.path):
+        return reference
+    if not re.search(r"[\"“「『§]|[Ss]ection\s+\d", text[lead : end + _TITLE_REACH]):
+        return reference
+    match = re.compile(_CITED_AFTER).match(text, end) or re.compile(_CITED_BEFORE).search(text, lead, start)
+    if match and not words.pattern("references.is-written").match(text, match.end()):  # then it is a quotation
+        form = str(match.lastgroup)
+        title, at = match[form].rstrip(), offset + match.start(form)
+        reference.citation = Citation(form, Piece(" ".join(title.split()), at, at + len(title)))
     return reference
 
 
-def _file_header(document: Document, block: Block) -> list[Reference]:
-    """A first-line comment that says which file a listing comes from."""
-    for offset, line in block.code_lines()[:1]:
-        if (match := _FILE_HEADER.fullmatch(line)) and has_file_name(match[1]):
-            word = Piece(match[1], offset + match.start(1), offset + match.end(1))
-            if reference := mention(document, "listing", word):
-                return [reference]
-    return []
+def citations_in_code(source: Source) -> Iterator[Reference]:
+    """The sections of Markdown files that comments in a source file or workflow cite."""
+    for line, offset in zip(source.lines, source.line_starts, strict=False):
+        if ".md" not in line or len(line) >= _LONGEST_COMMENT:
+            continue
+        for match in re.finditer(r"(?<![\w./:$}-])[\w./-]{1,200}\.md\b(?:#[\w-]+)?", line):
+            at = offset + match.start()
+            reference = mention(source, "prose", match[0], at)
+            is_in_a_comment = re.search(_COMMENT_OPENER, line[: match.start()])
+            if reference and is_in_a_comment and _with_citation(reference, line, offset, at, reference.end).section:
+                yield reference

@@ -9,37 +9,35 @@ from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
 from doc_check.markdown.inline import Inline, destination_range, unescape
 from doc_check.markdown.prose.sentences import REACH
-from doc_check.markdown.ranges import formula_ranges, is_within, leaked_samples
-from doc_check.markdown.references.model import Kind, Origin, Piece, Reference
+from doc_check.markdown.ranges import formula_ranges, is_within
+from doc_check.markdown.references.model import Kind, Piece, Reference
 from doc_check.markdown.references.shapes import has_file_name
 
-_CURSOR_PREFIX = "mdc:"
-_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+-]*:(?!\d+$)|//|www\.")
-_PARTS = re.compile(r"(?P<path>[^?#]*?)(?::(?P<lines>\d{1,9}(?:-\d{1,9})?))?(?:\?[^#]*)?(?:#(?P<fragment>.*))?", re.S)
-_LINE_ANCHOR = re.compile(r"L\d{1,9}(?:C\d+)?(?:-L?\d{1,9}(?:C\d+)?)?")
-_HTML_TARGET = re.compile(r"""\s(href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""", re.I)
-_COMPONENT = re.compile(r"<[A-Z][a-z]\w*[\s>]")
-_WIKI = re.compile(
+_EXTERNAL = r"(?!mdc:|file:///)[A-Za-z][A-Za-z0-9+-]*:(?!\d+$)|//|www\.|\Z"
+_DESTINATION = (
+    r"(?s)(?P<cursor>mdc:)?(?P<path>[^?#]*?)(?::(?P<lines>\d{1,9}(?:-\d{1,9})?))?(?:\?[^#]*)?"
+    r"(?:#(?:(?P<anchor_lines>L\d{1,9}(?:C\d+)?(?:-L?\d{1,9}(?:C\d+)?)?)|\^.*|(?P<fragment>.*)))?"  # `^` is Obsidian's
+)
+_HTML_TARGET = r"""(?i)\s(?:(href)|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))"""
+_WIKI = (
     r"\[\[(?P<path>[^\s\[\]|#^][^\[\]|#^\n]*?)(?<!\s)\s*+"
-    r"(?:#(?P<section>[^\[\]|\n]*?)|\^[\w-]+)?(?:\\?\|[^\[\]\n]*)?\]\]"
+    r"(?:#?\^[\w-]+|#(?P<section>[^\[\]|\n]*?))?(?:\\?\|[^\[\]\n]*)?\]\]"
 )
 
 
-def links(document: Document, block: Block) -> Iterator[tuple[Reference, Inline | None]]:
-    """Each reference, with the Markdown link or image that makes it, if one does."""
+def links(document: Document, block: Block) -> Iterator[tuple[Reference, int, int]]:
+    """Each reference, with the offsets of the markup that makes it."""
     formulas = formula_ranges(block)
     for inline in block.inlines:
         if inline.destination and not is_within(formulas, inline.start):
-            for reference in _link(document, "image" if inline.kind == "image" else "link", *inline.destination):
-                reference.label = _label(block, inline, inline.destination[0])
-                yield reference, inline
+            for link in _markdown_link(document, block, inline):
+                yield link, inline.start, inline.end
         elif inline.kind == "html" and not inline.value.startswith("<!"):
-            for reference in _html_targets(document, inline):
-                yield reference, None
-    if "[[" in block.text:
-        for match in _WIKI.finditer(block.text):
-            if block.prose[match.start()] == "[" and not is_within(formulas, block.start + match.start()):
-                yield _wiki(document, "wiki", match, block.start), None
+            for link in _html_targets(document, block, inline):
+                yield link, link.start, link.end
+    for match in re.finditer(_WIKI, block.text):
+        if block.prose[match.start()] == "[" and not is_within(formulas, block.start + match.start()):
+            yield _wiki(document, "wiki", match, block.start), block.start + match.start(), block.start + match.end()
 
 
 def definitions(document: Document) -> Iterator[Reference]:
@@ -62,77 +60,58 @@ def relations(document: Document, vocabulary: Collection[str]) -> Iterator[Refer
         return
     for field in document.frontmatter.fields:
         *outer, key = field.keys
-        if outer == ["relations"] or (not outer and key in vocabulary):
-            for value in field.values:
-                found = []
-                if wiki := _WIKI.fullmatch(value.text):
-                    found.append(_wiki(document, "relation", wiki, value.start))
-                elif value.text not in ("~", "null", "none"):
-                    found += _link(document, "relation", value.start, value.end)
-                for reference in found:
-                    reference.relation = key
-                    yield reference
+        if outer != ["relations"] and (outer or key not in vocabulary):
+            continue
+        for value in field.values:
+            found = []
+            if wiki := re.fullmatch(_WIKI, value.text):
+                found.append(_wiki(document, "relation", wiki, value.start))
+            elif value.text not in ("~", "null", "none"):
+                found += _link(document, "relation", value.start, value.end)
+            for reference in found:
+                reference.relation = key
+                yield reference
 
 
-def is_sample(link: Reference) -> bool:
-    """Whether it only looks like a link: after a fence that closed early, in a component's tags, or as `a[0](b)`."""
-    document, block = link.source, link.block
-    if not block or not isinstance(document, Document):
-        return False
-    if is_within(leaked_samples(document), link.start):
-        return True
-    if link.is_html:
-        return _COMPONENT.search(document.text, max(block.start, link.start - REACH), link.start) is not None
-    if not link.label or link.kind == "image" or (block.kind != "html" and paths.is_markdown(link.path)):
-        return False
-    return re.fullmatch(r"[A-Za-z0-9_\])]\[[\w'\"]+", document.text[link.label.start - 2 : link.label.end]) is not None
+def _markdown_link(document: Document, block: Block, inline: Inline) -> Iterator[Reference]:
+    assert inline.destination
+    first = document.text.index("[", inline.start) + 1
+    last = document.text.rindex("]", first, inline.destination[0])
+    for link in _link(document, "image" if inline.kind == "image" else "link", *inline.destination):
+        link.label = Piece(document.text[first:last], first, last)
+        if block.kind == "html" or not paths.is_markdown(link.path):  # `a[0](b)` is code that lacks its backticks
+            link.is_example = bool(re.fullmatch(r"[A-Za-z0-9_\])]\[[\w'\"]+", document.text[first - 2 : last]))
+        yield link
 
 
-def _label(block: Block, link: Inline, destination: int) -> Piece:
-    first = block.text.index("[", link.start - block.start) + 1
-    last = block.text.rindex("]", first, destination - block.start)
-    return Piece(block.text[first:last], block.start + first, block.start + last)
-
-
-def _html_targets(document: Document, tag: Inline) -> Iterator[Reference]:
-    for match in _HTML_TARGET.finditer(tag.value):
+def _html_targets(document: Document, block: Block, tag: Inline) -> Iterator[Reference]:
+    for match in re.finditer(_HTML_TARGET, tag.value):
         start, end = match.span(match.lastindex or 0)
-        kind: Kind = "link" if match[1].lower() == "href" else "image"
-        for reference in _link(document, kind, tag.start + start, tag.start + end):
-            reference.is_html = True
-            yield reference
+        for link in _link(document, "link" if match[1] else "image", tag.start + start, tag.start + end):
+            before = document.text[max(block.start, link.start - REACH) : link.start]
+            link.is_example = bool(re.search(r"<[A-Z][a-z]\w*[\s>]", before))  # in the tags of a component
+            yield link
 
 
 def _link(document: Document, kind: Kind, start: int, end: int) -> Iterator[Reference]:
-    origin: Origin = ""
-    if document.text.startswith(_CURSOR_PREFIX, start, end):
-        origin, start = "project", start + len(_CURSOR_PREFIX)
-    written = document.text[start:end]
-    if not written or (_EXTERNAL.match(written) and not written.startswith("file:///")):
+    """The reference that a destination makes, unless it is a URL."""
+    if re.match(_EXTERNAL, document.text[start:end]):
         return
-    parts = _PARTS.fullmatch(written)
+    parts = re.compile(_DESTINATION).fullmatch(document.text, start, end)
     assert parts
-
-    def piece(group: str) -> Piece | None:
-        text = parts[group]
-        if text:
-            return Piece(unquote(unescape(text)), start + parts.start(group), start + parts.end(group))
-        return None
-
-    # Markdown reads the `\.` of `..\..\a.md` as an escape, but its author wrote a path for Windows.
-    literal = parts["path"] if "..\\" in parts["path"] else unescape(parts["path"])
-    path = unquote(literal).removeprefix("file://")
-    reference = Reference(document, kind, path, start, start + parts.end("path"), lines=piece("lines"))
-    reference.origin = origin
-    if (fragment := piece("fragment")) and _LINE_ANCHOR.fullmatch(fragment.text):
-        reference.lines = fragment
-    elif fragment and not fragment.text.startswith("^"):  # which names a block in Obsidian
-        reference.fragment = fragment
-    yield reference
+    link = Reference(document, kind, unquote(unescape(parts["path"])).removeprefix("file://"), *parts.span("path"))
+    if parts["cursor"]:
+        link.origin = "project"
+    for group in "lines", "anchor_lines":
+        if parts[group]:
+            link.lines = Piece(parts[group], *parts.span(group))
+    if parts["fragment"]:
+        link.fragment = Piece(unquote(unescape(parts["fragment"])), *parts.span("fragment"))
+    yield link
 
 
 def _wiki(document: Document, kind: Kind, match: re.Match[str], offset: int) -> Reference:
-    reference = Reference(document, kind, match["path"], offset + match.start("path"), offset + match.end("path"))
-    if (section := match["section"]) and not section.startswith("^"):
-        reference.fragment = Piece(section, offset + match.start("section"), offset + match.end("section"))
-    return reference
+    link = Reference(document, kind, match["path"], offset + match.start("path"), offset + match.end("path"))
+    if match["section"]:
+        link.fragment = Piece(match["section"], offset + match.start("section"), offset + match.end("section"))
+    return link

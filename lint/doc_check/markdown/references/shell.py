@@ -2,8 +2,8 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from doc_check.core.store import by_content
@@ -12,21 +12,17 @@ from doc_check.markdown.document import Document
 from doc_check.markdown.references.model import Piece, Reference
 from doc_check.markdown.references.shapes import mention, unwrapped
 
-SHELL_LANGUAGES = {"bash", "sh", "shell", "zsh", "console", "terminal", "shell-session", "fish", "powershell", "pwsh"}
-_TOKEN = re.compile(
-    r"(?P<skip>[ \t]+|\\\n|#[^\n]*)|(?P<heredoc><<-?\s*[\"']?(?P<tag>\w+))|(?P<end>&&|\|\||[;|&\n()`])"
+_LANGUAGES = {"", "bash", "sh", "shell", "zsh", "console", "terminal", "shell-session", "fish", "powershell", "pwsh"}
+_TOKEN = (
+    r"\\\n|#[^\n]*|<<-?\s*[\"']?(?P<tag>\w+)|(?P<end>&&|\|\||[;|&\n()`])"
     r"|(?P<word>(?:\"(?:[^\"\\]|\\[\s\S])*+\"|(?<!\w)'[^']*+'|'[^'\n]*+'|\\.|[^\s;|&()`])++)"
 )
 _LONGEST_FOLDER = 300  # a list of unrelated `cd` lines would add up without end
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _PREFIXES = {"$", "%", ">", "sudo", "time", "env", "exec", "then", "do", "else", "nohup"}
-# Programs that fail unless the paths given to them exist.
-_RUNNERS = re.compile(
-    r"python[\d.]*|pytest|node|tsx|ts-node|bash|sh|zsh|source|\.|pwsh|Rscript|ruby|perl|php|deno|jest|vitest|rspec|mypy|cd|pushd"
-)
-_RUNNING_SUBCOMMANDS = {"go test", "go run", "go build", "uv run", "bun run", "bun test", "deno run"}
+# Programs and subcommands that fail unless the path given to them exists.
+_RUNNER = r"python[\d.]*|pytest|node|tsx|ts-node|(?:ba|z|pw)?sh|source|\.|ruby|perl|php|jest|vitest|rspec|cd|run|test"
 _MAKERS = {"mkdir", "touch", "tee", "rm", "rmdir", "cp", "mv", "ln", "clone", "init", "new", "create", "venv", "add"}
-_OUTPUT_OPTION = re.compile(r"\d?>>?$|-o$|--?(?:out|dest|target|save|export|report|log)[\w-]*$")
+_OUTPUT_OPTION = r"\d?>>?$|-o$|--?(?:out|dest|target|save|export|report|log)[\w-]*$"
 _ELSEWHERE = {"ssh", "scp", "docker", "podman", "kubectl", "curl", "wget", "gh", "git", "echo", "printf", "adb"}
 
 
@@ -44,11 +40,11 @@ class Command(NamedTuple):
 def commands(document: Document) -> list[Command]:
     found: list[Command] = []
     for block in document.blocks:
-        if block.kind == "code" and (block.info in SHELL_LANGUAGES or not block.info):
-            lines = block.code_lines()
-            prompted = any(line.lstrip().startswith("$ ") for _, line in lines)
-            script = "\n".join(" " * len(line) if prompted and "$ " not in line else line for _, line in lines)
-            found += _commands(script, lines[0][0] if lines else 0, block)
+        if block.kind == "code" and block.info in _LANGUAGES and (lines := block.code_lines()):
+            script = "\n".join(line for _, line in lines)
+            if re.search(r"(?m)^[ \t]*\$ ", script):  # then the lines with no prompt are output
+                script = re.sub(r"(?m)^(?!.*\$ ).+", lambda line: " " * len(line[0]), script)
+            found += _commands(script, lines[0][0], block)
         elif "`" in block.text:
             for inline in block.inlines:
                 if inline.kind == "code" and " " in inline.value:
@@ -61,64 +57,57 @@ def commands(document: Document) -> list[Command]:
 def _commands(script: str, offset: int, block: Block) -> Iterator[Command]:
     folder: str | None = ""
     for words in simple_commands(script, offset):
-        while words and (words[0].text in _PREFIXES or _ASSIGNMENT.match(words[0].text)):
+        while words and (words[0].text in _PREFIXES or re.match(r"[A-Za-z_]\w*=", words[0].text)):
             words = words[1:]
-        if words:
-            yield Command(words, folder, block)
-            if words[0].text in ("cd", "pushd"):
-                known = folder is not None and len(words) > 1 and re.fullmatch(r"[\w.@][\w.@/-]*", words[1].text)
-                folder = posixpath.normpath(posixpath.join(folder or "", words[1].text)) if known else None
-                if folder and len(folder) > _LONGEST_FOLDER:
-                    folder = None
+        if not words:
+            continue
+        yield Command(words, folder, block)
+        if folder is None or words[0].text not in ("cd", "pushd"):
+            continue
+        if len(words) > 1 and re.fullmatch(r"[\w.@][\w.@/-]*", words[1].text) and len(folder) < _LONGEST_FOLDER:
+            folder = posixpath.normpath(posixpath.join(folder, words[1].text))
+        else:
+            folder = None
 
 
 def simple_commands(script: str, offset: int = 0) -> Iterator[list[Piece]]:
     """The words of each command in a script, which starts at `offset` in its file."""
     words: list[Piece] = []
-    position, heredoc = 0, ""
-    while token := _TOKEN.search(script, position):
+    heredoc = ""
+    tokens, position = re.compile(_TOKEN), 0
+    while token := tokens.search(script, position):
         position = token.end()
         if text := token["word"]:
-            words.append(_unquoted(Piece(text, offset + token.start(), offset + position)))
+            is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "\"'"
+            start, end = token.start() + is_quoted, position - is_quoted
+            words.append(Piece(script[start:end], offset + start, offset + end))
         elif token["tag"]:
             heredoc = token["tag"]
         elif token["end"]:
             yield words
             words = []
             if heredoc and token["end"] == "\n":
-                closing = re.compile(rf"^[ \t]*{heredoc}[ \t]*$", re.M).search(script, position)
-                position, heredoc = closing.end() if closing else len(script), ""
+                closing = re.compile(rf"(?m)^[ \t]*{heredoc}[ \t]*$").search(script, position)
+                if not closing:
+                    return
+                position, heredoc = closing.end(), ""
     yield words
 
 
-def _unquoted(word: Piece) -> Piece:
-    if len(word.text) > 1 and word.text[0] == word.text[-1] and word.text[0] in "\"'":
-        return Piece(word.text[1:-1], word.start + 1, word.end - 1)
-    return word
-
-
-def made_names(command: Command) -> Iterator[str]:
-    """The paths that a command makes or removes, which need not exist beforehand."""
-    texts = command.texts
-    makes = not _MAKERS.isdisjoint(texts[:3])
-    for before, text in pairwise(texts):
-        if makes or _OUTPUT_OPTION.match(before) or text.startswith(">"):
-            yield text.lstrip(">").removeprefix("./").removesuffix(".git").rstrip("/")
-
-
-def shell_references(document: Document, command: Command) -> Iterator[Reference]:
-    texts = command.texts
-    if command.folder is None or texts[0] in _ELSEWHERE:
-        return
-    made, running = set(made_names(command)), False
-    for index, word in enumerate(command.words):
-        reference = mention(document, "argument", word)
-        if reference and word.text.removeprefix("./").rstrip("/") not in made:
-            after_option = index > 0 and texts[index - 1].startswith("-")
-            if (running and not after_option) or (index == 0 and (word.text.startswith("./") or reference.origin)):
-                reference.kind = "script"
-            reference.folder = command.folder
-            yield reference
-        # A runner takes paths until its script, whose arguments are the script's own business.
-        starts = _RUNNERS.fullmatch(word.text) or " ".join(texts[max(0, index - 1) : index + 1]) in _RUNNING_SUBCOMMANDS
-        running = bool(starts) or (running and word.text.startswith("-") and word.text not in ("-m", "-c", "-e"))
+def shell_references(document: Document) -> defaultdict[Block, list[Reference]]:
+    """The paths that each block's commands need. What a command makes or removes need not exist beforehand."""
+    found, made = defaultdict(list), set()
+    for command in commands(document):
+        texts = command.texts
+        if command.folder is None or texts[0] in _ELSEWHERE:
+            continue
+        for before, word in zip(["", *texts], command.words, strict=False):
+            if before and (not _MAKERS.isdisjoint(texts[:3]) or re.match(_OUTPUT_OPTION, before)):
+                made.add(word.text)
+            elif reference := mention(document, "argument", word.text, word.start):
+                is_program = not before and (word.text.startswith("./") or reference.origin)
+                if (is_program or re.fullmatch(_RUNNER, before)) and word.text not in made:
+                    reference.kind = "script"
+                reference.folder = command.folder
+                found[command.block].append(reference)
+    return found

@@ -1,4 +1,4 @@
-"""Tree diagrams, drawn with box characters, ASCII or indentation alone."""
+"""Trees of files, drawn with box characters, ASCII or indentation alone."""
 
 import re
 
@@ -7,84 +7,73 @@ from doc_check.markdown.document import Document
 from doc_check.markdown.references.model import Reference
 from doc_check.markdown.references.shapes import has_file_name, is_pathlike
 
-TREE_LANGUAGES = {"", "text", "txt", "plain", "plaintext", "tree", "bash", "sh", "shell", "console", "ascii", "none"}
-_BRANCH = re.compile(r"[├└┣┗][─━]|[|`+\\]--+ ?[\w.]")
-_ENTRY = re.compile(
-    r"(?P<drawing>(?:[\s│┃├└┣┗─━┬|]|[`+\\]?--+|[-*] )*+)(?:[📁📂📄]\s*)?"
+_LANGUAGES = {"", "text", "txt", "plain", "plaintext", "tree", "bash", "sh", "shell", "console", "ascii", "none"}
+_BRANCH = r"[├└┣┗][─━]|[|`+\\]--+ ?[\w.]"
+_ROW = (
+    r"(?P<drawing>(?:[\s│┃├└┣┗─━┬|]|[`+\\]?--+|[-*] )*+)(?:[📁📂📄]\s*)?(?!//)"
     # Japanese and Chinese remarks may touch a file's name.
     r"(?P<name>[^\s#←—:]+?\.[a-z]+(?=[\u3040-\u9fff（])|[^\s#←—:]+)(?P<rest>.*)"
 )
-_REMARK = re.compile(r"$|\s*(?:#|//|←|<-|—|–|→|->|\(|\[|:)|\s+[^\w\s]|\s{2,}")
-_NAME = re.compile(r"(?!\([^/]*\Z)[\w\u0300-\u036f\u3099\u309a.@+\[\]()$/-]+")  # `(shop)/` is a folder, `(more)` is not
+_REMARK = r"$|\s*(?:#|//|←|<-|—|–|→|->|\(|\[|:)|\s+[^\w\s]|\s{2,}"
+# `(shop)/` is a folder, and `(more)` is not.
+_NAME = r"(?!\([^/]*\Z|.*\.\.\.)(?=.*\w)[\w\u0300-\u036f\u3099\u309a.@+\[\]()$/-]+"
 _SAMPLED_ROWS = 30  # enough to tell which folder a tree is drawn from
 
 
 def tree_references(document: Document, block: Block) -> list[Reference]:
-    """The entries of the trees in a code block. Each top row of a drawing starts another tree."""
-    if block.info not in TREE_LANGUAGES:
+    """The rows of the trees in a code block. Each top row of a drawing starts another tree."""
+    if block.info not in _LANGUAGES:
         return []
-    drawn = _BRANCH.search(block.text) is not None
-    if not drawn and "/" not in block.text:
+    is_drawn = re.search(_BRANCH, block.text) is not None
+    if not is_drawn and not re.search(r"/(?:\s|[#←—:]|\Z)", block.text):
         return []
-    lines = _entry_lines(block)
-    names = [match["name"] for _, match in lines if _REMARK.match(match["rest"])]
-    pathlike = [name for name in names if is_pathlike(name)]
-    if len(pathlike) * 2 <= len(lines) or not (drawn or any(name.endswith("/") for name in names)):
+    rows = _rows(block)
+    names = [row["name"] for _, row in rows if is_pathlike(row["name"]) and re.match(_REMARK, row["rest"])]
+    if len(names) * 2 <= len(rows) or not (is_drawn or any(name.endswith("/") for name in names)):
         return []
     trees: list[list[Reference]] = [[]]
-    open_folders: list[tuple[int, str | None]] = []  # the indentation and path of each ancestor; None for a label
-    for offset, match in lines:
-        depth, name = len(match["drawing"].expandtabs(4)), match["name"]
-        while open_folders and open_folders[-1][0] >= depth:
-            open_folders.pop()
-        above = open_folders[-1][1] if open_folders else ""
-        path = _entry_path(above, name, match["rest"])
-        if not open_folders and drawn and not match["drawing"].strip():
+    ancestors: list[tuple[int, str | None]] = [(-1, "")]  # the indentation and path of each; None for a label
+    for offset, row in rows:
+        depth, start = len(row["drawing"].expandtabs(4)), offset + row.start("name")
+        while ancestors[-1][0] >= depth:
+            ancestors.pop()
+        path = _path_of(row, ancestors[-1][1])
+        if len(ancestors) == 1 and (row["name"] in (".", "./", "/") or (is_drawn and not row["drawing"].strip())):
             trees.append([])
             path = path or ""  # whatever else a top row says, it stands for the folder that is drawn
-        elif not open_folders and name in (".", "./", "/"):
-            path = ""
-        open_folders.append((depth, path))
+        ancestors.append((depth, path))
         if path:
-            start = offset + match.start("name")
-            trees[-1].append(Reference(document, "tree", path, start, start + len(name)))
+            trees[-1].append(Reference(document, "tree", path, start, start + len(row["name"])))
     references = []
     for tree in trees:
-        rows = "\n".join(entry.path for entry in tree[:: len(tree) // _SAMPLED_ROWS + 1])
-        for entry in tree:
-            entry.rows = rows
+        sample = "\n".join(reference.path for reference in tree[:: len(tree) // _SAMPLED_ROWS + 1])
+        for reference in tree:
+            reference.rows = sample
         references += tree
     return references
 
 
-def _entry_lines(block: Block) -> list[tuple[int, re.Match[str]]]:
-    lines: list[tuple[int, re.Match[str]]] = []
+def _rows(block: Block) -> list[tuple[int, re.Match[str]]]:
+    """Without the descriptions that run on from the row above, which have no branch of their own."""
+    rows: list[tuple[int, re.Match[str]]] = []
     for offset, line in block.code_lines():
-        if (match := _ENTRY.fullmatch(line.rstrip())) and not _is_remark(match, lines[-1][1] if lines else None):
-            lines.append((offset, match))
-    return lines
+        row = re.fullmatch(_ROW, line.rstrip())
+        if not row:
+            continue
+        is_under_a_remark = rows and rows[-1][1]["rest"] and row.start("name") > rows[-1][1].end("name") + len("  ")
+        is_beside_the_trunk = row["drawing"].rstrip().endswith(("│", "┃", "|")) and not is_pathlike(row["name"])
+        if not (is_under_a_remark or is_beside_the_trunk) or re.search(_BRANCH, row["drawing"] + row["name"]):
+            rows.append((offset, row))
+    return rows
 
 
-def _is_remark(line: re.Match[str], above: re.Match[str] | None) -> bool:
-    """A comment, or a description that runs on from the entry above, with no branch of its own."""
-    if line["name"].startswith("//"):
-        return True
-    if _BRANCH.search(line["drawing"] + line["name"]):
-        return False
-    if above and above["rest"] and line.start("name") > above.end("name") + len("  "):
-        return True
-    beside_trunk = line["drawing"].rstrip().endswith(("│", "┃", "|"))
-    return beside_trunk and not is_pathlike(line["name"])
-
-
-def _entry_path(above: str | None, name: str, rest: str) -> str | None:
-    """None for a line that names no path, and for all beneath it."""
-    if above is None or not _NAME.fullmatch(name) or "..." in name or not re.search(r"\w", name):
+def _path_of(row: re.Match[str], above: str | None) -> str | None:
+    """None for a row that names no path, and for all beneath it."""
+    name = row["name"]
+    if above is None or not re.fullmatch(_NAME, name) or not (is_pathlike(name) or re.match(_REMARK, row["rest"])):
         return None
-    if not _REMARK.match(rest) and not is_pathlike(name):
-        return None
-    if above and has_file_name(above) and not above.endswith("/") and not above.rpartition("/")[2].startswith("."):
+    if not above:
+        return name
+    if has_file_name(above) and not above.rpartition("/")[2].startswith("."):
         return None  # what hangs under a file is its content
-    if above:
-        return f"{above.rstrip('/')}/{name.lstrip('/')}"
-    return name
+    return f"{above.rstrip('/')}/{name.lstrip('/')}"
