@@ -5,10 +5,10 @@ One JSON object a line, so that git merges it. What may not be committed goes to
 
 import hashlib
 import json
+import os
 import re
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 from doc_check.core import paths
@@ -74,9 +74,10 @@ def own_files(project: Project) -> set[str]:
 def read_stored(project: Project) -> tuple[list[AuditFinding], set[SectionState]]:
     """A local finding takes the place of its shared copy, which may have words left out."""
     entries: list[AuditFinding | SectionState] = []
-    local = Path(project.repo.location.state_folder, LOCAL_FILE)
-    if local.is_file():
-        entries += _entries(str(local), local.read_bytes())
+    local = os.path.join(project.repo.location.state_folder, LOCAL_FILE)
+    if os.path.isfile(local):
+        with open(local, "rb") as file:
+            entries += _entries(local, file.read())
     entries += _entries(SHARED_FILE, project.repo.read_if_present(SHARED_FILE) or b"")
     findings: dict[tuple[str, str], AuditFinding] = {}
     for entry in entries:
