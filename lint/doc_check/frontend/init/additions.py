@@ -16,7 +16,14 @@ from doc_check.frontend.init.origin import Origin
 from doc_check.search import SEARCH_HINT
 
 _PRE_COMMIT_HOOKS = {"doc-check": "doc-check", "doc-check-affected": "doc-check affected --check"}  # by id
-_ON_EVERY_COMMIT = {"language": "system", "always_run": True, "pass_filenames": False}
+_FROM_PATH = """\
+name: {command}
+entry: {command}
+language: system
+always_run: true
+pass_filenames: false
+stages: [pre-commit]
+"""
 # The key, and its list up to the last line that is indented or starts an item.
 _REPOS = re.compile(r"^repos:( *\[\])?.*\n(?:(?:#.*\n|\n)*[ -].*\n)*", re.M)
 
@@ -93,14 +100,11 @@ def with_pre_commit(text: str, find_origin: Callable[[], Origin | None]) -> str:
                 missing.pop(hook["id"], None)
     if not missing:
         return text
-    entry: dict[str, Any] = {"repo": "local", "hooks": []}  # these run the `doc-check` on PATH
-    for name, command in missing.items():
-        entry["hooks"].append(
-            {"id": name, "name": command, "entry": command, **_ON_EVERY_COMMIT, "stages": ["pre-commit"]}
-        )
+    lines, template = "- repo: local\n  hooks:\n", _FROM_PATH
     if origin := find_origin():
-        entry = {"repo": origin.url, "rev": origin.revision, "hooks": [{"id": name} for name in missing]}
-    lines = yaml.safe_dump([entry], sort_keys=False)
+        lines, template = f'- repo: {origin.url}\n  rev: "{origin.revision}"\n  hooks:\n', ""
+    for name, command in missing.items():
+        lines += f"    - id: {name}\n" + indent(template.format(command=command), "      ")
     if text and not text.endswith("\n"):
         text += "\n"
     merged = f"{text}repos:\n{indent(lines, '  ')}"
@@ -109,7 +113,7 @@ def with_pre_commit(text: str, find_origin: Callable[[], Origin | None]) -> str:
         repos = found[0].replace(found[1] or "", "", 1) + indent(lines, item[1] if item else "  ")
         merged = text[: found.start()] + repos + text[found.end() :]
     with suppress(DocCheckError):
-        if _repos(merged)[len(_repos(text)) :] == [entry]:
+        if _repos(merged)[len(_repos(text)) :] == _repos(f"repos:\n{lines}"):
             return merged
     raise DocCheckError(f"cannot add to this layout; put this under `repos:` by hand:\n{lines.rstrip()}")
 
