@@ -164,7 +164,7 @@ def test_other_events_load_no_engine(sandbox):
             "doc-check", "hook", stdin=json.dumps(event), env={"PYTHONPROFILEIMPORTTIME": "1"}
         ).stderr
         assert "doc_check.frontend.hook.events" in imports
-        assert not [name for name in ("doc_check.engine", "doc_check.files", "mistune") if name in imports]
+        assert not [name for name in ("doc_check.engine", "doc_check.files", "pyromark") if name in imports]
 
 
 def test_a_clean_edit_imports_no_more_of_the_program_than_a_check(sandbox):
