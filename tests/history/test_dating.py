@@ -45,19 +45,14 @@ def test_lines_that_another_document_merely_has_too_are_new(sandbox):
 
 
 def test_lines_that_a_merge_brought_date_from_their_branch(sandbox):
-    base = commit(sandbox, {"a.md": "x\n"})
+    sandbox.commit({"a.md": "x\n"})
     sandbox.git("checkout", "-qb", "side")
     on_side = commit(sandbox, {"a.md": RULE})
-    later = commit(sandbox, {"a.md": RULE + "More.\n"})
+    sandbox.commit({"a.md": RULE + "More.\n"})
     sandbox.git("checkout", "-q", "main")
-    on_main = commit(sandbox, {"y": "y"})
+    sandbox.commit({"y": "y"})
     sandbox.git("merge", "-q", "side")
     assert written(sandbox, "a.md") == on_side
-    precedes = history(sandbox).precedes
-    assert [precedes(base, later), precedes(on_side, later), precedes(on_main, "")] == [True] * 3
-    assert [precedes(on_main, later), precedes(on_side, on_main), precedes(base, base), precedes("", base)] == [
-        False
-    ] * 4
 
 
 @pytest.mark.parametrize(("versions", "oldest_seen"), [(3, 0), (4, 1)])

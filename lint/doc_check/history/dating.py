@@ -9,8 +9,7 @@ from doc_check.core.store import Key, StoreTable
 from doc_check.core.text import decode
 from doc_check.history.past import UNCOMMITTED, Past
 from doc_check.history.timeline import Version
-from doc_check.history.wording import Line as Line
-from doc_check.history.wording import Text
+from doc_check.history.wording import Line, Text
 
 # Each bounds the reading for a line that has been there very long. It then counts as written at the bound.
 MOST_VERSIONS = 200  # of one document

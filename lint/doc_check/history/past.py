@@ -8,7 +8,6 @@ from typing import Protocol
 from doc_check.core import limits, paths
 from doc_check.core.git import Git, blob_ids
 from doc_check.core.store import Key, Store, StoreTable
-from doc_check.core.text import decode
 from doc_check.history.diffs import Diffs
 from doc_check.history.log import CommitLog, read_log
 from doc_check.history.timeline import Timeline
@@ -55,7 +54,6 @@ class Past:
         self.git = git if git and git.head else None
         self.work_tree = work_tree
         self.store = store
-        self._texts: dict[str, str] = {}
         self._edited: dict[str, bool] = {}
 
     @cached_property
@@ -71,14 +69,6 @@ class Past:
         cuts = [os.path.join(self.git.common_directory, name) for name in ("shallow", "info/grafts")]
         stamps = [(info.st_mtime_ns, info.st_size) for info in map(os.stat, filter(os.path.exists, cuts))]
         return *stamps, *self.git.partial_packs
-
-    def texts(self, blobs: Iterable[str]) -> Mapping[str, str]:
-        """The text of these blobs, and of all read before. One that is too large, or not in this clone, is empty."""
-        if unread := [blob for blob in dict.fromkeys(blobs) if blob and blob not in self._texts]:
-            content = self.contents(unread)
-            for blob in unread:
-                self._texts[blob] = decode(content.get(blob) or b"")
-        return self._texts
 
     def contents(self, blobs: Iterable[str]) -> dict[str, bytes | None]:
         """Of those blobs that this clone has. None for one that is too large."""

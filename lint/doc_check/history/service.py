@@ -106,13 +106,6 @@ class History:
         """The newest commit that changed the file, or UNCOMMITTED if none did."""
         return self.past.last_change(path)
 
-    def precedes(self, earlier: str, later: str) -> bool:
-        """Whether `later` was made on top of `earlier`. Of two commits on parallel branches, neither precedes."""
-        if UNCOMMITTED in (earlier, later):
-            return earlier != UNCOMMITTED
-        timeline = self.past.timeline
-        return earlier != later and timeline.reaches(timeline.numbers[later], timeline.numbers[earlier])
-
     def time(self, commit: str) -> int:
         """When the commit was made, in seconds since 1970."""
         timeline = self.past.timeline

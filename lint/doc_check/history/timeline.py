@@ -85,17 +85,6 @@ class Timeline:
     def _every_file(self) -> list[str]:
         return sorted(self.log.touched)
 
-    def reaches(self, commit: int, ancestor: int) -> bool:
-        pending, seen = [commit], set()
-        while pending:
-            step = pending.pop()
-            if step == ancestor or (step > ancestor and step in self._main_line):
-                return True
-            if step > ancestor and step not in seen:
-                seen.add(step)
-                pending += self.log.parents[step]
-        return False
-
     def _branch(self, tip: int) -> tuple[set[int], int]:
         """The first parents of `tip` that are off the main line, and the first that is on it."""
         if tip not in self._branches:

@@ -99,9 +99,6 @@ class CodeFile(Source):
             if not is_remark(text[line_start:end]) or is_settings(self.path):
                 yield Place(self, start, text[line_start:start], name, text[end:line_end])
 
-    def places_on(self, number: int, name: str) -> Iterator[Place]:
-        return (place for place in self.places(name) if place.line == number)
-
 
 def code_in(path: str, data: bytes | None) -> bytes:
     if not data or b"\0" in data[:8000]:  # git's own test for a binary file

@@ -35,7 +35,7 @@ class Loss(NamedTuple):
     files: list[str]  # each that had it in turn
 
 
-class _Replacement(NamedTuple):
+class _ReplacedBlob(NamedTuple):
     path: str
     old: str  # blobs
     new: str
@@ -92,7 +92,7 @@ class PastCode:
         self._index(self._edited_versions)
         commits = dict.fromkeys(self._edited_versions, self._now.head)
         if any(search.suspects(subject, self._lately)):
-            for change in self._replacements(0):
+            for change in self._replaced_blobs(0):
                 commits.setdefault((change.path, change.old), self._past.timeline.log.ids[change.parent])
             self._index(commits)
         files = set(search.suspects(subject, self._lost.files_with))
@@ -136,16 +136,16 @@ class PastCode:
         with self._now.repo.subjects.unnoted():  # the judge notes the words that matter
             return [(path, self._past.timeline.log.tree[path]) for path in self._past.edited("code", is_own)]
 
-    def _replacements(self, since: int) -> list[_Replacement]:
+    def _replaced_blobs(self, since: int) -> list[_ReplacedBlob]:
         """What the latest commits replaced, newest first."""
         timeline = self._past.timeline
-        found: list[_Replacement] = []
+        found: list[_ReplacedBlob] = []
         for step, parent in pairwise(reversed(timeline.log.main_line[-RECENT_VERSIONS:])):
             if step <= since or len(found) >= RECENT_VERSIONS:
                 break
             for path, new in timeline.changes(step).items():
                 if is_own(path) and (old := timeline.blob(path, parent)):
-                    found.append(_Replacement(path, old, new, parent))
+                    found.append(_ReplacedBlob(path, old, new, parent))
         return found
 
     def _lately(self, word: bytes) -> list[str]:
@@ -164,7 +164,7 @@ class PastCode:
         if not since or since not in log.main_line[-RECENT_VERSIONS:]:
             since, words = 0, ""
         lost = set(words.encode().split())
-        for change in sorted(self._replacements(since)):
+        for change in sorted(self._replaced_blobs(since)):
             contents = past.contents([change.old, change.new])
             lines = _lines(change.path, contents.get(change.old)) - _lines(change.path, contents.get(change.new))
             lost.update(words_in(b" ".join(lines)))

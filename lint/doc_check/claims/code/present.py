@@ -24,6 +24,7 @@ _NO_FILE = ""
 
 # For each search: the `state` of the files, and the `users`: a file for each subject.
 _USERS = StoreTable[str, dict[str, Any]]("users of words", revision=lambda row: len(row["users"]), revive=dict)
+_DEFINERS = StoreTable[tuple[str, str], dict[str, list[str]]]("definers", revision=len)  # by search and state
 # Under None, a `state` and its `files`. Each part has that state too, and for its `words` the numbers of their files.
 _INDEX = StoreTable[int | None, dict[str, Any]]("index of the code", revive=dict)
 
@@ -61,19 +62,22 @@ class PresentCode:
             self._subjects.note(change + max(words, key=len).decode())
         return users[subject] != _NO_FILE
 
-    def look_up(self, search: Search, subjects: Iterable[str]) -> None:
-        pass
-
     def definers(self, search: Search, subject: str) -> list[str]:
         """The few own files that define the subject."""
         self._subjects.note(ANY_EDIT)
+        known = self._store.one(_DEFINERS, (search.name, self._now.repo.code_state.state), dict)
+        if subject not in known:
+            with self._subjects.unnoted():
+                known[subject] = self._definers(search, subject)
+        return known[subject]
+
+    def _definers(self, search: Search, subject: str) -> list[str]:
         found = []
-        with self._subjects.unnoted():
-            for path in search.suspects(subject, self._files_with):
-                if is_own(path) and search.definition(subject, self._file(path)):
-                    found.append(path)
-                if len(found) > MOST_DEFINERS:
-                    return []
+        for path in filter(is_own, search.suspects(subject, self._files_with)):
+            if search.definition(subject, self._file(path)):
+                found.append(path)
+            if len(found) > MOST_DEFINERS:
+                return []
         return sorted(found)
 
     def _first_user(self, search: Search, subject: str, files_with: Callable[[bytes], list[str]]) -> str:
