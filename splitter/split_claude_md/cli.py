@@ -22,17 +22,17 @@ from doc_check.files.location import Location, locate
 from doc_check.files.tree import Repo
 from doc_check.loading.visible import visible_lines
 from doc_check.project.project import Project
-from split_claude_md import by_hand, report
+from split_claude_md import report
 from split_claude_md.destinations import ensure_open
-from split_claude_md.draft import Choice, UnsoundError, asked, choices_in, drafted_plan
+from split_claude_md.draft import Choice, UnsoundError, asked, choices_in, drafted_plan, prompt_for
 from split_claude_md.one_section import move_section
 from split_claude_md.original import OriginalFile
 from split_claude_md.phrases import EarlierSplit
 from split_claude_md.plan import Route
 from split_claude_md.plan_file import PlanFile, plan_text
 from split_claude_md.planner import make_plan
-from split_claude_md.prompt import prompt_for
 from split_claude_md.split import Split, check, proven, settled
+from split_claude_md.verify import project_at, trace_split
 
 PROGRAM = "split-claude-md"
 _FEWEST_LINES = 10  # a title, a heading and the list of files need about as many
@@ -181,14 +181,16 @@ def _split(project: Project, options: Namespace) -> Split | None:
 
 def _planned(original: OriginalFile, options: Namespace) -> Split | None:
     """None, once it has said so, if there is nothing to do."""
-    route = Route.RULE if options.layout == "rules" else Route.IMPORT
+    route = Route.IMPORT
+    if options.layout == "rules" or original.is_rule:
+        route = Route.RULE
     is_lean = bool(options.lean or options.agent or options.answer)
     size = f"{original.path}: {plural(len(original.document.lines), 'line')}"
     if not is_lean and len(original.document.lines) <= original.limit:
         _say(options, f"{size}, within the limit of {original.limit}; nothing to do.")
         return None
     original.ensure_splittable()
-    if not is_lean and not original.is_rule:
+    if not is_lean:
         ensure_open(original, route)
     planner = partial(make_plan, original, is_lean, route)
     if options.agent or options.answer:
@@ -196,7 +198,7 @@ def _planned(original: OriginalFile, options: Namespace) -> Split | None:
     plan = planner()
     if plan.homes:
         return settled(plan, planner)
-    why = [*(f"  {row}" for row in report.rows_of(plan, plan.root)), *plan.remarks]
+    why = [*report.rows_of(plan, plan.root), *plan.remarks]
     if not is_lean:
         said = f"{original.path} cannot be made shorter: shorten it by hand, or raise `limits.lines`."
         raise DocCheckError("\n".join([said, *map(printable, why)]))
@@ -278,10 +280,10 @@ def _finish(project: Project, splits: list[Split], options: Namespace) -> None:
 
 
 def _verify(project: Project, options: Namespace) -> int:
-    before, changed = by_hand.project_at(project, options.verify)
+    before, changed = project_at(project, options.verify)
     source = _chosen_file(before, options.file)
     if not before.agents.reading(source):
         raise DocCheckError(f"no agent loaded {source} in {options.verify}, so there is no split to verify")
-    tracing = by_hand.trace_split(before, project, source, changed)
+    tracing = trace_split(before, project, source, changed)
     show(report.describe_tracing(tracing, source, options.verify))
-    return 1 if tracing.lost or tracing.astray or tracing.broken else 0
+    return int(bool(tracing.lost or tracing.astray or tracing.broken))

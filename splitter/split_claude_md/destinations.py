@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from doc_check.core import paths
 from doc_check.core.config.model import SummarySettings
@@ -136,13 +137,11 @@ def matches_a_file(original: OriginalFile, glob: str) -> bool:
 def summary_settings(plan: Plan, entries: list[Entry]) -> SummarySettings:
     """Where history goes. Raises DocCheckError if it has nowhere to go."""
     original, project = plan.original, plan.original.project
-    choices = []
-    for sources in named_sources(project, entries), None:
-        for folder in [_NOTES_FOLDER] if original.other_readers else [".claude/", _NOTES_FOLDER]:
-            logs = sources or Globs([f"{folder}session/*.md"])
-            for name in "session-summary.md", "session-index.md":
-                choices.append(SummarySettings(logs, folder + name, is_index=plan.is_lean))
-    for settings in [project.config.summary] if project.config.summary else choices:
+    folders = [_NOTES_FOLDER] if original.other_readers else [".claude/", _NOTES_FOLDER]
+    names = "session-summary.md", "session-index.md"
+    for sources, folder, name in product([named_sources(project, entries), None], folders, names):
+        logs = sources or Globs([f"{folder}session/*.md"])
+        settings = project.config.summary or SummarySettings(logs, folder + name, is_index=plan.is_lean)
         fault = unwritable(original, settings.output) or unwritable(original, log_name(settings, "2000-01-01"))
         if is_hand_kept(project, settings.output):
             fault = f"it is kept by hand; run `doc-check summary --adopt {settings.output}` first"

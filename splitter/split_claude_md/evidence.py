@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import takewhile
 
 from doc_check.core import words
 from doc_check.markdown.blocks import Block
@@ -62,7 +63,7 @@ def reason_to_stay(original: OriginalFile, section: Segment) -> str | None:
     nearest = topics[-1] if topics else ""
     is_listing = _is_listing(section.blocks)
     # The outermost heading decides: a checklist among standards is a standard, and one for a release is a step.
-    is_procedure = next((topic for topic in topics if topic in ("rules", *PROCEDURES)), "") in PROCEDURES
+    is_procedure = not set(PROCEDURES).isdisjoint(takewhile(lambda topic: topic != "rules", topics))
     # The surer it is that the text can be looked up, the stronger an order must be to keep it.
     orders = sorted(orders_in(section.blocks), reverse=True)
     weakest = Force.ADVICE

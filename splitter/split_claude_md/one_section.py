@@ -32,14 +32,19 @@ def move_section(original: OriginalFile, heading: str, path: str) -> Split:
     # Other files may have a line on the two.
     gone = [plain_words(outline.section_at(line).title) for line in section.span]
     edits = []
-    for other in sorted(set().union(*(agent.everything.seen for agent in project.agents)) - {original.path}):
+    loaded = set()
+    for agent in project.agents:
+        loaded |= agent.everything.seen
+    for other in sorted(loaded - {original.path}):
         earlier = EarlierSplit(project, project.library.open(other))
         if file.path in earlier.files:
             known.append(file.path)
             if not exposure(project.repo, [original.path], [other], is_copy=True):
                 edits.append(earlier.updated(file.path, subjects(plan, plan.files[file]), []))
-        if original.path in earlier.files:
-            edits.append(earlier.updated(original.path, [], gone) if plan.root else earlier.removed(original.path))
+        if original.path in earlier.files and plan.root:
+            edits.append(earlier.updated(original.path, [], gone))
+        elif original.path in earlier.files:
+            edits.append(earlier.removed(original.path))
     return proven(plan, check(project), edits, known)
 
 

@@ -40,7 +40,7 @@ def plan_text(plan: Plan) -> str:
     original, names = plan.original, section_names(plan.original.outline)
 
     def table(header: str, values: Mapping[str, object], lines: list[int]) -> str:
-        rows = [header, *(f"{key} = {_toml(value)}" for key, value in values.items() if value), "sections = ["]
+        rows = [f"{header}\n{_keys(values)}sections = ["]
         for section, run in plan.stretches(lines):
             part = "" if run == section.lines else f", lines {run.start}-{run[-1]}"
             rows.append(f"  {_toml(names[section] + part)},")
@@ -50,7 +50,7 @@ def plan_text(plan: Plan) -> str:
 
     top = {"version": VERSION, "source": original.path, "fingerprint": _fingerprint(original)}
     top |= {"max-lines": original.limit, "lean": plan.is_lean}
-    tables = [_HEADER, "".join(f"{key} = {_toml(value)}\n" for key, value in top.items())]
+    tables = [_HEADER, _keys(top)]
     tables += table("[root]", {}, plan.root), table("[history]", {}, plan.history)
     for file, lines in plan.files.items():
         values = {"kind": file.route, "path": file.path, "paths": file.scope, "when": file.when}
@@ -86,6 +86,10 @@ def section_named(original: OriginalFile, names: dict[Segment, str], name: str) 
         choices = ", ".join(f'"{names[section]}"' for section in found)
         raise DocCheckError(f'"{name}" fits several sections of {original.path}; name one of {choices}')
     return found[0]
+
+
+def _keys(values: Mapping[str, object]) -> str:
+    return "".join(f"{key} = {_toml(value)}\n" for key, value in values.items() if value not in ("", ()))
 
 
 def _toml(value: object) -> str:

@@ -180,8 +180,6 @@ def make_room(plan: Plan, route: Route) -> None:
     size = root_size(plan)
     if size <= original.limit:
         return
-    if original.is_rule:
-        route = Route.RULE
     if plan.is_lean and (fault := refusal_of(original, route)):
         plan.remarks.append(f"The root stays over the limit, since the rest must stay in sight: {fault}.")
         return
@@ -277,5 +275,7 @@ def _fill(plan: Plan, route: Route, name: str, lines: list[int]) -> None:
         groups[-1].append(line)
     for group in groups:
         own = slug(outline.section_at(group[0]).title)
-        stems = [name, own, "part"] if group is groups[0] else [own, name, "part"]
+        stems = [own, name, "part"]
+        if group is groups[0]:
+            stems.insert(0, name)
         plan.send(group, new_file(plan, route, stems, len(group), original.scope))

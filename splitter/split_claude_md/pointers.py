@@ -117,8 +117,10 @@ def _pointer(original: OriginalFile, file: Destination, titles: list[str]) -> st
         subject = _listed(titles, _SUBJECTS_AS_WHEN) or plain_words(paths.bare_name(file.path))
         when, titles = phrases["when-subject"].format(subject=subject), []
     pointer = phrases["pointer"].format(when=when, link=_link(original, file.path))
-    if titles:
-        pointer += f": {_listed(titles, _SUBJECTS if file.route is Route.NOTE else _SUBJECTS_OF_LOADED)}"
+    if titles and file.route is Route.NOTE:
+        pointer += f": {_listed(titles, _SUBJECTS)}"
+    elif titles:
+        pointer += f": {_listed(titles, _SUBJECTS_OF_LOADED)}"
     return f"- {pointer}."
 
 
@@ -151,4 +153,7 @@ def _place_of_lists(plan: Plan) -> int:
     size = original.size(plan.root) + _LIST_BYTES
     if any(reader.loaded.cut and reader.loaded.cut < size for reader in original.readers):
         end = min([end, *(section.lines.start for section in original.outline.subjects if section.level)])
-    return next((line for line in reversed(plan.root) if line < end), 0)
+    for line in reversed(plan.root):
+        if line < end:
+            return line
+    return 0

@@ -7,15 +7,16 @@ from doc_check.core import paths, words
 from doc_check.core.findings import Report
 from doc_check.core.terminal import Styled
 from doc_check.core.text import plural, printable
+from doc_check.edit.citations import Note
 from doc_check.edit.layout import runs
 from doc_check.loading.visible import estimated_tokens, visible_text
 from doc_check.markdown.prose.orders import Force, has_open_task, strongest_order
 from doc_check.project.project import Project
-from split_claude_md.by_hand import Tracing
 from split_claude_md.evidence import orders_in, quoted
 from split_claude_md.original import OriginalFile
 from split_claude_md.plan import Destination, Plan, Route
 from split_claude_md.split import Split, described
+from split_claude_md.verify import Tracing
 
 
 def describe(split: Split) -> Styled:
@@ -38,8 +39,8 @@ def describe(split: Split) -> Styled:
         yield from _list("History, which stops loading", rows)
     yield from _list("Leaves, but might be a rule (`<!-- split: keep -->` keeps a section)", _possible_rules(plan))
     yield from _list("Instructions that the split may make wrong (reword them afterwards)", _orders_to_add(original))
-    yield from _list("Citations repointed", [f"{path}:{line}  {text}" for path, line, text in moved.repointed])
-    yield from _list("Citations left alone", [f"{path}:{line}  {text}" for path, line, text in moved.left])
+    yield from _list("Citations repointed", map(_cited, moved.repointed))
+    yield from _list("Citations left alone", map(_cited, moved.left))
     yield from _list("Phrases that may now point to another file", _directions(split))
     yield from _list("New findings", map(described, split.new))
     yield from _list("Notes", [*plan.remarks, *_remarks(split)])
@@ -88,7 +89,7 @@ def _tokens(original: OriginalFile, project: Project) -> int:
 
 def _when(plan: Plan, file: Destination) -> str:
     if file.route is Route.NOTE:
-        return f'not loaded; the root says "{file.when}"' if file.when else "not loaded; the root points to it"
+        return "not loaded; the root points to it"
     if not plan.trigger(file):
         return "stays loaded"
     said = f"Claude Code loads it {plan.trigger(file)}"
@@ -148,8 +149,6 @@ def _remarks(split: Split) -> Iterator[str]:
     plan, original, config = split.plan, split.plan.original, split.after.config
     if config.source and config.source.path in split.result.changes:
         yield f"{config.source.path} gains settings, so that all this stays checked."
-    if not plan.is_lean and not original.other_readers and any(file.route is Route.IMPORT for file in plan.files):
-        yield "An agent that starts in a subfolder skips imports until you approve them; `--layout rules` avoids that."
     loading = [file.path for file in plan.files if file.route is not Route.NOTE]
     if original.readers:
         loading.append(original.path)
@@ -160,6 +159,10 @@ def _remarks(split: Split) -> Iterator[str]:
             yield f"doc-check will report line-limit for {document.path}: set `limits.lines = {original.limit}` too."
     if config.baseline:
         yield f"Known findings move with their text: run `doc-check --write-baseline {config.baseline}` afterwards."
+
+
+def _cited(note: Note) -> str:
+    return f"{note.path}:{note.line}  {note.text}"
 
 
 def _counts(report: Report) -> str:

@@ -93,7 +93,10 @@ def proven(plan: Plan, old: Report, pointers: Collection[Edit] = (), known: Coll
     written = result.changes.keys() - {config_path(project)}
     if summary := plan.summary or project.config.summary:
         written -= {project.repo.real(summary.output)}
-    triggers = {line: trigger for line, home in plan.homes.items() if (trigger := plan.trigger(home))}
+    triggers = {}
+    for line, home in plan.homes.items():
+        if trigger := plan.trigger(home):
+            triggers[line] = trigger
     problems = verify(base.project, after, Promise(original.path, original.start, written, triggers))
     report = check(after)
     new, caused = _new_findings(original, old, report, written)

@@ -1,13 +1,22 @@
-"""The proof. It compares the project before and after, and knows nothing of how the split was planned or written."""
+"""The proof. It compares the project before and after, and knows nothing of how the split was planned or written.
+
+`verify` holds our own split to its promise. `trace_split` serves `--verify`: a split by hand promises nothing, so it
+finds out where the text has gone.
+"""
 
 import posixpath
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from doc_check.core import paths
+from doc_check.core.errors import DocCheckError
+from doc_check.core.kinds import classify
+from doc_check.core.text import plural
 from doc_check.files.resolve.sections import cited_blocks
+from doc_check.files.revision import difference_since
+from doc_check.files.search import files_containing
 from doc_check.loading.model import Context, Loader
 from doc_check.loading.scope import rule_owner, scope_of
 from doc_check.loading.visible import visible_lines
@@ -69,14 +78,14 @@ def is_repeatable(line: str) -> bool:
     return bool(re.match(r" *\[[^\]]+\]:", line))
 
 
-def instructions(document: Document) -> Iterator[tuple[int, str]]:
+def _instructions(document: Document) -> Iterator[tuple[int, str]]:
     """The number and wording of each line that tells the agent something."""
     for line, text in visible_lines(document):
         if text.strip() and not is_repeatable(text):
             yield line, wording(text)
 
 
-def triggered(context: Context) -> dict[Document, str]:
+def _triggered(context: Context) -> dict[Document, str]:
     """What loads each file of the session."""
     by_path: dict[str, str] = {}
     for file in context.files:
@@ -92,7 +101,7 @@ def triggered(context: Context) -> dict[Document, str]:
     return {file.document: by_path[file.path] for file in context.files}
 
 
-def led_to(project: Project, starts: Iterable[Document], through: Collection[str]) -> set[Document]:
+def _led_to(project: Project, starts: Iterable[Document], through: Collection[str]) -> set[Document]:
     """The files among `through` that the references of `starts` lead to, in any number of steps."""
     pending, found = list(starts), set[Document]()
     while pending:
@@ -105,7 +114,7 @@ def led_to(project: Project, starts: Iterable[Document], through: Collection[str
     return found
 
 
-def documents(project: Project, files: Iterable[str]) -> list[Document]:
+def _documents(project: Project, files: Iterable[str]) -> list[Document]:
     return [project.library.open(path) for path in files if paths.is_markdown(path) and project.repo.is_file(path)]
 
 
@@ -117,7 +126,7 @@ def _lost_text(before: Project, after: Project, promise: Promise) -> Iterator[st
     def blocks(project: Project) -> Counter[tuple[str, int, str]]:
         """A line can survive and yet mean something else: outside its fence or its table, or swallowed by one."""
         found: Counter[tuple[str, int, str]] = Counter()
-        for document in documents(project, promise.written):
+        for document in _documents(project, promise.written):
             for block in document.blocks:
                 if block.text and block.kind not in ("row", "cell"):
                     found[block.kind, len(list(block.ancestors())), wording(block.text)] += 1
@@ -137,15 +146,15 @@ def _changed_triggers(before: Project, after: Project, old: Loader, new: Loader,
     sessions = (old.everything, new.everything), (old.context(promise.folder), new.context(promise.folder))
     for old_session, new_session in sessions:
         keeps_promises = old is before.loader and old_session is old.everything
-        old_files, new_files = triggered(old_session), triggered(new_session)
+        old_files, new_files = _triggered(old_session), _triggered(new_session)
         expected: Counter[tuple[str, str]] = Counter()
         for document, trigger in old_files.items():
             promised = promise.triggers if document.path == promise.source else {}
-            for line, text in instructions(document):
+            for line, text in _instructions(document):
                 if line not in promised or (keeps_promises and promised[line] != BY_POINTER):
                     expected[promised.get(line, trigger), text] += 1
         for document, trigger in new_files.items():
-            expected.subtract((trigger, text) for _, text in instructions(document))
+            expected.subtract((trigger, text) for _, text in _instructions(document))
         for trigger, text in +expected:
             yield f"{old.title} would not load this line {trigger}: {text}"
         for path in sorted(new_session.seen - old_session.seen):
@@ -157,25 +166,26 @@ def _unreachable_text(before: Project, after: Project, promise: Promise) -> Iter
     """A line that some agent no longer loads by itself must stand in a file that the source leads to."""
     through = {*promise.written, after.config.summary.output if after.config.summary else ""}
     starts = [file.document for file in after.loader.at_root.files if file.document.path not in promise.written]
-    reached = led_to(after, [*documents(after, [promise.source]), *starts], through)
+    reached = _led_to(after, [*_documents(after, [promise.source]), *starts], through)
     texts: set[str] = set()
     for document in reached:
-        texts.update(text for _, text in instructions(document))
+        texts.update(text for _, text in _instructions(document))
     is_shared = any(agent is not before.loader for agent in before.agents.reading(promise.source))
-    for line, text in instructions(before.library.open(promise.source)):
+    for line, text in _instructions(before.library.open(promise.source)):
         trigger = promise.triggers.get(line)
         if trigger and (is_shared or trigger == BY_POINTER) and text not in texts:
             yield f"no pointer would lead to this line: {text}"
 
 
-def links(project: Project, files: Collection[str]) -> Iterator[tuple[Reference, Lead]]:
-    for document in documents(project, files):
+def _links(project: Project, files: Collection[str]) -> Iterator[tuple[Reference, Lead]]:
+    for document in _documents(project, files):
         for link in project.references.of(document):
             if link.kind not in ("link", "image"):
                 continue
             path = posixpath.join(paths.parent(document.path), link.path) if link.path else document.path
             path = posixpath.normpath(path).lstrip("/")
-            path, anchor = project.repo.real(path) or path, link.fragment.text if link.fragment else ""
+            path = project.repo.real(path) or path
+            anchor = link.fragment.text if link.fragment else ""
             target = project.library.get(path) if anchor and path in files else None
             if target and (blocks := cited_blocks(target, link, project.resolver.uses_mkdocs)):
                 path, anchor = "the section", wording(blocks[0].text)  # it is one place, in whichever file it stands
@@ -184,8 +194,8 @@ def links(project: Project, files: Collection[str]) -> Iterator[tuple[Reference,
 
 def _changed_links(before: Project, after: Project, promise: Promise) -> Iterator[str]:
     def leads(project: Project) -> Counter[Lead]:
-        found = Counter(lead for _, lead in links(project, promise.written))
-        for document in documents(project, promise.written):
+        found = Counter(lead for _, lead in _links(project, promise.written))
+        for document in _documents(project, promise.written):
             for block in document.blocks:
                 found.update(Lead("", "label", each.label) for each in block.inlines if each.label)
         return found
@@ -194,3 +204,122 @@ def _changed_links(before: Project, after: Project, promise: Promise) -> Iterato
         # The links to a file that is left empty follow its text.
         if path != promise.source or after.repo.is_file(path):
             yield f"a link would no longer lead to {path} {anchor}".rstrip()
+
+
+class Tracing(NamedTuple):
+    """Each is a list of lines to show."""
+
+    homes: list[str]  # where the text is now, and how it reaches each agent
+    lost: list[str]
+    astray: list[str]
+    broken: list[str]
+
+
+def project_at(project: Project, revision: str) -> tuple[Project, list[str]]:
+    """The project as it was, and the Markdown files that have changed since."""
+    difference = difference_since(project.repo, revision)
+    changed = list(filter(paths.is_markdown, difference.files))
+    for path in filter(paths.is_markdown, difference.unknown):
+        raise DocCheckError(f"this clone lacks {path} as it was in {revision}; fetch it first")
+    for path in sorted(project.repo.filtered(changed)):
+        raise DocCheckError(f"git stores {path} through a filter, so its text in {revision} cannot be read")
+    return project.with_changes({path: change.old for path, change in difference.files.items()}), changed
+
+
+def trace_split(before: Project, after: Project, source: str, changed: list[str]) -> Tracing:
+    """Of the source, and of the other changed files that an agent loaded."""
+    files = list(dict.fromkeys([source, *changed]))
+    moves, lost = _trace(before, after, files)
+    homes, astray = [], []
+    for old, new in zip(before.agents, after.agents, strict=True):
+        own: Counter[str] = Counter()
+        for (origin, home), count in moves.items():
+            if origin in old.everything.seen:
+                own[home] += count
+        ways = _ways(after, new)
+        for home, count in sorted(own.items()):
+            said = f"{home}: {plural(count, 'line')}; for {new.title},"
+            if home in ways:
+                homes.append(f"{said} {ways[home]}")
+            else:
+                astray.append(f"{said} nothing leads to it")
+    citing = {*files, *files_containing(after.repo, {paths.name(source)})}
+    return Tracing(homes, lost, astray, list(_broken_links(before, after, source, citing)))
+
+
+def _trace(before: Project, after: Project, files: list[str]) -> tuple[Counter[tuple[str, str]], list[str]]:
+    """How many lines went from each file to each, and the lines that are nowhere. Wrapping anew loses none."""
+    was = {document.path: set(_texts(document)) for document in _documents(before, files)}
+    now = {document.path: _texts(document) for document in _documents(after, files)}
+    flowing = {path: f" {' '.join(texts)} " for path, texts in now.items()}
+    holders: dict[str, Counter[str]] = defaultdict(Counter)
+    for path, texts in now.items():
+        for text in texts:
+            holders[text][path] += 1
+    moves: Counter[tuple[str, str]] = Counter()
+    lost = []
+    for source in _documents(before, filter(before.agents.reading, files)):
+        for line, written in _instructions(source):
+            text = " ".join(written.split())
+            # Its own file is its likeliest home, and then one that has gained it.
+            free = sorted(+holders[text], key=lambda path: (path != source.path, text in was.get(path, ())))
+            if free:
+                holders[text][free[0]] -= 1
+            elif len(text.split()) > 3 and not holders[text]:
+                free = [path for path in flowing if f" {text} " in flowing[path]]
+            if free:
+                moves[source.path, free[0]] += 1
+            elif any(map(str.isalnum, text)):
+                lost.append(f"{source.path}:{line}  {source.line_text(line).strip()}")
+    return moves, lost
+
+
+def _texts(document: Document) -> list[str]:
+    return [" ".join(text.split()) for _, text in _instructions(document)]
+
+
+def _ways(project: Project, agent: Loader) -> dict[str, str]:
+    """How each file reaches the agent."""
+    loaded = _triggered(agent.everything)
+    ways = {document.path: f"it loads {trigger}" for document, trigger in loaded.items()}
+    if not agent.loads_on_read:
+        for path in ways.keys() - agent.at_root.seen:
+            ways[path] = "it loads only in a session that starts in its folder"
+    entries = agent.list_entries(agent.context())
+    listed = [project.repo.real(entry.path) or entry.path for entry in entries if not entry.obstacle]
+    for document in _led_to(project, [*loaded, *project.documents(listed)], set(project.markdown)):
+        ways.setdefault(document.path, "it is not loaded, and a pointer leads to it")
+    for path in listed:
+        ways[path] = f"it is not loaded, and is listed as a {classify(path).role}"
+    return ways
+
+
+def _broken_links(before: Project, after: Project, source: str, files: set[str]) -> Iterator[str]:
+    """Those that lead nowhere now, and those whose line is as it was but leads somewhere else."""
+    broken = {}
+    old, new = list(_links(before, files)), list(_links(after, files))
+    gone = Counter(lead for link, lead in old if before.resolver.targets(link)) - Counter(lead for _, lead in new)
+    changed_lines = {line for line, path, anchor in gone if anchor or path != source}  # that one may follow its text
+    known = {lead for _, lead in old}
+    for link, lead in new:
+        if lead.line in changed_lines and lead not in known:
+            broken[link.source.path, link.span.line] = f"{link.path} (it led somewhere else)"
+    faults = Counter(fault for _, fault in _dead_links(before, files))
+    for link, fault in _dead_links(after, files):
+        faults[fault] -= 1
+        if faults[fault] < 0:
+            broken[link.source.path, link.span.line] = f"{link.path} (there is no {fault})"
+    for (path, line), text in sorted(broken.items()):
+        yield f"{path}:{line}  {text}"
+
+
+def _dead_links(project: Project, files: set[str]) -> Iterator[tuple[Reference, str]]:
+    """Each with what identifies it wherever it stands."""
+    resolver = project.resolver
+    for document in _documents(project, sorted(files)):
+        for link in project.references.of(document):
+            section, part = resolver.section(link), link.fragment or (link.citation and link.citation.title)
+            if link.kind in ("link", "image") and resolver.readings(link) and not resolver.targets(link):
+                yield link, paths.name(link.path.rstrip("/"))
+            elif section and part and not section[1]:
+                yield link, f'section "{part.text}"'

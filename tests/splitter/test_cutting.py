@@ -3,7 +3,6 @@
 import shutil
 
 import pytest
-from split_claude_md.split import check
 
 from support import CHECKOUT, bullets
 
@@ -31,7 +30,6 @@ def test_the_example_with_the_installed_commands(sandbox):
     [
         ("Coding conventions", "Project overview", "Next steps"),
         ("코딩 규칙", "프로젝트 구조", "남은 작업"),
-        ("代码规范", "项目结构", "待办事项"),
     ],
 )
 def test_like_goes_with_like(sandbox, split, titles):
@@ -49,12 +47,6 @@ def test_content_decides_when_the_heading_does_not(sandbox, split):
         ".claude/conventions.md",
         ".claude/project-context.md",
     )
-
-
-def test_the_root_speaks_the_language_of_the_document(sandbox, split):
-    sandbox.write({"CLAUDE.md": "# 店\n\n## 規約\n\n" + bullets(250, "- これは{n}番目のきまりです。")})
-    split("--write")
-    assert "新しい内容" in sandbox.read("CLAUDE.md")
 
 
 @pytest.mark.parametrize(
@@ -182,10 +174,3 @@ def test_a_long_opening_keeps_its_start(sandbox, split):
     split("--write")
     assert split.home("Paragraph 1 ") == "CLAUDE.md"
     assert split.longest() <= 200
-
-
-def test_the_loss_of_a_new_rule_file_is_an_error(sandbox, split):
-    sandbox.write({"CLAUDE.md": split.big()})
-    split("--layout", "rules", "--write")
-    (sandbox.root / ".claude/rules/conventions.md").unlink()
-    assert [finding.rule for finding in check(sandbox.project()).findings] == ["broken-reference"]

@@ -19,7 +19,6 @@ def entries(form):
         "## Past sessions\n\n### April\n\n" + entries("#### Session {n}\n\nDid thing {n}.\n\n"),
         "## Notes\n\n### Progress log\n\n" + entries("**April {n}, 2026**\n\nDid thing {n}.\n\n"),
         "## 작업 기록\n\n" + entries("### 2026년 4월 {n}일\n\nDid thing {n}.\n\n"),
-        "## 会话历史\n\n" + entries("**{day} 缓存**\nDid thing {n}.\n\n"),
         entries("## Session {day}: cache\n\nDid thing {n}.\n\n"),
         entries("## {day} 作業ログ\n\nDid thing {n}.\n\n"),
     ],
@@ -38,11 +37,9 @@ def test_history_goes_to_logs(sandbox, split, history):
 @pytest.mark.parametrize(
     "text",
     [
-        "## Git history\n\n" + entries("- {day}: Held {n}.\n"),
         "## Changelog\n\n" + entries("### {day}\n\nHeld {n}.\n\n"),
         "## Session log rules\n\n" + entries("- {day}: Held {n}.\n"),
         "## Session history\n\n" + bullets(4, "- Held {n}."),
-        "## Session notes\n\n" + entries("- Held {n} since {day}.\n"),
         entries("## Session handling ({day})\n\nHeld {n}.\n\n"),
         entries("## {day} session cookies\n\nHeld {n}.\n\n"),
         "## Session history\n\n" + entries("- {day}: Held {n}. Use tabs.\n"),

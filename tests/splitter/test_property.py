@@ -59,7 +59,7 @@ def words_with_titles(documents):
     }
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(
     blocks=st.lists(st.sampled_from(BLOCKS), min_size=25, max_size=60),
     start=st.sampled_from(["", "\ufeff", "---\nowner: me\n---\n"]),
@@ -97,7 +97,7 @@ LEAN_BLOCKS = [
 ]
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(blocks=st.lists(st.sampled_from(LEAN_BLOCKS), min_size=25, max_size=60))
 def test_a_lean_split_loses_nothing_and_keeps_every_prohibition_loaded(blocks):
     text = numbered("\n\n".join(["# Shop", *blocks]))

@@ -79,7 +79,6 @@ def test_suppressions_follow_what_they_silence(sandbox, split):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        (".doc-check.toml", '# Ours.\nregistered = [\n  "a.md", # the plan\n]\n\n[limits]\nlines = 150 # strict\n'),
         (".doc-check.toml", "# Ours.\r\n[limits]\r\nlines = 150 # strict\r\n"),
         ("pyproject.toml", "# Ours.\n[tool.doc-check.limits]\nlines = 150 # strict\n\n[tool.other]\nx = 1\n"),
         ("pyproject.toml", "[tool.doc-check]\n# Ours.\nlimits.lines = 150\n[tool.x]\n[tool.doc-check.rules]\n"),

@@ -31,6 +31,8 @@ def test_rule_files_load_in_a_subfolder(sandbox, split):
     sandbox.write({"CLAUDE.md": split.big(), "pkg/a.py": ""})
     split("--layout", "rules", "--write")
     assert "Code style point" in split.launch_text("pkg")
+    (sandbox.root / ".claude/rules/conventions.md").unlink()
+    assert len(sandbox.findings("broken-reference")) == 1
 
 
 @pytest.mark.parametrize(

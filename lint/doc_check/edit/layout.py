@@ -58,8 +58,9 @@ def definitions(document: Document) -> list[Companion]:
         if block.kind == "definition":
             found.append(Companion(lines, users[block.info.upper()]))
         elif block.kind == "paragraph" and block.text.startswith("[^"):  # footnotes in a row are one paragraph
-            labels = re.findall(r"\[(\^[^\]\s]+)\]:", block.text.upper())
-            found.append(Companion(lines, set().union(*(users[label] for label in labels))))
+            found.append(Companion(lines, set()))
+            for label in re.findall(r"\[(\^[^\]\s]+)\]:", block.text.upper()):
+                found[-1].users.update(users[label])
     return found
 
 
@@ -77,7 +78,9 @@ def accompanied(layout: Layout, companions: list[Companion]) -> Layout:
     result = {path: list(items) for path, items in layout.items()}
     unwanted: dict[str, set[Line]] = defaultdict(set)
     for lines, users in companions:
-        needing = set().union(*(files[user] for user in users))
+        needing = set()
+        for user in users:
+            needing.update(files[user])
         for path in needing.difference(files[lines.start]):
             if result[path][-1] != lines.start - 1:
                 result[path].append("")

@@ -35,9 +35,10 @@ def move(project: Project, source: Document, layout: Layout, levels: Mapping[int
 
     `levels` has a new level for some headings, by line.
     """
-    layout = {path: tidied(source, items) for path, items in accompanied(layout, definitions(source)).items()}
+    layout = accompanied(layout, definitions(source))
     places: dict[int, MovedLine] = {}
     for path in sorted(layout, key=lambda path: path != source.path):  # what the source only repeats is not at home
+        layout[path] = tidied(source, layout[path])
         places |= _places(project, source, path, layout[path])
     repointer = Repointer(project, source, places)
     edits = []
@@ -97,7 +98,8 @@ def _own_splices(
         target = project.resolver.target(reference)
         for home in homes[reference.span.line]:
             if target == source.path and (splices := repointer.splices(reference, home)):
-                yield from ((home, splice) for splice in splices)
+                for splice in splices:
+                    yield home, splice
             elif home != source.path and reference.kind == "link" and reference.fragment and target == home:
                 yield home, Splice(reference.start, reference.end, "")
             elif home != source.path and reference.kind in ("link", "image"):
@@ -114,7 +116,7 @@ def _own_splices(
 
 def _imports(project: Project, source: Document) -> Iterator[tuple[int, str]]:
     """Where each import's path is written. One that is missing here may be on another machine."""
-    resolved = {each.word.start: each.spelling for each in project.loader.imports(source)}
+    resolved = {each.start: each.spelling for each in project.loader.imports(source)}
     for word in at_words(source):
         if word.start in resolved:
             yield word.start + 1, resolved[word.start]
