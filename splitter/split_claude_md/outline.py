@@ -85,7 +85,7 @@ class Outline:
         for block in tool_blocks(document):
             if block.is_hand_written:
                 edges += self._fix(block.lines[:1], "another tool's marker")
-                edges += self._fix(block.lines[-1:], "another tool's marker")
+                edges += self._fix(block.lines[-1:], "it ends with another tool's marker")[1:]
                 self.end = block.lines[-1]
                 continue
             self.uncuttable.update(block.lines[1:])

@@ -6,13 +6,13 @@ Then it makes the root fit its limit, by moving sections to files that load with
 import re
 from collections import defaultdict
 
-from doc_check.core import words
+from doc_check.core import paths, words
 from doc_check.core.errors import DocCheckError
 from doc_check.edit.names import slug
 from doc_check.edit.summary.digest import Digest, Entry, sign_of_order
 from doc_check.markdown.prose.dates import day_in
 from doc_check.markdown.prose.orders import Force
-from split_claude_md.destinations import new_file, refusal_of, summary_settings
+from split_claude_md.destinations import local_route, new_file, refusal_of, summary_settings
 from split_claude_md.evidence import PROCEDURES, orders_in, reason_to_stay, topic_of, topics_over
 from split_claude_md.original import OriginalFile
 from split_claude_md.outline import Segment
@@ -42,6 +42,8 @@ def make_plan(original: OriginalFile, is_lean: bool, route: Route) -> Plan:
             leaving.append(entry)
     send_to_logs(plan, leaving)
     if is_lean:
+        for section in original.outline.sections:
+            _send_to_rule(plan, section)
         _send_to_notes(plan, _what_can_be_looked_up(plan))
     make_room(plan, route)
     return plan
@@ -114,6 +116,25 @@ def send_to_logs(plan: Plan, entries: list[Entry]) -> None:
             plan.send(section.lines, LOGS)
 
 
+def _send_to_rule(plan: Plan, section: Segment) -> None:
+    """Orders under a heading that names a folder load when the agent reads a file there."""
+    original, lines = plan.original, section.span
+    named = re.search(r"(?<![\w./-])\w[\w.-]*/[\w./-]*", section.title)
+    folder = named and paths.join(original.owner, named[0])
+    if not folder or folder == original.owner or folder not in original.project.repo.folders:
+        return
+    if plan.homes.keys() & lines or original.why_it_must_load(lines):
+        return
+    if original.size(lines) < _SMALLEST_MOVE or len(lines) > original.room - 5:
+        return
+    blocks = [block for block in original.document.top_blocks if block.line in lines]
+    strongest = max(orders_in(blocks), default=None)
+    # The agent may write its first file there before it has read one, so a prohibition cannot wait.
+    if strongest and strongest[0] < Force.BAN and local_route(original) is Route.RULE:
+        scope = (f"{paths.relative(folder, original.owner)}/**",)
+        plan.send(lines, new_file(plan, Route.RULE, [slug(paths.name(folder)), "local"], len(lines), scope))
+
+
 def _what_can_be_looked_up(plan: Plan) -> list[Segment]:
     """The outermost sections that can leave with all their subsections."""
     original, room = plan.original, _COMMANDS
@@ -121,7 +142,7 @@ def _what_can_be_looked_up(plan: Plan) -> list[Segment]:
     knows_commands = len(everyday.findall(original.document.text)) > 1  # if not, the headings decide
     bound: set[Segment] = set()
     for section in original.outline.sections:
-        if plan.homes.keys() & section.lines or plan.reasons.keys() & section.lines:  # it is part of a log
+        if plan.homes.keys() & section.lines or plan.reasons.keys() & section.lines:  # it is part of a log or a rule
             bound.update([section, *section.above])
             continue
         reason = reason_to_stay(original, section)

@@ -93,6 +93,15 @@ def test_small_subjects_share_a_note(sandbox, split):
     assert "concerns Architecture, Settings, read [reference.md]" in sandbox.read("CLAUDE.md")
 
 
+def test_orders_under_a_heading_that_names_a_folder_load_with_its_files(sandbox, split):
+    drivers = "## Drivers (`src/drivers/`)\n\n" + bullets(20, "- Use the helper {n} for each gauge.")
+    sandbox.write({"src/drivers/a.py": ""})
+    assert "Claude Code loads it on reading src/drivers/**" in lean(sandbox, split, OPENING + drivers)
+    assert split.home("helper 1 ") == ".claude/rules/drivers.md"
+    for added in "- Never reset one.\n", "<!-- split: keep -->\n":
+        assert "nothing to do" in lean(sandbox, split, OPENING + drivers + added)
+
+
 def test_a_file_that_other_agents_read_stays_over_the_limit_rather_than_import(sandbox, split):
     shown = lean(sandbox, split, OPENING + split.section("Code style", 250) + API, "AGENTS.md")
     assert "Codex reads AGENTS.md and follows no @import" in shown
