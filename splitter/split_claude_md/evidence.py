@@ -16,6 +16,7 @@ PROCEDURES = ("troubleshooting", "releasing", "how-to")
 _REFERENCE = ("changes", "architecture", "reference")
 _TOPICS = ("todos", "rules", "changes", *PROCEDURES, "commands", "architecture", "reference", "overview", "practice")
 _LISTED_SHARE = 0.7  # of a section's text; with this much in fences, tables and lists of names, it is a listing
+_SHORT_EXAMPLE = 400  # bytes; this little is part of the rules around it
 _NAMED = re.compile(r"[*_]*(?:`|\[[^\]\n]{2})|\*\*[^*\n]+(?:\*\*\s*[:—–-]|:\*\*)")
 
 
@@ -77,7 +78,8 @@ def reason_to_stay(original: OriginalFile, section: Segment) -> str | None:
         return None
     if has_open_task(original.document.text_of(section.lines)):
         return "it has an open task"
-    if nearest == "rules" or topic_of(section.title) in ("todos", "overview"):
+    is_example = nearest == "rules" and original.size(section.lines) < _SHORT_EXAMPLE
+    if is_example or topic_of(section.title) in ("rules", "todos", "overview"):
         return f"its heading is about {nearest}"
     if is_listing or (nearest in _REFERENCE and original.language in LANGUAGES):
         return None

@@ -162,18 +162,23 @@ def _what_can_be_looked_up(plan: Plan) -> list[Segment]:
 
 def _send_to_notes(plan: Plan, sections: list[Segment]) -> None:
     original = plan.original
-    notes: dict[str, list[int]] = defaultdict(list)
+    subjects = defaultdict(list)
     for section in sections:
-        notes[_note_for(original, section)] += section.span
-    small = []
-    for name, lines in list(notes.items()):
-        if original.size(lines) < _SMALLEST_MOVE:
-            plan.keep(notes.pop(name), "too short to be worth moving")
-        elif original.size(lines) < _SMALLEST_NOTE and name not in (*_OCCASIONS, "reference"):
-            small.append(name)
+        narrow = [each for each in original.outline.lineage(section) if not original.outline.is_broad(each)]
+        subjects[narrow[0] if narrow else section].append(section)
+    notes: dict[str, list[int]] = defaultdict(list)
+    for subject, parts in subjects.items():
+        is_crumb = sum(original.size(part.span) for part in parts) < _SMALLEST_MOVE
+        for part in parts:
+            if is_crumb:
+                plan.keep(part.span, "too short to be worth moving")
+            else:
+                notes[_note_for(original, subject, part)] += part.span
+    small = [name for name in notes if name not in _OCCASIONS and original.size(notes[name]) < _SMALLEST_NOTE]
     if len(small) > 1:
         for name in small:
-            notes["reference"] += notes.pop(name)
+            lines = notes.pop(name)
+            notes["reference"] += lines
     for name, lines in notes.items():
         note = new_file(plan, Route.NOTE, [name, slug(original.outline.section_at(lines[0]).title), "reference"])
         if note.path not in original.earlier.files:  # if it is, its pointer may have been reworded since
@@ -181,14 +186,11 @@ def _send_to_notes(plan: Plan, sections: list[Segment]) -> None:
         plan.send(lines, note)
 
 
-def _note_for(original: OriginalFile, section: Segment) -> str:
+def _note_for(original: OriginalFile, subject: Segment, section: Segment) -> str:
     """What leaves one subject goes to one note, but for what is needed on some occasion."""
     for topic in topics_over(original, section):
         if topic in _OCCASIONS:
             return topic
-    for subject in original.outline.lineage(section):
-        if not original.outline.is_broad(subject):
-            break
     if topic_of(subject.title) in ("architecture", "commands"):
         return topic_of(subject.title)
     return slug(subject.title)

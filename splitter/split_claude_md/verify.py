@@ -318,8 +318,8 @@ def _dead_links(project: Project, files: set[str]) -> Iterator[tuple[Reference, 
     resolver = project.resolver
     for document in _documents(project, sorted(files)):
         for link in project.references.of(document):
-            section, part = resolver.section(link), link.fragment or (link.citation and link.citation.title)
+            section = resolver.section(link)
             if link.kind in ("link", "image") and resolver.readings(link) and not resolver.targets(link):
                 yield link, paths.name(link.path.rstrip("/"))
-            elif section and part and not section[1]:
-                yield link, f'section "{part.text}"'
+            elif section and link.section and not section[1]:
+                yield link, f'section "{link.section.title.text}"'

@@ -11,8 +11,7 @@ from doc_check.edit.rebase import Splice
 from doc_check.files.resolve.spelling import as_destination, relabelled, respelled
 from doc_check.files.search import files_containing
 from doc_check.markdown.document import Document
-from doc_check.markdown.prose.quotations import quotations_of
-from doc_check.markdown.prose.wording import Wording
+from doc_check.markdown.prose.quotations import Wording, quotations_of
 from doc_check.markdown.references.model import Reference
 from doc_check.markdown.slugs import anchor_key
 from doc_check.project.project import Project
@@ -63,7 +62,7 @@ class Repointer:
         for each in references:
             if project.resolver.target(each) == source:
                 found.append(each)
-            elif paths.name(each.path) in names and (each.fragment or each.citation):
+            elif paths.name(each.path) in names and each.section:
                 self.left.add(_note(each, f"it may mean another {paths.name(each.path)}"))
         return found
 

@@ -1,3 +1,0 @@
-"""See `quotations`."""
-
-from doc_check.markdown.prose.quotations import Wording as Wording
