@@ -11,25 +11,23 @@ from doc_check.claims.manifests import declared_in
 from doc_check.claims.tasks import tasks_in
 from doc_check.core.errors import DocCheckError
 from doc_check.core.text import Source, decode
-from doc_check.edit.summary.markers import marked
+from doc_check.edit.summary.generate import marked
 from doc_check.engine.checker import Checker
 from doc_check.engine.selection import Selection
 from doc_check.files.location import Location
 from doc_check.frontend.hook.commits import commits_in
-from doc_check.frontend.init.claude_settings import with_hook
-from doc_check.frontend.init.pre_commit import with_entry
+from doc_check.frontend.init.additions import with_hook, with_pre_commit
 from doc_check.loading.visible import visible_text
 from doc_check.markdown.document import Document
 from doc_check.markdown.references.document import citations_in_code, references_in
 from doc_check.markdown.references.imports import at_words
 from doc_check.project.project import Project
 from doc_check.project.suppressions import suppressions_in
-from split_claude_md.findings import check
 from split_claude_md.original import OriginalFile
 from split_claude_md.plan import Route
 from split_claude_md.plan_file import PlanFile, plan_text
 from split_claude_md.planner import make_plan
-from split_claude_md.split import proven
+from split_claude_md.split import check, proven
 
 SEPARATOR = b"\n=====\n"
 FILES = "CLAUDE.md", ".claude/rules/r.md", "docs/a.md", "Makefile", "justfile", "package.json", ".gitignore"
@@ -77,10 +75,10 @@ def split(data):
     text, _, plan = data.partition(SEPARATOR)
     with suppress(DocCheckError):
         source = OriginalFile(open_project({"CLAUDE.md": text, "docs/a.md": b"# Top\n"}), "CLAUDE.md", 12)
-        made = make_plan(source, bool(len(text) % 2), Route.IMPORT, {})
-        if not made.is_empty:
-            proven(source, made, check(source.project))
-            PlanFile("plan.toml", plan or plan_text(source, made).encode()).plan(source)
+        made = make_plan(source, bool(len(text) % 2), Route.IMPORT)
+        if made.homes:
+            proven(made, check(source.project))
+            PlanFile("plan.toml", plan or plan_text(made).encode()).plan(source)
 
 
 def code(data):
@@ -89,12 +87,12 @@ def code(data):
     for name, successor in successors(CodeFile("a.py", old), CodeFile("a.py", new)).items():
         assert name in decode(old)
         assert successor in decode(new)
-    for path in "Makefile", "justfile", "package.json":
-        tasks_in(path, decode(old))
+    for runner in "make", "just", "npm":
+        tasks_in(runner, decode(old))
     for path in "package.json", "pyproject.toml", "go.mod", "requirements.txt":
         declared_in(path, decode(old))
     commits_in(decode(data), "/project")
-    for extend in with_hook, lambda text: with_entry(text, None):
+    for extend in with_hook, lambda text: with_pre_commit(text, lambda: None):
         with suppress(DocCheckError):
             extended = extend(decode(data))
             assert "doc-check" in extended
