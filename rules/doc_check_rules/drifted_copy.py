@@ -11,7 +11,6 @@ Cure: keep the text in one file, and have the other import it.
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from textwrap import shorten
 
 from doc_check.api import Document, Finding, Related, Rule, Run, Span, paths, plural
 from doc_check.api.loading import FileRole
@@ -59,7 +58,8 @@ def _twin_name(run: Run, path: str) -> tuple[str, str] | None:
 
 
 def _differences(run: Run, first: Document, other: Document) -> Iterator[Finding]:
-    first_words, other_words = ({each.words for each in statements(twin)} for twin in (first, other))
+    first_words = {statement.words for statement in statements(first)}
+    other_words = {statement.words for statement in statements(other)}
     if len(first_words & other_words) < SHARE_ALIKE * max(len(first_words), len(other_words)):
         return
     only_in_first = _left_over(first, other_words)
@@ -69,7 +69,7 @@ def _differences(run: Run, first: Document, other: Document) -> Iterator[Finding
             yield run.finding(other, other.span(*statement[:2]), f"its twin `{first.path}` lacks this", _CURE)
             continue
         twin = Related(first.path, first.span(*counterpart[:2]), "the other copy")
-        said = shorten(first.text[counterpart.start : counterpart.end], _LONGEST_QUOTE)
+        said = " ".join(first.text[counterpart.start : counterpart.end].split())[:_LONGEST_QUOTE]
         message = f'in its place, `{first.path}:{twin.span.line}` has "{said}"'
         yield run.finding(other, _differing_part(other, statement, counterpart), message, _CURE, related=[twin])
     for statement in only_in_first.values():

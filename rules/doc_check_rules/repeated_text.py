@@ -25,7 +25,8 @@ def check(run: Run) -> Iterator[Finding]:
     at_launch = {document.path for document in run.loading.at_launch()}
     earlier: dict[str, dict[str, Related]] = defaultdict(dict)  # by the folder for which it always loads, and its words
     for document in run.examine(run.loading.ever()):
-        kind, folder = run.files.kind(document.path), paths.parent(document.path)
+        kind = run.files.kind(document.path)
+        folder = paths.parent(document.path)
         if kind.is_history or kind.is_template or not paths.is_markdown(document.path):
             continue
         yield from _repeats(run, document, ChainMap(*(earlier[above] for above in paths.lineage(folder))))
@@ -42,11 +43,13 @@ def _repeats(run: Run, document: Document, loaded: Mapping[str, Related]) -> Ite
     for is_repeated, group in groupby(statements(document), key=lambda statement: statement.words in loaded):
         passage = list(group)
         text = document.text[passage[0].start : passage[-1].end]
-        tokens, fewest = len(text.encode(errors="replace")) // _BYTES_IN_A_TOKEN, run.options["min-tokens"]
+        tokens = len(text.encode(errors="replace")) // _BYTES_IN_A_TOKEN
+        fewest = run.options["min-tokens"]
         if not text.rstrip("*_)").endswith(tuple(".!?。！？")):
             fewest *= 3  # lists of names and short listings coincide by chance, as sentences do not
         if is_repeated and tokens >= fewest and (passage[1:] or not run.loading.is_scoped(document)):
-            first, span = loaded[passage[0].words], document.span(passage[0].start, passage[-1].end)
+            first = loaded[passage[0].words]
+            span = document.span(passage[0].start, passage[-1].end)
             cost = f"so the agent loads about {plural(tokens, 'token')} twice"
             message = f"this repeats `{first.path}:{first.span.line}`, {cost}"
             yield run.finding(document, span, message, "Delete one of the copies.", related=[first])

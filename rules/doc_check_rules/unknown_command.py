@@ -27,8 +27,10 @@ def check(run: Run) -> Iterator[Finding]:
 
 def _missing_hook_scripts(run: Run) -> Iterator[Finding]:
     for script in run.loading.missing_hook_scripts():
-        settings, edits = script.settings, []
-        span, successor = settings.span(script.start, script.end), script.fate and script.fate.successor
+        settings = script.settings
+        edits = []
+        span = settings.span(script.start, script.end)
+        successor = script.fate and script.fate.successor
         is_written_out = settings.text[script.start : script.end] == script.path
         # Any other character would need quoting, both for the shell and for JSON.
         if successor and is_written_out and re.fullmatch(r"[\w./-]+", successor):

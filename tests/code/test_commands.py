@@ -94,7 +94,7 @@ def test_a_command_skill_or_subagent_that_is_gone(sandbox, text, found):
 def test_an_entry_that_moved(sandbox, text, old, new, is_gone):
     content = f"---\nname: bug-hunter\n---\n{CODE}"
     sandbox.commit({"CLAUDE.md": f"Use `{text}`.\n", old: content}).commit({old: None, new: content})
-    found = [finding.message.split("`")[3] for finding in sandbox.findings("unknown-command")]
+    found = [finding.message.split("`")[5] for finding in sandbox.findings("unknown-command")]
     assert found == [new] * is_gone
 
 

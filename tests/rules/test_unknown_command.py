@@ -76,7 +76,7 @@ def test_four_words_in_a_bare_block_are_a_sentence(sandbox, line, spots):
 def test_a_slash_command_that_is_gone(sandbox):
     sandbox.commit({"CLAUDE.md": "Start with `/team-tour`.\n", ".claude/commands/team-tour.md": "Show them around.\n"})
     [found] = sandbox.commit({".claude/commands/team-tour.md": None}).findings(RULE)
-    assert found.message.startswith("the command `team-tour` was deleted in ")
+    assert found.message.startswith("`team-tour` is gone: `.claude/commands/team-tour.md` was deleted in ")
 
 
 def test_the_script_of_a_hook_is_followed_through_a_rename(sandbox):

@@ -24,7 +24,8 @@ class FactsView:
 
     def declared(self, documents: Sequence[Document]) -> list[DeclaredFact]:
         """Each `[[fact]]`, with its value and whether a live one of the documents mentions it."""
-        judge, source = judge_of(self._project), self._project.config.source
+        judge = judge_of(self._project)
+        source = self._project.config.source
         mentioned: set[str] = set()
         for document in documents:
             if not self._project.is_history(document.path):

@@ -32,7 +32,8 @@ class Counts(Kind):
     def extract(self, document: Document, *settings: str) -> Iterator[Claim]:
         seen = set()
         for reference in references_of(document):
-            block, folder = reference.block, reference.path.strip("/")
+            block = reference.block
+            folder = reference.path.strip("/")
             if not block or "/" not in reference.path or paths.extension(folder):
                 continue
             before, after = sentence_around(block, reference.start, reference.end)
@@ -71,7 +72,8 @@ class Counts(Kind):
         today = _tally(claim, now)
         for way, number in _tally(claim, then).items():
             if number == int(claim.subject) and today[way]:
-                commit, folder = self.broken_in(claim, then, now), self.cites(claim, now)[0]
+                commit = self.broken_in(claim, then, now)
+                folder = self.cites(claim, now)[0]
                 message = f"this count of {number} stopped being true {when(commit)}"
                 return Fault(f"{message}: `{folder}/` has {today[way]:,} now", commit, str(today[way]))
         return None

@@ -2,20 +2,19 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterator
 from typing import Any
 
 from doc_check.claims.counts import NO_BOUND
 from doc_check.claims.judge import judge_of
+from doc_check.claims.manifests import declaration, parsed
 from doc_check.claims.model import Claim, Fault, Kind, when
 from doc_check.claims.names import NAMES
 from doc_check.claims.snapshot import MissingHistoryError, Snapshot
 from doc_check.core import paths
 from doc_check.core.config.model import FactSettings
 from doc_check.core.errors import UnreadableError
-from doc_check.core.findings import Related
-from doc_check.core.text import Source, decode
+from doc_check.core.text import decode
 from doc_check.history.past import UNCOMMITTED
 from doc_check.history.wording import Line
 from doc_check.markdown.document import Document
@@ -49,7 +48,8 @@ class Facts(Kind):
                 yield Claim(document.path, *match.span("gap"), " ".join(match["gap"].split()), (says, origin))
 
     def holds(self, claim: Claim, snapshot: Snapshot) -> bool:
-        stated, value = claim.subject, value_of(_fact(claim, snapshot), snapshot)[0]
+        stated = claim.subject
+        value = value_of(_fact(claim, snapshot), snapshot)[0]
         if value.isdecimal():
             return stated.replace(",", "") == value
         # "3.12" is true of 3.12.4.
@@ -59,7 +59,8 @@ class Facts(Kind):
         return list((_fact(claim, snapshot).value or ())[:1])
 
     def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
-        commit, fault = self.broken_in(claim, then, now), _contradiction(claim, now, is_meant=True)
+        commit = self.broken_in(claim, then, now)
+        fault = _contradiction(claim, now, is_meant=True)
         return fault._replace(message=f"{fault.message}; it changed {when(commit)}", commit=commit)
 
     def fault(self, claim: Claim, now: Snapshot) -> Fault | None:
@@ -83,9 +84,7 @@ def _contradiction(claim: Claim, now: Snapshot, is_meant: bool) -> Fault:
     is_private = False
     if fact.value:
         path, key = fact.value
-        source = Source(path, now.text(path) or "")
-        start = max(0, source.text.find(value, max(0, source.text.find(key.rpartition(".")[2]))))
-        fault = fault._replace(related=(Related(path, source.span(start, start + len(value)), "declared here"),))
+        fault = fault._replace(related=(declaration(now, path, key.rpartition(".")[2], value),))
         # An edit that is not staged may be a local secret.
         is_private = path not in now.repo.listing.sparse and bool(now.repo.private([path]))
     has_no_certain_end = " " in value and " " not in claim.subject
@@ -106,27 +105,30 @@ def _may_tell_of_another_thing(claim: Claim, now: Snapshot) -> bool:
     if not _is_in_running_text(claim, document) or not re.compile(NO_BOUND).match(document.text, claim.start):
         return True
     for other in judge_of(now.project).claims(FACTS, document):
-        if other != claim and other[3:] == claim[3:] and _is_in_running_text(other, document):
+        is_alike = other.subject == claim.subject and other.context == claim.context
+        if is_alike and other != claim and _is_in_running_text(other, document):
             return True
     return False
 
 
 def _came_with_the_fact(claim: Claim, now: Snapshot) -> bool:
     """Whether it is the fact's only match, in running text, and one change wrote both."""
-    project, config = now.project, now.project.config.source
+    project = now.project
+    config = now.project.config.source
     document = project.library.open(claim.path)
     if not config or not _is_in_running_text(claim, document):
         return False
     for each in project.documents(sorted({*project.corpus, claim.path})):
-        if any(other != claim and other.context == claim.context for other in judge_of(project).claims(FACTS, each)):
-            return False
+        for other in judge_of(project).claims(FACTS, each):
+            if other != claim and other.context == claim.context:
+                return False
     if not now.head:
         return True
     start = max(0, config.text.find(claim.context[0]))
-    declaration = Line.around(config, start, start + len(claim.context[0]))
+    says = Line.around(config, start, start + len(claim.context[0]))
     line = Line.around(document, claim.start, claim.end)
-    dates = now.repo.history.dates([line, declaration])
-    return not dates[line].is_cut_short and dates[line].first_written == dates[declaration].first_written
+    dates = now.repo.history.dates([line, says])
+    return not dates[line].is_cut_short and dates[line].first_written == dates[says].first_written
 
 
 def _is_in_running_text(claim: Claim, document: Document) -> bool:
@@ -190,7 +192,8 @@ def _content(path: str, snapshot: Snapshot) -> bytes:
     repo = snapshot.repo
     if snapshot.commit != UNCOMMITTED or path in repo.listing.sparse:
         return snapshot.read(path) or b""
-    data, real = repo.read(path), repo.find(path) or path
+    data = repo.read(path)
+    real = repo.find(path) or path
     if not repo.git and repo.ignored(real):
         raise UnreadableError(path, "it is ignored, so it may be private")
     if repo.git and real not in repo.overlay and not repo.git.tracks(real):
@@ -201,20 +204,24 @@ def _content(path: str, snapshot: Snapshot) -> bytes:
 
 
 def _parsed(path: str, text: str) -> Any:
-    """Numbers stay as they are written, so that 3.10 does not become 3.1."""
-    import yaml
-
     extension = paths.extension(path)
     try:
-        if extension == "toml":
-            return tomllib.loads(text, parse_float=str)
-        if extension == "json":
-            return json.loads(text, parse_float=str)
+        if extension in ("toml", "json"):
+            return parsed(path, text)
         if extension in ("yaml", "yml"):
-            return yaml.load(text, yaml.BaseLoader)
-    except (ValueError, RecursionError, yaml.YAMLError) as error:
-        raise UnreadableError(path, f"it is not valid {extension.upper()}: {' '.join(str(error).split())}") from None
+            return _yaml(text)
+    except (ValueError, RecursionError) as error:
+        raise UnreadableError(path, f"it is not valid {extension.upper()}: {error}") from None
     raise UnreadableError(path, "only TOML, JSON and YAML files can be read")
+
+
+def _yaml(text: str) -> Any:
+    import yaml
+
+    try:
+        return yaml.load(text, yaml.BaseLoader)
+    except yaml.YAMLError as error:
+        raise ValueError(" ".join(str(error).split())) from None
 
 
 def _look_up(table: Any, key: str) -> Any:

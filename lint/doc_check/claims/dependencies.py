@@ -5,14 +5,12 @@ from collections.abc import Iterator
 
 from doc_check.claims.code.files import Place
 from doc_check.claims.code.kind import CodeKind
-from doc_check.claims.manifests import RUNTIMES, Declared, dependencies, is_dependency, plain_name
+from doc_check.claims.manifests import RUNTIMES, Declared, declaration, dependencies, is_dependency, plain_name
 from doc_check.claims.mentions import is_for_any_project, mentions
 from doc_check.claims.model import Claim, Fault, Kind, when
 from doc_check.claims.snapshot import Snapshot
 from doc_check.core import paths
-from doc_check.core.findings import Related
 from doc_check.core.kinds import classify
-from doc_check.core.text import Source
 from doc_check.markdown.document import Document
 from doc_check.markdown.references.shell import commands
 
@@ -66,7 +64,8 @@ class Versions(Kind):
         if is_for_any_project(document.path):
             return
         for match in mentions(document, _VERSION):
-            end, plus = match.end("version") + (match["plus"] == "+"), ""
+            end = match.end("version") + (match["plus"] == "+")
+            plus = ""
             if match["plus"] or match["least"]:
                 plus = "+"
             context = match["version"], plus, plain_name(match["first"] or "")
@@ -74,7 +73,8 @@ class Versions(Kind):
 
     def holds(self, claim: Claim, snapshot: Snapshot) -> bool:
         """A version is read at its own precision. One above the declared range may be installed, or planned."""
-        pins, stated = _pins(claim, snapshot), _number(claim.context[0])
+        pins = _pins(claim, snapshot)
+        stated = _number(claim.context[0])
         return not pins or any(stated >= _lowest(pin)[: len(stated)] for pin in pins)
 
     def held(self, claim: Claim, then: Snapshot) -> bool:
@@ -94,7 +94,8 @@ class Versions(Kind):
 
     def fault(self, claim: Claim, now: Snapshot) -> Fault | None:
         """The project's own instructions end a statement with a runtime's version that its manifest refuses."""
-        pin, (version, plus, _) = _pins(claim, now)[0], claim.context
+        pin = _pins(claim, now)[0]
+        version, plus, _ = claim.context
         is_own = now.project.kind(claim.path).is_entry_point and paths.is_within(claim.path, paths.parent(pin.manifest))
         if not is_own or pin.name not in RUNTIMES or not ("." in version or plus):
             return None
@@ -105,16 +106,14 @@ class Versions(Kind):
 
 def _contradiction(claim: Claim, now: Snapshot) -> Fault:
     manifest, name, versions = _pins(claim, now)[0]
-    source = Source(manifest, now.text(manifest) or "")
-    start = max(0, source.text.find(versions, max(0, source.text.find(name))))
-    place = Related(manifest, source.span(start, start + len(versions)), "declared here")
     message = f"this says {name} {''.join(claim.context[:2])}, but `{manifest}` has `{versions}`"
-    return Fault(message, successor=versions, related=(place,))
+    return Fault(message, successor=versions, related=(declaration(now, manifest, name, versions),))
 
 
 def _pins(claim: Claim, snapshot: Snapshot) -> list[Declared]:
     """What is declared in and below the document's folder, or else the nearest above. "React Query" is not "Query"."""
-    name, (version, plus, first) = claim.subject, claim.context
+    name = claim.subject
+    version, plus, first = claim.context
     if name == "rust" and version.startswith("20"):
         name = "edition"
     pins: list[Declared] = []
@@ -161,25 +160,29 @@ class Managers(Kind):
         return not in_use or claim.subject in in_use
 
     def held(self, claim: Claim, then: Snapshot) -> bool:
-        proof = _managers_in_use(claim, then).get(claim.subject)
-        return proof is not None and paths.is_within(claim.path, paths.parent(proof))
+        folders = _managers_in_use(claim, then).get(claim.subject, {})
+        return not folders.keys().isdisjoint(paths.lineage(paths.parent(claim.path)))
 
     def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
-        manager, proof = min(_managers_in_use(claim, now).items(), key=lambda each: each[1].count("/"))
+        manager, proofs = min(_managers_in_use(claim, now).items(), key=lambda each: min(each[1]))
+        proof = proofs[min(proofs)]
         commit = self.broken_in(claim, then, now)
         message = f"the project left {claim.subject} {when(commit)}, and `{proof}` shows that it uses {manager} now"
         return Fault(message, commit, manager)
 
 
-def _managers_in_use(claim: Claim, snapshot: Snapshot) -> dict[str, str]:
-    """Each with a lock file that shows it, or a manifest that pins it."""
-    found = {}
-    for lock, manager in _RIVALS[claim.subject].items():
-        proofs = [pin.manifest for pin in dependencies(snapshot).get(manager, []) if not pin.is_minimum]
-        for path in snapshot.ending_with(lock) or proofs:
-            if manager not in found or paths.is_within(claim.path, paths.parent(path)):
-                found[manager] = path
-    return found
+def _managers_in_use(claim: Claim, snapshot: Snapshot) -> dict[str, dict[str, str]]:
+    """For each, by folder, a lock file that shows it or a manifest that pins it."""
+
+    def read() -> dict[str, dict[str, str]]:
+        found: dict[str, dict[str, str]] = {}
+        for lock, manager in _RIVALS[claim.subject].items():
+            pins = [pin.manifest for pin in dependencies(snapshot).get(manager, []) if not pin.is_minimum]
+            for path in *pins, *snapshot.ending_with(lock):
+                found.setdefault(manager, {})[paths.parent(path)] = path
+        return found
+
+    return snapshot.once(("rivals in use", claim.subject), read)
 
 
 DEPENDENCIES = Dependencies()

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -10,6 +9,8 @@ from typing import Any, NamedTuple
 from doc_check.claims.code.files import Place, is_own
 from doc_check.claims.snapshot import Snapshot
 from doc_check.core import paths
+from doc_check.core.findings import Related
+from doc_check.core.text import Source
 
 _TABLE_FILES = r"(?:package|composer)\.json|(?:pyproject|Cargo|mise|rust-toolchain)\.toml|Pipfile"
 _RUNTIME_KEYS = {"requires-python": "python", "python_version": "python", "rust-version": "rust", "channel": "rust"}
@@ -85,6 +86,13 @@ def program_names(snapshot: Snapshot) -> set[str]:
     return snapshot.once("program names", read)
 
 
+def declaration(now: Snapshot, path: str, key: str, value: str) -> Related:
+    """The parsers give no positions, so this is the first place that has the value after its key."""
+    source = Source(path, now.text(path) or "")
+    start = max(0, source.text.find(value, max(0, source.text.find(key))))
+    return Related(path, source.span(start, start + len(value)), "declared here")
+
+
 def plain_name(name: str) -> str:
     name = name.lower().replace("_", "-")
     return _ALIASES.get(name, name)
@@ -107,11 +115,19 @@ def _pairs(file: str, text: str) -> Iterator[tuple[str, str]]:
     if runtime := re.fullmatch(_VERSION_FILE, file):
         yield runtime[1] or runtime[2], text
     elif re.fullmatch(_TABLE_FILES, file):
-        parse = json.loads if file.endswith(".json") else tomllib.loads
-        yield from _in_table(parse(text), lists_dependencies=False)
+        yield from _in_table(parsed(file, text), lists_dependencies=False)
     for files, pattern in _TEXT_FILES.items():
         if re.fullmatch(files, file):
             yield from re.findall(pattern, text)
+
+
+def parsed(path: str, text: str) -> Any:
+    """JSON, or else TOML. Numbers stay as they are written, so that 3.10 does not become 3.1."""
+    if path.endswith(".json"):
+        return json.loads(text, parse_float=str)
+    import tomllib
+
+    return tomllib.loads(text, parse_float=str)
 
 
 def _in_table(table: Any, lists_dependencies: bool) -> Iterator[tuple[str, str]]:
@@ -129,4 +145,4 @@ def _in_table(table: Any, lists_dependencies: bool) -> Iterator[tuple[str, str]]
             name, _, version = value.removeprefix("npm:").partition("+")[0].rpartition("@")
             yield name, version
         elif key in (*_RUNTIME_KEYS, "edition") or (lists_dependencies and re.match(r"[\^~<>=v *]*[\d*]", value)):
-            yield _RUNTIME_KEYS.get(key, key), value
+            yield _RUNTIME_KEYS.get(key) or key, value

@@ -44,6 +44,7 @@ _MOST_WORDS = 3  # in a listing with no language, "make sure that it builds" is 
 class _TaskIndex(NamedTuple):
     """The files of one runner."""
 
+    by_file: dict[str, set[str]]
     by_task: dict[str, list[str]]
     by_place: dict[str, list[str]]  # by folder, and by the name of their package
     patterns: set[str]  # of names that a rule or a variable may define
@@ -68,10 +69,9 @@ class Tasks(Kind):
         """Of the package that the command picks. Otherwise the reader may stand anywhere, so all count."""
         runner, place, *_ = claim.context
         index = _index(snapshot, runner)
-        files = index.by_task.get(claim.subject, [])
         if runner == "npm" and place and place in index.by_place:
-            return [path for path in index.by_place[place] if path in files]
-        return files
+            return [path for path in index.by_place[place] if claim.subject in index.by_file[path]]
+        return index.by_task.get(claim.subject, [])
 
     def is_definition(self, subject: str, place: Place) -> bool:
         """Whether it heads a task, which is all that `affected` needs to know."""
@@ -79,7 +79,8 @@ class Tasks(Kind):
         return is_task_file and ":" not in place.before and ":" in place.after
 
     def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
-        files, (runner, _, is_task, _) = self.cites(claim, then), claim.context
+        files = self.cites(claim, then)
+        runner, _, is_task, _ = claim.context
         if files[0] not in now.files and now.repo.ignored(files[0]):
             return None  # a build system makes the file now
         if not is_task and f'"{claim.subject}"' in (now.text(files[0]) or ""):
@@ -118,7 +119,8 @@ def _claims(document: Document, command: Command) -> Iterator[Claim]:
         return
     if words and not _RUNNERS[runner].definition:
         if words[0].text in ("run", "run-script", "task"):
-            words, is_task = words[1:], tool in ("npm", "pnpm")  # the others also run any installed program
+            words = words[1:]
+            is_task = tool in ("npm", "pnpm")  # the others also run any installed program
         elif re.fullmatch(_BUILT_IN, f"{tool} {words[0].text}"):
             return
     earlier = Piece("", 0, 0)
@@ -127,7 +129,8 @@ def _claims(document: Document, command: Command) -> Iterator[Claim]:
         is_further = tool == "make" and word.start == earlier.end + 1
         if (earlier.text and not is_further) or not re.fullmatch(r"[A-Za-z][\w-]*(?::[\w-]+)*", word.text):
             return
-        name, must_be = word.text, ""
+        name = word.text
+        must_be = ""
         if tool in ("task", "rake"):
             name = name.rpartition(":")[2]  # a namespace is written apart from its tasks
         elif is_task or (runner == "npm" and ":" in name):
@@ -158,11 +161,13 @@ def _arguments(command: Command) -> tuple[str, list[Piece]]:
 
 def _index(snapshot: Snapshot, runner: str) -> _TaskIndex:
     def read() -> _TaskIndex:
-        pattern, index = re.compile(_RUNNERS[runner].files), _TaskIndex({}, {}, set())
+        pattern = re.compile(_RUNNERS[runner].files)
+        index = _TaskIndex({}, {}, {}, set())
         files = [path for path in snapshot.files if pattern.fullmatch(paths.name(path))]
         snapshot.fetch(files)
         for path in sorted(files, key=lambda path: (not is_own(path), path.count("/"), path)):
             package, names, patterns = tasks_in(runner, snapshot.text(path) or "")
+            index.by_file[path] = names
             index.patterns.update(patterns)
             for name in names:
                 index.by_task.setdefault(name, []).append(path)

@@ -69,7 +69,8 @@ class Values(CodeKind):
         for path, key, before in now.repo.store.one(_SETTERS, (then.commit, claim.subject), setters):
             settings = _settings(present_code(now).file(path), key, before)
             if len(settings) == 1:
-                [(value, span)], commit = settings, self.dropped(claim, path, then, now)[0]
+                [(value, span)] = settings
+                commit = self.dropped(claim, path, then, now)[0]
                 message = f"`{key}` in `{path}` changed {when(commit)}, and is {value} now"
                 return Fault(message, commit, value, related=(Related(path, span, "set here"),))
         return None
@@ -91,7 +92,8 @@ def _pairs(document: Document) -> Iterator[tuple[str, int, str]]:
     for row in document.blocks:
         if row.kind != "row" or not row.parent or not row.children:
             continue
-        key, values = re.fullmatch(rf"[`*]*(?:\w+\.)*{_KEY}[`*]*", row.children[0].text), []
+        key = re.fullmatch(rf"[`*]*(?:\w+\.)*{_KEY}[`*]*", row.children[0].text)
+        values = []
         for head, cell in zip(row.parent.children[0].children[1:], row.children[1:], strict=False):
             value = re.fullmatch(rf"[`*\"]*{_NUMBER}[`*\"]*", cell.text)
             if not value and "default" in head.text.lower():

@@ -30,12 +30,14 @@ class Hunk(NamedTuple):
     def excerpt(self, focus: int = 0) -> Excerpt:
         """Of a long hunk, only the part around its line number `focus`."""
         skip = max(0, focus - _LONGEST_EXCERPT // 2)
-        removed, added = self.removed[skip:][:_LONGEST_EXCERPT], self.added[skip:][:_LONGEST_EXCERPT]
+        removed = self.removed[skip:][:_LONGEST_EXCERPT]
+        added = self.added[skip:][:_LONGEST_EXCERPT]
         above = range(0 if skip else added.start)[-_CONTEXT:]
         body = []
         for sign, file, lines in (" ", self.new, above), ("-", self.old, removed), ("+", self.new, added):
             body += [sign + file.lines[line][:_LONGEST_LINE] for line in lines]
-        was, now = (f"{part.start + 1 - len(above)},{len(above) + len(part)}" for part in (removed, added))
+        was = f"{removed.start + 1 - len(above)},{len(above) + len(removed)}"
+        now = f"{added.start + 1 - len(above)},{len(above) + len(added)}"
         return Excerpt(self.new.path, "\n".join([f"@@ -{was} +{now} @@", *body]))
 
 
@@ -53,10 +55,12 @@ class Change:
     @cached_property
     def hunks(self) -> dict[str, list[Hunk]]:
         """By the file's present path, or its last. Prose, binaries and generated files have none."""
-        found, arrivals = {}, set(self.renamed.values())
+        found = {}
+        arrivals = set(self.renamed.values())
         for path, (old_data, new_data) in self.files.items():
             target = self.renamed.get(path, path)
-            old, new = CodeFile(path, old_data), CodeFile(target, self.added.get(target, new_data))
+            old = CodeFile(path, old_data)
+            new = CodeFile(target, self.added.get(target, new_data))
             if is_code(path) and path not in arrivals and max(len(old.data), len(new.data)) <= LARGEST_HANDWRITTEN:
                 found[target] = [Hunk(old, new, *lines) for lines in differences(old.lines, new.lines)]
         return found

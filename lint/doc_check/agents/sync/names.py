@@ -19,7 +19,9 @@ from doc_check.project.project import Project
 
 def invented_names(edit: DocumentEdit, edited: Project) -> Iterator[tuple[int, str]]:
     """The line of each, and what is wrong. A name that the document had before is not the edit's doing."""
-    document, judge, old_text = edited.library.get(edit.path), judge_of(edited), decode(edit.change.old or b"")
+    document = edited.library.get(edit.path)
+    judge = judge_of(edited)
+    old_text = decode(edit.change.old or b"")
     if None in edit.change or not document:
         return
     rewrites: dict[int, Rewrite] = {}
@@ -27,7 +29,8 @@ def invented_names(edit: DocumentEdit, edited: Project) -> Iterator[tuple[int, s
         rewrites |= dict.fromkeys(rewrite.lines, rewrite)
     for kind, sort in SORTS.items():
         for claim in judge.claims(kind, document):
-            line, written = document.line_at(claim.start), document.text[claim.start : claim.end]
+            line = document.line_at(claim.start)
+            written = document.text[claim.start : claim.end]
             is_new = line in rewrites and not _has(old_text, written) and not is_record(document, claim.start)
             if is_new and sort in ("flag", "symbol", "file") and _is_invented(kind, claim, rewrites[line], judge.now):
                 yield line, f"`{written}` is nowhere in the project"

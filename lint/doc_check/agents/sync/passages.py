@@ -45,7 +45,8 @@ def lines_around(document: Document, span: Span) -> range:
     first, last = span.line, span.end_line
     if block := document.block_at(document.offset(span.line, span.column)):
         reach = LONGEST_PASSAGE if block.end_line - block.line < LONGEST_PASSAGE else _CONTEXT
-        first, last = max(block.line, first - reach), max(last, min(block.end_line, last + reach))
+        first = max(block.line, first - reach)
+        last = max(last, min(block.end_line, last + reach))
     return range(first, last + 1)
 
 

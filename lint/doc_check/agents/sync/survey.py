@@ -52,7 +52,8 @@ class Survey:
         """What a partial clone would need in order to tell whether the change made a claim false."""
         if files := [path for path in self.unknown if is_code(path) or paths.is_markdown(path)]:
             return f"the old content of {plural(len(files), 'changed file')}, such as {files[0]}"
-        git, judge = self.project.repo.git, self._judge
+        git = self.project.repo.git
+        judge = self._judge
         if not git or not git.partial_packs or not self.change.files or not self.change.commit:
             return ""
         for rule in enabled_rules(self.project.config).values():
@@ -109,7 +110,8 @@ class Survey:
     def _verdicts_behind(self, finding: Finding) -> list[tuple[Kind, Verdict]]:
         if not paths.is_markdown(finding.path):
             return []
-        document, found = self.project.library.open(finding.path), []
+        document = self.project.library.open(finding.path)
+        found = []
         start = document.offset(finding.span.line, finding.span.column)
         for kind in installed_rules()[finding.rule].kinds:
             found += [(kind, each) for each in self._judge.verdicts(kind, [document]) if each.claim.start == start]
@@ -144,7 +146,8 @@ class Survey:
 
     def _touch_of(self, finding: Finding) -> Touch:
         """Its hunk is the one at the other place that the finding names, if there is one."""
-        sort, excerpt = "other", Excerpt(finding.path, "")
+        sort = "other"
+        excerpt = Excerpt(finding.path, "")
         for kind, _ in self._verdicts_behind(finding):
             sort = SORTS.get(kind, sort)
         for place in finding.related:
@@ -155,11 +158,10 @@ class Survey:
 
     def certain_fixes(self) -> list[Edit]:
         """For the affected claims only."""
-        affected = set()
-        for passage in self.passages:
-            affected |= {(passage.document.path, touch.span) for touch in passage.touches}
+        findings = {(finding.path, finding.span): finding for finding in self._false_now}
         edits: list[Edit] = []
-        for finding in self._false_now:
-            if (finding.path, finding.span) in affected:
-                edits += finding.edits
+        for passage in self.passages:
+            for touch in passage.touches:
+                if touch.cause.false:
+                    edits += findings[passage.document.path, touch.span].edits
         return edits

@@ -98,7 +98,8 @@ def _files(claims: _Claims, change: Change, now: Snapshot) -> _Touched:
     mentions = defaultdict(list)
     for kind in LINK_TARGETS, PATHS:
         for claim in claims[kind]:
-            cited, block = kind.cites(claim, now), now.claimants[claim.path].block_at(claim.start)
+            cited = kind.cites(claim, now)
+            block = now.claimants[claim.path].block_at(claim.start)
             if len(cited) == 1 and change.hunks.get(cited[0]) and block and block.kind != "code":
                 mentions[cited[0]].append((kind, claim))
     for path, found in mentions.items():

@@ -84,7 +84,7 @@ def _as_json(survey: Survey) -> dict[str, object]:
         place = {"path": passage.document.path, "line": passage.lines[0], "end_line": passage.lines[-1]}
         passages.append({**place, "text": passage.text, "false": passage.is_false, "claims": claims})
     counts = {"files": len(survey.documents), "lines": sum(len(document.lines) for document in survey.documents)}
-    record = {"version": 1, "since": survey.change.commit or None, **counts, "passages": passages}
+    record: dict[str, object] = {"version": 1, "since": survey.change.commit or None, **counts, "passages": passages}
     if survey.failures:
         record["failures"] = survey.failures
     return record
@@ -104,6 +104,7 @@ def _as_text(survey: Survey, folder: str) -> Styled:
                 for text in cause.hunk.diff.split("\n"):
                     yield f"    {printable(text)}\n", DIFF_COLOURS.get(text[:1], "")
         yield "\n"
-    count, false = len(survey.passages), sum(passage.is_false for passage in survey.passages)
+    count = len(survey.passages)
+    false = sum(passage.is_false for passage in survey.passages)
     yield f"The change affects {plural(count, 'passage')} of {plural(len(survey.documents), 'document')}; "
     yield f"{false:,} known to be false.\n"

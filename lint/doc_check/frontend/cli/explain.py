@@ -29,7 +29,8 @@ def explain(checker: Checker, place: str) -> int:
         raise DocCheckError(f"--explain takes FILE:LINE, such as CLAUDE.md:12, and got {place!r}")
     if not os.path.lexists(file):
         raise DocCheckError(f"{file}: no such file")
-    document, judge = checker.project.library.open(checker.location.relative(file)), judge_of(checker.project)
+    document = checker.project.library.open(checker.location.relative(file))
+    judge = judge_of(checker.project)
     if not 0 < float(number) <= len(document.lines):  # `int` refuses very long numbers
         raise DocCheckError(f"{file} has {plural(len(document.lines), 'line')}, so there is no line {number}")
     report = checker.report(Selection([document.path], is_by_user=False))
@@ -37,7 +38,8 @@ def explain(checker: Checker, place: str) -> int:
     for kind in chain.from_iterable(rule.kinds for rule in enabled_rules(checker.project.config).values()):
         for verdict in judge.verdicts(kind, [document]):
             claim = verdict.claim
-            span, written = document.span(claim.start, claim.end), document.text[claim.start : claim.end]
+            span = document.span(claim.start, claim.end)
+            written = document.text[claim.start : claim.end]
             if not span.line <= int(number) <= span.end_line:
                 continue
             # Some kinds try every word, and a plain one that leads nowhere is no news.
