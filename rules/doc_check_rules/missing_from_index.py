@@ -18,7 +18,7 @@ from doc_check.api import Document, Finding, Rule, Run, Span, paths
 
 def check(run: Run) -> Iterator[Finding]:
     documents = {document.path: document for document in run.documents}
-    configured = defaultdict(set)  # by index
+    configured: dict[str, set[str]] = defaultdict(set)  # by index
     for index in run.config.indexes:
         covered = set(filter(index.covers.match, documents)) - {run.files.real(index.file)}
         configured[index.file] |= covered
@@ -74,9 +74,9 @@ def _named(run: Run, index: str, candidates: set[str]) -> set[str]:
 def _banner(document: Document, text: str) -> Span | None:
     """Where the text first stands outside code."""
     for match in re.finditer(re.escape(text), document.text):
-        block = document.block_at(match.start())
-        parts = [block, *block.inlines] if block else []
-        if not any(part.kind == "code" and part.start <= match.start() < part.end for part in parts):
+        at, block = match.start(), document.block_at(match.start())
+        in_span = block and any(each.kind == "code" and each.start <= at < each.end for each in block.inlines)
+        if not block or not (block.kind == "code" or in_span):
             return document.span(*match.span())
     return None
 

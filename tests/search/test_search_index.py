@@ -93,7 +93,7 @@ def test_with_nothing_changed_the_project_is_not_even_opened(notes, found):
     code = "import sys; from doc_check.frontend.cli.search import main; main(['--all', 'apple']); print(*sys.modules)"
     loaded = notes.run(sys.executable, "-c", code).stdout.split()
     assert "a.md:1" in loaded
-    assert {"doc_check.search.update", "doc_check.project.project", "mistune"}.isdisjoint(loaded)
+    assert {"doc_check.search.update", "doc_check.project.project", "pyromark"}.isdisjoint(loaded)
 
 
 def test_an_updated_index_agrees_with_a_new_one(notes, results):

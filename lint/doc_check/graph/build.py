@@ -57,7 +57,7 @@ def build_graph(project: Project, documents: list[Document], with_commits: bool 
         for link in view.links(document):
             if link.target in reasons:
                 edges.add(Edge(link.source, link.target, link.kind, link.relation))
-    on_island = {}  # for each linked document
+    on_island: dict[str, bool] = {}  # for each linked document
     for group in _linked_groups(edges):
         # A way in is a file that needs no link, or one that Markdown outside the graph links to.
         has_way_in = any(reasons[path] or view.sources[path] - group for path in group)

@@ -22,7 +22,7 @@ from doc_check.graph.build import TOP_HUBS, Graph
 
 _SCRIPTS = ("data.js", "map.js", "view.js", "labels.js", "lists.js", "panel.js", "navigation.js")
 _COLOURS = 12  # as many as page.css defines
-_BODIES = 400  # the most that one force layout takes
+_BODIES = 150  # the most that one force layout takes, since its time is quadratic
 _RADIUS, _MOST_RADIUS, _ROOM = 4.0, 30, 165  # a small map spreads over that room, to leave space for its labels
 _NODE_MARGIN, _CLUSTER_MARGIN, _BLOCK_MARGIN = 3.5, 15, 130
 _ORPHAN_STEP, _LABEL_WIDTH, _CAPTION_HEIGHT = 19, 230, 56
@@ -63,7 +63,8 @@ def lay_out(graph: Graph) -> dict[str, Any]:
     for number, links in network.degree:
         radii[number] = round(min(_RADIUS + 1.7 * sqrt(links - 1), _MOST_RADIUS), 1)
     margin = round(max(_NODE_MARGIN, _ROOM / sqrt(len(network) or 1) - 2 * _NODE_MARGIN), 1)
-    clusters, reaches, cluster_of = _clusters(network), [], {}
+    clusters, reaches = _clusters(network), []
+    cluster_of: dict[int, int] = {}
     for number, members in enumerate(clusters):
         points[members] = _discs(nx.Graph(network.subgraph(members)), members, radii[members] + margin)
         reaches.append(max(abs(points[members]) + radii[members]) + max(margin, _CLUSTER_MARGIN))
@@ -99,9 +100,9 @@ def _discs(network: "nx.Graph[int]", members: list[int], radii: NDArray[Any]) ->
         order = np.argsort(-radii, kind="stable")
         return _filled(radii, order, np.argsort(order) * pi * (3 - sqrt(5)))
     placed = nx.spring_layout(network, seed=1)
-    points = np.array([complex(*placed[member]) for member in members])
+    loose = np.array([complex(*placed[member]) for member in members])
     # Keep each one's direction and rank from the centre, but crowd them. Then push apart those that overlap.
-    points = 0.7 * _filled(radii, np.argsort(abs(points), kind="stable"), np.angle(points))
+    points: NDArray[Any] = 0.7 * _filled(radii, np.argsort(abs(loose), kind="stable"), np.angle(loose))
     gives_way = radii**2 / (radii[:, None] ** 2 + radii**2)  # the smaller one moves more
     for _ in range(200):
         apart = points[:, None] - points

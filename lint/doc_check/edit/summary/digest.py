@@ -79,9 +79,11 @@ class Digest:
             title = bold[2]
         date, named = day_in(title), self._named_logs(lead)
         if lead.kind == "heading" or bold:
-            is_entry = date or named or words.pattern("topics.numbered-session").search(title)
-        else:  # plain text must begin with its date or its log
-            is_entry = (date and not re.search(r"[^\W\d]", title[: date.start])) or (named and lead.text[0] in "`[")
+            is_entry = bool(date or named or words.pattern("topics.numbered-session").search(title))
+        elif named and lead.text[0] in "`[":
+            is_entry = True
+        else:  # plain text must begin with its date
+            is_entry = date is not None and not re.search(r"[^\W\d]", title[: date.start])
         if not is_entry:
             return None
         if named and not date:
@@ -121,7 +123,7 @@ def named_sources(project: Project, entries: Iterable[Entry]) -> Globs | None:
 
 def log_layout(project: Project, settings: SummarySettings, entries: list[Entry]) -> Layout:
     """The marked text that each log receives: the one that an entry names, the only one of its date, or a new one."""
-    named = {}
+    named: dict[Entry, str] = {}
     for entry in entries:
         for path in filter(settings.sources.match, entry.named):
             if (real := project.repo.real(path)) and real != settings.output:

@@ -135,9 +135,9 @@ def _annotation(finding: Finding) -> str:
     properties = f"title={title},file={path},line={span.line},endLine={span.end_line}"
     if span.line == span.end_line:  # GitHub takes columns for one line only
         properties += f",col={span.column},endColumn={span.end_column}"
-    lines = []
-    for each in finding, *finding.related:
-        lines.append(f"{_place(each.path, each.span)}: {each.message}")  # the job's log shows the message alone
+    lines = [f"{_place(finding.path, span)}: {finding.message}"]  # the job's log shows the message alone
+    for other in finding.related:
+        lines.append(f"{_place(other.path, other.span)}: {other.message}")
     message = without_ci_commands("\n".join(map(printable, [*lines, finding.cure])).rstrip())
     return f"::{finding.severity} {properties}::{message.translate(_IN_MESSAGE)}\n"
 
