@@ -47,7 +47,9 @@ def options_for(location: Location, event: Event, given: Namespace) -> Namespace
         return given
     home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
     in_force = [Path(home, "settings.json"), *map(Path(event.session).joinpath, PROJECT_SETTINGS)]
-    in_force.append(Path(locate(event.session).root, LOCAL_SETTINGS))  # the personal ones count in subfolders too
+    if git := locate(event.session).git:  # the main work tree's personal settings count in all folders and work trees
+        common = Path(git.common_directory)
+        in_force.append(Path(common.parent if common.name == ".git" else git.root, LOCAL_SETTINGS))
     for file in filter(os.path.isfile, [*in_force, *map(Path(location.root).joinpath, PROJECT_SETTINGS)]):
         found = our_hook(parse_settings(file.read_bytes()), event.name, event.tool)
         if found and file in in_force:
