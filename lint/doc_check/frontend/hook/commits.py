@@ -48,7 +48,7 @@ class Commit(NamedTuple):
 
 def commits_in(script: str, start: str, *, is_powershell: bool = False) -> list[Commit]:
     shell = _Shell(script, start)
-    shell.read(script, start, is_powershell)
+    shell.read(script.replace("\0", ""), start, is_powershell)  # a shell drops NUL too
     return shell.commits
 
 

@@ -53,7 +53,7 @@ def read_event(data: bytes) -> Event | None:
                 if paths.is_markdown(path) or classify(path.replace(os.sep, "/")).is_checked:
                     return event._replace(file=file)
         elif "git" in given["command"].lower() or "commit" in given["command"]:
-            return event._replace(command=given["command"].replace("\0", ""))  # a shell drops NUL too
+            return event._replace(command=given["command"])
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise DocCheckError(f"standard input is not a hook event ({type(error).__name__}: {error})") from None
     return None
