@@ -70,12 +70,10 @@ class LinkTargets(Paths):
 
     def fault(self, claim: Claim, now: Snapshot) -> Fault | None:
         link = reference_of(claim, now)
-        if link.kind == "wiki":
-            return _no_such_note(link, now)
-        if fault := misspelled(link, now):
-            return fault
-        if before := now.repo.history.last_with(places.readings(now, link.address)[0].path):
-            return self.loss(claim, now.at(before), now)  # the link was written after its target went
+        if link.kind != "wiki" and not misspelled(link, now):
+            before = now.repo.history.last_with(places.readings(now, link.address)[0].path)
+            if before:  # the link was written after its target went
+                return self.loss(claim, now.at(before), now)
         return _never_led_anywhere(link, now)
 
     def _former_path(self, claim: Claim, now: Snapshot) -> str | None:
@@ -84,6 +82,10 @@ class LinkTargets(Paths):
 
 def _never_led_anywhere(link: Reference, now: Snapshot) -> Fault | None:
     source, kind = link.source.path, now.project.kind(link.source.path)
+    if link.kind == "wiki":
+        return _no_such_note(link, now)
+    if fault := misspelled(link, now):
+        return fault
     if kind.is_template or _is_made_up(link):
         return None
     for above in paths.lineage(paths.parent(source))[1:]:

@@ -102,12 +102,15 @@ def shell_references(document: Document) -> defaultdict[Block, list[Reference]]:
         if command.folder is None or texts[0] in _ELSEWHERE:
             continue
         for before, word in zip(["", *texts], command.words, strict=False):
+            reference = mention(document, "argument", word.text, word.start)
+            if not reference:
+                continue
             if before and (not _MAKERS.isdisjoint(texts[:3]) or re.match(_OUTPUT_OPTION, before)):
                 made.add(word.text)
-            elif reference := mention(document, "argument", word.text, word.start):
-                is_program = not before and (word.text.startswith("./") or reference.origin)
-                if (is_program or re.fullmatch(_RUNNER, before)) and word.text not in made:
-                    reference.kind = "script"
-                reference.folder = command.folder
-                found[command.block].append(reference)
+                continue
+            is_program = not before and (word.text.startswith("./") or reference.origin)
+            if (is_program or re.fullmatch(_RUNNER, before)) and word.text not in made:
+                reference.kind = "script"
+            reference.folder = command.folder
+            found[command.block].append(reference)
     return found
