@@ -164,6 +164,24 @@ def test_a_path_after_a_variable_is_fixed_only_within_its_folder(sandbox, new, f
     assert sandbox.fixes() == ({skill: text % fixed} if fixed else {})
 
 
+@pytest.mark.parametrize(
+    ("before", "new", "after"),
+    [
+        ("`/src/old.py`", "src/new.py", "`/src/new.py`"),
+        ("`src/old.py`", "src/a b.py", None),
+        ("[[old.py]]", "a#b.py", None),
+    ],
+)
+def test_a_fix_keeps_the_style_and_writes_no_unsafe_name(sandbox, before, new, after):
+    sandbox.commit({"CLAUDE.md": before, "src/old.py": CODE}).commit({"src/old.py": None, new: CODE})
+    assert (len(sandbox.findings(RULE)), sandbox.fixes().get("CLAUDE.md")) == (1, after)
+
+
+def test_a_lost_file_that_is_ignored_now_may_be_on_other_machines(sandbox):
+    sandbox.commit({"CLAUDE.md": "See `old.py` and `src/*.py`.", "src/old.py": CODE, "src/a.txt": ""})
+    assert sandbox.commit({"src/old.py": None, ".gitignore": "/src/old.py\n"}).findings(RULE) == []
+
+
 def test_a_fix_keeps_the_backslashes_of_a_windows_command(sandbox):
     sandbox.commit({"CLAUDE.md": "Run `.\\tools\\go.bat`.", "tools/go.bat": CODE})
     sandbox.commit({"tools/go.bat": None, "tools/start.bat": CODE})
@@ -218,6 +236,9 @@ SKILL = ".claude/skills/s/SKILL.md"
         ("CLAUDE.md", "See `old.py`.", "src/old.py", ["warning"]),
         ("CLAUDE.md", "See `data/seed.json`.", "data/seed.json", ["error"]),
         ("CLAUDE.md", "Orders are in `store/orders.db`.", "store/orders.db", []),
+        ("CLAUDE.md", "See `data/*.json`.", "data/seed.json", []),
+        ("CLAUDE.md", "See `seed.json`.", "data/seed.json", []),
+        ("CLAUDE.md", "See `lib/jobs`.", "lib/jobs/a.py", ["error"]),
         ("CLAUDE.md", "# GEMINI.md", "GEMINI.md", []),
         ("CLAUDE.md", "See `.claude/settings.local.json`.", ".claude/settings.local.json", []),
         ("CLAUDE.md", "See `app/*.vue`.", "app/a.vue", ["warning"]),

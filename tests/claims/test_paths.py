@@ -41,6 +41,9 @@ PROJECT = {
         ('```mermaid\ngraph TD\n  A[src/app.py] --> B["Jobs<br/>src/gone.py"]\n```', ["3:33 warning"]),
         ("[a](github.com/shop/shop)", ["1:5 error"]),
         ("See `web/routes/user.ts`.", ["1:6 warning"]),
+        ("```sh\n$ python src/gone.py\npython src/shown.py\n```", ["2:10 warning"]),
+        ("```sh\ncat <<END\npython src/shown.py\nEND\nA=1 sudo python src/gone.py\n```", ["5:17 warning"]),
+        ("See packages/api/src/routes/\ngone.ts here.", ["1:5 warning"]),
         ("[[gone-note]]", ["1:3 warning"]),
     ],
 )
@@ -74,6 +77,9 @@ def test_reported(sandbox, text, spots):
         "Inline $f[x](y.z)$ and $g [x](a.md)$.\n\n$$\na [i](b.md) [[1]]\n$$",
         "```\nsrc/\n├── app.py      ← a copy of the top-level\n│                 docs/ (kept in step)\n└── cli.py\n```",
         "```\nsrc/\n  app.py起動\n  cli.py\n  store.py\n```",
+        "```sh\ncat <<END\npython src/shown.py\n```",
+        "```\nsrc/\n├── app.py\n│   └── helpers.py\n\n└── cli.py\n```",
+        "`${CLAUDE_SKILL_DIR}/a.py` and `${CLAUDE_PLUGIN_ROOT}/a.py` are in no skill. See packages/api/\nor so.",
         "[[guide^intro]] [[guide#^intro]] [[guide\\|the guide]] [a](docs/guide.md#^intro)",
     ],
 )
@@ -88,6 +94,12 @@ def test_registered_names_are_errors_even_in_history(sandbox):
         ".claude/archive/old.md:1:2 error",
         "CLAUDE.md:1:2 error",
     ]
+
+
+def test_a_registered_name_that_git_saw_go_is_an_error_in_a_skill_too(sandbox):
+    files = {".doc-check.toml": 'registered = ["*-plan.md"]', ".claude/commands/go.md": "`a-plan.md`, `<b>-plan.md`"}
+    sandbox.commit({**files, "a-plan.md": "A\n"}).commit({"a-plan.md": None})
+    assert sandbox.spots(RULE) == [".claude/commands/go.md:1:2 error"]
 
 
 def test_a_skill_for_any_project_is_left_alone(sandbox):

@@ -95,6 +95,12 @@ def test_a_numbered_heading_that_went_is_missed_though_its_parent_stays(sandbox)
     assert sandbox.commit({"plan.md": "## 2. Risks\n"}).spots(RULE) == ["CLAUDE.md:1:5 warning"]
 
 
+def test_an_anchor_within_the_file_is_not_turned_into_a_path(sandbox):
+    sandbox.commit({"CLAUDE.md": f"[a](#backups)\n\n{SECTION}"})
+    [found] = sandbox.commit({"CLAUDE.md": "[a](#backups)\n", "ops.md": SECTION}).findings(RULE)
+    assert ("it moved to `ops.md`" in found.message, found.edits) == (True, ())
+
+
 def test_a_heading_with_another_anchor_is_named(sandbox):
     [finding] = sandbox.write({"CLAUDE.md": "# Shop\n\nSee [it](#news).\n\n## 📢 News\n\nNone.\n"}).findings()
     assert finding.message.endswith("; that heading's anchor is `#-news`")
