@@ -43,7 +43,7 @@ PROJECT = {
         ("See `web/routes/user.ts`.", ["1:6 warning"]),
         ("```sh\n$ python src/gone.py\npython src/shown.py\n```", ["2:10 warning"]),
         ("```sh\ncat <<END\npython src/shown.py\nEND\nA=1 sudo python src/gone.py\n```", ["5:17 warning"]),
-        ("See packages/api/src/routes/\ngone.ts here.", ["1:5 warning"]),
+        ("To add a page, look at how `packages/api/src/store.py` does it.", ["1:29 warning"]),
         ("[[gone-note]]", ["1:3 warning"]),
     ],
 )
@@ -79,7 +79,7 @@ def test_reported(sandbox, text, spots):
         "```\nsrc/\n  app.py起動\n  cli.py\n  store.py\n```",
         "```sh\ncat <<END\npython src/shown.py\n```",
         "```\nsrc/\n├── app.py\n│   └── helpers.py\n\n└── cli.py\n```",
-        "`${CLAUDE_SKILL_DIR}/a.py` and `${CLAUDE_PLUGIN_ROOT}/a.py` are in no skill. See packages/api/\nor so.",
+        "`${CLAUDE_SKILL_DIR}/a.py` and `${CLAUDE_PLUGIN_ROOT}/a.py` are in no skill.",
         "[[guide^intro]] [[guide#^intro]] [[guide\\|the guide]] [a](docs/guide.md#^intro)",
     ],
 )

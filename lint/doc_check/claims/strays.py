@@ -17,6 +17,7 @@ from doc_check.markdown.prose.sentences import REACH, ends_with_colon, sentence_
 from doc_check.markdown.references.model import Reference
 from doc_check.markdown.references.shapes import is_pathlike, is_placeholder, is_source
 
+_DEEP = 3  # folders; `src/app/models.py` could be in any project
 _FEWEST_SIBLINGS = 2  # one may exist by luck
 _LIVE_SHARE = 0.6  # a list of real files with a stale entry has more live ones than this, and a list of samples fewer
 _MOST_WORDS = 6  # "The entry point is in `a.py`" has no room to say anything else of the file
@@ -39,6 +40,9 @@ def is_meant(reference: Reference, now: Snapshot, was_removed: bool) -> bool:
         return is_source(path) or paths.is_markdown(path)
     if reference.kind in ("argument", "listing", "at") or kind.is_template or now.project.is_only_followed(source):
         return False
+    is_deep = reference.kind == "code" and path.count("/") >= _DEEP and is_source(path) and not was_removed
+    if is_deep and namesake(now, path) and now.is_folder(paths.parent(path)):
+        return True  # only its folder is wrong, so no wording matters
     if reference.kind == "tree":
         has_siblings = _has_a_live_tree(reference, now, was_removed)
     elif reference.kind == "script":

@@ -18,7 +18,7 @@ _MAY_REFER = r"[`\[</]|\.\w"  # most other blocks never need their inlines parse
 # ASCII only: CJK text touches a path with no space between.
 _PROSE_PATH = (
     rf"(?a)(?<![\w./\\:~$%*<>{{}}=&+#@\xc0-\u036f-])(?<!\[\[)@?(?:{FOLDER_VARIABLE})?(?=[\w@+-]*+[./][\w./])"
-    r"(?:[\w.@+/*{}-]|(?<=/)\n[ \t]*)++(?:#[\w-]+|:\d[\d-]*)?"
+    r"[\w.@+/*{}-]++(?:#[\w-]+|:\d[\d-]*)?"
 )
 _FILE_HEADER = r"[ \t]*(?:#|//|--|/\*|<!--) *(?:(?:File|In|From):? )?(\S+/\S+?):?(?: *\*/| *-->)?[ \t]*"
 _TITLE_REACH = 200  # a quoted title of the greatest length, and the words between it and the path
@@ -85,8 +85,6 @@ def _in_running_text(document: Document, block: Block) -> Iterator[Reference]:
 def _in_prose(document: Document, kind: Kind, prose: str, offset: int) -> Iterator[Reference]:
     for match in re.finditer(_PROSE_PATH, prose):
         text, start = match[0].rstrip(".-"), offset + match.start()
-        if "\n" in text and not has_file_name(re.split("[#:]", text)[0]):
-            text = text.partition("\n")[0]
         if text.startswith("@"):
             reference = mention(document, "at", text[1:], start + 1)
         else:
