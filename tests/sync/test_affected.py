@@ -48,6 +48,7 @@ def selected(sandbox, revision="HEAD"):
         ({"app.py": APP.replace("    pass", "    # soon\n    pass")}, []),
         ({"app.py": APP.replace("\n", "\r\n")}, []),
         ({"Makefile": FILES["Makefile"].replace("true", "false")}, []),
+        ({"app.py": APP[APP.index("def save") :] + APP[: APP.index("def save")]}, []),
         ({"app.py": APP.replace("= 3", "= 5")}, ["1 false"]),
         ({"app.py": APP.replace("wait(2)", "wait(9)")}, ["3"]),
         ({"app.py": APP.replace("save_all", "store_all")}, ["5 false"]),

@@ -53,15 +53,19 @@ class Change:
         return uncommitted_renames(deleted, self.added)
 
     @cached_property
+    def old_paths(self) -> dict[str, str]:
+        return {new: old for old, new in self.renamed.items()}
+
+    @cached_property
     def hunks(self) -> dict[str, list[Hunk]]:
         """By the file's present path, or its last. Prose, binaries and generated files have none."""
         found = {}
-        arrivals = set(self.renamed.values())
         for path, (old_data, new_data) in self.files.items():
             target = self.renamed.get(path, path)
             old = CodeFile(path, old_data)
             new = CodeFile(target, self.added.get(target, new_data))
-            if is_code(path) and path not in arrivals and max(len(old.data), len(new.data)) <= LARGEST_HANDWRITTEN:
+            is_handwritten = max(len(old.data), len(new.data)) <= LARGEST_HANDWRITTEN
+            if is_code(path) and is_handwritten and path not in self.old_paths:
                 found[target] = [Hunk(old, new, *lines) for lines in differences(old.lines, new.lines)]
         return found
 

@@ -91,7 +91,7 @@ class Survey:
     def _false_before(self) -> list[Finding]:
         """Under today's paths. A new document stays, so a draft's own mistakes are not laid on the change."""
         change = self.change
-        old_paths = {new: old for old, new in change.renamed.items() if paths.is_markdown(old)}
+        old_paths = {new: old for new, old in change.old_paths.items() if paths.is_markdown(old)}
         documents = {document.path for document in self.documents}
         drafts = documents.intersection(change.added).difference(old_paths)
         overlay = {path: old for path, (old, _) in change.files.items() if path not in drafts}
@@ -133,11 +133,11 @@ class Survey:
             touches[claim.path][span] = Touch(SORTS[kind], document.text[claim.start : claim.end], span, cause)
         made_false = set(self.made_false)
         for finding in self._false_now:
-            touch = touches[finding.path].get(finding.span)
-            if touch or finding in made_false:
-                touch = touch or self._touch_of(finding)
+            if touch := touches[finding.path].get(finding.span):
                 cause = Cause(finding.message, touch.cause.hunk, false=True, new=finding in made_false)
                 touches[finding.path][finding.span] = touch._replace(cause=cause)
+            elif finding in made_false:
+                touches[finding.path][finding.span] = self._touch_of(finding)
         passages = []
         for document in self.documents:
             places = [(lines_around(document, span), touch) for span, touch in touches[document.path].items()]
@@ -145,16 +145,21 @@ class Survey:
         return passages
 
     def _touch_of(self, finding: Finding) -> Touch:
-        """Its hunk is the one at the other place that the finding names, if there is one."""
+        """Its hunk is a rename, or the one at the other place that the finding names."""
         sort = "other"
+        reason = finding.message
         excerpt = Excerpt(finding.path, "")
-        for kind, _ in self._verdicts_behind(finding):
+        for kind, verdict in self._verdicts_behind(finding):
             sort = SORTS.get(kind, sort)
+            if verdict.fault and (new := verdict.fault.successor) in self.change.old_paths:
+                old = self.change.old_paths[new]
+                reason = f"`{old}` was renamed to `{new}`"
+                excerpt = Excerpt(new, f"rename from {old}\nrename to {new}")
         for place in finding.related:
             for hunk in self.change.hunks.get(place.path, []):
                 if place.span.line - 1 in hunk.added:
                     excerpt = hunk.excerpt(place.span.line - 1 - hunk.added.start)
-        return Touch(sort, finding.subject, finding.span, Cause("", excerpt))
+        return Touch(sort, finding.subject, finding.span, Cause(reason, excerpt, false=True, new=True))
 
     def certain_fixes(self) -> list[Edit]:
         """For the affected claims only."""

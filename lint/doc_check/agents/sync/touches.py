@@ -1,7 +1,7 @@
 """The claims whose subject a change touched, true or not."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from doc_check.agents.sync.change import Change, Hunk
@@ -42,13 +42,22 @@ def touched(claims: _Claims, change: Change, now: Snapshot) -> _Touched:
 
 
 def _changed_lines(change: Change) -> _LinesByWord:
-    by_word: _LinesByWord = defaultdict(lambda: defaultdict(dict))
+    """A line that the change adds as often as it removes it has only moved."""
+    sides: list[tuple[Hunk, CodeFile, range]] = []
+    balance: Counter[str] = Counter()
     for path in filter(is_own, change.hunks):
         for hunk in change.hunks[path]:
-            for file, lines in (hunk.old, hunk.removed), (hunk.new, hunk.added):
-                for line in _with_heads(file, lines):
-                    for word in re.findall(r"\w+", file.lines[line]):
-                        by_word[word][file][line] = hunk, line - lines.start
+            sides += (hunk, hunk.old, hunk.removed), (hunk, hunk.new, hunk.added)
+            balance.subtract(map(str.strip, hunk.old.lines[hunk.removed.start : hunk.removed.stop]))
+            balance.update(map(str.strip, hunk.new.lines[hunk.added.start : hunk.added.stop]))
+    by_word: _LinesByWord = defaultdict(lambda: defaultdict(dict))
+    for hunk, file, lines in sides:
+        changed = [line for line in lines if balance[file.lines[line].strip()] and _is_code(file.lines[line])]
+        if changed:
+            changed += _heads(file, changed[0])
+        for line in changed:
+            for word in re.findall(r"\w+", file.lines[line]):
+                by_word[word][file][line] = hunk, line - lines.start
     return by_word
 
 
@@ -61,17 +70,19 @@ def _redefinition(name: str, is_definition: Callable[[str, Place], bool], by_wor
     return None
 
 
-def _with_heads(file: CodeFile, lines: range) -> list[int]:
-    """The lines of code, and the less indented ones above them, as indentation shows nesting in any language."""
-    found = [line for line in lines if file.lines[line].strip() and not is_remark(file.lines[line])]
-    for first in found[:1]:
-        for above in range(first - 1, max(-1, first - LONGEST_BODY), -1):
-            text = file.lines[above]
-            # A line that starts by closing a bracket ends a long signature, whose name is further up.
-            if re.match(r"\s*[^\s)\]{]", text) and not is_remark(text) and _indent(text) < _indent(file.lines[first]):
-                first = above
-                found.append(above)
-    return found
+def _heads(file: CodeFile, line: int) -> Iterator[int]:
+    """The less indented lines above, as indentation shows nesting in any language."""
+    depth = _indent(file.lines[line])
+    for above in range(line - 1, max(-1, line - LONGEST_BODY), -1):
+        text = file.lines[above]
+        if _indent(text) < depth and _is_code(text):
+            depth = _indent(text)
+            yield above
+
+
+def _is_code(line: str) -> bool:
+    """Not a comment, nor the bracket that ends a long signature, whose name is further up."""
+    return re.match(r"\s*[^\s)\]{]", line) is not None and not is_remark(line)
 
 
 def _indent(line: str) -> int:
