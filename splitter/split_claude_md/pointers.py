@@ -17,7 +17,7 @@ from split_claude_md.phrases import in_any_language
 from split_claude_md.plan import Destination, Plan, Route
 
 # How many characters of headings a line gives.
-_SUBJECTS = 120
+_SUBJECTS = 110
 _SUBJECTS_AS_WHEN = 400  # where they are all that tells the agent when to read the file
 _SUBJECTS_OF_LOADED = 40  # where the agent sees the file anyway
 _MOST_RULE_LINES = 3  # more rule files share one line, since they load by themselves
