@@ -105,7 +105,7 @@ def test_a_rule_takes_options(sandbox, install, settings, severities):
     [
         ("min-word = 3", "unknown key `min-word`; the nearest is `min-words`"),
         ("min-words = true", "`rules.repeated-paragraph.min-words` must be a whole number"),
-        ('level = "info"', "`rules.repeated-paragraph.level` must be"),
+        ('level = "info"', "`rules.repeated-paragraph` must have the level"),
     ],
 )
 def test_a_bad_option_is_named(sandbox, install, settings, says):

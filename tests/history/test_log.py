@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from doc_check.core import git as command
 from doc_check.core.store import Store
 from doc_check.files.location import locate
-from doc_check.history import diffs
 from doc_check.history.diffs import Diffs
 from doc_check.history.log import read_log
 from support import Sandbox
@@ -51,7 +50,6 @@ def test_git_is_asked_only_about_new_commits(sandbox, monkeypatch):
     first, _, last = build(sandbox, [({"a": "1"}, [1]), ({"a": "2"}, [1]), ({"b": "1"}, [2])])
     git, run, asked = locate(str(sandbox.root)).git, command.run_git, []
     store = Store()
-    monkeypatch.setattr(diffs, "COMMITS_IN_A_BATCH", 1)
     known = read_log(git, sandbox.git("rev-parse", "b2").strip(), None, Diffs(git, store, None))
     monkeypatch.setattr(command, "run_git", lambda *args, **named: asked.append(named["stdin"]) or run(*args, **named))
     assert read_log(git, last, known, Diffs(git, store, None)).ids == [first, last]

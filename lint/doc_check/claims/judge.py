@@ -80,10 +80,10 @@ class Judge:
         return known.get(_key(claim))
 
     def _judge(self, kind: Kind, documents: list[Document]) -> None:
-        claims = {document: self.claims(kind, document) for document in documents}
-        every_claim: list[Claim] = []
-        for found in claims.values():
-            every_claim += found
+        claims, every_claim = {}, []
+        for document in documents:
+            claims[document] = self.claims(kind, document)
+            every_claim += claims[document]
         if every_claim:
             kind.prepare(every_claim, self.now)
 
@@ -121,7 +121,9 @@ class Judge:
         verdicts, commits = {}, {}
         for claim, line in lines.items():
             first_written, last_worded, is_cut_short, _ = dates[line]
-            status: Status = "unknown" if is_cut_short else "never held"
+            status: Status = "never held"
+            if is_cut_short:
+                status = "unknown"
             verdicts[claim] = Verdict(kind.name, claim, status, None, first_written, last_worded)
             with self._subjects.judging(claim.path):
                 commits[claim] = self._commits_to_ask(kind, verdicts[claim])

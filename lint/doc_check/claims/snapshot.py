@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from doc_check.core import paths
 from doc_check.core.errors import UnreadableError
-from doc_check.core.git import fields
+from doc_check.core.git import blobs_of_files
 from doc_check.core.text import decode
 from doc_check.history.past import UNCOMMITTED
 from doc_check.markdown.document import Document
@@ -107,12 +107,7 @@ class _SnapshotAtCommit(Snapshot):
         output, is_whole = self._git.run_on_objects("ls-tree", "-r", "-z", self.commit, stdin=b"")
         if not is_whole:
             raise MissingHistoryError
-        blobs = {}
-        for entry in fields(output):
-            about, _, path = entry.partition("\t")
-            if about.startswith("100"):
-                blobs[path] = about.rpartition(" ")[2]
-        return blobs
+        return blobs_of_files(output, column=2)
 
     @property
     def files(self) -> Collection[str]:

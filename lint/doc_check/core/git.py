@@ -4,6 +4,7 @@ It fetches nothing, takes no lock, and starts no program that a repository names
 ignore the settings that shape git's output for people.
 """
 
+import hashlib
 import io
 import os
 import re
@@ -45,7 +46,11 @@ class GitError(DocCheckError):
 
 def neutral_environment() -> dict[str, str]:
     """This process's environment, without the variables that would point git elsewhere or change its answers."""
-    return {name: value for name, value in os.environ.items() if name[:4] != "GIT_" or name.startswith(_INHERITED)}
+    environment = dict(os.environ)
+    for name in os.environ:
+        if name.startswith("GIT_") and not name.startswith(_INHERITED):
+            del environment[name]
+    return environment
 
 
 def run_git(
@@ -70,13 +75,25 @@ def _command(*args: str) -> list[str]:
 
 def _cause(stderr: bytes) -> str:
     lines = os.fsdecode(stderr).strip().splitlines()
-    errors = [line for line in lines if line.startswith(("fatal:", "error:"))]
-    return next(iter(errors + lines), "")
+    for line in lines:
+        if line.startswith(("fatal:", "error:")):
+            return line
+    return "".join(lines[:1])
 
 
 def fields(output: bytes) -> list[str]:
     """The entries of NUL-separated output."""
     return os.fsdecode(output).split("\0")[:-1]
+
+
+def blobs_of_files(output: bytes, column: int) -> dict[str, str]:
+    """By path, from a listing of a tree or the index. Symlinks and submodules are left out."""
+    blobs = {}
+    for entry in fields(output):
+        about, _, path = entry.partition("\t")
+        if about.startswith("100"):
+            blobs[path] = about.split()[column]
+    return blobs
 
 
 class Git(NamedTuple):
@@ -111,16 +128,10 @@ class Git(NamedTuple):
             raise GitError("rev-parse", "it did not say where the repository is")
         root, directory, common, shallow, *head = lines
         common = os.path.normpath(os.path.join(folder, common))
-        git = Git(
-            os.path.realpath(root),
-            directory,
-            common,
-            shallow == "true",
-            head[0] if head else None,
-            _promised_packs(common),
-        )
-        if not head:
-            git.run("symbolic-ref", "--quiet", "HEAD")  # fails when the branch is damaged, and not merely new
+        git = Git(os.path.realpath(root), directory, common, shallow == "true", None, _promised_packs(common))
+        if head:
+            return git._replace(head=head[0])
+        git.run("symbolic-ref", "--quiet", "HEAD")  # fails when the branch is damaged, and not merely new
         return git
 
     def run(self, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
@@ -156,9 +167,13 @@ class Git(NamedTuple):
 
     def blob_sizes(self, blobs: Iterable[str]) -> dict[str, int]:
         """Of those that this clone has."""
+        sizes = {}
         asked = [blob for blob in dict.fromkeys(blobs) if blob]
-        rows = (line.split() for line in self._cat_file("--batch-check", asked).decode().splitlines())
-        return {row[0]: int(row[2]) for row in rows if row[1:2] == ["blob"]}
+        for line in self._cat_file("--batch-check", asked).decode().splitlines():
+            blob, kind, *size = line.split()
+            if kind == "blob":
+                sizes[blob] = int(size[0])
+        return sizes
 
     def small_blobs(self, blobs: Iterable[str]) -> dict[str, bytes]:
         """The content of those that are no larger than a file may be."""
@@ -166,13 +181,11 @@ class Git(NamedTuple):
 
     def regular_files(self, commit: str) -> dict[str, str]:
         """The blob of each file in a commit, symlinks aside."""
-        entries = (entry.partition("\t") for entry in fields(self.run("ls-tree", "-r", "-z", commit)))
-        return {path: about.split()[2] for about, _, path in entries if about.startswith("100")}
+        return blobs_of_files(self.run("ls-tree", "-r", "-z", commit), column=2)
 
     def staged_files(self) -> dict[str, str]:
         """The blob of each file in the index, symlinks aside."""
-        entries = (entry.partition("\t") for entry in fields(self.run("ls-files", "-z", "--stage")))
-        return {path: about.split()[1] for about, _, path in entries if about.startswith("100")}
+        return blobs_of_files(self.run("ls-files", "-z", "--stage"), column=1)
 
     def filters(self, paths: list[str]) -> dict[str, str]:
         """The `filter` attribute of each of the paths that has one. They need not exist, and no filter is run."""
@@ -232,10 +245,10 @@ def blob_id(data: bytes, like: str) -> str:
 
     Asking git instead could run a filter that the repository names.
     """
-    import hashlib
-
-    digest = hashlib.sha1 if len(like) == 40 else hashlib.sha256
-    return digest(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()
+    algorithm = "sha1"
+    if len(like) == 64:
+        algorithm = "sha256"
+    return hashlib.new(algorithm, b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()
 
 
 def blob_ids(data: bytes, like: str) -> tuple[str, ...]:
@@ -245,4 +258,4 @@ def blob_ids(data: bytes, like: str) -> tuple[str, ...]:
 
 def with_line_feeds(data: bytes) -> bytes:
     """So that a file reads the same from git and from a work tree with other line endings."""
-    return data.replace(b"\r\n", b"\n") if b"\r" in data else data
+    return data.replace(b"\r\n", b"\n")

@@ -22,6 +22,9 @@ class Haystack:
                 yield start
                 start = self.text.find(phrase, start + len(phrase), end)
 
+    def has(self, phrase: str) -> bool:
+        return next(self.find(phrase), None) is not None
+
     def line_around(self, offset: int, reach: int) -> tuple[int, int]:
         """Where the line starts and ends, or the part of it that is within reach."""
         first, last = max(0, offset - reach), min(len(self.text), offset + reach)

@@ -76,10 +76,12 @@ class Baseline:
                 shown.append(finding._replace(message=f"{finding.message}; {growth}"))
         hidden = len(report.findings) - len(shown)
         shown += self._unused(sorted(+left), report, whole_project)
-        notices = [f"{plural(hidden, 'known finding')} hidden by {self._name}"] if hidden else []
+        notices = list(report.notices)
+        if hidden:
+            notices.append(f"{plural(hidden, 'known finding')} hidden by {self._name}")
         if lacks_sizes:
             notices.append(f"{self._name} records no sizes, so a file that is too long can grow; write it again")
-        return report._replace(findings=sorted(shown, key=by_place), notices=[*report.notices, *notices])
+        return report._replace(findings=sorted(shown, key=by_place), notices=notices)
 
     def _unused(self, entries: list[FindingKey], report: Report, whole_project: bool) -> list[Finding]:
         checked, ran = set(report.files), {count.rule for count in report.counts}
@@ -88,7 +90,9 @@ class Baseline:
         findings = []
         for path, rule, subject in entries:
             if reporters and rule in ran and (whole_project or path in checked):
-                what = f"{rule} finding in `{path}`" + (f" (`{subject}`)" if subject else "")
+                what = f"{rule} finding in `{path}`"
+                if subject:
+                    what += f" (`{subject}`)"
                 message = f"the baseline holds a {what} that is gone"
                 findings.append(Finding(self._name, FILE_START, reporters[0], "warning", message, cure))
         return findings
@@ -96,4 +100,10 @@ class Baseline:
 
 def keys_of(findings: list[Finding]) -> list[FindingKey]:
     about_the_file = rules_with("whole-file")
-    return [FindingKey(each.path, each.rule, "" if each.rule in about_the_file else each.subject) for each in findings]
+    keys = []
+    for finding in findings:
+        if finding.rule in about_the_file:
+            keys.append(FindingKey(finding.path, finding.rule, ""))
+        else:
+            keys.append(FindingKey(finding.path, finding.rule, finding.subject))
+    return keys

@@ -10,7 +10,7 @@ from doc_check.claims.judge import judge_of
 from doc_check.core.cat_file import keeping_git_running
 from doc_check.core.errors import UnreadableError
 from doc_check.core.findings import Finding, Report, RuleCount, by_place
-from doc_check.engine.limitations import git_failures, missing_history_failures, notices
+from doc_check.engine.limitations import failures, notices
 from doc_check.engine.one_document import DocumentJudge, Earlier
 from doc_check.engine.registry import enabled_rules
 from doc_check.engine.running import Progress, findings_of, no_progress
@@ -48,7 +48,9 @@ def check_since(
 
     screen = Screen(project, documents, selection)
     examined = judge.examined()
-    unjudged = [each for each in judge.unjudged if _would_be_error(screen.reported(rules[each.rule], [each]))]
+    unjudged = []
+    for finding in judge.unjudged:
+        unjudged += screen.reported(rules[finding.rule], [finding])
     findings: list[Finding] = []
     counts = []
     # What judges suppressions must see all the rest.
@@ -67,9 +69,10 @@ def check_since(
         findings=sorted(findings, key=by_place),
         counts=sorted(counts),
         notices=[*notices(project), *outside],
-        failures=[*git_failures(project), *missing_history_failures(project, unjudged), *unread],
-        in_use=project.catalog.in_use if selection.is_by_user else (),
+        failures=[*failures(project, unjudged), *unread],
     )
+    if selection.is_by_user:
+        report = report._replace(in_use=project.catalog.in_use)
     judge.outcomes["bundles"] |= project.repo.subjects.bundles
     return report, judge.outcomes
 
@@ -93,7 +96,3 @@ def _read_and_judge(
         documents += opened
         errors |= refused
     return documents, errors
-
-
-def _would_be_error(findings: list[Finding]) -> bool:
-    return any(finding.severity == "error" for finding in findings)

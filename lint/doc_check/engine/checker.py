@@ -39,7 +39,9 @@ class Checker:
     def __init__(self, location: Location, options: CheckOptions = _DEFAULTS) -> None:
         self.location = location
         self._options = options
-        self._store = location.open_store() if options.use_cache else Store()
+        self._store = Store()
+        if options.use_cache:
+            self._store = location.open_store()
         self._outcomes: Mapping[str, Any] = {}  # of the last report, on this snapshot or the one that it came from
         self._touched: set[str] | None = None  # the subjects that have changed since
 

@@ -104,8 +104,9 @@ class LastRun:
                 continue
             if is_git_setting(path) or not repo.disk.has_shape(path, seen.shapes.get(path, "file")):
                 return None
-            old = self._store.get(_TEXTS, (path, number))
-            new = None if paths.is_markdown(path) else repo.content(path)
+            old, new = self._store.get(_TEXTS, (path, number)), None
+            if not paths.is_markdown(path):
+                new = repo.content(path)
             if new is not None:
                 self._store.put(_TEXTS, (path, repo.disk.stamp(path)), new)
             touched |= touched_by_edit(path, old, new)

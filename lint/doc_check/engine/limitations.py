@@ -1,6 +1,5 @@
 """What keeps a check from seeing all that the user expects it to."""
 
-from doc_check.core import paths
 from doc_check.core.config.files import OWN_FILE, PYPROJECT, has_our_table, is_like_own_file
 from doc_check.core.findings import Finding, by_place
 from doc_check.core.terminal import is_in_ci
@@ -10,14 +9,13 @@ from doc_check.project.project import Project
 _MOST_CONFIGURATIONS_NAMED = 3  # a folder of test projects can hold dozens
 
 
-def git_failures(project: Project) -> list[str]:
-    """Without history most errors would pass for warnings, so a repository that git cannot read fails the run."""
-    fault = project.repo.location.git_fault
-    return [f"renames and deletions could not be checked, because {fault}"] if fault else []
-
-
-def missing_history_failures(project: Project, unjudged: list[Finding]) -> list[str]:
-    """Elsewhere the notice is enough. In CI nobody reads it, and what may be an error must not pass."""
+def failures(project: Project, unjudged: list[Finding]) -> list[str]:
+    """`unjudged` stands for the claims that only more history could judge."""
+    # Without history most errors would pass for warnings.
+    if fault := project.repo.location.git_fault:
+        return [f"renames and deletions could not be checked, because {fault}"]
+    # Elsewhere the notice is enough. In CI nobody reads it, and what may be an error must not pass.
+    unjudged = [finding for finding in unjudged if finding.severity == "error"]
     if not unjudged or not is_in_ci():
         return []
     first = min(unjudged, key=by_place)
@@ -48,12 +46,16 @@ def _partial_history(project: Project) -> list[str]:
 
 def _unused_configurations(project: Project) -> list[str]:
     repo, in_use = project.repo, project.config.source
-    found = [path for path in repo.ending_with(PYPROJECT) if has_our_table(repo.text(path) or "")]
-    found += repo.ending_with(OWN_FILE)
-    found += [name for name in repo.disk.names("") if name != OWN_FILE and is_like_own_file(name)]
+    found = set(repo.ending_with(OWN_FILE))
+    for path in repo.ending_with(PYPROJECT):
+        if has_our_table(repo.text(path) or ""):
+            found.add(path)
+    found.update(set(filter(is_like_own_file, repo.disk.names(""))) - {OWN_FILE})
+    if in_use:
+        found.discard(in_use.path)
     if not in_use or in_use.path != OWN_FILE:  # `--config` replaces those at the root on purpose
-        found = [path for path in found if paths.parent(path) or path not in (OWN_FILE, PYPROJECT)]
-    unused = sorted(path for path in found if not project.is_excluded(path) and not (in_use and in_use.path == path))
+        found -= {OWN_FILE, PYPROJECT}
+    unused = sorted(path for path in found if not project.is_excluded(path))
     if not unused:
         return []
     names = ", ".join(unused[:_MOST_CONFIGURATIONS_NAMED])

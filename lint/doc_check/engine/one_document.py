@@ -39,9 +39,13 @@ class DocumentJudge:
         self._groups: dict[str, list[Rule]] = {"text": [], "claims": []}
         self.findings: dict[str, list[Finding]] = {}  # by rule
         for rule in rules:
-            if "one-document" in rule.traits:
-                self._groups["claims" if _judges_claims(rule) else "text"].append(rule)
-                self.findings[rule.name] = []
+            if "one-document" not in rule.traits:
+                continue
+            self.findings[rule.name] = []
+            if _judges_claims(rule):
+                self._groups["claims"].append(rule)
+            else:
+                self._groups["text"].append(rule)
         self.unjudged: list[Finding] = []
         self.outcomes: dict[str, dict[str, Any]] = {"text": {}, "claims": {}, "bundles": {}}
 
@@ -52,8 +56,9 @@ class DocumentJudge:
             for name, subjects in bundles.items():  # one that holds another comes after it
                 if not self._touched.isdisjoint(subjects):
                     self._touched.add(name)
-        source = project.config.source
-        self._settings = digest(source.text if source else "").hex()
+        self._settings = ""
+        if project.config.source:
+            self._settings = digest(project.config.source.text).hex()
         self._standings = {path: self._standing(path) for path in files}
         # A claim may turn on what kind of file another document is.
         self._all_standings = digest(repr(self._standings)).hex()[:16]
@@ -79,10 +84,11 @@ class DocumentJudge:
 
     def examined(self) -> dict[str, int]:
         """By rule."""
-        totals: dict[str, int] = {}
+        totals = {}
         for group, rules in self._groups.items():
-            by_rule = zip(*(outcome[2] for outcome in self.outcomes[group].values()), strict=True)
-            totals |= dict(zip((rule.name for rule in rules), map(sum, by_rule), strict=False))
+            counts = [outcome[2] for outcome in self.outcomes[group].values()]
+            for rule, by_document in zip(rules, zip(*counts, strict=True), strict=False):
+                totals[rule.name] = sum(by_document)
         return totals
 
     def _standing(self, path: str) -> str:

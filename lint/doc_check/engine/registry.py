@@ -28,7 +28,8 @@ def installed_rules(store: Store | None = None) -> dict[str, Rule]:
     """By name. They are loaded once, and a store spares that first call the slow import of `importlib.metadata`."""
     if not _installed:
         # Installing or removing a package changes the folder that holds it.
-        folders = tuple((folder, stamp(folder or ".", time.time_ns()) or time.time_ns()) for folder in sys.path)
+        now = time.time_ns()
+        folders = tuple((folder, stamp(folder or ".", now) or now) for folder in sys.path)
         _installed.update(_load((store or Store()).one(_ENTRY_POINTS, folders, _entry_points)))
     return _installed
 
@@ -46,7 +47,9 @@ def _load(entry_points: list[str]) -> dict[str, Rule]:
         try:
             module, _, names = entry_point.partition(":")
             loaded: Any = reduce(getattr, filter(None, names.split(".")), import_module(module))
-            for rule in [loaded] if isinstance(loaded, Rule) or callable(loaded) else loaded:
+            if isinstance(loaded, Rule) or callable(loaded):
+                loaded = [loaded]
+            for rule in loaded:
                 if fault := registration_fault(rule):
                     raise ValueError(fault)
                 if rules.setdefault(rule.name, rule) is not rule:
@@ -92,7 +95,9 @@ def _options_fault(rule: Rule) -> str | None:
 def enabled_rules(config: Config, store: Store | None = None) -> dict[str, Rule]:
     """By name. Raises DocCheckError when the configuration names a rule or an option that does not exist."""
     rules = installed_rules(store)
-    file = config.source.path if config.source else ""
+    if not config.source:
+        return rules
+    file = config.source.path
     named = [*config.rules, *config.rule_options]
     enabled = {name for name in rules if config.rules.get(name) != "off"}
     for override in config.overrides:

@@ -26,8 +26,11 @@ class Screen:
                 self._by_file_and_rule[document.path, suppression.rule].append(suppression)
 
     def reported(self, rule: Rule, findings: list[Finding]) -> list[Finding]:
-        covered = [finding for finding in findings if self._is_covered(rule, finding.path)]
-        return [self._settled(finding) for finding in covered if not self._silence(finding)]
+        reported = []
+        for finding in findings:
+            if self._is_covered(rule, finding.path) and not self._silence(finding):
+                reported.append(self._settled(finding))
+        return reported
 
     def _is_covered(self, rule: Rule, path: str) -> bool:
         config = self._project.config
@@ -44,8 +47,10 @@ class Screen:
     def _is_named(self, path: str) -> bool:
         if self._selection.all_markdown:
             return True
-        named = self._selection.named if self._selection.is_by_user else []
-        return any(name and paths.is_within(path, self._project.repo.real(name) or name) for name in named)
+        for name in self._selection.named:
+            if name and paths.is_within(path, self._project.repo.real(name) or name):
+                return self._selection.is_by_user
+        return False
 
     def _silence(self, finding: Finding) -> bool:
         """Mark the suppressions that cover the finding as used, and say whether there are any."""
@@ -57,10 +62,11 @@ class Screen:
 
     def _settled(self, finding: Finding) -> Finding:
         level = self._project.config.at(finding.path).rules.get(finding.rule)
-        if level in ("warning", "error"):
-            finding = finding._replace(severity="error" if level == "error" else "warning")
+        if level == "error":
+            finding = finding._replace(severity="error")
         # The user never asked for this file to be checked, so it must not fail their run.
-        if self._project.is_only_followed(finding.path) and not self._is_named(finding.path):
+        is_unasked = self._project.is_only_followed(finding.path) and not self._is_named(finding.path)
+        if is_unasked or level == "warning":
             finding = finding._replace(severity="warning")
         # Columns in a garbled file do not lead back to its bytes.
         if finding.edits and "\ufffd" in finding.source_line:

@@ -23,8 +23,10 @@ class Selection(NamedTuple):
         found = set()
         for path in self.named or [""]:
             real = project.repo.real(path)
-            if not path:
-                found |= set(project.markdown if self.all_markdown else project.corpus)
+            if not path and self.all_markdown:
+                found.update(project.markdown)
+            elif not path:
+                found.update(project.corpus)
             elif real is not None and project.repo.is_folder(path):
                 found |= _markdown_under(project, real)
             else:
@@ -35,10 +37,11 @@ class Selection(NamedTuple):
 
     def _why_empty(self, project: "Project") -> str:
         where = ", ".join(self.named) or project.repo.location.root
-        unless = " that `exclude` lets through" if project.config.exclude and self.is_whole_project else ""
+        if project.config.exclude and self.is_whole_project:
+            where += " that `exclude` lets through"
         if self.all_markdown or not self.is_whole_project:
-            return f"there is no Markdown in {where}{unless}"
-        return f"there is no CLAUDE.md, AGENTS.md or other agent file in {where}{unless}; name a file, or use --all"
+            return f"there is no Markdown in {where}"
+        return f"there is no CLAUDE.md, AGENTS.md or other agent file in {where}; name a file, or use --all"
 
 
 def _markdown_under(project: "Project", folder: str) -> set[str]:

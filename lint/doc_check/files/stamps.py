@@ -1,7 +1,6 @@
 """Notice any change to files from their metadata alone."""
 
 import os
-from collections.abc import Iterable
 
 CLOCK_TICK_NS = 20_000_000
 COARSE_CLOCK_TICK_NS = 2_000_000_000  # file systems that keep whole seconds
@@ -21,17 +20,11 @@ def stamp(path: str, since_ns: int) -> int | None:
 
 
 def stamp_of(info: os.stat_result, since_ns: int) -> int | None:
-    changed = info.st_mtime_ns if os.name == "nt" else info.st_ctime_ns
-    if since_ns - changed < (CLOCK_TICK_NS if changed % 1_000_000_000 else COARSE_CLOCK_TICK_NS):
+    changed, tick = info.st_ctime_ns, CLOCK_TICK_NS
+    if os.name == "nt":  # there, that is when it was made
+        changed = info.st_mtime_ns
+    if changed % 1_000_000_000 == 0:
+        tick = COARSE_CLOCK_TICK_NS
+    if since_ns - changed < tick:
         return None
     return hash((changed, info.st_mtime_ns, info.st_size, info.st_ino))
-
-
-def stamps(paths: Iterable[str], since_ns: int) -> bytes | None:
-    """The same for many paths."""
-    found = bytearray()
-    for path in paths:
-        if (number := stamp(path, since_ns)) is None:
-            return None
-        found += number.to_bytes(8, signed=True)
-    return bytes(found)

@@ -91,10 +91,12 @@ class Dating:
 
     def _of_committed(self, lines: set[Line]) -> dict[Line, Dates]:
         past = self._past
-        rows = {}
-        for path in {line.path for line in lines}:
-            rows[path] = past.store.one(_DATES, (past.extent, path, past.last_change(path)), dict)
-        trails = [_Trail(line) for line in lines if _key(line) not in rows[line.path]]
+        rows, trails = {}, []
+        for line in lines:
+            if line.path not in rows:
+                rows[line.path] = past.store.one(_DATES, (past.extent, line.path, past.last_change(line.path)), dict)
+            if _key(line) not in rows[line.path]:
+                trails.append(_Trail(line))
         self._trace(trails)
         for trail in trails:
             rows[trail.line.path][_key(trail.line)] = self._dates(trail)
@@ -109,7 +111,10 @@ class Dating:
         if parents := timeline.log.parents[first.step]:
             is_cut_short = timeline.log.is_cut_short or timeline.blob(first.path, parents[0]) in self._absent
         reworded_in = [ids[step] for step in trail.reworded_in]
-        return Dates(ids[first.step], [*reworded_in, ids[first.step]][0], is_cut_short, reworded_in)
+        last_worded = ids[first.step]
+        if reworded_in:
+            last_worded = reworded_in[0]
+        return Dates(ids[first.step], last_worded, is_cut_short, reworded_in)
 
     def _trace(self, trails: list[_Trail]) -> None:
         """Follow each line back through its document, and then to where a rename, a split or a merge took it from."""
@@ -120,8 +125,8 @@ class Dating:
                 arrivals[trail.line.path, timeline.head].append(trail)
         for _ in range(MOST_MOVES):
             beginnings: dict[Version, list[_Trail]] = defaultdict(list)
-            for lead, arrived in arrivals.items():
-                for trail, first in self._follow(arrived, timeline.steps(*lead)[-MOST_VERSIONS:][::-1], lead[0]):
+            for (path, tip), arrived in arrivals.items():
+                for trail, first in self._follow(arrived, path, tip):
                     trail.first = first
                     beginnings[first].append(trail)
             arrivals = defaultdict(list)
@@ -134,9 +139,10 @@ class Dating:
                             arrivals[lead].append(trail)
                             break
 
-    def _follow(self, trails: list[_Trail], steps: list[int], path: str) -> Iterable[tuple[_Trail, Version]]:
+    def _follow(self, trails: list[_Trail], path: str, tip: int) -> Iterable[tuple[_Trail, Version]]:
         """Each trail with the oldest of the versions in a row that have its line. The newest has them all."""
         timeline = self._past.timeline
+        steps = timeline.steps(path, tip)[::-1][:MOST_VERSIONS]
         by_wording = defaultdict(list)
         for trail in trails:
             by_wording[trail.wording].append(trail)
@@ -171,9 +177,12 @@ class Dating:
                 others.append(path)
         # A document that was moved whole has its name still, however many others moved with it.
         others = sorted(_likeliest_first(others), key=lambda path: not _ends_alike(path, first.path))
-        leads = [(first.path, tip) for tip in merged]
-        leads += [(path, parent) for path in others[:MOST_LEADS]]
-        return {lead: timeline.blob(*lead) for lead in leads}
+        leads = {}
+        for tip in merged:
+            leads[first.path, tip] = timeline.blob(first.path, tip)
+        for path in others[:MOST_LEADS]:
+            leads[path, parent] = timeline.blob(path, parent)
+        return leads
 
     def _text(self, blob: str) -> Text:
         if blob not in self._texts:

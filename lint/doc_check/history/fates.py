@@ -43,13 +43,19 @@ def is_safe_successor(old: str, new: str) -> bool:
     """Whether the move kept the file in use. One that was switched off or archived is no stand-in for what it was."""
     if _retirement_marks(new) - _retirement_marks(old):
         return False
-    # The slash lets a folder's own name count.
-    was, now = (classify(path if paths.extension(path) else f"{path}/").record for path in (old, new))
-    return now is not RecordKind.SHELVED or was is not None
+    return _record_kind(new) is not RecordKind.SHELVED or _record_kind(old) is not None
+
+
+def _record_kind(path: str) -> RecordKind | None:
+    if not paths.extension(path):
+        path += "/"  # so that a folder's own name counts
+    return classify(path).record
 
 
 def _retirement_marks(path: str) -> set[str]:
-    marks = {"~"} if path.endswith("~") else set()
+    marks = set()
+    if path.endswith("~"):
+        marks.add("~")
     for name in path.lower().split("/"):
         marks |= _RETIRED_EXTENSIONS.intersection(name.split(".")[1:])
         marks |= _RETIRED_FOLDERS & {name.strip("._")}
@@ -91,10 +97,11 @@ class Fates:
         removal = self._removals[files[0]]
         moved = self._renames[removal].new_paths.keys() & files
         place = _common_move(path, files, ends)
-        successor = place if place and is_safe_successor(path, place) else None
-        return Fate(
-            self._commit(removal), place, _is_most(len(moved), len(files)), successor, self._renames[removal].is_whole
-        )
+        successor = None
+        if place and is_safe_successor(path, place):
+            successor = place
+        was_moved = _is_most(len(moved), len(files))
+        return Fate(self._commit(removal), place, was_moved, successor, self._renames[removal].is_whole)
 
     def _commit(self, removal: Removal) -> str:
         if removal == self._uncommitted:
@@ -145,13 +152,19 @@ class Fates:
 
     def _renames_in_work_tree(self) -> dict[str, str]:
         git, work_tree, tree = self._past.git, self._past.work_tree, self._past.timeline.log.tree
-        contents = {path: work_tree.content(path) for path in work_tree.files - tree.keys() if not is_mounted(path)}
-        added = {path: data for path, data in contents.items() if data is not None}
+        added = {}
+        for path in work_tree.files - tree.keys():
+            if not is_mounted(path) and (data := work_tree.content(path)) is not None:
+                added[path] = data
         if not git or not added:
             return {}
         gone = tree.keys() - work_tree.files
-        old = git.small_blobs(tree[path] for path in gone)
-        return uncommitted_renames({path: old[tree[path]] for path in gone if tree[path] in old}, added)
+        contents = git.small_blobs(tree[path] for path in gone)
+        deleted = {}
+        for path in gone:
+            if tree[path] in contents:
+                deleted[path] = contents[tree[path]]
+        return uncommitted_renames(deleted, added)
 
     @cached_property
     def _uncommitted(self) -> Removal:
@@ -187,9 +200,14 @@ class Fates:
 
 def _common_move(path: str, files: list[str], ends: dict[str, str]) -> str | None:
     """Where `path` went: most of its files must survive, and all that do must agree."""
-    moves = [(file[len(path) :], ends[file]) for file in files if file in ends]
-    places = {end.removesuffix(tail) if end.endswith(tail) else None for tail, end in moves}
-    if len(places) == 1 and _is_most(len(moves), len(files)):
+    survivors = [file for file in files if file in ends]
+    places = set()
+    for file in survivors:
+        below = file.removeprefix(path)
+        if not ends[file].endswith(below):
+            return None
+        places.add(ends[file].removesuffix(below))
+    if len(places) == 1 and _is_most(len(survivors), len(files)):
         return places.pop()
     return None
 

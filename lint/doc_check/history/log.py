@@ -29,6 +29,18 @@ class CommitLog:
         self.tree: dict[str, str] = dict(row.get("tree", ()))  # HEAD's files, each with its blob, or "" for a symlink
         self.is_cut_short: bool = row.get("is_cut_short", False)  # a partial clone lacked old trees
 
+    def change(self, number: int) -> str:
+        """The commit and its first parent, as `Diffs` takes them."""
+        if self.parents[number]:
+            return f"{self.ids[number]} {self.ids[self.parents[number][0]]}"
+        return self.ids[number]
+
+    def first_parent(self, number: int) -> int:
+        """Or -1."""
+        if self.parents[number]:
+            return self.parents[number][0]
+        return -1
+
     def extend(self, graph: _Graph, head: str, diffs: Diffs) -> None:
         first = len(self.ids)
         self.ids += _in_order_of_arrival(graph, head)
@@ -40,12 +52,13 @@ class CommitLog:
         main_line, number = set(), len(self.ids) - 1
         while number >= first:
             main_line.add(number)
-            number = next(iter(self.parents[number]), -1)
+            number = self.first_parent(number)
         self.main_line += sorted(main_line)
 
         touched = defaultdict(list)
         added_on_branch: set[str] = set()  # since the last commit of the main line
-        for number, diff in diffs.of(self.ids, self.parents, range(first, len(self.ids))).items():
+        changes = [self.change(number) for number in range(first, len(self.ids))]
+        for number, diff in enumerate(diffs.of(changes), first):
             self.is_cut_short |= diff is None
             for about, path in entries(diff):
                 touched[path].append(number)
@@ -129,5 +142,6 @@ def _in_order_of_arrival(graph: _Graph, head: str) -> list[str]:
         elif commit in graph and commit not in seen:
             seen.add(commit)
             pending.append((commit, True))
-            pending += [(parent, False) for parent in reversed(graph[commit][0])]
+            for parent in reversed(graph[commit][0]):
+                pending.append((parent, False))
     return order

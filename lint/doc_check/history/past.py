@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import Protocol
 
@@ -51,7 +52,9 @@ class WorkTree(Protocol):
 
 class Past:
     def __init__(self, git: Git | None, work_tree: WorkTree, store: Store) -> None:
-        self.git = git if git and git.head else None
+        self.git = None
+        if git and git.head:
+            self.git = git
         self.work_tree = work_tree
         self.store = store
         self._edited: dict[str, bool] = {}
@@ -66,17 +69,20 @@ class Past:
         """How much of the history this clone has. A commit's id fixes its past, but a fetch can reveal more of it."""
         if not self.git:
             return None
-        cuts = [os.path.join(self.git.common_directory, name) for name in ("shallow", "info/grafts")]
-        stamps = [(info.st_mtime_ns, info.st_size) for info in map(os.stat, filter(os.path.exists, cuts))]
-        return *stamps, *self.git.partial_packs
+        extent: list[Key] = list(self.git.partial_packs)
+        for name in "shallow", "info/grafts":
+            with suppress(FileNotFoundError):
+                info = os.stat(os.path.join(self.git.common_directory, name))
+                extent += info.st_mtime_ns, info.st_size
+        return tuple(extent)
 
     def contents(self, blobs: Iterable[str]) -> dict[str, bytes | None]:
         """Of those blobs that this clone has. None for one that is too large."""
         if not self.git:
             return {}
         sizes = self.git.blob_sizes(blobs)
-        small = self.git.blobs(blob for blob, size in sizes.items() if size <= limits.FILE_BYTES)
-        return {blob: small.get(blob) for blob in sizes}
+        small = [blob for blob in sizes if sizes[blob] <= limits.FILE_BYTES]
+        return dict.fromkeys(sizes) | self.git.blobs(small)
 
     @cached_property
     def edited_documents(self) -> list[str]:

@@ -1,6 +1,6 @@
 """Which new file took the place of a deleted one."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -72,10 +72,12 @@ def _most_alike(old: set[bytes], lines: dict[str, set[bytes]], owners: dict[byte
     for line in old:
         if len(owners.get(line, ())) <= MOST_OWNERS:
             suspects.update(owners.get(line, ()))
-    shared = Counter({path: len(old & lines[path]) for path in sorted(suspects)})
-    alike = [path for path, count in shared.items() if count * 2 > max(len(old), len(lines[path]))]
-    most = max((shared[path] for path in alike), default=0)
-    return [path for path in alike if shared[path] == most]
+    by_likeness = defaultdict(list)
+    for path in sorted(suspects):
+        shared = len(old & lines[path])
+        if shared * 2 > max(len(old), len(lines[path])):
+            by_likeness[shared].append(path)
+    return by_likeness[max(by_likeness, default=0)]
 
 
 def _nearest(path: str, candidates: list[str]) -> str | None:

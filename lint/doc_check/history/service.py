@@ -41,7 +41,8 @@ class History:
         for path in only:
             steps.update(timeline.steps(path))
         first = timeline.numbers[commit]
-        return [timeline.log.ids[step] for step in sorted(steps) or timeline.log.main_line if step > first]
+        line = sorted(steps) or timeline.log.main_line
+        return [timeline.log.ids[step] for step in line if step > first]
 
     def changed_in(self, commit: str) -> list[str]:
         """The files that the commit changed. Of the work tree's, only new files and edited Markdown are known."""

@@ -32,7 +32,7 @@ class Timeline:
     def changes(self, step: int) -> dict[str, str]:
         """The new blob of each path that the commit changed."""
         if step not in self._changes:
-            diff = self._diffs.of(self.log.ids, self.log.parents, [step])[step]
+            [diff] = self._diffs.of([self.log.change(step)])
             self._changes[step] = {path: new_blob(about) for about, path in entries(diff)}
         return self._changes[step]
 
@@ -41,18 +41,20 @@ class Timeline:
 
         First parents make history a line, on which each version follows from the one before.
         """
-        touched = self.log.touched.get(path, [])
-        branch, fork = self._branch(self.head if tip is None else tip)
-        shared = [step for step in touched[: bisect_right(touched, fork)] if step in self._main_line]
-        if branch:
-            return shared + [step for step in touched if step in branch]
-        return shared
+        if tip is None:
+            tip = self.head
+        branch, fork = self._branch(tip)
+        steps = []
+        for step in self.log.touched.get(path, []):
+            if step in branch or (step <= fork and step in self._main_line):
+                steps.append(step)
+        return steps
 
     def version(self, path: str, step: int) -> Version:
         return Version(step, path, self.changes(step).get(path, ""))
 
-    def versions(self, path: str, tip: int | None = None) -> list[Version]:
-        return [self.version(path, step) for step in self.steps(path, tip)]
+    def versions(self, path: str) -> list[Version]:
+        return [self.version(path, step) for step in self.steps(path)]
 
     def blob(self, path: str, tip: int) -> str:
         """The file's blob as of a commit, or "" when there was no such file."""
@@ -91,7 +93,7 @@ class Timeline:
             branch, step = set(), tip
             while step >= 0 and step not in self._main_line:
                 branch.add(step)
-                step = next(iter(self.log.parents[step]), -1)
+                step = self.log.first_parent(step)
             self._branches[tip] = branch, step
         return self._branches[tip]
 

@@ -112,8 +112,11 @@ class PresentCode:
             state, files, changed, changed_index = self._stored_index
             part = self._store.get(_INDEX, crc32(word) % _PARTS)
             if part and part["state"] == state:
-                indexed = [files[number] for number in part["words"].get(word.decode(), [])]
-                return changed_index.files_with(word) + [path for path in indexed if path not in changed]
+                found = list(changed_index.files_with(word))
+                for number in part["words"].get(word.decode(), []):
+                    if files[number] not in changed:
+                        found.append(files[number])
+                return found
         if not self._whole_index:
             self._whole_index = self._index(self._now.repo.code_state.files)
             self._keep(self._whole_index)

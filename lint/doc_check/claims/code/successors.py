@@ -25,8 +25,8 @@ def successors(old: CodeFile, new: CodeFile) -> dict[str, str]:
 def _by_surroundings(file: CodeFile, names: set[str]) -> dict[tuple[str, str, str], list[str]]:
     """The names in order, by their line and the lines around it, in which all of them are blanked."""
     lines = [line.strip() for line in file.lines if line.strip()]
-    blanked = [re.sub(_NAME, lambda word: "\0" if word[0] in names else word[0], line) for line in lines]
-    blanked = ["", *blanked, ""]
+    blanks = dict.fromkeys(names, "\0")
+    blanked = ["", *re.sub(_NAME, lambda word: blanks.get(word[0], word[0]), "\n".join(lines)).split("\n"), ""]
     found: dict[tuple[str, str, str], list[str]] = defaultdict(list)
     for number, line in enumerate(lines):
         if "\0" in blanked[number + 1]:

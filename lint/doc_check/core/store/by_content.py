@@ -22,7 +22,9 @@ def by_content(
 
     @wraps(work_out)
     def remembered(document: _Document, /, *options: _Options.args, **named: _Options.kwargs) -> _Fact:
-        key = f"{name}{options!r}{named!r}" if options or named else name
+        key = name
+        if options or named:
+            key += repr((options, named))
         facts = vars(document)
         if key not in facts:
             facts[key] = work_out(document, *options, **named)
@@ -47,7 +49,7 @@ def stored(row_type: Callable[..., object] | None = None) -> _Decorator:
 
         @wraps(work_out)
         def through_json(document: Source, *options: object) -> Any:
-            key = f"{name}{options!r}" if options else name
+            key = name + repr(options)
             # A fresh result is read back too, so that a first run and a later one cannot differ.
             fact = json.loads(document.rows.one(key, lambda: _encode(work_out(document, *options))))
             if row_type:

@@ -77,12 +77,16 @@ class Store:
         """With no folder, results last as long as this object."""
         self._held: dict[tuple[StoreTable[Any, Any], Key], _Held] = {}
         self._saves = 0
-        self._database = Database(folder) if folder else None
+        self._database = None
+        if folder:
+            self._database = Database(folder)
         self.is_lasting = bool(folder)
 
     def get(self, table: StoreTable[_Key, _Value], key: _Key) -> _Value | None:
-        entry = self._look_up(table, key)
-        return entry.value if entry else None
+        value: _Value | None = None
+        if entry := self._look_up(table, key):
+            value = entry.value
+        return value
 
     def put(self, table: StoreTable[_Key, _Value], key: _Key, value: _Value) -> None:
         self._held[table, key] = _Held(value, None, self._saves)

@@ -27,6 +27,7 @@ def main() -> int:
     name = "check"
     if arguments and arguments[0] in COMMANDS:
         name = arguments.pop(0)
-    # Exit 2 from a hook would block the agent, which a fault of ours must never do.
-    failure_status = 1 if name == "hook" else 2
+    failure_status = 2
+    if name == "hook":  # exit 2 would block the agent, which a fault of ours must never do
+        failure_status = 1
     return guarded("doc-check", lambda: import_module(f"doc_check.frontend.cli.{name}").main(arguments), failure_status)
