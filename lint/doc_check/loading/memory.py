@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
 
 from doc_check.core.errors import DocCheckError
 from doc_check.core.git import fields
@@ -26,21 +25,21 @@ def with_memory_holding(location: Location, files: Iterable[str]) -> Location:
     """Mount the auto-memory only if one of the files or folders, outside the project, lies in it."""
     for real in map(os.path.realpath, files):
         folder = location.inside(real) is None and os.path.realpath(memory_folder(location))
-        if folder and os.path.isdir(folder) and Path(real).is_relative_to(folder):
+        if folder and os.path.isdir(folder) and (real + os.sep).startswith(folder + os.sep):
             return location._replace(memory=folder)
     return location
 
 
 def memory_folder(location: Location) -> str:
     home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser(os.path.join("~", ".claude"))
-    files = [Path(home, "settings.json")]
+    files = [os.path.join(home, "settings.json")]
     # Settings that came with a clone or an archive must not aim a check, or its fixes, at a folder of their choice.
     # So git must list the file as untracked. It does not list one that lies behind a symlink or in a submodule.
     if location.git and LOCAL_SETTINGS in fields(location.git.run("ls-files", "-z", "--others", "--", LOCAL_SETTINGS)):
-        files.insert(0, Path(location.root, LOCAL_SETTINGS))
+        files.insert(0, os.path.join(location.root, LOCAL_SETTINGS))
     for file in filter(os.path.isfile, files):
-        with suppress(OSError):
-            chosen = parse_settings(file.read_bytes()).get("autoMemoryDirectory")
+        with suppress(OSError), open(file, "rb") as stream:
+            chosen = parse_settings(stream.read()).get("autoMemoryDirectory")
             if isinstance(chosen, str) and "\0" not in chosen and os.path.isabs(os.path.expanduser(chosen)):
                 return os.path.expanduser(chosen)
     return os.path.join(home, "projects", slug(_main_work_tree(location)), "memory")
