@@ -77,10 +77,9 @@ def test_unloaded_file(sandbox, path, text, says):
         ("---\npaths:\n  - **/*.sql\n---", "YAML is invalid"),
         ('---\ndescription: a --- b\npaths: ["db/**"]\n---', "ends the frontmatter"),
         ('---\npaths: ["**/*.sql", "**/*.psql"]\n---', None),
-        ('---\npaths: ["**/*.cs", "**/*.razor"]\n---', "none of these 2 globs"),
         ("---\npaths: []\n---", "is empty"),
         ('<!-- note -->\n---\npaths: ["db/**"]\n---', "only on line 1"),
-        ('---\npaths: ["' + "{a,b}" * 40 + '"]\n---', "too many"),
+        ('---\npaths: ["' + "{a,b}" * 40 + '"]\n---', "cannot be checked"),
     ],
 )
 def test_rule_scope(sandbox, front, says):

@@ -25,18 +25,9 @@ class Loaded(NamedTuple):
 
 
 class Import(NamedTuple):
-    word: "ImportWord"
+    start: int  # of the `@`
     spelling: str  # the part of the word that names the file
     target: str
-
-    @property
-    def start(self) -> int:
-        return self.word.start
-
-
-class ImportWord(NamedTuple):
-    start: int
-    spelling: str
 
 
 class Context:
@@ -87,7 +78,7 @@ class Loader(ABC):
             else:
                 target = paths.join(paths.parent(document.path), spelling)
             if target and self._repo.is_file(target):
-                found.setdefault(start, Import(ImportWord(start, spelling), spelling, target))
+                found.setdefault(start, Import(start, spelling, target))
         return list(found.values())
 
     @staticmethod
@@ -108,9 +99,6 @@ class Loader(ABC):
 
     def text(self, file: Loaded) -> str:
         return "\n".join(text for _, text in self.lines(file)).strip()
-
-    def entries(self) -> dict[str, list[ListEntry]]:
-        return {"launch": self.list_entries(Context(""))}
 
     @abstractmethod
     def list_entries(self, context: Context) -> list[ListEntry]:
