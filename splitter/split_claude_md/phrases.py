@@ -76,12 +76,13 @@ class EarlierSplit:
         before, bracket, after = text.removesuffix(stop).rpartition("](")  # the words before the link may have a colon
         link, _, listed = after.partition(joint)
         start = before + bracket + link
+        listed, more, _ = listed.partition(" …")
         named = [title for title in listed.split(", ") if title and title.rpartition(" > ")[2] not in gone]
         named += [title for title in added if title not in named and title not in start]
         if when not in start:
             start = start.replace(" ", f" {when} / ", 1)
         if named:
-            start += joint + ", ".join(named)
+            start += joint + ", ".join(named) + more
         return Edit(self._document.path, self._document.line_span(self.files[path]), start + stop)
 
     def removed(self, path: str) -> Edit:

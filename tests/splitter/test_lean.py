@@ -124,8 +124,9 @@ def test_what_follows_an_unclosed_block_stays_and_swallows_no_pointer(sandbox, s
 def test_a_later_split_adds_to_the_note_and_brings_its_pointer_up_to_date(sandbox, split):
     lean(sandbox, split, f"{OPENING}## Architecture\n\n{FILLER}")
     edited = sandbox.read("CLAUDE.md").replace("Before you look for code or change its structure", "Before any change")
+    edited = edited.replace(": Architecture.", ": Architecture ….")
     lean(sandbox, split, f"{edited}\n## Data flow\n\n{FILLER}")
-    assert sandbox.read("CLAUDE.md") == edited.replace(": Architecture.", ": Architecture, Data flow.")
+    assert sandbox.read("CLAUDE.md") == edited.replace(": Architecture ….", ": Architecture, Data flow ….")
     assert "\n## Data flow\n" in sandbox.read(".claude/notes/architecture.md")
 
 
