@@ -18,7 +18,7 @@ from doc_check.markdown.document import Document
 from doc_check.markdown.references.model import Reference
 from doc_check.markdown.slugs import anchor_key
 
-_MOST_WORDS_OF_A_TITLE = 6  # people quote longer headings in part, so more words than this come from a sentence
+_LONGEST_TITLE = 30  # bytes, to suit any script; people quote longer headings in part, so more comes from a sentence
 _KEPT_WORDS = 0.5  # a moved section may be edited on the way, but a namesake shares few words with it
 _NO_HEADING = r"(?i)\A(?:top|readme)\Z|\A(?:user-content-)?fn(?:ref)?-|[{<$]|:~:"  # the browser's, or one to fill in
 
@@ -122,7 +122,7 @@ def _is_no_title(claim: Claim, target: Document) -> bool:
     label = re.match(r"(?:Section )?([A-Z]\d*)(?![\w-])", title)
     if title.startswith("#") or wording_of(target).find(label[1] if label else title):
         return True
-    is_sentence = title.endswith(("。", ".", "!", "…")) or "、" in title or len(title.split()) > _MOST_WORDS_OF_A_TITLE
+    is_sentence = title.endswith(("。", ".", "!", "…")) or "、" in title or len(title.encode()) > _LONGEST_TITLE
     return claim.context[0] == "quoted" and is_sentence
 
 
