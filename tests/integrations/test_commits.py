@@ -1,13 +1,15 @@
 """Which commands commit, and what they commit. Real git is the reference for the second."""
 
+import ntpath
 import os
 import shutil
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 
 from doc_check.files.location import locate
-from doc_check.frontend.hook.commits import commits_in
+from doc_check.frontend.hook.commits import commits_in, entered
 from doc_check.frontend.hook.staging import Rehearsal, Staging, as_committed
 from support import Sandbox
 
@@ -72,10 +74,17 @@ def test_what_counts_as_a_commit_in_powershell(folders_of, command, folders):
         ("echo 'Steps:\ngit commit\n' > notes", []),
         ("cat > a.sh <<EOF\ngit commit\nEOF", []),
         ("echo 'unclosed commit", []),
+        ("(cd ~\0); git com\0mit", ["/p"]),
     ],
 )
 def test_what_counts_as_a_commit(folders_of, command, folders):
     assert folders_of(command) == folders
+
+
+def test_drives_as_git_bash_spells_them(monkeypatch):
+    monkeypatch.setattr("doc_check.frontend.hook.commits.os", SimpleNamespace(name="nt", path=ntpath))
+    found = [entered("E:\\p", place) for place in ("/c/proj", "/d", "/cygdrive/c/a", "/src/a", "a/c/b")]
+    assert found == ["C:\\proj", "D:\\", "C:\\a", "E:\\src\\a", "E:\\p\\a\\c\\b"]
 
 
 @pytest.fixture

@@ -130,6 +130,7 @@ def test_fixes_are_offered_on_their_line_only_and_never_guessed(sandbox):
         ("See `src/app.py:|7`.", ["src/app.py:7"]),
         ('See `docs/a.md` "Se|cond".', ["docs/a.md:3"]),
         ("See [the te|xt](docs/a.md#second).", ["docs/a.md:3"]),
+        ("See [the te|xt][A].\n\n[b]: src/app.py\n[a]: docs/a.md#second", ["docs/a.md:3"]),
         ("[do|wn](#end)\n\n## End", ["CLAUDE.md:3"]),
         ("[lo|st](docs/a.md#lost)", ["docs/a.md:1"]),
         ("See `do|cs/`.", ["docs/README.md:1"]),

@@ -50,13 +50,14 @@ def test_each_round_stands_between_the_two_lines_that_editors_match(sandbox):
 
 def test_only_changes_that_can_alter_a_verdict_count(sandbox):
     sandbox.commit({".gitignore": "build/\n*.local.md\n", "build/keep": "", "src/a.py": ""})
+    sandbox.git("worktree", "add", "-q", ".claude/worktrees/a")
     location, stop = locate(str(sandbox.root)), threading.Event()
     deadline = threading.Timer(60, stop.set)
     deadline.start()
     bursts = changes_in(location, stop)
     next(bursts)
     noise = [".git/doc-check/cache", ".doc-check-cache/cache", "build/out.js", "node_modules/a/b.md", ".a.md.swp"]
-    noise += ["watch.log"]
+    noise += [".claude/worktrees/a/CLAUDE.md", "watch.log"]
     sandbox.write(dict.fromkeys(noise, "x")).write({"CLAUDE.local.md": "x", "src/a.py": "x"})
     sandbox.git("commit", "-qam", "Change")
     seen = set()

@@ -12,6 +12,8 @@ from doc_check.agents.audit.record import has_clean_audit
 from doc_check.agents.audit.replies import meant
 from doc_check.core import limits
 from doc_check.core.text import Source
+from doc_check.edit.writer.files import Access, FileUpdate
+from doc_check.edit.writer.records import Journal, save_journal
 from support import Sandbox, bullets
 
 STALE = "We store orders in SQLite."
@@ -488,6 +490,15 @@ def test_a_project_outside_git_shares_nothing(tmp_path, audit):
 
 
 # The fixer
+
+
+def test_a_killed_write_is_taken_back_before_a_fixer_starts(shop, audit):
+    updates = {".claude/new.md": FileUpdate(None, b"New.\n"), "CLAUDE.md": FileUpdate(NOTES.encode(), b"")}
+    location = shop.write({".claude/new.md": "New.\n"}).project().repo.location
+    save_journal(location, Journal("split-claude-md --write", updates, Access(), []))
+    said = audit(HONEST, "--fixer", MEND, "--quick").stderr
+    assert ("is now taken back" in said, "fixer: CLAUDE.md: 1 document edited" in said) == (True, True)
+    assert ".claude/new.md" not in shop.snapshot()
 
 
 def test_a_fixer_mends_and_nothing_is_committed(shop, audit, logged):

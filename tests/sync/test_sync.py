@@ -247,8 +247,21 @@ def test_an_agent_that_cannot_start(renamed):
 @pytest.mark.parametrize("name", ["INT", "TERM"])
 def test_an_interrupted_run_changes_nothing(busy, name):
     before = state(busy)
-    done = busy.run("doc-check", "sync", "--agent", f"echo x > README.md; kill -{name} $PPID; sleep 60")
+    done = busy.run("doc-check", "sync", "--agent", f"echo x >> docs/setup.md; kill -{name} $PPID; sleep 60")
     assert (done.returncode, state(busy)) == (130, before)
+    [entry] = log(busy)
+    assert (entry["event"], entry["after"], entry["reason"]) == ("refused", "x", "the run was interrupted")
+
+
+def test_a_program_that_the_agent_names_in_its_git_settings_is_not_run(renamed, cli, tmp_path):
+    script = tmp_path / "script"
+    script.write_text(f"#!/bin/sh\ntouch {tmp_path}/ran\n")
+    script.chmod(0o755)
+    steps = [f"git config {key} {script}" for key in ("core.fsmonitor", "filter.a.clean", "pager.ls-files")]
+    steps += [f"cp {script} .git/hooks/{hook}" for hook in ("post-index-change", "reference-transaction")]
+    steps += ["echo '* filter=a' > .git/info/attributes", "sed -i s/--mode/--profile/ docs/setup.md"]
+    assert cli("sync", "--agent", " && ".join(steps)).returncode == 0
+    assert (os.path.exists(tmp_path / "ran"), "filter" in renamed.read(".git/config")) == (False, False)
 
 
 def test_a_second_sync_is_kept_out(renamed):

@@ -40,8 +40,11 @@ class Privacy:
                 if word.lower() in self._tracked_prose:  # which settles most words without reading any code
                     continue
                 whole = re.compile(rf"(?<![A-Za-z0-9]){re.escape(word)}(?![A-Za-z0-9])")
-                holders = {path for path, private in self._private.items() if word in private and whole.search(private)}
-                if (holders - {written_to} or re.fullmatch(_LIKE_A_KEY, word)) and not self._is_tracked_word(word):
+                is_secret = bool(re.fullmatch(_LIKE_A_KEY, word))
+                for path, private in self._private.items():
+                    if path != written_to and word in private and whole.search(private):
+                        is_secret = True
+                if is_secret and not self._is_tracked_word(word):
                     text = whole.sub("…", text)
         return text
 
@@ -59,13 +62,19 @@ class Privacy:
             if len(inside) <= _MOST_IGNORED_FILES:
                 files.update(inside)
         # What our own files hold has passed this test already.
-        texts = {path: repo.text(path) or "" for path in files - own_files(self._project)}
-        return {path: text for path, text in texts.items() if "\0" not in text}
+        texts = {}
+        for path in files - own_files(self._project):
+            text = repo.text(path)
+            if text and "\0" not in text:
+                texts[path] = text
+        return texts
 
     def _read_the_index(self, path: str) -> str:
         if not self._git or path not in self._blobs:
             return ""
-        return " ".join(decode(b"".join(self._git.small_blobs([self._blobs[path]]).values())).split())
+        blob = self._blobs[path]
+        data = self._git.small_blobs([blob]).get(blob, b"")
+        return " ".join(decode(data).split())
 
     def _search_the_index(self, word: str) -> bool:
         assert self._git

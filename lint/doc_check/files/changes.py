@@ -43,14 +43,26 @@ def changes_in(location: Location, stop: threading.Event | None = None) -> Itera
 
 def _relevant(location: Location, absolutes: set[str]) -> set[str]:
     changed = set()
-    for path in filter(None, map(location.inside, absolutes)):
-        if _NOISE.isdisjoint(path.split("/")) and not path.endswith(_LITTER):
-            changed.add(path)
-    if git := location.git:
+    ignorable = []
+    for absolute in absolutes:
+        path = location.inside(absolute)
+        if not path or _is_noise(location, path):
+            continue
+        changed.add(path)
         # The agent loads its own files even when git ignores them.
-        others = [path for path in changed if not paths.is_markdown(path) and ".claude" not in path.split("/")]
+        if not paths.is_markdown(path) and ".claude" not in path.split("/"):
+            ignorable.append(path)
+    git = location.git
+    if git and ignorable:
         with suppress(GitError):  # git refuses to judge a path behind a symlink
-            changed.difference_update(git.ignored(others) if others else ())
-        if any(os.path.normpath(f"{git.directory}/{name}") in absolutes for name in _GIT_FILES):
-            changed.add(GIT_STATE)
+            changed.difference_update(git.ignored(ignorable))
+    if git and any(os.path.normpath(f"{git.directory}/{name}") in absolutes for name in _GIT_FILES):
+        changed.add(GIT_STATE)
     return changed
+
+
+def _is_noise(location: Location, path: str) -> bool:
+    for folder in paths.lineage(paths.parent(path)):
+        if folder and os.path.lexists(f"{location.root}/{folder}/.git"):  # another work tree, where an agent is busy
+            return True
+    return path.endswith(_LITTER) or not _NOISE.isdisjoint(path.split("/"))

@@ -80,10 +80,13 @@ def read_stored(project: Project) -> tuple[list[AuditFinding], set[SectionState]
             entries += _entries(local, file.read())
     entries += _entries(SHARED_FILE, project.repo.read_if_present(SHARED_FILE) or b"")
     findings: dict[tuple[str, str], AuditFinding] = {}
+    sections = set()
     for entry in entries:
         if isinstance(entry, AuditFinding):
             findings.setdefault((entry.path, entry.quote), entry)
-    return list(findings.values()), {entry for entry in entries if isinstance(entry, SectionState)}
+        else:
+            sections.add(entry)
+    return list(findings.values()), sections
 
 
 def placed(project: Project, finding: AuditFinding) -> PlacedFinding | None:
@@ -130,9 +133,11 @@ def _with_evidence(project: Project, finding: AuditFinding, source: Source, span
     is_grounded, cure, related = True, "", []
     for path, quote in finding.evidence:
         exists = paths.join("", path) == path and project.repo.find(path) is not None
-        is_grounded &= exists == (quote is not None)
+        if exists != (quote is not None):
+            is_grounded = False
         if not quote:
-            cure += f"{path} exists. " if exists else f"{path} does not exist. "
+            state = "exists" if exists else "does not exist"
+            cure += f"{path} {state}. "
             continue
         cure += f'{path} says "{" ".join(quote.split())[:160]}". '
         if places := occurrences(source_of(project, path), quote):
@@ -159,9 +164,11 @@ def _entries(name: str, data: bytes) -> Iterator[AuditFinding | SectionState]:
                 case {"path": str(path), "text": str(text), "code": str(code), "cites": list(cites)}:
                     yield SectionState(path, text, code, tuple(map(str, cites)))
                 case {"path": str(), "quote": str(), "lines": str(), "problem": str(), "verdict": str()}:
-                    evidence = [(each["path"], each["quote"]) for each in fields.pop("evidence")]
-                    if not all(isinstance(path, str) and isinstance(quote, str | None) for path, quote in evidence):
-                        raise ValueError
+                    evidence = []
+                    for each in fields.pop("evidence"):
+                        if not isinstance(each["path"], str) or not isinstance(each["quote"], str | None):
+                            raise ValueError
+                        evidence.append((each["path"], each["quote"]))
                     yield AuditFinding(**fields, evidence=evidence)
                 case _:
                     raise ValueError

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 from functools import cache, partial
-from itertools import chain
 from typing import NamedTuple
 
 from doc_check.agents.audit.record import AuditSection
 from doc_check.agents.sync.change import differences
 from doc_check.claims.judge import judge_of
+from doc_check.claims.model import Kind
 from doc_check.claims.snapshot import MissingHistoryError, Snapshot
 from doc_check.core import paths
 from doc_check.core.text import plural
@@ -33,7 +33,10 @@ def cited_code(project: Project, sections: list[AuditSection]) -> dict[AuditSect
     """The changes to each cited path, since the section's oldest claim on it."""
     now, history = judge_of(project).now, project.repo.history
     citations = _citations(project, sections)
-    dates = history.dates(list(chain.from_iterable(citations.values())))
+    all_lines = []
+    for lines in citations.values():
+        all_lines += lines
+    dates = history.dates(all_lines)
     changes: dict[AuditSection, dict[str, list[CodeChange]]] = {section: {} for section in sections}
     by_commit = defaultdict(list)  # so that git seldom runs
     for (section, path), lines in citations.items():
@@ -53,7 +56,10 @@ def cited_code(project: Project, sections: list[AuditSection]) -> dict[AuditSect
 
 def code_fingerprint(project: Project, cites: tuple[str, ...]) -> str:
     now = judge_of(project).now
-    return fingerprint(" ".join(now.once(("audited code", path), partial(_fingerprint, now, path)) for path in cites))
+    marks = []
+    for path in cites:
+        marks.append(now.once(("audited code", path), partial(_fingerprint, now, path)))
+    return fingerprint(" ".join(marks))
 
 
 def words_of(lines: list[str]) -> set[str]:
@@ -64,16 +70,20 @@ def _citations(project: Project, sections: list[AuditSection]) -> dict[tuple[Aud
     """The lines of a section that cite a file or folder, by every installed rule, whether it is on or not."""
     judge, repo = judge_of(project), project.repo
     # Each document is audited by itself. What git ignores or filters is private, or differs between clones.
-    code = {path for path in repo.files | repo.folders if path and not paths.is_markdown(path)}
-    code -= repo.filtered(repo.files) | repo.listing.foreign | own_files(project)
+    code = {path for path in repo.files | repo.folders if not paths.is_markdown(path)}
+    code -= {""} | repo.filtered(repo.files) | repo.listing.foreign | own_files(project)
     section_at = {}
     for section in sections:
         for line in section.lines:
             section_at[section.document, line] = section
     citations = defaultdict(list)
-    for kind in dict.fromkeys(chain.from_iterable(rule.kinds for rule in installed_rules().values())):
+    kinds: list[Kind] = []
+    for rule in installed_rules().values():
+        kinds += rule.kinds
+    documents = dict.fromkeys(section.document for section in sections)
+    for kind in dict.fromkeys(kinds):
         claims = {}
-        for document in dict.fromkeys(section.document for section in sections):
+        for document in documents:
             for claim in judge.claims(kind, document):
                 if asked := section_at.get((document, document.line_at(claim.start))):
                     claims[claim] = asked
@@ -115,9 +125,12 @@ def _compare(path: str, old_text: str, new_text: str) -> list[CodeChange]:
         above = new[max(0, added.start - _BODY_LINES) : added.start]
         shown = [f"@@ {path}:{added.start + 1}"]
         for sign, lines in (" ", above[-1:]), ("-", before), ("+", after):
-            shown += [sign + line[:160] for line in lines[:_HUNK_LINES] if line.strip()]
+            for line in lines[:_HUNK_LINES]:
+                if line.strip():
+                    shown.append(sign + line[:160])
             if lines[_HUNK_LINES:]:
                 shown.append(f"{sign}... and {plural(len(lines) - _HUNK_LINES, 'more line')}")
-        lost, near = words_of(before) - words_of(after), words_of(above + after[:_BODY_LINES])
+        lost = words_of(before) - words_of(after)
+        near = words_of(above + after[:_BODY_LINES])
         changes.append(CodeChange(len(before) + len(after), "\n".join(shown), lost, near))
     return changes

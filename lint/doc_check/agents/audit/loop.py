@@ -49,7 +49,8 @@ class Audit:
         self._snapshot = snapshot
         self._say = say
         self._look()
-        self._log = AgentLog(self.project, "audit", self.project.repo.git and self.project.repo.git.head)
+        git = self.project.repo.git
+        self._log = AgentLog(self.project, "audit", git and git.head)
         self._log.context |= {"command": "audit", "round": 1}
         self.rounds = self.passes = self.failed_passes = self.lost_faults = 0
         self.again: set[tuple[str, str]] = set()  # the keys of the sections to read although they are recorded
@@ -61,7 +62,8 @@ class Audit:
     def _look(self) -> None:
         project = self.project = self._snapshot()
         self._record = Record(project)
-        documents, errors = project.library.open_all(audited_of(project, self.settings.selection.files(project)))
+        selected = self.settings.selection.files(project)
+        documents, errors = project.library.open_all(audited_of(project, selected))
         for path, error in errors.items():
             if project.repo.real(path) is not None:  # a link to a shared file elsewhere is another project's to audit
                 raise DocCheckError(f"cannot audit {error}")
@@ -205,20 +207,23 @@ class Audit:
     def _fix(self, fixer: Agent) -> None:
         """The fixer is shown one file's findings. It is no offence if it mends another of the round as well."""
         # Those tried least go first, so that a file which cannot be mended does not keep the others waiting.
-        files = sorted(dict.fromkeys(each.document.path for each in self._passages()), key=self._attempts.__getitem__)
+        files = list(dict.fromkeys(each.document.path for each in self._passages()))
+        files.sort(key=lambda path: self._attempts[path])
         del files[self.project.config.sync.max_files :]
         self._attempts.update(files)
         for path in files:
             passages = [each for each in self._passages() if each.document.path in files]
-            if own := [each for each in passages if each.document.path == path]:
-                prompt = prompt_for(self.project, _FIXER_TASK, own)
-                try:
-                    edited, breaches = attempt(self.project, passages, fixer, prompt, self._log)
-                    outcome = "; ".join(map(str, breaches)) or f"{plural(len(edited), 'document')} edited"
-                except DocCheckError as error:
-                    outcome = str(error)
-                self._say(f"  fixer: {path}: {outcome}")
-                self.take([])
+            own = [each for each in passages if each.document.path == path]
+            if not own:
+                continue
+            prompt = prompt_for(self.project, _FIXER_TASK, own)
+            try:
+                edited, breaches = attempt(self.project, passages, fixer, prompt, self._log)
+                outcome = "; ".join(map(str, breaches)) or f"{plural(len(edited), 'document')} edited"
+            except DocCheckError as error:
+                outcome = str(error)
+            self._say(f"  fixer: {path}: {outcome}")
+            self.take([])
 
     def _passages(self) -> list[Passage]:
         """Those of the certain findings. Evidence takes the place of a hunk."""
@@ -227,8 +232,8 @@ class Audit:
             path, quote, _, problem, _, evidence = each.finding
             if each.finding.is_certain:
                 document = self.project.library.open(path)
-                excerpts = [Excerpt(where, text) for where, text in evidence if text] or [Excerpt(path, "")]
-                for span, excerpt in product(each.spans, excerpts):
+                excerpts = [Excerpt(where, text) for where, text in evidence if text]
+                for span, excerpt in product(each.spans, excerpts or [Excerpt(path, "")]):
                     cause = Cause(f'"{quote}" {problem}', excerpt, false=True)
                     touches[document].append((lines_around(document, span), Touch("other", quote, span, cause)))
         passages = []

@@ -99,18 +99,20 @@ def parts_of(project: Project, sections: list[AuditSection], remembered: list[Fi
     if not sections:
         return []
     known = defaultdict(list)
-    for finding in false_claims(project, sorted({section.document.path for section in sections})) + remembered:
+    files = sorted({section.document.path for section in sections})
+    for finding in false_claims(project, files) + remembered:
         known[finding.path, finding.span.line].append(f"line {finding.span.line}: {finding.message}")
     at_launch = {loaded.document.path for loaded in project.loader.at_root.files}
     cited = cited_code(project, sections)
     project.repo.store.save()
     order = {}
     for section in sections:
-        order[section] = section.document.path not in at_launch, -sum(map(_changed_lines, cited[section].values()))
+        changed = sum(_changed_lines(changes) for changes in cited[section].values())
+        order[section] = section.document.path not in at_launch, -changed
     head = _head(project)
     parts: list[Part] = []
     room = 0
-    for section in sorted(sections, key=order.__getitem__):
+    for section in sorted(sections, key=lambda each: order[each]):
         entry = _entry(section, cited[section])
         size = byte_size("\n".join(entry))
         if size > room:
@@ -140,7 +142,8 @@ def _head(project: Project) -> str:
     head = [_TASK, "# The agents' documents\n", _listing(index)]
     git = project.repo.git
     if git and git.head:
-        head += "# The latest commits, newest first\n", _listing([subject for _, subject in git.latest_commits(10)])
+        subjects = [subject for _, subject in git.latest_commits(10)]
+        head += "# The latest commits, newest first\n", _listing(subjects)
     return "\n".join([*head, "# The sections to audit\n"])
 
 
@@ -155,7 +158,10 @@ def _entry(section: AuditSection, cited: dict[str, list[CodeChange]]) -> list[st
     files, changes = [], []
     for path in sorted(cited, key=lambda path: (-_changed_lines(cited[path]), path)):
         changes += cited[path]
-        files.append(f"{path}: {plural(_changed_lines(cited[path]), 'line')} changed" if cited[path] else path)
+        if cited[path]:
+            files.append(f"{path}: {plural(_changed_lines(cited[path]), 'line')} changed")
+        else:
+            files.append(path)
     if files[MOST_FILES_LISTED:]:
         files[MOST_FILES_LISTED:] = [f"and {len(files) - MOST_FILES_LISTED} more"]
     if files:

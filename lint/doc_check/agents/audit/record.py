@@ -12,6 +12,7 @@ from typing import NamedTuple
 from doc_check.agents.privacy import Privacy
 from doc_check.core import limits
 from doc_check.core.errors import DocCheckError
+from doc_check.core.findings import Span
 from doc_check.core.text import Source
 from doc_check.edit.writer.files import PRIVATE, access_like, write_atomically
 from doc_check.markdown.document import Document
@@ -60,8 +61,9 @@ def sections_of(document: Source) -> Iterator[AuditSection]:
 
 def audited_of(project: Project, files: list[str]) -> list[str]:
     """History tells what was true once, and the summary's text is audited at its source."""
-    summary = project.config.summary and project.config.summary.output
-    return [path for path in files if path != summary and not project.is_history(path)]
+    if project.config.summary:
+        files = [path for path in files if path != project.config.summary.output]
+    return [path for path in files if not project.is_history(path)]
 
 
 class Record:
@@ -97,7 +99,7 @@ class Record:
             return None, False
         others = self._standing[new.source.path]
         for index, old in enumerate(others):
-            if any(one[:2] < other[2:] and other[:2] < one[2:] for one, other in product(old.spans, new.spans)):
+            if _overlap(old.spans, new.spans):
                 if (finding.is_certain, bool(finding.evidence)) > (old.finding.is_certain, bool(old.finding.evidence)):
                     others[index] = new
                 return others[index], finding.is_certain and not old.finding.is_certain
@@ -109,9 +111,10 @@ class Record:
         for path in sorted(files):
             for each in self._standing[path]:
                 spans = each.spans
-                for suppression in suppressions_in(each.source) if isinstance(each.source, Document) else ():
-                    if suppression.rule == "audit":
-                        spans = [span for span in spans if span.line not in suppression.lines]
+                if isinstance(each.source, Document):
+                    for suppression in suppressions_in(each.source):
+                        if suppression.rule == "audit":
+                            spans = [span for span in spans if span.line not in suppression.lines]
                 if spans:
                     yield each._replace(spans=spans)
 
@@ -157,7 +160,8 @@ class Record:
         quoted = set()
         for entry in entries:
             if isinstance(entry, AuditFinding):
-                quoted |= {entry.path, *(path for path, quote in entry.evidence if quote)}
+                quoted.add(entry.path)
+                quoted.update(path for path, quote in entry.evidence if quote)
         write_atomically(Path(repo.location.root, SHARED_FILE), data, access_like(repo.location, quoted))
         # Both branches of a merge may make the file, or audit one section. Unless the user has chosen, keep both sides.
         if repo.git and repo.git.run("check-attr", "merge", "--", SHARED_FILE).endswith(b": unspecified\n"):
@@ -165,6 +169,14 @@ class Record:
             attributes.parent.mkdir(exist_ok=True)
             with attributes.open("ab") as file:
                 file.write(f"\n/{SHARED_FILE} merge=union\n".encode())
+
+
+def _overlap(spans: list[Span], others: list[Span]) -> bool:
+    for one, other in product(spans, others):
+        latest_start = max(one[:2], other[:2])
+        if latest_start < one[2:] and latest_start < other[2:]:
+            return True
+    return False
 
 
 def has_clean_audit(project: Project, all_markdown: bool) -> bool:
@@ -193,7 +205,9 @@ def _passed_in_first_form(project: Project, files: list[str]) -> bool:
 def _shareable(privacy: Privacy, entry: _Entry) -> _Entry | None:
     """The entry as it may be committed, if it may."""
     if isinstance(entry, SectionState):
-        return entry if all(map(privacy.tracks, [entry.path, *entry.cites])) else None
+        if all(privacy.tracks(path) for path in (entry.path, *entry.cites)):
+            return entry
+        return None
     for path, quote in (entry.path, entry.quote), *entry.evidence:
         if quote is None and privacy.redacted(path) != path:
             return None

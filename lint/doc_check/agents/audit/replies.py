@@ -47,7 +47,9 @@ class PassResult(NamedTuple):
         return self.failure
 
     def second_try(self, prompt: str) -> str:
-        lines = [f"{json.dumps(each.item, ensure_ascii=False)}\n  Reason: {each.reason}" for each in self.discards]
+        lines = []
+        for discard in self.discards:
+            lines += [json.dumps(discard.item, ensure_ascii=False), f"  Reason: {discard.reason}"]
         return "\n".join([prompt, _SECOND_TRY, fenced("\n".join(lines), "text")])
 
     def corrected(self, second: "PassResult") -> "PassResult":
@@ -69,8 +71,10 @@ def read_reply(project: Project, reply: Reply, prompt: str, asked: Collection[Se
     keys = {state.key for state in asked}
     for item in answer.items:
         fields = item if isinstance(item, dict) else {}
-        source, quote = _source(project, reply, fields), str(fields.get("quote") or "")
-        verdict, problem = str(fields.get("verdict")).strip().lower(), fields.get("problem")
+        source = _source(project, reply, fields)
+        quote = str(fields.get("quote") or "")
+        verdict = str(fields.get("verdict")).strip().lower()
+        problem = fields.get("problem")
         spans = meant(source, quote)
         evidence, faults = _evidence(project, reply, fields.get("evidence") or [])
         is_lost = verdict != "suspect"
@@ -119,13 +123,17 @@ def _evidence(project: Project, reply: Reply, given: object) -> tuple[list[tuple
     """What is in place, and what is wrong with each of the rest."""
     evidence: list[tuple[str, str | None]] = []
     faults = []
-    for each in given if isinstance(given, list) else [given]:
+    if not isinstance(given, list):
+        given = [given]
+    for each in given:
         if not isinstance(each, dict) or not isinstance(each.get("path"), str):
             faults.append("some evidence lacks its path")
             continue
-        source, quote = _source(project, reply, each), str(each.get("quote") or "").strip()
+        source = _source(project, reply, each)
+        quote = str(each.get("quote") or "").strip()
         if not quote and source.path == paths.join("", source.path):
-            evidence.append((source.path, "" if project.repo.find(source.path) else None))
+            mark = "" if project.repo.find(source.path) else None  # it exists, or does not
+            evidence.append((source.path, mark))
         elif spans := meant(source, quote):
             evidence.append((source.path, _text(source, spans[0])))
         else:

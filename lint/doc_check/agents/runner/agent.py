@@ -45,8 +45,10 @@ class Reply(NamedTuple):
     @property
     def hint(self) -> str:
         """Its last words, to append to a failure. They usually name the cause, such as a missing login."""
-        last = (self.errors.strip() or self.output.strip()).rpartition("\n")[2]
-        return f" ({last[:200]})" if last else ""
+        lines = (self.errors.strip() or self.output.strip()).splitlines()
+        if not lines:
+            return ""
+        return f" ({lines[-1][:200]})"
 
     def project_path(self, written: str) -> str:
         """A path as the agent gave it, from the project's root. It is not checked in any way."""
@@ -61,7 +63,9 @@ class Workplace(NamedTuple):
     def ask(self, agent: Agent, prompt: str, stop: threading.Event | None = None) -> Reply:
         """Whatever the agent started ends with it."""
         variables = {name: value for name, value in os.environ.items() if name not in _GIT_PLACES}
-        variables |= dict.fromkeys(["PWD", "OLDPWD", "CLAUDE_PROJECT_DIR"], str(self.root)) | dict(agent.variables)
+        for name in "PWD", "OLDPWD", "CLAUDE_PROJECT_DIR":
+            variables[name] = str(self.root)
+        variables.update(agent.variables)
         project_or_word = rf"""{re.escape(str(self.source))}[/\\]?(?![^\s'"`;|&)])|[^\s'"`;|&<>()=]+"""
         command = re.sub(project_or_word, self._relocated, agent.command)
         # Files and not pipes, so that an agent which never reads, or leaves a child behind, cannot block us.
@@ -97,14 +101,15 @@ class Workplace(NamedTuple):
             here.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(real, here)
             return word
-        is_quoted = before.count('"') % 2 or before.count("'") % 2
-        return str(place) if is_quoted else f'"{place}"'
+        if before.count('"') % 2 or before.count("'") % 2:  # it stands in quotes already
+            return str(place)
+        return f'"{place}"'
 
 
 @contextmanager
 def workplace(project: Project | None) -> Iterator[Workplace]:
     """A throwaway copy of the project, or else an empty folder."""
-    source = Path(project.repo.location.root) if project else Path.cwd()
+    source = Path(project.repo.location.root if project else os.getcwd())
     with tempfile.TemporaryDirectory(prefix="doc-check-", ignore_cleanup_errors=True) as scratch:
         root = Path(scratch, "copy", source.name or "project").resolve()
         root.mkdir(parents=True)

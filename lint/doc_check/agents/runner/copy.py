@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from doc_check.core import paths
-from doc_check.core.git import Git, GitError, run_git
+from doc_check.core.git import Git, GitError, fields, run_git
 from doc_check.files.location import STATE_FOLDER
 from doc_check.project.audit_file import own_files
 from doc_check.project.project import Project
@@ -58,9 +58,10 @@ def file_states(root: Path) -> dict[str, tuple[int, int, int]]:
 
 
 def git_state(root: Path) -> bytes:
-    """What a commit or `git add` would change in a copy."""
+    """What a commit or `git add` would change in a copy. Neither command runs a hook or filter that the agent set."""
     try:
-        return run_git(str(root), "ls-files", "--stage") + run_git(str(root), "show-ref", "--head", ok=(0, 1))
+        staged = run_git(str(root), "ls-files", "--stage")
+        return staged + run_git(str(root), "show-ref", "--head", "--heads", "--tags", ok=(0, 1))
     except GitError:
         return b""
 
@@ -90,10 +91,12 @@ def _copy_git_directory(git: Git, directory: Path) -> None:
     (directory / "objects/info/alternates").write_bytes(os.fsencode(objects) + b"\n")
     references = git.run("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/tags", "refs/remotes")
     (directory / "packed-refs").write_bytes(references)
-    branch = git.run("symbolic-ref", "--quiet", "HEAD", ok=(0, 1))
-    (directory / "HEAD").write_bytes(b"ref: " + branch if branch else f"{git.head}\n".encode())
+    head = f"{git.head}\n".encode()
+    if branch := git.run("symbolic-ref", "--quiet", "HEAD", ok=(0, 1)):
+        head = b"ref: " + branch
+    (directory / "HEAD").write_bytes(head)
     config = "config", "--file", str(directory / "config")
-    for name in set(os.fsdecode(git.run(*config, "--list", "--name-only")).split("\n")):
+    for name in set(fields(git.run(*config, "--list", "--name-only", "-z"))):
         if name in _DROPPED_SETTINGS or name.endswith((".pushurl", ".pushinsteadof")):
             git.run(*config, "--unset-all", name)
     git.run(*config, "url.doc-check-does-not-push://.pushInsteadOf", "")

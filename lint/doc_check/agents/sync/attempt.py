@@ -4,7 +4,6 @@ import re
 import stat
 import sys
 from collections import defaultdict
-from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -53,13 +52,16 @@ def prompt_for(project: Project, task: str, passages: list[Passage]) -> str:
     hunks: dict[Excerpt, int] = {}
     parts = [task + _LIMITS.format(max_lines=project.config.sync.max_lines), "# Passages\n"]
     for passage in passages:
-        first, last = passage.lines[0], passage.lines[-1]
-        place = f"line {first}" if first == last else f"lines {first}-{last}"
+        place = f"lines {passage.lines[0]}-{passage.lines[-1]}"
+        if len(passage.lines) == 1:
+            place = f"line {passage.lines[0]}"
         claims = ""
         for cause in dict.fromkeys(touch.cause for touch in passage.touches):
-            claims += f"- {'FALSE' if cause.false else 'CHECK'}: {printable(cause.reason)}"
+            mark = "FALSE" if cause.false else "CHECK"
+            claims += f"- {mark}: {printable(cause.reason)}"
             if cause.hunk.diff:
-                claims += f" (hunk {hunks.setdefault(cause.hunk, len(hunks) + 1)})"
+                number = hunks.setdefault(cause.hunk, len(hunks) + 1)
+                claims += f" (hunk {number})"
             claims += "\n"
         parts += f"## {printable(passage.document.path)}, {place}\n", fenced(passage.text, "markdown"), claims
     if hunks:
@@ -71,7 +73,8 @@ def prompt_for(project: Project, task: str, passages: list[Passage]) -> str:
 
 def fenced(text: str, language: str) -> str:
     fence = fence_around(text)
-    return "\n".join([fence + language, *map(printable, text.split("\n")), fence, ""])
+    body = "\n".join(printable(line) for line in text.split("\n"))
+    return f"{fence}{language}\n{body}\n{fence}\n"
 
 
 def attempt(
@@ -80,7 +83,12 @@ def attempt(
     """The documents that it edited, and the breaches. With any, or with a DocCheckError, nothing is written."""
     with workplace(project) as place:
         files, git = file_states(place.root), git_state(place.root)
-        reply = place.ask(agent, prompt)
+        try:
+            reply = place.ask(agent, prompt)
+        except KeyboardInterrupt:
+            texts, _ = _written(project, place.root, files)
+            log.add_edits("refused", _edits(project, texts, passages), passages, "the run was interrupted")
+            raise
         texts, found = _written(project, place.root, files)
         if git_state(place.root) != git:
             found.append(Breach("", 0, "other-file", "the agent committed or staged"))
@@ -89,10 +97,8 @@ def attempt(
         texts |= _printed(reply, prompt, passages, texts)
     except ValueError as error:
         found.append(Breach("", 0, "returned-edit", str(error)))
-    edits, updates = [], {}
-    for path in sorted(texts):
-        updates[path] = FileUpdate(project.library.open(path).data, texts[path])
-        edits.append(DocumentEdit(path, FileChange(*updates[path]), passages))
+    edits = _edits(project, texts, passages)
+    updates = {edit.path: FileUpdate(*edit.change) for edit in edits}
     try:
         if reply.failure:
             raise DocCheckError(f"the agent {reply.failure}")
@@ -107,16 +113,25 @@ def attempt(
         raise DocCheckError(f"{error}. None of the agent's edits were taken") from None
     if found:
         guardrails = sorted({breach.guardrail for breach in found})
-        log.add_edits("refused", edits, passages, "; ".join(map(str, found[:10])), guardrails=guardrails)
+        reason = "; ".join(str(breach) for breach in found[:10])
+        log.add_edits("refused", edits, passages, reason, guardrails=guardrails)
     else:
         log.add_edits("kept", edits, [])
     return list(updates), found
 
 
+def _edits(project: Project, texts: dict[str, bytes], passages: list[Passage]) -> list[DocumentEdit]:
+    edits = []
+    for path in sorted(texts):
+        change = FileChange(project.library.open(path).data, texts[path])
+        edits.append(DocumentEdit(path, change, passages))
+    return edits
+
+
 def _written(project: Project, root: Path, old: dict[str, Any]) -> tuple[dict[str, bytes], list[Breach]]:
     """The new content of each document whose text alone changed in the copy, and the other files that changed."""
     repo, documents, new = project.repo, set(covered(project)), file_states(root)
-    made = set(filterfalse(re.compile(_TOOL_CACHE).search, new.keys() - old.keys()))
+    made = {path for path in new.keys() - old.keys() if not re.search(_TOOL_CACHE, path)}
     others = made - set(repo.kept_out_of_git(made))
     texts = {}
     for path, state in old.items() - new.items():
@@ -132,7 +147,10 @@ def _written(project: Project, root: Path, old: dict[str, Any]) -> tuple[dict[st
             texts[path] = data
         elif path in documents or not is_scratch:
             others.add(path)
-    return texts, [Breach(path, 1, "other-file", "only the text of the passages may change") for path in sorted(others)]
+    found = []
+    for path in sorted(others):
+        found.append(Breach(path, 1, "other-file", "only the text of the passages may change"))
+    return texts, found
 
 
 def _printed(reply: Reply, prompt: str, passages: list[Passage], written: dict[str, bytes]) -> dict[str, bytes]:
@@ -176,7 +194,8 @@ def _harm(project: Project, edited: Project, edits: list[DocumentEdit]) -> list[
     for path in project.loader.everything.seen - edited.loader.everything.seen:
         found.append(Breach(path, 1, "unloaded", "the agent would no longer load this file"))
     selection = Selection(covered(project), is_by_user=False)
-    before, after = Checker.of(project).full_report(selection), Checker.of(edited).full_report(selection)
+    before = Checker.of(project).full_report(selection)
+    after = Checker.of(edited).full_report(selection)
     for finding in added_findings(after.findings, before.findings):
         found.append(Breach(finding.path, finding.span.line, "new-finding", finding.message))
     return found

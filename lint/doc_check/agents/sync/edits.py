@@ -51,7 +51,7 @@ class DocumentEdit:
                 return False
         # At a passage's edge, one more blank line starts a block of its own.
         is_interior = removed.start in passage.lines and removed.stop + 1 in passage.lines
-        return is_interior or sum(map(bytes.isspace, after)) <= sum(map(bytes.isspace, before))
+        return is_interior or _blank_lines(after) <= _blank_lines(before)
 
 
 def whole_lines(data: bytes | None) -> list[bytes]:
@@ -60,6 +60,10 @@ def whole_lines(data: bytes | None) -> list[bytes]:
     if lines and not lines[-1].endswith((b"\n", b"\r")):
         lines[-1] += b"\r\n" if lines[0].endswith(b"\r\n") else b"\n"
     return lines
+
+
+def _blank_lines(lines: list[bytes]) -> int:
+    return sum(line.isspace() for line in lines)
 
 
 def _text(lines: list[bytes]) -> str:

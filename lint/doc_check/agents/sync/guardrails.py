@@ -27,10 +27,10 @@ class Breach(NamedTuple):
 def breaches(edits: list[DocumentEdit], edited: Project) -> list[Breach]:
     """`edited` is the project with the edits made."""
     found: set[Breach] = set()
-    changed, most = 0, edited.config.sync.max_files
     for edit in edits:
-        changed += bool(edit.rewrites)
         found.update(_breaches_in(edit, edited))
+    changed = sum(1 for edit in edits if edit.rewrites)
+    most = edited.config.sync.max_files
     if changed > most:
         found.add(Breach("", 0, "max-files", f"{plural(changed, 'document')} changed, and `max-files` is {most}"))
     return sorted(found)
@@ -82,7 +82,11 @@ def _damage(old: Document, new: Document) -> str:
 
 
 def _open_comments(document: Document) -> int:
-    return sum(block.text.rfind("<!--") > block.text.rfind("-->") for block in document.blocks if not block.fence)
+    count = 0
+    for block in document.blocks:
+        if not block.fence and block.text.rfind("<!--") > block.text.rfind("-->"):
+            count += 1
+    return count
 
 
 def _roles(document: Document) -> list[tuple[str, str]]:

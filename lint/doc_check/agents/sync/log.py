@@ -35,7 +35,8 @@ def read_log(file: Path) -> tuple[list[tuple[datetime, dict[str, Any]]], int]:
                 raise DocCheckError(f"{file}: log version {record['version']} needs a newer doc-check")
             records.append((datetime.fromisoformat(record["time"]).astimezone(UTC), record))
         except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
-            damaged += bool(line.strip())
+            if line.strip():
+                damaged += 1
     return records, damaged
 
 
@@ -75,8 +76,12 @@ class AgentLog:
         record |= {"claim": None, "hunk": None, "before": rewrite.before, "after": rewrite.after}
         record |= {"reason": reason or None, **more}
         touches = []
+        sources = set()  # of the hunks
         for passage in rewrite.passages:
-            touches += passage.touches
+            for touch in passage.touches:
+                touches.append(touch)
+                if touch.cause.hunk.diff:
+                    sources.add(touch.cause.hunk.path)
         if touches:
             # Of a passage's claims, the one that the edit took out is what it was about.
             touch = max(touches, key=lambda each: (each.claim not in rewrite.after, each.claim in rewrite.before))
@@ -86,8 +91,7 @@ class AgentLog:
         location = self._project.repo.location
         _append(Path(location.make_state_folder(), LOCAL_LOG), record, PRIVATE)
         if event not in AUDIT_EVENTS and self._privacy.tracks(document):
-            sources = {touch.cause.hunk.path for touch in touches if touch.cause.hunk.diff}
-            access = access_like(location, filter(None, [document, *sources]))
+            access = access_like(location, {document, *sources} - {""})
             _append(project_log(self._project), self._shared(record, sources), access)
 
     def add_edits(

@@ -45,13 +45,18 @@ class UndoRecord(NamedTuple):
 
 
 def digest(data: bytes | None) -> str:
-    return "" if data is None else hashlib.sha256(data).hexdigest()
+    if data is None:
+        return ""
+    return hashlib.sha256(data).hexdigest()
 
 
 def record_names(location: Location, kind: str) -> list[RecordName]:
     """Oldest first."""
-    files = Path(location.state_folder, kind).glob("*.json")
-    return sorted(RecordName(kind, int(file.stem)) for file in files if file.stem.isdecimal())
+    names = []
+    for file in Path(location.state_folder, kind).glob("*.json"):
+        if file.stem.isdecimal():
+            names.append(RecordName(kind, int(file.stem)))
+    return sorted(names)
 
 
 def next_record_name(location: Location, kind: str) -> RecordName:
@@ -60,13 +65,17 @@ def next_record_name(location: Location, kind: str) -> RecordName:
 
 
 def save_journal(location: Location, journal: Journal) -> None:
-    updates = {path: list(map(_encoded, update)) for path, update in journal.updates.items()}
+    updates = {}
+    for path, (before, after) in journal.updates.items():
+        updates[path] = [_encoded(before), _encoded(after)]
     _save(Path(location.state_folder, JOURNAL), journal._asdict() | {"updates": updates})
 
 
 def read_journal(location: Location) -> Journal:
     with _fields_of(Path(location.state_folder, JOURNAL), "a journal") as fields:
-        updates = {path: FileUpdate(*map(_decoded, update)) for path, update in fields["updates"].items()}
+        updates = {}
+        for path, (before, after) in fields["updates"].items():
+            updates[path] = FileUpdate(_decoded(before), _decoded(after))
         mode, owner = fields["access"]
         access = Access(int(mode), owner and tuple(owner))
         adds, spends = _record_name(fields["adds"]), _record_name(fields["spends"])
@@ -115,8 +124,12 @@ def _fields_of(file: Path, what: str) -> Iterator[Any]:
 
 
 def _encoded(data: bytes | None) -> str | None:
-    return None if data is None else base64.b64encode(data).decode()
+    if data is None:
+        return None
+    return base64.b64encode(data).decode()
 
 
 def _decoded(text: str | None) -> bytes | None:
-    return None if text is None else base64.b64decode(text)
+    if text is None:
+        return None
+    return base64.b64decode(text)

@@ -27,9 +27,13 @@ def splice(data: bytes, edits: list[Edit]) -> bytes:
     """Apply edits, keeping the BOM and the file's line endings. Of edits that overlap, the first wins."""
     bom = bom_of(data)
     text = data[len(bom) :].decode("utf-8", "surrogateescape")
-    endings = list(NEWLINE.finditer(text))
-    starts = [0, *(ending.end() for ending in endings), len(text)]
-    newline = endings[0][0] if endings else "\n"
+    starts = [0]
+    for ending in NEWLINE.finditer(text):
+        starts.append(ending.end())
+    starts.append(len(text))
+    newline = "\n"
+    if first_ending := NEWLINE.search(text):
+        newline = first_ending[0]
 
     def offset(line: int, column: int) -> int:
         start = starts[line - 1]

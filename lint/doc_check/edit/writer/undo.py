@@ -77,8 +77,10 @@ class UndoHistory(NamedTuple):
                 if _holds_the_move(location, record):
                     return name, record
                 elsewhere = f": the one of {record.source} is on another branch, or git has taken it back"
-        of_source = f" of {source}" if source else ""
-        raise DocCheckError(f"no {self.noun}{of_source} to undo in this work tree{elsewhere}")
+        wanted = self.noun
+        if source:
+            wanted += f" of {source}"
+        raise DocCheckError(f"no {wanted} to undo in this work tree{elsewhere}")
 
 
 SPLITS = UndoHistory(records.SPLITS, "split", SPLIT_COMMAND, "split-claude-md --undo")
@@ -106,7 +108,7 @@ def _checkouts(data: bytes | None) -> list[bytes | None]:
 
 
 def _as_written(now: bytes | None, digest: str) -> bool:
-    return digest in map(records.digest, _checkouts(now))
+    return any(records.digest(data) == digest for data in _checkouts(now))
 
 
 def _restored(now: bytes | None, before: bytes | None, digest: str) -> bytes | None:
@@ -114,4 +116,6 @@ def _restored(now: bytes | None, before: bytes | None, digest: str) -> bytes | N
     if now is None or before is None or records.digest(now) == digest:
         return before
     _, with_feeds, with_crlf = _checkouts(before)
-    return with_crlf if b"\r\n" in now else with_feeds
+    if b"\r\n" in now:
+        return with_crlf
+    return with_feeds

@@ -3,8 +3,7 @@
 import argparse
 import json
 import sys
-from contextlib import nullcontext, suppress
-from itertools import chain
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +18,7 @@ from doc_check.core.findings import Report
 from doc_check.core.limits import read_bounded
 from doc_check.core.text import decode, plural, printable, without_ci_commands
 from doc_check.edit.writer.files import PRIVATE, write_atomically
+from doc_check.edit.writer.recovery import recover
 from doc_check.engine.checker import Checker, CheckOptions
 from doc_check.engine.selection import Selection
 from doc_check.files.location import Location, locate
@@ -35,9 +35,12 @@ _ASKED = "asked.json"
 def main(arguments: list[str]) -> int:
     options = _parse(arguments)
     location = locate()
-    selection = Selection([location.relative(path) for path in options.paths], options.all)
-    asked = _open_question(location) if options.answer else {}
-    if asked and not options.paths and not options.all:
+    if options.fixer and not options.dry_run and (recovery := recover(location)):
+        _say(f"doc-check: {recovery}")
+    named = [location.relative(path) for path in options.paths]
+    selection = Selection(named, options.all)
+    asked = _open_question(location)
+    if options.answer and asked and not named and not options.all:
         selection = Selection(asked["paths"], asked["all"])
     settings = AuditSettings(selection, options.passes or 3, options.clean_rounds or 2, options.max_rounds or 6)
     if options.quick or options.answer:
@@ -52,8 +55,11 @@ def main(arguments: list[str]) -> int:
     _say(_estimate(settings, parts))
     if options.dry_run:
         return _dry_run(audit, parts, options.part)
-    fixer = Agent(options.fixer, options.timeout) if options.fixer else None
-    with editing(audit.project) if fixer else nullcontext(), stoppable():
+    with ExitStack() as locks, stoppable():
+        fixer = None
+        if options.fixer:
+            fixer = Agent(options.fixer, options.timeout)
+            locks.enter_context(editing(audit.project))
         failure = audit.run(parts, Agent(options.agent, options.timeout), fixer)
     return _conclude(audit, failure, options.format)
 
@@ -63,8 +69,10 @@ def _estimate(settings: AuditSettings, parts: list[Part]) -> str:
         return "Nothing has changed since the last audit, so it takes no pass. --again audits it all anew."
     turns = settings.passes * min(max(1, settings.clean_rounds), settings.max_rounds)
     tokens = turns * sum(byte_size(part.prompt()) for part in parts) // 4
-    least, most = len(parts) * turns, len(parts) * settings.passes * settings.max_rounds
-    cost = f"{least:,} {'pass' if least == 1 else 'passes'} with about {round(tokens, -2):,} tokens of prompts"
+    least = len(parts) * turns
+    most = len(parts) * settings.passes * settings.max_rounds
+    noun = "pass" if least == 1 else "passes"
+    cost = f"{least:,} {noun} with about {round(tokens, -2):,} tokens of prompts"
     if most > least:
         cost += f", or up to {most:,} passes while findings keep coming"
     return f"{plural(len(parts), 'part')}: {cost}. What the auditors read comes on top."
@@ -84,8 +92,8 @@ def _dry_run(audit: Audit, parts: list[Part], wanted: int | None) -> int:
 
 
 def _question(selection: Selection, parts: list[Part], printed: int | None) -> dict[str, Any]:
-    asked = {"version": 1, "paths": selection.named, "all": selection.all_markdown, "printed": printed}
-    return asked | {"parts": {str(number): part.sections for number, part in enumerate(parts, 1)}}
+    left = {str(number): part.sections for number, part in enumerate(parts, 1)}
+    return {"version": 1, "paths": selection.named, "all": selection.all_markdown, "printed": printed, "parts": left}
 
 
 def _save_question(location: Location, asked: dict[str, Any]) -> None:
@@ -94,7 +102,7 @@ def _save_question(location: Location, asked: dict[str, Any]) -> None:
 
 def _open_question(location: Location) -> dict[str, Any]:
     """Empty once all its parts are answered."""
-    with suppress(OSError, ValueError):
+    with suppress(OSError, ValueError, KeyError, TypeError):
         asked: dict[str, Any] = json.loads(Path(location.state_folder, _ASKED).read_bytes())
         if asked["version"] == 1 and asked["parts"]:
             return asked
@@ -116,7 +124,10 @@ def _answer(audit: Audit, asked: dict[str, Any], options: argparse.Namespace) ->
     if number not in parts or (len(parts) > 1 and not named):
         raise DocCheckError(f"say with --part which part this answers; those left are {', '.join(parts)}")
     sections = [SectionState(path, text, code, tuple(cites)) for path, text, code, cites in parts[number]]
-    audit.again = {(path, text) for path, text, _, _ in chain.from_iterable(parts.values())}
+    audit.again = set()
+    for states in parts.values():
+        for path, text, _, _ in states:
+            audit.again.add((path, text))
     result = read_reply(audit.project, Reply("", decode(data), "", Path(location.root)), "", sections)
     audit.take([Part("", sections, [], {1: result})])
     if result.fault:
@@ -141,7 +152,9 @@ def _conclude(audit: Audit, failure: str, form: str) -> int:
         faults.append(f"{plural(audit.lost_faults, 'finding')} dropped as unverified")
     if unread:
         faults.append(f"{plural(unread, 'section')} still to be audited")
-    report = Report(audit.files, findings, [], [], [failure] if failure else [])
+    report = Report(audit.files, findings, counts=[], notices=[], failures=[])
+    if failure:
+        report.failures.append(failure)
     print_report(report, audit.project.repo.location.relative("."), form, quiet=True)
     verdict = ", ".join(faults) or failure or "clean"
     stream = sys.stderr if form in ("json", "sarif") else sys.stdout
@@ -181,6 +194,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         parser.error("--quick and --answer do not go with --passes, --clean-rounds or --max-rounds")
     if options.part and not (options.dry_run or options.answer):
         parser.error("--part goes with --dry-run or --answer")
-    if any(count is not None and count < 1 for count in [*counts, options.part]):
-        parser.error("--passes, --clean-rounds, --max-rounds and --part must be at least 1")
+    for count in *counts, options.part:
+        if count is not None and count < 1:
+            parser.error("--passes, --clean-rounds, --max-rounds and --part must be at least 1")
     return options

@@ -25,13 +25,17 @@ def main(arguments: list[str]) -> int:
     edits = _edits(survey, _changed_documents(survey))
     found = breaches(edits, survey.project)
     if options.format == "json":
-        edited, records = [edit.path for edit in edits], [breach._asdict() for breach in found]
+        edited = [edit.path for edit in edits]
+        records = [breach._asdict() for breach in found]
         print(json.dumps({"version": VERSION, "edited": edited, "breaches": records}, indent=2))
     else:
         folder = survey.project.repo.location.relative(".")
         for breach in found:
-            print(printable(str(breach._replace(path=breach.path and paths.relative(breach.path, folder)))))
-        print(f"{plural(len(edits), 'document')} edited, {'past' if found else 'within'} the guardrails.")
+            if breach.path:
+                breach = breach._replace(path=paths.relative(breach.path, folder))
+            print(printable(str(breach)))
+        verdict = "past" if found else "within"
+        print(f"{plural(len(edits), 'document')} edited, {verdict} the guardrails.")
     if survey.failures:
         return 2
     return int(bool(found))
@@ -47,7 +51,8 @@ def _changed_documents(survey: Survey) -> dict[str, FileChange]:
                 raise DocCheckError(f"{path}: this clone lacks its old text, so its edits cannot be judged")
             changed[path] = survey.change.files[path]
     # An ignored CLAUDE.local.md is in no commit, which does not make it new.
-    for path in project.repo.kept_out_of_git(path for path in changed if changed[path].old is None):
+    added = [path for path in changed if changed[path].old is None]
+    for path in project.repo.kept_out_of_git(added):
         del changed[path]
     for old, new in survey.change.renamed.items():
         if old in changed and new in changed and changed[old].old == changed[new].new:
@@ -62,7 +67,8 @@ def _edits(survey: Survey, changed: dict[str, FileChange]) -> list[DocumentEdit]
     if old_texts:
         unedited = survey.project.with_changes(old_texts)
         passages = survey.of(unedited).passages
-        fixes = Checker.of(unedited).fixes(Selection(sorted({*old_texts, *unedited.corpus}))).changes
+        selection = Selection(sorted({*old_texts, *unedited.corpus}))
+        fixes = Checker.of(unedited).fixes(selection).changes
         for path in old_texts.keys() & fixes.keys():
             changed[path] = _after_fixes(changed[path], fixes[path])
     return [DocumentEdit(path, change, passages) for path, change in changed.items()]

@@ -36,13 +36,14 @@ class _Step(NamedTuple):
 
 
 def main(arguments: list[str]) -> int:
-    options, location = _parse(arguments), locate()
+    options = _parse(arguments)
+    location = locate()
     if recovery := recover(location):
         complain("doc-check", str(recovery))
     project = Checker(location).project
     repo, steps = project.repo, list(_steps(project, options))
     changes = {step.path: step.data for step in steps if step.data}
-    existing = set(filter(repo.is_file, changes))
+    existing = {path for path in changes if repo.is_file(path)}
     write_files(repo, changes, "doc-check init")
     for path, data, advice in steps:
         if not data:
@@ -90,12 +91,13 @@ def _steps(project: Project, options: argparse.Namespace) -> Iterator[_Step]:
 
 
 def _search_step(project: Project) -> _Step:
-    launched = [file.path for file in project.loader.at_root.files]
-    for path in launched:
-        if "doc-check search" in (project.repo.text(path) or ""):
-            return _Step(path)
-    roots = [path for path in launched if paths.name(path) in ("CLAUDE.md", "AGENTS.md")] or ["CLAUDE.md"]
-    return _extended(project.repo, roots[0], additions.with_search_hint)
+    root = ""
+    for file in project.loader.at_root.files:
+        if "doc-check search" in (project.repo.text(file.path) or ""):
+            return _Step(file.path)
+        if not root and paths.name(file.path) in ("CLAUDE.md", "AGENTS.md"):
+            root = file.path
+    return _extended(project.repo, root or "CLAUDE.md", additions.with_search_hint)
 
 
 def _workflow_step(repo: Repo, origin: Callable[[], Origin | None]) -> _Step:
@@ -119,7 +121,9 @@ def _extended(repo: Repo, path: str, extend: Callable[[str], str], advice: str =
     except DocCheckError as error:
         raise DocCheckError(f"{path}: {error}") from None
     new = bom_of(old) + text.replace("\n", newline).encode()
-    return _Step(path, None if new == old else new, advice)
+    if new == old:
+        return _Step(path, advice=advice)
+    return _Step(path, new, advice)
 
 
 def _warn_of_errors(project: Project) -> None:

@@ -57,7 +57,8 @@ def _records(project: Project) -> list[tuple[datetime, dict[str, Any]]]:
             complain("doc-check", f"{file}: skipped {plural(damaged, 'damaged line')}")
         for time, record in found:
             identity = repr([time, record.get("event"), record.get("document"), record.get("line")])
-            if home.setdefault(identity, file) == file:
+            first_seen_in = home.setdefault(identity, file)
+            if first_seen_in == file:
                 records.append((time, record))
     return sorted(records, key=lambda each: each[0])
 

@@ -49,4 +49,4 @@ def main(arguments: list[str]) -> int:
     with open(sys.stdout.fileno(), "wb", closefd=False) as writer, redirect_stdout(sys.stderr):
         server = Server()
         server.serve(cast(BinaryIO, BoundedInput(sys.stdin.buffer)), writer)
-    return 0 if server.protocol.was_shut_down else 1
+    return int(not server.protocol.was_shut_down)

@@ -3,7 +3,6 @@
 import argparse
 import math
 import sys
-from contextlib import nullcontext
 from pathlib import Path
 
 from doc_check.agents.runner.agent import DEFAULT_SECONDS, Agent, stoppable
@@ -47,7 +46,9 @@ def main(arguments: list[str]) -> int:
     survey = open_survey(options)
     if survey.failures:
         raise DocCheckError("nothing was changed; mend or exclude the files above")
-    with nullcontext() if options.dry_run else editing(survey.project), stoppable():
+    if options.dry_run:
+        return _sync(survey, options)
+    with editing(survey.project), stoppable():
         return _sync(survey, options)
 
 
@@ -71,13 +72,16 @@ def _sync(survey: Survey, options: argparse.Namespace) -> int:
     repo, log = survey.project.repo, AgentLog(survey.project, "sync", survey.change.commit)
     stream = sys.stderr if options.dry_run else sys.stdout
     if fixes := edited(repo, survey.certain_fixes()):
-        edits = [DocumentEdit(path, FileChange(repo.read(path), fixes[path]), survey.passages) for path in fixes]
+        edits = []
+        for path, fixed in fixes.items():
+            edits.append(DocumentEdit(path, FileChange(repo.read(path), fixed), survey.passages))
         survey = survey.of(survey.project.with_changes(fixes))
         print(printable(f"The certain fixes go to {', '.join(fixes)}."), file=stream, flush=True)
         if not options.dry_run:
             write_files(repo, fixes, "doc-check sync")
             log.add_edits("fixed", edits, [])
-    affected, most = len({passage.document.path for passage in survey.passages}), survey.project.config.sync.max_files
+    affected = len({passage.document.path for passage in survey.passages})
+    most = survey.project.config.sync.max_files
     if not affected:
         print("No passage is left to mend, so no agent starts.", file=stream)
         return 0
@@ -112,7 +116,7 @@ def _verdict(survey: Survey, kept: list[str], log: AgentLog) -> int:
         if document.path not in kept and change.old != change.new:
             direct.append(DocumentEdit(document.path, change, survey.passages))
             print(f"{printable(document.path)} changed in the project itself meanwhile. That edit is left as it is.")
-    faults = list(map(str, breaches(direct, now)))
+    faults = [str(breach) for breach in breaches(direct, now)]
     false = [passage for passage in survey.of(now).passages if passage.is_false]
     log.add_edits("left", [], false)
     for passage in false:
@@ -122,7 +126,9 @@ def _verdict(survey: Survey, kept: list[str], log: AgentLog) -> int:
     if not faults:
         print("No affected claim is known to be false.")
         return 0
-    print("Still to be mended:", *map(printable, faults), sep="\n")
+    print("Still to be mended:")
+    for fault in faults:
+        print(printable(fault))
     if not kept and any(fault.startswith(".claude/") for fault in faults):
         print("Claude Code may not edit files under .claude/, and must print such edits as the prompt asks.")
     return 1

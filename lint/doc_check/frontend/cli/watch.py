@@ -32,7 +32,7 @@ def watch(location: Location, run_once: Callable[[], int], outputs: Collection[s
 
 def _is_output(absolute: str, outputs: Collection[str]) -> bool:
     """Whether a round writes this file, by name or because the shell sends our output there."""
-    if absolute in map(os.path.realpath, outputs):
+    if any(os.path.realpath(output) == absolute for output in outputs):
         return True
     try:
         return any(os.path.samestat(os.stat(absolute), os.fstat(stream)) for stream in (1, 2))

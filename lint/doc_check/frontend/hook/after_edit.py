@@ -18,8 +18,10 @@ from doc_check.frontend.hook.settings import check_options, options_for
 
 
 def judge_edit(event: Event, given: Namespace) -> HookReply:
-    reply, location = HookReply(event.cwd), _location_of(event)
-    path, options = location.inside(event.file), options_for(location, event, given)
+    reply = HookReply(event.cwd)
+    location = _location_of(event)
+    path = location.inside(event.file)
+    options = options_for(location, event, given)
     if not path or not options:
         return reply
     checker = Checker(location, check_options(location, options))
@@ -31,7 +33,8 @@ def judge_edit(event: Event, given: Namespace) -> HookReply:
     if has_journal(location):
         from doc_check.edit.writer.recovery import interrupted
 
-        reply.failures += filter(None, [interrupted(location)])
+        if half_written := interrupted(location):
+            reply.failures.append(half_written)
     shown, warnings = [], []
     for finding in report.findings:
         if finding.path == path and (finding.severity == "error" or finding.rule in rules_with("unseen")):
@@ -46,7 +49,9 @@ def judge_edit(event: Event, given: Namespace) -> HookReply:
     if shown:
         problems = plural(len(shown), "problem")
         reply.objections.append(f"doc-check: your edit was saved, but the file has {problems} to mend now:")
-        check = "doc-check --memory" if location.memory else advised("doc-check", options)
+        check = advised("doc-check", options)
+        if location.memory:
+            check = "doc-check --memory"
         reply.list_findings(shown, location, check, check)
     return reply
 

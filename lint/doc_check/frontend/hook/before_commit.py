@@ -1,7 +1,6 @@
 """What the hook holds against a commit: its errors, the claims that it makes false, and a missing audit."""
 
 from argparse import Namespace
-from operator import attrgetter
 
 from doc_check.agents.sync.survey import Survey
 from doc_check.core.errors import DocCheckError
@@ -18,7 +17,6 @@ from doc_check.frontend.hook.staging import Rehearsal, Staging
 from doc_check.project.project import Project
 
 _BLOCKED = "doc-check: the commit is blocked"
-_IDENTITY = attrgetter("path", "span", "rule")
 
 
 def judge_commits(commits: list[Commit], event: Event, given: Namespace) -> HookReply:
@@ -28,9 +26,11 @@ def judge_commits(commits: list[Commit], event: Event, given: Namespace) -> Hook
         if reply.objections or not (location.git or location.git_fault):
             continue
         options = options_for(location, event, given)
-        if options and (half_written := interrupted(location)):
+        if not options:
+            continue
+        if half_written := interrupted(location):
             reply.objections.append(f"{_BLOCKED}, because {half_written}.")
-        elif options and (doubt := _judge_commit(commit, location, options, reply)):
+        elif doubt := _judge_commit(commit, location, options, reply):
             message = f"cannot tell what this command commits, because {doubt}; a `git commit` on its own is checked"
             reply.failures.append(message)
             reply.notes.append(message)
@@ -64,8 +64,10 @@ def _judge_content(project: Project, options: Namespace, reply: HookReply) -> No
         report = Checker.of(project, baseline).report(Selection(all_markdown=options.all))
         errors = [finding for finding in report.findings if finding.severity == "error"]
         survey = Survey(project, "HEAD", baseline)
-        shown = set(map(_IDENTITY, errors))
-        made_false = [finding for finding in survey.made_false if _IDENTITY(finding) not in shown]
+        shown = {(error.path, error.span, error.rule) for error in errors}
+        for finding in survey.made_false:
+            if (finding.path, finding.span, finding.rule) not in shown:
+                made_false.append(finding)
         reply.failures += report.failures or survey.failures
     except DocCheckError as error:  # what was found before it still blocks
         reply.failures.append(str(error))

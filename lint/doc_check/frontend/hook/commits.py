@@ -7,7 +7,7 @@ import glob
 import os
 import re
 from collections import ChainMap
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 from string import Template
 from typing import NamedTuple
 
@@ -66,7 +66,7 @@ class _Shell:
             script = re.sub(r"""@(["'])\r?\n.*?\n\1@""", "''", script, flags=re.S)
             script = re.sub(r"`\r?\n|`.", " ", script).replace("\\", "/").replace("$env:", "$")
             script = re.sub(r"[{}]", ";", script)
-        script = _HEREDOC.sub(lambda found: found[2] if found[3] else found[0], script)
+        script = _HEREDOC.sub(_without_heredoc, script)
         outer, words = self._variables, []
         self._variables = outer.new_child({"PWD": folder})
         for token in _TOKEN.finditer(script):
@@ -116,20 +116,26 @@ class _Shell:
             self._actions.append(Action("edit", words, folder))
 
     def _change_folder(self, program: str, arguments: list[str], folder: str) -> None:
-        places = [word for word in arguments if not re.match(r"-.|/d\Z", word)]
-        place = places[0] if places else os.path.expanduser("~")
+        place = os.path.expanduser("~")
+        for word in arguments:
+            if not re.match(r"-.|/d\Z", word):  # an option
+                place = word
+                break
         if place == "-":
             place = self._variables["OLDPWD"]
         if program.startswith("push"):
             self._pushed.append(folder)
+        elif program.startswith("pop") and self._pushed:
+            place = self._pushed.pop()
         elif program.startswith("pop"):
-            place = self._pushed.pop() if self._pushed else "$DIRSTACK"
+            place = "$DIRSTACK"
         self._variables.update(OLDPWD=folder, PWD=entered(folder, place))
 
     def _start_program(self, words: list[str], folder: str) -> None:
         """Any program may be one that runs the rest of its arguments, as `uv run` and `env` do."""
         is_elsewhere = _program(words[0]) in ("ssh", "docker", "podman", "kubectl")
-        for index, program in enumerate(map(_program, words)):
+        for index, word in enumerate(words):
+            program = _program(word)
             if program == "git" and not is_elsewhere:
                 self._git(words[index + 1 :], _folder_after(words[:index], folder))
                 return
@@ -139,15 +145,19 @@ class _Shell:
                     self.read(script[1], _folder_after(words[:index], folder), program in _WINDOWS_SHELLS)
                     return
         names = takewhile(lambda word: not word.startswith("-"), words)  # as in `make commit`, or `./commit.sh`
-        text = self._script if _program(words[-1]) in _SHELLS else " ".join(words)  # a bare shell reads its input
-        if "commit" in map(paths.bare_name, names) or _QUOTES_A_COMMIT.search(text):
+        text = " ".join(words)
+        if _program(words[-1]) in _SHELLS:  # a bare shell reads its input
+            text = self._script
+        if any(paths.bare_name(name) == "commit" for name in names) or _QUOTES_A_COMMIT.search(text):
             self.commits.append(Commit(self._start, [], f"`{words[0]}` may commit"))
         self._actions.append(Action("run", words, folder))
 
     def _git(self, words: list[str], folder: str) -> None:
         index = 0
         while index < len(words) and words[index].startswith("-"):
-            index += 2 if words[index] in ("-C", "-c", "--git-dir", "--work-tree") else 1
+            if words[index] in ("-C", "-c", "--git-dir", "--work-tree"):  # a value follows
+                index += 1
+            index += 1
         folder = _folder_after(words[:index], folder)
         # Git cannot commit outside a repository, so a `cd` to such a place may well not happen.
         known = self._start
@@ -158,7 +168,8 @@ class _Shell:
             from doc_check.core.git import run_git
 
             alias = run_git(known, "config", "--get", f"alias.{verb}", ok=(0, 1, 128))
-            verb, *arguments = (os.fsdecode(alias).split() or [verb]) + arguments
+            if alias.strip():
+                verb, *arguments = os.fsdecode(alias).split() + arguments
         if verb in _GIT_STAGES_NOTHING.split() or arguments[:1] in (["--dry-run"], ["--help"], ["-h"]):
             return
         if verb in _GIT_COMMITS_BY_ITSELF and "--continue" in arguments:
@@ -182,13 +193,20 @@ class _Shell:
         self.commits.append(Commit(known, list(self._actions), doubt))
 
 
+def _without_heredoc(found: re.Match[str]) -> str:
+    _, rest_of_line, end = found.groups()
+    if end:
+        return rest_of_line
+    return found[0]
+
+
 def _program(word: str) -> str:
     return word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
 
 
 def _folder_after(options: list[str], folder: str) -> str:
     """As git's own options, or those of a runner, change it."""
-    for word, following in zip(options, [*options[1:], ""], strict=False):
+    for word, following in zip_longest(options, options[1:], fillvalue=""):
         name, _, value = word.partition("=")
         if name in ("-C", "--directory", "--chdir", "--cwd", "--work-tree"):
             folder = entered(folder, value or following)
@@ -196,8 +214,10 @@ def _folder_after(options: list[str], folder: str) -> str:
 
 
 def entered(folder: str, place: str) -> str:
-    if os.name == "nt":  # Git Bash, Cygwin and WSL spell `C:/proj` as `/c/proj`, `/cygdrive/c/proj` and `/mnt/c/proj`
-        place = re.sub(r"\A(?:/cygdrive|/mnt)?/([A-Za-z])(?:/|\Z)", lambda found: f"{found[1].upper()}:/", place)
+    # Git Bash, Cygwin and WSL spell `C:/proj` as `/c/proj`, `/cygdrive/c/proj` and `/mnt/c/proj`.
+    drive = re.match(r"(?:/cygdrive|/mnt)?/([A-Za-z])(?:/|\Z)", place)
+    if drive and os.name == "nt":
+        place = f"{drive[1].upper()}:/{place[drive.end() :]}"
     return os.path.normpath(os.path.join(folder, place))
 
 

@@ -49,7 +49,7 @@ class HookReply:
             if self.failures:  # with JSON on standard output, the user is not shown standard error
                 output["systemMessage"] = _signed(self.failures)
             print(json.dumps(output))
-        return 1 if self.failures else 0
+        return int(bool(self.failures))
 
 
 def _signed(messages: list[str]) -> str:
@@ -58,4 +58,6 @@ def _signed(messages: list[str]) -> str:
 
 def advised(command: str, options: Namespace) -> str:
     """For the agent to run on the same documents."""
-    return f"{command} --all" if options.all else command
+    if options.all:
+        return f"{command} --all"
+    return command

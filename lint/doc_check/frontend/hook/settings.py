@@ -46,11 +46,18 @@ def options_for(location: Location, event: Event, given: Namespace) -> Namespace
     if "DOC_CHECK_PLUGIN" not in os.environ:
         return given
     home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
-    in_force = [Path(home, "settings.json"), *map(Path(event.session).joinpath, PROJECT_SETTINGS)]
+    in_force = [Path(home, "settings.json")]
+    of_project = []
+    for name in PROJECT_SETTINGS:
+        in_force.append(Path(event.session, name))
+        of_project.append(Path(location.root, name))
     if git := locate(event.session).git:  # the main work tree's personal settings count in all folders and work trees
         common = Path(git.common_directory)
-        in_force.append(Path(common.parent if common.name == ".git" else git.root, LOCAL_SETTINGS))
-    for file in filter(os.path.isfile, [*in_force, *map(Path(location.root).joinpath, PROJECT_SETTINGS)]):
+        main_work_tree = common.parent if common.name == ".git" else git.root
+        in_force.append(Path(main_work_tree, LOCAL_SETTINGS))
+    for file in in_force + of_project:
+        if not os.path.isfile(file):
+            continue
         found = our_hook(parse_settings(file.read_bytes()), event.name, event.tool)
         if found and file in in_force:
             return None

@@ -56,7 +56,9 @@ def as_committed(project: Project, named: Collection[str] = ()) -> Project:
     is_committing = os.path.realpath(os.path.dirname(index_file)) == os.path.realpath(git.directory)
     if not is_committing and "PRE_COMMIT" not in os.environ:
         return project
-    staging = Staging(project, git, index_file if is_committing else None)
+    if not is_committing:
+        index_file = ""
+    staging = Staging(project, git, index_file)
     tree = staging.index
     for path in project.repo.files:
         if (path in named and path not in tree) or (path in tree and not is_committing):
@@ -70,7 +72,7 @@ def as_committed(project: Project, named: Collection[str] = ()) -> Project:
 class Staging:
     """The three trees that git's commands copy files between."""
 
-    def __init__(self, project: Project, git: Git, index_file: str | None = None) -> None:
+    def __init__(self, project: Project, git: Git, index_file: str = "") -> None:
         self._project, self.repo, self._git = project, project.repo, git
         self._variables = {"GIT_DIR": git.directory, "GIT_WORK_TREE": git.root}
         if index_file:
@@ -79,7 +81,9 @@ class Staging:
         self.index: Tree = {}
         self.head: Tree = {}
         for (tag, _, blob, stage), path in self._rows("ls-files", "-z", "-v", "--stage"):
-            self.index[path] = Content(path, blob if stage == "0" else "")
+            if stage != "0":  # a conflict, which the disk's text will resolve
+                blob = ""
+            self.index[path] = Content(path, blob)
             if tag == "S" or tag.islower():  # git was told not to look at the file
                 self.disk[path] = self.index[path]
         if git.head:
@@ -120,7 +124,10 @@ class Staging:
         """The changes that turn the work tree into `tree`."""
         repo = self.repo
         changes: dict[str, bytes | None] = dict.fromkeys(repo.files - tree.keys() - self._ignored)
-        differing = {content.path: content.blob for content in tree.values() if self._differs(content)}
+        differing = {}
+        for content in tree.values():
+            if self._differs(content):
+                differing[content.path] = content.blob
         for path in repo.filtered(repo.files.intersection(differing)):
             del differing[path]  # its blob is encrypted or a pointer, so the disk has the only readable text
         blobs = self._git.small_blobs(differing.values())
@@ -165,19 +172,22 @@ class Rehearsal:
         self._new_folders: set[str | None] = set()
         for verb, arguments, folder in actions:
             # A folder that cannot be found is taken to be this project.
-            self._folder = os.path.realpath(folder) if os.path.isdir(folder) else self._location.root
+            if not os.path.isdir(folder):
+                folder = self._location.root
+            self._folder = os.path.realpath(folder)
             if not verb.startswith("git "):
-                self._play_program(verb, [word for word in arguments if not word.startswith("-")])
+                self._play_program(verb, arguments)
             elif work_tree_of(self._folder) in (self._location.root, None) and not self._played_git(verb, arguments):
                 self.doubt = f"what `{verb}` takes or changes is known only once it runs"
                 if verb == "git commit":
                     staging.head = dict(staging.index)
 
-    def _play_program(self, verb: str, operands: list[str]) -> None:
+    def _play_program(self, verb: str, arguments: list[str]) -> None:
+        operands = [word for word in arguments if not word.startswith("-")]
         disk = self._trees.disk
         if verb == "mv":
             self._move(operands, disk)
-        elif verb == "rm":
+        elif verb == "rm" and operands:
             _copy({}, disk, self._matching(operands, disk))
         elif verb == "mkdir":
             self._new_folders.update(map(self._path, operands))
@@ -190,7 +200,8 @@ class Rehearsal:
 
     def _played_git(self, verb: str, arguments: list[str]) -> bool:
         try:
-            pairs, operands = gnu_getopt(arguments, _FOLLOWED[verb][0], _FOLLOWED[verb][1].split())
+            short_options, long_options = _FOLLOWED[verb]
+            pairs, operands = gnu_getopt(arguments, short_options, long_options.split())
         except (KeyError, GetoptError):
             return False
         trees, options = self._trees, set(dict(pairs))
@@ -206,7 +217,7 @@ class Rehearsal:
             if "--cached" not in options:
                 _copy({}, trees.disk, files)
         elif (verb == "git reset" and "--soft" not in options) or "--staged" in options:
-            named = [word for word in operands if word != "HEAD"] or [self._location.root]
+            named = [word for word in operands if word != "HEAD"]
             _copy(trees.head, trees.index, self._matching(named, trees.head | trees.index))
         else:  # these two leave all files as they are: a soft reset, and a new branch from here
             return "--soft" in options or (bool(options & {"-b", "-c"}) and not operands)
@@ -226,15 +237,17 @@ class Rehearsal:
     def _add(self, options: set[str], operands: list[str]) -> None:
         trees = self._trees
         if options & {"-f", "--force"}:
-            for place in filter(None, map(self._path, operands)):
-                trees.disk = {path: Content(path) for path in trees.repo.walk(place)} | trees.disk
+            for word in operands:
+                if place := self._path(word):
+                    for path in trees.repo.walk(place):
+                        trees.disk.setdefault(path, Content(path))
         if options & {"-u", "--update"}:
             self._stage(operands, trees.tracked)
         else:
             self._stage(operands, trees.index | trees.disk)
 
     def _stage(self, pathspecs: list[str], known: Collection[str]) -> set[str]:
-        files = self._matching(pathspecs or [self._location.root], known)
+        files = self._matching(pathspecs, known)
         _copy(self._trees.disk, self._trees.index, files)
         if self._editor:
             self.doubt = f"`{self._editor}` changes files first"
@@ -260,13 +273,17 @@ class Rehearsal:
                         tree[new + path.removeprefix(source)] = content
 
     def _matching(self, pathspecs: list[str], files: Collection[str]) -> set[str]:
+        """With no pathspec, all of them."""
         found = set()
-        for pathspec in pathspecs:
+        for pathspec in pathspecs or [self._location.root]:
             place = self._path(pathspec)
             if place is not None and place in files:
                 found.add(place)
             elif place is not None:  # as in git, a `*` matches slashes too
-                matched = [file for file in files if paths.is_within(file, place) or fnmatchcase(file, place)]
+                matched = []
+                for file in files:
+                    if paths.is_within(file, place) or fnmatchcase(file, place):
+                        matched.append(file)
                 found.update(matched)
                 # It may be a typo, git's magic, a commit's name, a new file, or the value of an unknown option.
                 if not matched and not os.path.lexists(entered(self._folder, pathspec)):
@@ -296,12 +313,17 @@ def _missing_from_a_clone(project: Project, tree: Tree) -> list[str]:
     repo, targets = project.repo, set()
     for agent in project.agents:
         for file in agent.everything.files:
-            source = repo.real(file.imported_by) if file.imported_by else file.path  # which may be a symlink
+            source: str | None = file.path  # which may be a symlink
+            if file.imported_by:
+                source = repo.real(file.imported_by)
             if source in tree:
                 targets.add(file.document.path)
     for document in project.documents(project.corpus):
         for reference in project.references.of(document):
             if reference.kind == "link" and document.path in tree:
                 targets.add(project.resolver.target(reference) or "")
-    left_out = filter(repo.is_file, targets.difference(tree))
-    return [path for path in left_out if not repo.is_foreign(path) and not repo.ignored(path)]
+    missing = []
+    for path in targets.difference(tree):
+        if repo.is_file(path) and not repo.is_foreign(path) and not repo.ignored(path):
+            missing.append(path)
+    return missing

@@ -71,8 +71,7 @@ def _with_group(text: str, event: str, group: dict[str, Any]) -> str:
         wanted.setdefault("hooks", {}).setdefault(event, []).append(group)
     except AttributeError:
         raise DocCheckError("`hooks` must hold a list for each event") from None
-    indented = re.search(r'\n([ \t]+)"', text)
-    step = indented[1] if indented else "  "
+    step = _first_indent(r'\n([ \t]+)"', text)
     if "hooks" not in old:
         bracket, depth, member = r"\A\s*\{", 0, '"hooks": ' + json.dumps({event: [group]}, indent=step)
     elif event not in old["hooks"]:
@@ -82,13 +81,21 @@ def _with_group(text: str, event: str, group: dict[str, Any]) -> str:
     for found in re.finditer(bracket, text):
         members, end = json.JSONDecoder().raw_decode(text, found.end() - 1)
         last = len(text[: end - 1].rstrip())
-        added = (",\n" if members else "\n") + indent(member, step * (depth + 1))
+        added = "\n" + indent(member, step * (depth + 1))
+        if members:
+            added = "," + added
         if "\n" not in text[last:end]:
             added += "\n" + step * depth
         merged = text[:last] + added + text[last:]
         if json.loads(merged) == wanted:
             return merged
     raise DocCheckError(f"cannot add to this layout; put this under `{event}` by hand: {json.dumps(group)}")
+
+
+def _first_indent(pattern: str, text: str) -> str:
+    if found := re.search(pattern, text):
+        return found[1]
+    return "  "
 
 
 def with_pre_commit(text: str, find_origin: Callable[[], Origin | None]) -> str:
@@ -109,8 +116,8 @@ def with_pre_commit(text: str, find_origin: Callable[[], Origin | None]) -> str:
         text += "\n"
     merged = f"{text}repos:\n{indent(lines, '  ')}"
     if found := _REPOS.search(text):
-        item = re.search(r"^( *)-", found[0], re.M)
-        repos = found[0].replace(found[1] or "", "", 1) + indent(lines, item[1] if item else "  ")
+        repos = found[0].replace(found[1] or "", "", 1)  # less an empty pair of brackets
+        repos += indent(lines, _first_indent(r"\n( *)-", repos))
         merged = text[: found.start()] + repos + text[found.end() :]
     with suppress(DocCheckError):
         if _repos(merged)[len(_repos(text)) :] == _repos(f"repos:\n{lines}"):

@@ -67,7 +67,10 @@ jobs:
 def starter_config(project: Project) -> str:
     """It excludes vendored agent files, and suggests as history the folder of notes with the most stale claims."""
     exclude, notes = '#exclude = ["vendor/**"]', None
-    foreign = [found[0] for found in map(_NOT_OURS.match, project.corpus) if found]
+    foreign = []
+    for path in project.corpus:
+        if found := _NOT_OURS.match(path):
+            foreign.append(found[0])
     if 0 < len(foreign) < len(project.corpus):
         exclude = f"exclude = {_globs(foreign)}"
     if project.corpus:
@@ -80,7 +83,8 @@ def starter_config(project: Project) -> str:
 
 def _globs(folders: list[str]) -> str:
     """On one line, so that one `#` turns the setting off."""
-    return json.dumps(sorted(map(glob_for_folder, filter(str.isprintable, set(folders)))), ensure_ascii=False)
+    globs = {glob_for_folder(folder) for folder in folders if folder.isprintable()}
+    return json.dumps(sorted(globs), ensure_ascii=False)
 
 
 def new_workflow(origin: Origin | None) -> str:

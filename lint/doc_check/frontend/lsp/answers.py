@@ -60,9 +60,11 @@ class Answers:
 
     def _action(self, title: str, kind: str, findings: list[Finding], is_preferred: bool = False) -> types.CodeAction:
         edits: list[Edit] = []
+        diagnostics = []
         for finding in findings:
             edits += finding.edits
-        return types.CodeAction(title, kind, list(map(self.diagnostic, findings)), is_preferred, edit=self.edit(edits))
+            diagnostics.append(self.diagnostic(finding))
+        return types.CodeAction(title, kind, diagnostics, is_preferred, edit=self.edit(edits))
 
     def definitions(self, path: str, position: types.Position) -> Iterator[types.Location]:
         project = self._workspace.project
@@ -77,12 +79,14 @@ class Answers:
         """The protocol forbids edits that overlap. As with `--fix`, the first wins."""
         whole_file = Span(1, 1, sys.maxsize, 1)
         changes: dict[str, list[types.TextEdit]] = {}
-        for path, span, text in sorted({(path, span or whole_file, text) for path, span, text in edits}):
+        placed = {(path, span or whole_file, text) for path, span, text in edits}
+        for path, span, text in sorted(placed):
             location = self._location(path, span)
             earlier = changes.setdefault(location.uri, [])
             if not earlier or earlier[-1].range.end <= location.range.start:
-                ending = NEWLINE.search(self._text(path))
-                earlier.append(types.TextEdit(location.range, text.replace("\n", ending[0] if ending else "\n")))
+                if ending := NEWLINE.search(self._text(path)):
+                    text = text.replace("\n", ending[0])
+                earlier.append(types.TextEdit(location.range, text))
         return types.WorkspaceEdit(changes=dict(changes))
 
     def uri(self, path: str) -> str:
@@ -91,7 +95,8 @@ class Answers:
         return Path(self._workspace.location.root, path).as_uri()
 
     def _location(self, path: str, span: Span) -> types.Location:
-        start, end = self._position(path, span.line, span.column), self._position(path, span.end_line, span.end_column)
+        start = self._position(path, span.line, span.column)
+        end = self._position(path, span.end_line, span.end_column)
         return types.Location(self.uri(path), types.Range(start, end))
 
     def _position(self, path: str, line: int, column: int) -> types.Position:
@@ -107,5 +112,6 @@ class Answers:
     def _text(self, path: str) -> str:
         if path in self._buffers:
             return self._buffers[path].text
-        project = self._workspace.project
-        return (project and project.repo.text(path)) or ""
+        if not self._workspace.project:
+            return ""
+        return self._workspace.project.repo.text(path) or ""

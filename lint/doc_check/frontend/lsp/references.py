@@ -24,7 +24,8 @@ def destinations(project: Project, document: Document, offset: int) -> list[tupl
     if reference.lines and (cited := re.search(r"[1-9]\d{0,8}", reference.lines.text)):
         line = int(cited[0])
     for target in project.resolver.targets(reference):
-        for file in target, *(paths.child(target, name) for name in paths.FOLDER_PAGES):  # an editor opens no folder
+        pages = [paths.child(target, name) for name in paths.FOLDER_PAGES]  # an editor opens no folder
+        for file in target, *pages:
             if project.repo.is_file(file):
                 found.append((file, line))
                 break
@@ -32,14 +33,21 @@ def destinations(project: Project, document: Document, offset: int) -> list[tupl
 
 
 def _reference_at(project: Project, document: Document, offset: int) -> Reference | None:
+    label = ""
     for block in document.blocks:
         for inline in block.inlines:
-            if inline.destination and inline.start <= offset < inline.end:  # on a link's text
-                offset = inline.destination[0]
+            if inline.start <= offset < inline.end:  # a link's text stands for its destination
+                label = label or inline.label
+                if inline.destination:
+                    offset = inline.destination[0]
     for reference in project.references.of(document):
-        tails = reference.fragment, reference.lines, reference.citation and reference.citation.title
-        # One more on each side takes in the `@`, bracket or backtick.
-        if reference.start - 1 <= offset <= max([reference.end, *(piece.end for piece in tails if piece)]):
+        if label and reference.block and (reference.block.kind, reference.block.info) == ("definition", label):
+            return reference
+        end = reference.end
+        for tail in reference.fragment, reference.lines, reference.citation and reference.citation.title:
+            if tail:
+                end = max(end, tail.end)
+        if reference.start - 1 <= offset <= end:  # one more on each side takes in the `@`, bracket or backtick
             return reference
     return None
 
@@ -48,16 +56,20 @@ def rename_edits(project: Project, renames: Mapping[str, str]) -> Iterator[Edit]
     """`renames` gives the new path of each file or folder. The edits are made first, so they name the old paths."""
     for document in project.documents(project.corpus):
         for reference in project.references.of(document):
-            exact = project.resolver.exact(reference) if reference.kind != "wiki" else None
-            old = exact.path if exact else project.resolver.target(reference)
-            if not reference.path or old is None:
+            if not reference.path:
                 continue
-            new = _renamed(old, renames)
-            text = _new_path(reference, exact, renames) if exact else shortened(reference, old, new)
+            old: str | None
+            if reference.kind != "wiki" and (exact := project.resolver.exact(reference)):
+                old = exact.path
+                text = _new_path(reference, exact, renames)
+            elif old := project.resolver.target(reference):
+                text = shortened(reference, old, _renamed(old, renames))
+            else:
+                continue
             # A link must work wherever it stands, but a path in a record is part of its wording.
             is_wording = project.is_history(document.path) or is_record(document, reference.start)
             if text and text != reference.written and (reference.kind in LINKS or not is_wording):
-                for piece in rewritten(reference, text, old, new):
+                for piece in rewritten(reference, text, old, _renamed(old, renames)):
                     yield Edit(document.path, document.span(piece.start, piece.end), piece.text)
 
 

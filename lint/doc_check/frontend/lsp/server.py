@@ -118,7 +118,8 @@ class Server(LanguageServer):
 
     def _fixes(self, params: types.CodeActionParams) -> list[types.CodeAction]:
         if workspace := self._holders.get(params.text_document.uri):
-            buffer, kinds = workspace.buffers[params.text_document.uri], params.context.only or [QUICK_FIX]
+            buffer = workspace.buffers[params.text_document.uri]
+            kinds = params.context.only or [QUICK_FIX]
             return list(self._answers(workspace, buffer).actions(buffer.path, params.range, kinds))
         return []
 
@@ -126,10 +127,12 @@ class Server(LanguageServer):
         first = params.files and to_fs_path(params.files[0].old_uri)
         if not first:
             return None
-        workspace, renames = self._workspace_of(os.path.realpath(os.path.dirname(first))), {}
-        answers, project, relative = self._answers(workspace), workspace.project, workspace.location.relative
+        workspace = self._workspace_of(os.path.realpath(os.path.dirname(first)))
+        answers = self._answers(workspace)
+        project, relative = workspace.project, workspace.location.relative
         if not project:
             return None
+        renames = {}
         for file in params.files:
             old, new = to_fs_path(file.old_uri), to_fs_path(file.new_uri)
             with suppress(DocCheckError):  # a file that leaves the project has no new path to cite
@@ -137,7 +140,9 @@ class Server(LanguageServer):
                     renames[relative(old)] = relative(new)
         # The editor would open any other file as UTF-8, and save it garbled.
         edits = [edit for edit in rename_edits(project, renames) if is_text(project.repo, edit.path)]
-        return answers.edit(edits) if edits else None
+        if not edits:
+            return None
+        return answers.edit(edits)
 
     def _launch_size(self, params: Any) -> dict[str, Any] | None:
         """What loads when the agent starts at the root of the project around `params.uri`, unsaved text included."""
@@ -163,9 +168,15 @@ class Server(LanguageServer):
 
     def _workspace_of(self, file: str) -> Workspace:
         """Each file finds its own project, so one editor can hold several, and nested work trees too."""
-        uris = [folder.uri for folder in self.workspace.folders.values()] + [self.workspace.root_uri or ""]
-        roots = [root for root in map(_file_of, uris) if root and Path(file).is_relative_to(root)]
-        folder = next(filter(Path.is_dir, [Path(file), *Path(file).parents]))
+        uris = [folder.uri for folder in self.workspace.folders.values()]
+        roots = []
+        for uri in *uris, self.workspace.root_uri or "":
+            root = _file_of(uri)
+            if root and Path(file).is_relative_to(root):
+                roots.append(root)
+        folder = Path(file)
+        while not folder.is_dir() and folder.name:
+            folder = folder.parent
         location = locate(str(folder), fallback=max(roots, key=len, default=None))
         workspace = self._workspaces.setdefault(location.root, Workspace(location))
         workspace.notice(set())
@@ -186,7 +197,8 @@ class Server(LanguageServer):
             for buffer in workspace.buffers.values():
                 answers = Answers(workspace, self.workspace.position_codec, buffer)
                 if buffer.path in workspace.findings or buffer.published:  # of other files we say nothing
-                    self._publish(buffer, list(map(answers.diagnostic, workspace.findings.get(buffer.path, []))))
+                    findings = workspace.findings.get(buffer.path, [])
+                    self._publish(buffer, [answers.diagnostic(finding) for finding in findings])
             if not workspace.watcher and (workspace.findings or workspace.fault or workspace.location.git):
                 arguments = workspace, asyncio.get_running_loop()
                 workspace.watcher = threading.Thread(target=self._watch, args=arguments, daemon=True)

@@ -39,7 +39,9 @@ class Workspace:
     @property
     def project(self) -> Project | None:
         """None after a fault."""
-        return self._checker.project if self._checker else None
+        if not self._checker:
+            return None
+        return self._checker.project
 
     def notice(self, changed: set[str]) -> None:
         """Take note of paths that changed on disk. With no watch, anything else may have changed too."""
@@ -50,7 +52,8 @@ class Workspace:
         # A buffer hides its own file, and the temporary file that an editor saves through is gone again.
         for path in changed.difference(repo.overlay):
             is_known = path in repo.files or path in repo.folders or path in repo.disk.touched
-            self.is_stale |= is_known or os.path.lexists(self.location.absolute(path))
+            if is_known or os.path.lexists(self.location.absolute(path)):
+                self.is_stale = True
 
     def refresh(self) -> None:
         """Bring `project`, `findings` and `fault` up to date."""
@@ -89,15 +92,19 @@ class Workspace:
             # An overlay adds its files to the project, but opening an ignored file must not.
             if data != project.repo.overlay.get(path) and (path not in self._ignored or project.covers(path)):
                 changes[path] = data
-        return checker.with_changes(changes) if changes else checker
+        if not changes:
+            return checker
+        return checker.with_changes(changes)
 
     def _check(self, checker: Checker) -> dict[str, list[Finding]]:
-        files, findings = sorted(filter(checker.project.covers, self._paths)), {}
+        files = sorted(path for path in self._paths if checker.project.covers(path))
+        findings = {}
         if files:
             report = checker.report(Selection(files, is_by_user=False))
             for path in files:
                 findings[path] = [finding for finding in report.findings if finding.path == path]
-                findings[path] += [_not_checked(path, failure) for failure in report.failures]
+                for failure in report.failures:
+                    findings[path].append(_not_checked(path, failure))
         return findings
 
 
