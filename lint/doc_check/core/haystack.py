@@ -6,7 +6,8 @@ from functools import cached_property
 
 from doc_check.core.text import words_in
 
-FEW_SEARCHES = 200  # past this, it pays to index the text
+FEW_SEARCHES = 200
+SHORT_TEXT = 20_000  # characters, which are searched as quickly as an index is
 
 
 class Haystack:
@@ -22,9 +23,6 @@ class Haystack:
                 yield start
                 start = self.text.find(phrase, start + len(phrase), end)
 
-    def has(self, phrase: str) -> bool:
-        return next(self.find(phrase), None) is not None
-
     def line_around(self, offset: int, reach: int) -> tuple[int, int]:
         """Where the line starts and ends, or the part of it that is within reach."""
         first, last = max(0, offset - reach), min(len(self.text), offset + reach)
@@ -37,7 +35,8 @@ class Haystack:
         if not phrase:
             return []
         self._searches += 1
-        if self._searches > FEW_SEARCHES and (words := words_in(phrase.encode(errors="replace"))):
+        is_worth_indexing = self._searches > FEW_SEARCHES and len(self.text) > SHORT_TEXT
+        if is_worth_indexing and (words := words_in(phrase.encode(errors="replace"))):
             return min((self._lines_by_word.get(word, []) for word in words), key=len)
         return [(0, len(self.text))]
 

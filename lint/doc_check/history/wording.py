@@ -34,7 +34,7 @@ class Text(Haystack):
     def wording_of(self, line: Line, newer: "Text", newer_wording: str) -> str | None:
         """The line as this version has it. One that the newer version still has is another line."""
         for known in line.text, newer_wording:
-            if self.has(known) and known in self.lines:
+            if known in self.lines:
                 return known
         for other in self._lines_with(line.phrase):
             if other not in newer.lines and (_is_rewording(other, line) or self.says_the_same(other, line.text)):

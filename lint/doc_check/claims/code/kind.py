@@ -25,7 +25,7 @@ class CodeKind(Kind, Search):
 
     def prepare(self, claims: Sequence[Claim], snapshot: Snapshot) -> None:
         if claims and snapshot.commit != UNCOMMITTED:
-            past_code(snapshot).expect(snapshot)
+            past_code(snapshot).expect(self, snapshot)
 
     def holds(self, claim: Claim, snapshot: Snapshot) -> bool:
         return present_code(snapshot).has(self, claim.subject)

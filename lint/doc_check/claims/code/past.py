@@ -5,7 +5,7 @@ What the code lacks now can only stand on a line that is gone. So of an old file
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -54,15 +54,17 @@ class PastCode:
         self._now = now
         self._past = now.repo.history.past
         self._lost = WordIndex()
+        self._lost_lines: dict[str, bytes] = defaultdict(bytes)  # by path, so that none is indexed twice
         self._indexed: set[_Version] = set()
-        self._indexed_steps: list[int] = []
-        self._expected_steps: set[int] = set()
+        # These two are by the choice of files, which most searches share.
+        self._indexed_steps: dict[object, list[int]] = defaultdict(list)
+        self._expected_steps: dict[object, set[int]] = defaultdict(set)
         self._lacking: set[_Version] = set()  # in this clone
         self._files: dict[_Version, CodeFile] = {}
 
-    def expect(self, then: Snapshot) -> None:
+    def expect(self, search: Search, then: Snapshot) -> None:
         """Reading a file's versions for many commits at once is far quicker than for one after another."""
-        self._expected_steps.add(self._past.timeline.numbers[then.commit])
+        self._expected_steps[search.may_define].add(self._past.timeline.numbers[then.commit])
 
     def definitions(self, search: Search, subject: str, then: Snapshot) -> list[Place]:
         """In the project's own files at that commit, those nearest to the root first."""
@@ -70,11 +72,10 @@ class PastCode:
         step, key = timeline.numbers[then.commit], (past.extent, then.commit, search.name, subject)
         known = past.store.get(_DEFINERS, key)
         if not known:
-            self.expect(then)
-            self._index_expected()
-        files = sorted(
-            known or search.suspects(subject, self._lost.files_with), key=lambda path: (path.count("/"), path)
-        )
+            self.expect(search, then)
+            self._index_expected(search.may_define)
+        files = known or search.suspects(subject, self._lost.files_with)
+        files = sorted(filter(search.may_define, files), key=lambda path: (path.count("/"), path))
         places = []
         for file in self._read([(path, timeline.blob(path, step)) for path in files]):
             if place := search.definition(subject, file):
@@ -172,19 +173,18 @@ class PastCode:
         past.store.put(_LOST_LATELY, past.extent, [log.ids[-1], words])
         return words
 
-    def _index_expected(self) -> None:
+    def _index_expected(self, is_wanted: Callable[[str], bool]) -> None:
         """Of a commit, only the files in which it differs from the nearest one that is indexed."""
-        timeline = self._past.timeline
+        timeline, indexed = self._past.timeline, self._indexed_steps[is_wanted]
         versions = set()
-        if not self._indexed_steps:
+        if not indexed:
             versions.update(self._edited_versions)
-            self._indexed_steps.append(timeline.head)
-        for step in sorted(self._expected_steps.difference(self._indexed_steps), reverse=True):
-            nearest = min(self._indexed_steps, key=lambda indexed: abs(indexed - step))
-            for path in filter(is_own, timeline.changed_between(step, nearest)):
+            indexed.append(timeline.head)
+        for step in sorted(self._expected_steps.pop(is_wanted).difference(indexed), reverse=True):
+            nearest = min(indexed, key=lambda other: abs(other - step))
+            for path in filter(is_wanted, timeline.changed_between(step, nearest)):
                 versions.add((path, timeline.blob(path, step)))
-            self._indexed_steps.append(step)
-        self._expected_steps.clear()
+            indexed.append(step)
         self._index(versions)
 
     def _index(self, versions: Iterable[_Version]) -> None:
@@ -203,7 +203,10 @@ class PastCode:
             if path in self._now.files:
                 with self._now.repo.subjects.unnoted():  # this only spares work; no answer rests on it
                     lines.difference_update(code_in(path, self._now.read(path)).split(b"\n"))
-            self._lost.add(path, b" ".join(lines))
+            lines.difference_update(self._lost_lines[path].split(b"\n"))
+            new = b"\n".join([b"", *lines])
+            self._lost_lines[path] += new
+            self._lost.add(path, new)
 
     def _read(self, versions: list[_Version]) -> list[CodeFile]:
         if len(self._files) > _FILES_HELD:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from doc_check.claims.code.files import CodeFile, Place, is_code
+from doc_check.claims.code.files import CodeFile, Place, is_code, is_own
 from doc_check.core.text import words_in
 
 
@@ -26,6 +26,7 @@ class Search:
     """How the subjects of one kind of claim show in the code."""
 
     name = ""
+    may_define = staticmethod(is_own)  # the files whose old versions are read for a definition
 
     def covers(self, path: str) -> bool:
         """Whether a use in this file keeps a subject alive."""
