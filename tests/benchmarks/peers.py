@@ -36,6 +36,7 @@ RATIOS = [
     ("source edit", "skillsaw", 0.35, 0.6),
     ("new commit", "skillsaw", None, None),
     ("no cache", "skillsaw", 0.67, None),
+    ("start and git", "skillsaw", None, None),
     ("first run", "skillsaw", None, None),
     ("no cache", "agnix", None, None),
     ("no cache", "ctxlint", None, None),
@@ -46,6 +47,15 @@ RATIOS = [
 ]
 SOURCE_SUFFIXES = (".py", ".ts", ".tsx", ".js", ".go", ".rs", ".rb", ".java", ".dart", ".mojo")
 SETTLE_SECONDS = 0.03  # a run keeps no report while a file is younger than a clock tick
+# A check with no cache, which prints the processor time that no tuning of its own work could save.
+START_AND_GIT = """
+import resource, sys, time
+import doc_check.engine.check, doc_check_rules
+from doc_check.frontend.cli.main import main
+start = time.process_time()
+main()
+print(start + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), file=sys.stderr)
+"""
 
 
 def processor_time():
@@ -89,6 +99,11 @@ class Copy:
             sys.exit(f"{command[0]} failed: {done.stderr.decode(errors='replace')[-300:]}")
         return elapsed
 
+    def start_and_git(self):
+        command = [sys.executable, "-P", "-c", START_AND_GIT, "--no-cache"]
+        done = subprocess.run(command, cwd=self.root, env=self._environment, capture_output=True, check=True)
+        return float(done.stderr.split()[-1])
+
     def round(self):
         """Each run of doc-check with a cache starts from what the one before it left, so their order is fixed."""
         times = {}
@@ -129,7 +144,7 @@ def measure(clone, rounds, clock):
     """The median of each kind of run, after one that fills the cache."""
     with tempfile.TemporaryDirectory() as folder:
         copy = Copy(clone, folder, clock)
-        once = {"first run": copy.seconds("doc-check")}
+        once = {"first run": copy.seconds("doc-check"), "start and git": copy.start_and_git()}
         for peer in filter(shutil.which, OTHER_PEERS):
             once[peer] = copy.seconds(*OTHER_PEERS[peer], *(copy.files if peer == "lychee" else ()))
         timed = [copy.round() for _ in range(rounds)]

@@ -14,6 +14,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
+from doc_check.claims.code.past import PastCode
 from doc_check.claims.judge import Judge
 from doc_check.engine.checker import Checker
 from doc_check.engine.selection import Selection
@@ -210,6 +211,34 @@ def test_at_a_second_edit_only_the_changed_lines_count(sandbox, monkeypatch):
     assert warmed(sandbox.write({"src/b.py": old})) == first
 
 
+@pytest.mark.parametrize("most_changed", [0, 100])
+def test_a_new_name_is_looked_up_in_code_that_changed_since_it_was_indexed(sandbox, monkeypatch, most_changed):
+    monkeypatch.setattr("doc_check.claims.code.present.MOST_CHANGED", most_changed)
+    kept, gone = "def kept_name(): ...\n", "def gone_name(): ...\n"
+    warmed(sandbox.commit(START | {"src/d.py": gone + "def moved_name(): ...\n", "src/e.py": kept}))
+    warmed(sandbox.commit({"src/d.py": "", "src/f.py": "def moved_name(): ...\n"}))
+    sandbox.write({".claude/new.md": "Call `kept_name()`, `moved_name()` and `gone_name()`.\n"})
+    status, printed = warmed(sandbox)
+    assert (status, printed) == output(sandbox, "--no-cache")
+    assert [name for name in ("kept", "moved", "gone") if f"`{name}_name` was dropped" in printed] == ["gone"]
+
+
+def test_a_name_that_each_new_commit_drops_is_known_to_have_gone(sandbox):
+    names = [f"part_{n}" for n in range(3)]
+    sandbox.commit(START | {f"src/{name}.py": f"def load_{name}(): ...\n" for name in names})
+    for name in names:
+        sandbox.commit({f"src/{name}.py": ""}).write({"CLAUDE.md": GUIDE + f"\nCall `load_{name}()`.\n"})
+        assert f"`load_{name}` was dropped" in warmed(sandbox)[1]
+        sandbox.write({"CLAUDE.md": GUIDE})
+
+
+def test_after_a_commit_the_old_code_is_not_indexed_again(sandbox, monkeypatch):
+    first = warmed(sandbox.commit(START).commit({"src/b.py": "", "cli.py": CLI.replace("12", "20")}))
+    assert "`old_name` was dropped" in first[1]
+    monkeypatch.setattr(PastCode, "_index", None)
+    assert warmed(sandbox.commit({"src/d.py": "x = 1\n"})) == first
+
+
 def test_a_corrupt_store_is_ignored(sandbox):
     first = warmed(sandbox.commit(START))
     [file] = entries(sandbox)
@@ -263,14 +292,22 @@ def test_runs_at_once_agree(sandbox):
     assert len(entries(sandbox)) == 1
 
 
-def test_a_run_in_which_nothing_changed_imports_little(sandbox, monkeypatch):
+def test_a_cached_run_imports_little(sandbox, monkeypatch):
     monkeypatch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)  # measuring would import modules of its own
     script = "import sys; from doc_check.frontend.cli.main import main; main(); print(*sys.modules, file=sys.stderr)"
+
+    def imported(files):
+        sandbox.write(files)
+        time.sleep(0.03)
+        return set(sandbox.run(sys.executable, "-P", "-c", script).stderr.split())
+
     sandbox.commit(START)
-    time.sleep(0.03)
-    first, second = (set(sandbox.run(sys.executable, "-P", "-c", script).stderr.split()) for _ in range(2))
-    slow = {"doc_check.files.tree", "doc_check_rules", "importlib.metadata", "pyromark", "tomllib"}
-    assert (slow - first, slow & second) == (set(), set())
+    first, unchanged, edited = imported({}), imported({}), imported({"CLAUDE.md": GUIDE + "\nCall `brand_new()`.\n"})
+    engine = {"doc_check.files.tree", "doc_check_rules", "pyromark"}
+    slow = {"importlib.metadata", "pathspec", "dataclasses", "inspect"}
+    assert (engine | slow) - first == set()
+    assert (engine | slow) & unchanged == set()
+    assert {*slow, "yaml", "doc_check.graph.build", "doc_check.search.index"} & edited == set()
 
 
 def test_a_document_that_reads_many_files_follows_an_edit_to_any(sandbox, monkeypatch):

@@ -23,6 +23,7 @@ _MOST_MOVES = 5  # of a definition from file to file that are followed
 _FILES_HELD = 200
 
 _DEFINERS = StoreTable[Key, list[str]]("old definers")  # by commit, search and subject
+_EDITED = StoreTable[Key, list[str]]("edited code files")  # by HEAD and the state of the code
 # A commit, and at least the words that the changes before it took from the code, between spaces.
 _LOST_LATELY = StoreTable[Key, list[str]]("words lost lately")
 _Version = tuple[str, str]  # a path and a blob
@@ -134,8 +135,12 @@ class PastCode:
     @cached_property
     def _edited_versions(self) -> list[_Version]:
         """HEAD's version of each own file that differs now."""
-        with self._now.repo.subjects.unnoted():  # the judge notes the words that matter
-            return [(path, self._past.timeline.log.tree[path]) for path in self._past.edited("code", is_own)]
+        past, repo = self._past, self._now.repo
+        with repo.subjects.unnoted():  # the judge notes the words that matter
+            edited = past.store.one(
+                _EDITED, (self._now.head, repo.code_state.state), lambda: past.edited("code", is_own)
+            )
+        return [(path, past.timeline.log.tree[path]) for path in edited]
 
     def _replaced_blobs(self, since: int) -> list[_ReplacedBlob]:
         """What the latest commits replaced, newest first."""
