@@ -93,7 +93,8 @@ def _differing_part(document: Document, statement: Statement, other: Statement) 
     """From the first word that the other lacks to the last, or else all of it."""
     shared = set(other.words.split())
     words = re.compile(r"\w+").finditer(document.text, statement.start, statement.end)
-    if own := [word for word in words if word[0].lower() not in shared]:
+    own = [word for word in words if word[0].lower() not in shared]
+    if own:
         return document.span(own[0].start(), own[-1].end())
     return document.span(statement.start, statement.end)
 

@@ -29,7 +29,8 @@ def check(run: Run) -> Iterator[Finding]:
         folder = paths.parent(document.path)
         if kind.is_history or kind.is_template or not paths.is_markdown(document.path):
             continue
-        yield from _repeats(run, document, ChainMap(*(earlier[above] for above in paths.lineage(folder))))
+        loaded = [earlier[above] for above in paths.lineage(folder)]
+        yield from _repeats(run, document, ChainMap(*loaded))
         if document.path in at_launch:
             folder = ""
         elif paths.name(document.path) != "CLAUDE.md":

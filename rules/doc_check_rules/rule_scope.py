@@ -31,7 +31,10 @@ def check(run: Run) -> Iterator[Finding]:
         if fault.edits:
             cure = f"Write `{fault.edits[0].text}`."
         finding = run.claims.finding(claim, fault, cure)
-        yield finding._replace(severity="error" if fault.is_certain else "warning")
+        if fault.is_certain:
+            yield finding._replace(severity="error")
+        else:
+            yield finding
 
 
 def _is_rule(run: Run, document: Document) -> bool:
@@ -48,7 +51,7 @@ def check_imports(run: Run) -> Iterator[Finding]:
     launched = set(run.loading.at_launch())
     importers = []
     for document in run.live_documents:
-        if "@" in document.text and (document in launched or _is_scoped(run, document)):
+        if (document in launched or _is_scoped(run, document)) and "@" in document.text:
             importers.append(document)
     wanted_anyway = {each.target for each in run.loading.imports(launched) if not each.obstacle}
     for attempt in run.loading.imports(importers):

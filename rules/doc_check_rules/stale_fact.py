@@ -13,22 +13,23 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from doc_check.api import Finding, Related, Rule, Run, plural
-from doc_check.api.figures import COUNTS, DEPENDENCIES, FACTS, MANAGERS, VALUES, VERSIONS
+from doc_check.api.claims import Claim
+from doc_check.api.kinds import COUNTS, DEPENDENCIES, FACTS, MANAGERS, PORTS, VALUES, VERSIONS
 
 MOST_FINDINGS = 3  # for one outdated thing in one file; more are shown as one finding, with the other places beside it
-_KINDS = DEPENDENCIES, VERSIONS, MANAGERS, VALUES, COUNTS
+_KINDS = DEPENDENCIES, VERSIONS, MANAGERS, VALUES, PORTS, COUNTS
 _CURE = "Say what holds now, or name the file that has it and leave the figure out."
 
 
 def check(run: Run) -> Iterator[Finding]:
-    declared = set()  # a figure that a `[[fact]]` holds is not guessed at as well
+    taken = set()  # a figure is reported once, and one that a `[[fact]]` holds is not guessed at as well
     for verdict in run.claims.verdicts(FACTS):
-        claim = verdict.claim
-        declared |= {(claim.path, claim.start), (claim.path, claim.end)}
+        taken |= _edges(verdict.claim)
     alike = defaultdict(list)
     for kind in _KINDS:
         for claim, fault in run.claims.faults(kind):
-            if declared.isdisjoint([(claim.path, claim.start), (claim.path, claim.end)]):
+            if taken.isdisjoint(_edges(claim)):
+                taken |= _edges(claim)
                 alike[claim.path, fault.message].append(run.claims.finding(claim, fault, _CURE))
     for first, *later in alike.values():
         if len(later) < MOST_FINDINGS:
@@ -37,6 +38,10 @@ def check(run: Run) -> Iterator[Finding]:
         message = f"{first.message}; the file has {plural(len(later), 'more such place')}"
         places = [Related(each.path, each.span, "here too") for each in later]
         yield first._replace(message=message, related=(*first.related, *places))
+
+
+def _edges(claim: Claim) -> set[tuple[str, int]]:
+    return {(claim.path, claim.start), (claim.path, claim.end)}
 
 
 def _declared(run: Run) -> Iterator[Finding]:

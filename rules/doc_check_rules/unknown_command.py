@@ -13,7 +13,7 @@ import re
 from collections.abc import Iterator
 
 from doc_check.api import Edit, Finding, Rule, Run
-from doc_check.api.names import ENTRIES, SUBCOMMANDS, TASKS
+from doc_check.api.kinds import ENTRIES, SUBCOMMANDS, TASKS
 
 _KINDS = TASKS, SUBCOMMANDS, ENTRIES
 

@@ -11,7 +11,7 @@ Cure: write the new flag, or delete the passage. `doc-check sync` hands that job
 from collections.abc import Iterator
 
 from doc_check.api import Finding, Rule, Run
-from doc_check.api.names import FLAGS
+from doc_check.api.kinds import FLAGS
 
 
 def check(run: Run) -> Iterator[Finding]:

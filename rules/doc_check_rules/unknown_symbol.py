@@ -12,7 +12,7 @@ Cure: write the new name, or delete the passage. `doc-check sync` hands that job
 from collections.abc import Iterator
 
 from doc_check.api import Finding, Rule, Run
-from doc_check.api.names import MODULES, NAMES, PLACED_NAMES
+from doc_check.api.kinds import MODULES, NAMES, PLACED_NAMES
 
 _KINDS = NAMES, PLACED_NAMES, MODULES
 

@@ -40,7 +40,7 @@ def test_deleted_files_are_an_error_if_the_rule_never_loads(sandbox, glob, other
     [
         (["src/**", "**/*.pyi", "**/auth/**", "!lib/**", "dist/**", "dist/a.js"], []),
         (["src/**", "lib/**"], ["`lib/**` matches no file"]),
-        (["*.go", "*.rs"], ["`*.go` matches no file", "`*.rs` matches no file"]),
+        (["*.go", "*.rs"], ["none of these 2 globs matches a file, so this rule never loads"]),
         (["app/[id]/a.ts"], ["`app/[id]/a.ts` matches no file, since `[…]` stands for one character"]),
         (["{a,b}" * 8 + str(n) for n in range(5)], ["this rule's globs expand to too many patterns to check"]),
     ],

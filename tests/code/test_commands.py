@@ -109,6 +109,17 @@ def test_a_task_that_another_runner_may_have_from_elsewhere(sandbox):
     assert marked(sandbox.commit({"deno.json": "{}"})) == []
 
 
+def test_a_task_in_plain_text(sandbox):
+    old = {"package.json": package("lint"), "Makefile": "db-up sure:\n"}
+    sandbox.commit({"CLAUDE.md": "First npm run lint, then make db-up, and make sure of it.\n", **old})
+    assert marked(sandbox.commit({"package.json": package(), "Makefile": "all:\n"})) == ["lint", "db-up"]
+
+
+def test_a_task_may_have_moved_to_an_included_file(sandbox):
+    sandbox.commit({"CLAUDE.md": "Run `task ci:ship`.\n", "Taskfile.yml": "tasks:\n  ci:ship:\n"})
+    assert marked(sandbox.commit({"Taskfile.yml": "includes:\n  ci: ./ci.yml\n"})) == []
+
+
 def test_a_dependency_may_take_the_place_of_a_script(sandbox):
     sandbox.commit({"CLAUDE.md": "Run `pnpm prisma`.\n", "package.json": package("prisma")})
     assert marked(sandbox.commit({"package.json": package(dependencies={"prisma": "5"})})) == []

@@ -116,6 +116,9 @@ def test_a_skill_may_use_any_package_manager(sandbox):
         ("`timeout` is set to 3000ms.", "a.yaml", "timeout: NUMBER\n"),
         ("- timeout: 3000", "a.go", "var c = Config{\n\tTimeout: NUMBER,\n}\n"),
         ("| Flag | Default |\n|-|-|\n| `--rows` | 3000 |", "a.py", 'add("--rows", type=int, default=NUMBER)\n'),
+        ("The API is on port 3000.", ".env.example", "API_PORT=NUMBER\n"),
+        ("It listens on port 3000.", "a.js", "app.listen(NUMBER)\n"),
+        ("- port: 3000", "a.py", "PORT = NUMBER\n"),
         ("It listens on port 3000.", "a.yaml", "server:\n  port: NUMBER\n"),
     ],
 )

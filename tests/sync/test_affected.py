@@ -160,6 +160,18 @@ def test_a_citation_that_was_mended_for_the_change_is_not_touched(sandbox):
     assert selected(sandbox.write({"a.md": "See `a.py:6`.\n", "a.py": "x = 1\n" + CODE})) == []
 
 
+@pytest.mark.parametrize(("word", "reasons"), [("sqlite", ["`a.py` no longer has `sqlite`"]), ("red", [])])
+def test_a_word_that_an_edited_file_lost_touches_the_passage(sandbox, word, reasons):
+    sandbox.commit({"a.md": f"`step_1()` in `a.py` uses {word}.\n", "a.py": f"{CODE}x = '{word}'\n"})
+    passages = Survey(sandbox.write({"a.py": f"{CODE}x = 1\n"}).project(), "HEAD").passages
+    assert [passage.touches[0].cause.reason for passage in passages] == reasons
+
+
+def test_a_deleted_file_touches_a_passage_that_no_rule_reports(sandbox):
+    sandbox.commit({"a.md": "See `seed.json`.\n\nSee `b.json`.\n", "data/seed.json": "{}", "data/b.json": "[]"})
+    assert selected(sandbox.write({"data/seed.json": None})) == ["a.md:1"]
+
+
 def test_of_a_long_hunk_only_the_part_at_the_claim_is_shown(sandbox):
     code = "".join(f"LIMIT_{n} = 'a'\n" for n in range(6000))
     sandbox.commit({"a.md": "Mind `LIMIT_3000`.\n", "a.py": code}).write({"a.py": code.replace("'a'", "'b'")})

@@ -29,11 +29,13 @@ class FactsView:
         mentioned: set[str] = set()
         for document in documents:
             if not self._project.is_history(document.path):
-                mentioned.update(claim.context[0] for claim in judge.claims(FACTS, document))
+                for claim in judge.claims(FACTS, document):
+                    mentioned.add(claim.context[0])
         found = []
         for fact in self._project.config.facts:
             span = None
-            if source and (start := source.text.find(fact.says)) >= 0:
+            if source and fact.says in source.text:
+                start = source.text.index(fact.says)
                 span = source.span(start, start + len(fact.says))
             found.append(DeclaredFact(fact.says, span, *value_of(fact, judge.now), fact.says in mentioned))
         return found

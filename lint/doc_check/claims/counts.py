@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 
 from doc_check.claims.model import Claim, Fault, Kind, when
 from doc_check.claims.snapshot import Snapshot
@@ -64,9 +63,9 @@ class Counts(Kind):
                 return [folder]
         # The top row of a tree is often the project's name.
         folders = snapshot.ending_with(written) or snapshot.ending_with(written.split("/", 1)[-1])
-        if len(folders) != 1:
-            return []
-        return list(filter(snapshot.is_folder, folders))
+        if len(folders) == 1 and snapshot.is_folder(folders[0]):
+            return [folders[0]]
+        return []
 
     def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
         today = _tally(claim, now)
@@ -80,9 +79,10 @@ class Counts(Kind):
 
 
 def _tally(claim: Claim, snapshot: Snapshot) -> Counter[str]:
-    for folder in COUNTS.cites(claim, snapshot):
-        return snapshot.once(("tally", folder), partial(_tally_of, folder, snapshot))
-    return Counter()
+    folders = COUNTS.cites(claim, snapshot)
+    if not folders:
+        return Counter()
+    return snapshot.once(("tally", folders[0]), lambda: _tally_of(folders[0], snapshot))
 
 
 def _tally_of(folder: str, snapshot: Snapshot) -> Counter[str]:
@@ -98,8 +98,10 @@ def _tally_of(folder: str, snapshot: Snapshot) -> Counter[str]:
         tally[f"{label} entries"] = len({name.partition("/")[0] for name in names})
         tally[f"{label} folders"] = tally[f"{label} entries"] - len(top)
         tally[f"{label} at any depth"] = len(names)
-        tally.update(f"{label} .{paths.extension(name)}" for name in top)
-        tally.update(f"{label} .{paths.extension(name)} at any depth" for name in names)
+        for name in top:
+            tally[f"{label} .{paths.extension(name)}"] += 1
+        for name in names:
+            tally[f"{label} .{paths.extension(name)} at any depth"] += 1
     return tally
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from doc_check.claims.counts import NO_BOUND
 from doc_check.claims.judge import judge_of
 from doc_check.claims.manifests import declaration, parsed
+from doc_check.claims.mentions import is_in_running_text
 from doc_check.claims.model import Claim, Fault, Kind, when
 from doc_check.claims.names import NAMES
 from doc_check.claims.snapshot import MissingHistoryError, Snapshot
@@ -43,7 +44,8 @@ class Facts(Kind):
         return tuple(found)
 
     def extract(self, document: Document, *settings: str) -> Iterator[Claim]:
-        for says, origin, pattern in map(json.loads, settings):
+        for setting in settings:
+            says, origin, pattern = json.loads(setting)
             for match in re.finditer(pattern, document.text):
                 yield Claim(document.path, *match.span("gap"), " ".join(match["gap"].split()), (says, origin))
 
@@ -56,7 +58,10 @@ class Facts(Kind):
         return stated == value or (stated[0].isdigit() and value.startswith(f"{stated}."))
 
     def cites(self, claim: Claim, snapshot: Snapshot) -> list[str]:
-        return list((_fact(claim, snapshot).value or ())[:1])
+        source = _fact(claim, snapshot).value
+        if not source:
+            return []
+        return [source[0]]
 
     def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
         commit = self.broken_in(claim, then, now)
@@ -68,7 +73,9 @@ class Facts(Kind):
 
 
 def _fact(claim: Claim, snapshot: Snapshot) -> FactSettings:
-    return next(fact for fact in snapshot.project.config.facts if (fact.says, _origin(fact)) == claim.context)
+    facts = {(fact.says, _origin(fact)): fact for fact in snapshot.project.config.facts}
+    says, origin = claim.context
+    return facts[says, origin]
 
 
 def _origin(fact: FactSettings) -> str:
@@ -102,11 +109,11 @@ def _may_tell_of_another_thing(claim: Claim, now: Snapshot) -> bool:
     if not re.fullmatch(_SMALL_NUMBER, claim.subject):
         return claim.subject[0].isdigit() and NAMES.holds(claim, now)  # something in the code has that figure still
     document = now.project.library.open(claim.path)
-    if not _is_in_running_text(claim, document) or not re.compile(NO_BOUND).match(document.text, claim.start):
+    if not is_in_running_text(document, claim.start) or not re.compile(NO_BOUND).match(document.text, claim.start):
         return True
     for other in judge_of(now.project).claims(FACTS, document):
         is_alike = other.subject == claim.subject and other.context == claim.context
-        if is_alike and other != claim and _is_in_running_text(other, document):
+        if is_alike and other != claim and is_in_running_text(document, other.start):
             return True
     return False
 
@@ -116,7 +123,7 @@ def _came_with_the_fact(claim: Claim, now: Snapshot) -> bool:
     project = now.project
     config = now.project.config.source
     document = project.library.open(claim.path)
-    if not config or not _is_in_running_text(claim, document):
+    if not config or not is_in_running_text(document, claim.start):
         return False
     for each in project.documents(sorted({*project.corpus, claim.path})):
         for other in judge_of(project).claims(FACTS, each):
@@ -129,13 +136,6 @@ def _came_with_the_fact(claim: Claim, now: Snapshot) -> bool:
     line = Line.around(document, claim.start, claim.end)
     dates = now.repo.history.dates([line, says])
     return not dates[line].is_cut_short and dates[line].first_written == dates[says].first_written
-
-
-def _is_in_running_text(claim: Claim, document: Document) -> bool:
-    block = document.block_at(claim.start)
-    if not block or block.kind not in ("paragraph", "cell"):
-        return False
-    return not block.prose[claim.start - block.start].isspace()
 
 
 def _pattern(says: str, value: str) -> str:
@@ -155,36 +155,37 @@ def _pattern(says: str, value: str) -> str:
 
 def _literal(text: str) -> str:
     """The words with any wrapping and emphasis between them."""
-    return _SPACE.join(re.escape(piece).replace(":", f"{_MARKUP}:") for piece in re.split(r"\s+", text))
+    words = [re.escape(word) for word in re.split(r"\s+", text)]
+    return _SPACE.join(word.replace(":", f"{_MARKUP}:") for word in words)
 
 
 def value_of(fact: FactSettings, snapshot: Snapshot) -> tuple[str, str]:
     """The value, which is empty when there is nothing to hold the mentions to, and why it cannot be read."""
+    return snapshot.once(fact, lambda: _read(fact, snapshot))
 
-    def read() -> tuple[str, str]:
-        if fact.files:
-            count = len(list(filter(fact.files.match, snapshot.files)))
-            return str(count or ""), ""  # with no file, the glob has gone stale, and not every mention
-        assert fact.value
-        path, key = fact.value
-        try:
-            value = _look_up(_parsed(path, decode(_content(path, snapshot))), key)
-        except UnreadableError as error:
-            return "", f"`{path}`: {error.cause}"
-        except MissingHistoryError:
-            if snapshot.commit != UNCOMMITTED:
-                raise
-            return "", ""  # a checkout that is both sparse and partial
-        text = str(value).strip()
-        if value is None:
-            return "", f"`{path}`: it has no `{key}`"
-        if isinstance(value, dict | list) or not text or "\n" in text:
-            return "", f"`{path}`: `{key}` is not one number or one line of text"
-        if isinstance(value, bool):
-            return text.lower(), ""
-        return text, ""
 
-    return snapshot.once(fact, read)
+def _read(fact: FactSettings, snapshot: Snapshot) -> tuple[str, str]:
+    if fact.files:
+        count = sum(1 for path in snapshot.files if fact.files.match(path))
+        return str(count or ""), ""  # with no file, the glob has gone stale, and not every mention
+    assert fact.value
+    path, key = fact.value
+    try:
+        value = _look_up(_parsed(path, decode(_content(path, snapshot))), key)
+    except UnreadableError as error:
+        return "", f"`{path}`: {error.cause}"
+    except MissingHistoryError:
+        if snapshot.commit != UNCOMMITTED:
+            raise
+        return "", ""  # a checkout that is both sparse and partial
+    text = str(value).strip()
+    if value is None:
+        return "", f"`{path}`: it has no `{key}`"
+    if isinstance(value, dict | list) or not text or "\n" in text:
+        return "", f"`{path}`: `{key}` is not one number or one line of text"
+    if isinstance(value, bool):
+        return text.lower(), ""
+    return text, ""
 
 
 def _content(path: str, snapshot: Snapshot) -> bytes:
@@ -231,8 +232,10 @@ def _look_up(table: Any, key: str) -> Any:
     if not isinstance(table, dict):
         return None
     for name, inner in table.items():
-        if key.startswith(f"{name}.") and (found := _look_up(inner, key[len(name) + 1 :])) is not None:
-            return found
+        if key.startswith(f"{name}."):
+            found = _look_up(inner, key.removeprefix(f"{name}."))
+            if found is not None:
+                return found
     return table.get(key)
 
 

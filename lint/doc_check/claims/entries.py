@@ -33,7 +33,9 @@ class Entries(Kind):
         for match in mentions(document, _CITED):
             if match["name"] not in seen:
                 seen.add(match["name"])
-                other_folder = "agents" if match["slash"] else "commands"
+                other_folder = "commands"
+                if match["slash"]:
+                    other_folder = "agents"
                 yield Claim(document.path, *match.span("name"), match["name"], (other_folder,))
 
     def holds(self, claim: Claim, snapshot: Snapshot) -> bool:
@@ -81,8 +83,10 @@ def _by_name(snapshot: Snapshot) -> dict[str, dict[str, str]]:
                 continue
             skill, folder, name = match.groups("")
             # A subagent goes by the `name` in its frontmatter, whatever its file is called.
-            if folder == "agents" and (declared := re.search(r"(?m)^name: *[\"']?([\w-]+)", snapshot.text(path) or "")):
-                name = declared[1]
+            if folder == "agents":
+                declared = re.search(r"(?m)^name: *[\"']?([\w-]+)", snapshot.text(path) or "")
+                if declared:
+                    name = declared[1]
             found.setdefault(skill or name, {})[path] = folder
         return found
 

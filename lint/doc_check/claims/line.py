@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from doc_check.claims.model import Claim, Fault
-from doc_check.claims.path import AboutAFile, claim_of, reference_of
 from doc_check.claims.snapshot import Snapshot
+from doc_check.claims.targets import AboutAFile, claim_of, reference_of
 from doc_check.core.store import by_content
 from doc_check.core.text import Source, plural
 from doc_check.files.reference_index import references_of
@@ -36,25 +36,29 @@ class Lines(AboutAFile):
         return not self._file(claim, snapshot).text
 
     def held(self, claim: Claim, then: Snapshot) -> bool:
-        first, last = _ends(claim.subject)
+        first, last = line_ends(claim.subject)
         return 0 < first <= last <= len(self._file(claim, then).lines)
 
     def last_seen(self, claim: Claim, now: Snapshot) -> str | None:
         return None  # an uncommitted citation is of the file as it is now
 
     def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
-        old, new, place = self._file(claim, then), self._file(claim, now), _ends(claim.subject)
+        old, new = self._file(claim, then), self._file(claim, now)
+        place = line_ends(claim.subject)
         first, last = _relocated(old, new, place[0]), _relocated(old, new, place[1])
         if not first or not last or first > last:
             return self.fault(claim, now)
         reference = reference_of(claim, now)
         # A table that was made again cites the new place in another row, and this row has a new meaning.
-        citation, document = (reference.path, (first, last)), now.claimants[claim.path]
+        citation = reference.path, (first, last)
+        document = now.claimants[claim.path]
         is_cited_since = citation in _cited(document) and citation not in _cited(then.document(claim.path) or document)
         if (first, last) == place or is_cited_since:
             return None
-        numbers = iter((first, last))
-        spelled = re.sub(_LINE_NUMBER, lambda _: str(next(numbers)), claim.subject)
+        before, *after = re.split(_LINE_NUMBER, claim.subject)
+        spelled = before
+        for number, text in zip((first, last), after, strict=False):
+            spelled += f"{number}{text}"
         message = f"the code at line {claim.subject} of `{new.path}` has moved to {spelled} since {then.commit[:7]}"
         shorter, longer = sorted([place[1] - place[0] + 1, last - first + 1])
         if longer > shorter * _MOST_STRETCH or _names_other_code(reference, claim, new, range(first, last + 1)):
@@ -63,7 +67,7 @@ class Lines(AboutAFile):
 
     def fault(self, claim: Claim, now: Snapshot) -> Fault | None:
         file = self._file(claim, now)
-        if max(_ends(claim.subject)) <= len(file.lines):
+        if max(line_ends(claim.subject)) <= len(file.lines):
             return None
         return Fault(f"`{file.path}` has {plural(len(file.lines), 'line')}, so line {claim.subject} is past its end")
 
@@ -76,10 +80,11 @@ class Lines(AboutAFile):
 
 
 def _stripped(path: str, text: str) -> Source:
-    return Source(path, "".join(f"{line.strip()}\n" for line in Source(path, text).lines))
+    lines = [f"{line.strip()}\n" for line in Source(path, text).lines]
+    return Source(path, "".join(lines))
 
 
-def _ends(numbers: str) -> tuple[int, int]:
+def line_ends(numbers: str) -> tuple[int, int]:
     found = re.findall(_LINE_NUMBER, numbers)
     return int(found[0]), int(found[-1])
 
@@ -109,7 +114,11 @@ def _only_place(file: Source, lines: str) -> int | None:
 
 @by_content
 def _cited(document: Document) -> set[tuple[str, tuple[int, int]]]:
-    return {(each.path, _ends(each.lines.text)) for each in references_of(document) if each.lines}
+    cited = set()
+    for reference in references_of(document):
+        if reference.lines:
+            cited.add((reference.path, line_ends(reference.lines.text)))
+    return cited
 
 
 def _names_other_code(reference: Reference, claim: Claim, file: Source, lines: range) -> bool:
@@ -128,7 +137,7 @@ def _edits(reference: Reference, spelled: str) -> tuple[Piece, ...]:
         return ()  # of a list such as `:5,9`, only the first number is understood
     edits = [Piece(spelled, numbers.start, numbers.end)]
     if label and (shown := re.search(_IN_LABEL, label.text)):  # a link's text often repeats the numbers
-        for group, old, new in zip((1, 2), _ends(numbers.text), _ends(spelled), strict=True):
+        for group, old, new in zip((1, 2), line_ends(numbers.text), line_ends(spelled), strict=True):
             if shown[group] == str(old):
                 edits.append(Piece(str(new), label.start + shown.start(group), label.start + shown.end(group)))
     return tuple(edits)

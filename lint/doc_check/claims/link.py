@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from doc_check.claims import strays
 from doc_check.claims.model import Claim, Fault
-from doc_check.claims.path import (
-    Paths,
+from doc_check.claims.path import Paths, removed_path
+from doc_check.claims.snapshot import Snapshot
+from doc_check.claims.targets import (
     address_of,
     claim_of,
     edits_for,
@@ -15,7 +16,6 @@ from doc_check.claims.path import (
     misspelled,
     reference_of,
 )
-from doc_check.claims.snapshot import Snapshot
 from doc_check.core import paths
 from doc_check.core.kinds import RecordKind, is_claude_memory, skill_folder
 from doc_check.files.reference_index import references_of
@@ -77,7 +77,7 @@ class LinkTargets(Paths):
         return _never_led_anywhere(link, now)
 
     def _former_path(self, claim: Claim, now: Snapshot) -> str | None:
-        return super()._former_path(claim, now) or next(iter(now.repo.history.ending_with(f"{claim.subject}.md")), None)
+        return super()._former_path(claim, now) or removed_path(f"{claim.subject}.md", now)
 
 
 def _never_led_anywhere(link: Reference, now: Snapshot) -> Fault | None:
@@ -90,12 +90,15 @@ def _never_led_anywhere(link: Reference, now: Snapshot) -> Fault | None:
         return None
     for above in paths.lineage(paths.parent(source))[1:]:
         meant = paths.join(above, link.path)
-        if meant and now.find(meant) and (right := respelled(link, paths.parent(source), meant)):
+        if not meant or not now.find(meant):
+            continue
+        if right := respelled(link, paths.parent(source), meant):
             fault = Fault(f"`{link.path}` leads nowhere from this file; from here it is `{right}`", successor=meant)
             if "/" not in link.path.strip("./"):
                 return fault  # a lone `README.md` may as well mean a neighbour that is missing
             return fault._replace(edits=edits_for(link, right, meant, meant, now))
-    path, own_folder = places.readings(now, link.address)[0].path, skill_folder(source)
+    path = places.readings(now, link.address)[0].path
+    own_folder = skill_folder(source)
     hint = strays.namesake(now, path)
     leaves_its_skill = own_folder is not None and not paths.is_within(path, own_folder)
     if leaves_its_skill and not hint:
@@ -138,8 +141,8 @@ def _is_page_of_a_site(claim: Claim, now: Snapshot) -> bool:
     path = paths.join(paths.parent(claim.path), claim.subject) or ""
     sources = [path.removesuffix(".html") + suffix for suffix in (".md", ".mdx")]
     if not claim.subject.startswith("/"):
-        return any(map(now.is_file, sources))
-    if any(map(now.ending_with, [path, *sources])):
+        return any(now.is_file(source) for source in sources)
+    if any(now.ending_with(each) for each in (path, *sources)):
         return True
     is_ours = now.is_folder(path.partition("/")[0]) or now.repo.history.held(path)
     is_a_home_folder = path.startswith(("Users/", "home/"))

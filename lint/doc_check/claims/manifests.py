@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from doc_check.claims.code.files import Place, is_own
@@ -48,9 +48,15 @@ class Declared(NamedTuple):
     def is_minimum(self) -> bool:
         """Whether it says what the project needs at least, and not merely what it uses."""
         is_floor = paths.name(self.manifest) in ("go.mod", "Cargo.toml", "pom.xml")
-        return self.name in RUNTIMES and (
-            self.range.startswith((">", "^", "~")) or (is_floor and "v" not in self.range)
-        )
+        is_open = self.range.startswith((">", "^", "~")) or (is_floor and "v" not in self.range)
+        return is_open and self.name in RUNTIMES
+
+
+@cache
+def is_own_manifest(path: str) -> bool:
+    return re.fullmatch(_MANIFEST, paths.name(path)) is not None and is_own(
+        path.removesuffix(".xml")
+    )  # pom.xml is no data
 
 
 def dependencies(snapshot: Snapshot) -> dict[str, list[Declared]]:
@@ -58,9 +64,7 @@ def dependencies(snapshot: Snapshot) -> dict[str, list[Declared]]:
 
     def read() -> dict[str, list[Declared]]:
         found: dict[str, list[Declared]] = {}
-        pattern = re.compile(_MANIFEST)
-        manifests = [path for path in snapshot.files if pattern.fullmatch(paths.name(path))]
-        files = [path for path in manifests if is_own(path.removesuffix(".xml"))]  # other XML is data
+        files = [path for path in snapshot.files if is_own_manifest(path)]
         snapshot.fetch(files)
         for path in sorted(files, key=lambda path: (path.count("/"), path)):
             for declared in declared_in(path, snapshot.text(path) or ""):
@@ -76,7 +80,7 @@ def program_names(snapshot: Snapshot) -> set[str]:
     def read() -> set[str]:
         names = {paths.name(paths.parent(path)) for path in snapshot.ending_with("main.go")}
         for name, (table, entry) in _PROGRAM_TABLES.items():
-            manifests = list(filter(is_own, snapshot.ending_with(name)))
+            manifests = [path for path in snapshot.ending_with(name) if is_own(path)]
             snapshot.fetch(manifests)
             for path in manifests:
                 for text in re.findall(table, snapshot.text(path) or ""):
@@ -89,7 +93,8 @@ def program_names(snapshot: Snapshot) -> set[str]:
 def declaration(now: Snapshot, path: str, key: str, value: str) -> Related:
     """The parsers give no positions, so this is the first place that has the value after its key."""
     source = Source(path, now.text(path) or "")
-    start = max(0, source.text.find(value, max(0, source.text.find(key))))
+    key_start = max(0, source.text.find(key))
+    start = max(0, source.text.find(value, key_start))
     return Related(path, source.span(start, start + len(value)), "declared here")
 
 
@@ -105,10 +110,13 @@ def is_dependency(place: Place) -> bool:
 @lru_cache(maxsize=256)
 def declared_in(path: str, text: str) -> list[Declared]:
     """A manifest that its own tool could not read either declares nothing."""
+    found = []
     try:
-        return [Declared(path, plain_name(name), versions.strip()) for name, versions in _pairs(paths.name(path), text)]
+        for name, versions in _pairs(paths.name(path), text):
+            found.append(Declared(path, plain_name(name), versions.strip()))
     except (ValueError, RecursionError):
         return []
+    return found
 
 
 def _pairs(file: str, text: str) -> Iterator[tuple[str, str]]:
@@ -133,7 +141,8 @@ def parsed(path: str, text: str) -> Any:
 def _in_table(table: Any, lists_dependencies: bool) -> Iterator[tuple[str, str]]:
     """At any depth, since Cargo's targets and Poetry's groups have dependencies of their own."""
     if isinstance(table, list) and lists_dependencies:
-        yield from re.findall(_REQUIREMENT, "\n".join(map(str, table)))
+        for requirement in table:
+            yield from re.findall(_REQUIREMENT, str(requirement))
     if not isinstance(table, dict):
         return
     for key, value in table.items():

@@ -15,6 +15,14 @@ def mentions(document: Document, pattern: str) -> Iterator[re.Match[str]]:
             yield match
 
 
+def is_in_running_text(document: Document, offset: int) -> bool:
+    """Not in a heading, a listing or a code span."""
+    block = document.block_at(offset)
+    if not block or block.kind not in ("paragraph", "cell"):
+        return False
+    return not block.prose[offset - block.start].isspace()
+
+
 def is_for_any_project(path: str) -> bool:
     """Skills and templates also tell of the tools of other projects."""
     kind = classify(path)

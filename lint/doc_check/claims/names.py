@@ -1,4 +1,4 @@
-"""Names that were the project's own: functions, classes, variables, keys, tables, columns, packages and modules."""
+"""Names that were the project's own: functions, classes, variables, keys, tables, columns and packages."""
 
 import re
 from collections.abc import Iterator
@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from doc_check.claims.code.files import Place, is_settings
 from doc_check.claims.code.kind import CodeKind
 from doc_check.claims.manifests import dependencies, is_dependency
-from doc_check.claims.mentions import is_coined, is_for_any_project, mentions
-from doc_check.claims.model import Claim, Fault, Kind, when
+from doc_check.claims.mentions import is_coined
+from doc_check.claims.model import Claim, Fault
 from doc_check.claims.snapshot import Snapshot
-from doc_check.core import paths
 from doc_check.core.kinds import classify
 from doc_check.markdown.blocks import Block
 from doc_check.markdown.document import Document
-from doc_check.markdown.references.shapes import has_file_name, is_source
+from doc_check.markdown.references.shapes import has_file_name
 
 # A coined word that is no part of a path, a file's name, a flag or a pattern; or a scoped package.
 _IN_TEXT = (
@@ -36,18 +35,6 @@ _LONGEST_TYPE = 200  # lines
 _IMPORT = r"\b(?:import|require|use|from)\b"
 _BINDERS = ("BaseSettings", "AutomaticEnv", "envconfig", "Figment")
 
-_MEMBER = r"(?:\w++(?:\.|::|#))*+(?P<name>[A-Za-z_]\w{2,}+)(?P<call>\([^`\n]{0,80}\))?"
-_FILE = r"(?:\.\.?/)*(?P<file>[\w@./-]+\.\w{1,6})"
-_PLACED = (
-    rf"`{_MEMBER}`\**(?:(?: \w+){{0,3}}? \(?(?:in|from) | \((?=[^ )]*\)))\[?`{_FILE}(?::[\d-]+)?`",
-    rf"`{_FILE}(?:::|` ?(?:['’]s|의|の|中的|的) ?`){_MEMBER}`",
-)
-_RECENT_VERSIONS = 50
-# A file that passes on all of another's names has more than it spells.
-_PASSES_ON = r"export (?:type )?\*|import \*|pub(?:\(\w+\))? use [\w:]+\*|include!|module\.exports = require"
-
-_MODULE = r"(?a)(?:`|-m |from |import |use )([a-z_]\w+(?:(?:\.|::)[a-z_]\w*)+)(?![\w(-]|/\w)"
-
 
 class Names(CodeKind):
     """The context is `code` in a listing, and the names before and after it in its block."""
@@ -58,9 +45,9 @@ class Names(CodeKind):
         for block in document.blocks:
             if block.kind in ("paragraph", "heading", "cell", "code", "html") and not block.text.startswith("<!--"):
                 starts = _names_in(block)
-                names = sorted(starts, key=starts.__getitem__)
+                names = sorted(starts, key=lambda name: starts[name])
                 for index, name in enumerate(names):
-                    neighbours = *names[max(0, index - 1) : index], *names[index + 1 : index + 2]
+                    neighbours = names[max(0, index - 1) : index] + names[index + 1 : index + 2]
                     start = block.start + starts[name]
                     yield Claim(document.path, start, start + len(name), name, (block.kind, *neighbours))
 
@@ -93,7 +80,8 @@ class Names(CodeKind):
             return any(self.holds(claim._replace(subject=name), now) for name in names)
 
         variable = claim.subject.lower()
-        if is_credential(claim.subject) and any(variable.split("_")[0] in name for name in dependencies(now)):
+        vendor = variable.partition("_")[0]
+        if is_credential(claim.subject) and any(vendor in name for name in dependencies(now)):
             return None
         if claim.subject.isupper() and has_any(*_BINDERS) and has_any(variable, variable.split("_", 1)[-1]):
             return None
@@ -110,7 +98,8 @@ def _names_in(block: Block) -> dict[str, int]:
     else:
         for match in re.finditer(_WHOLE_SPAN, text):
             if "(" in match[0] or not has_file_name(match[0].strip("`")):
-                found.setdefault(match[1] or match[2], max(match.start(1), match.start(2)))
+                group = match.lastindex or 0
+                found.setdefault(match[group], match.start(group))
     for match in re.finditer(_IN_TEXT, text):
         found.setdefault(match[0], match.start())
     return found
@@ -171,101 +160,4 @@ def _is_literal(place: Place) -> bool:
     return place.before.endswith(('"', "'")) and place.after[:1] == place.before[-1]
 
 
-class PlacedNames(Kind):
-    """Such as "`Store` in `base.py`". The context is the file, and `import` if the name is to be taken from it."""
-
-    name = "placed symbol"
-
-    def extract(self, document: Document, *settings: str) -> Iterator[Claim]:
-        for shape in _PLACED:
-            for match in mentions(document, shape):
-                context: tuple[str, ...] = (match["file"],)
-                if "` from " in match[0] or f"{match['file']}::" in match[0]:
-                    context = match["file"], "import"
-                if is_source(match["file"]) and (match["call"] or is_coined(match["name"])):
-                    yield Claim(document.path, *match.span("name"), match["name"], context)
-
-    def holds(self, claim: Claim, snapshot: Snapshot) -> bool:
-        """Any spelling of the name will do, in a comment or in the file's own name too."""
-        files = self.cites(claim, snapshot)
-        for path in files:
-            text = snapshot.text(path) or ""
-            if claim.subject in text or _letters(claim.subject) in _letters(path + text) or re.search(_PASSES_ON, text):
-                return True
-        return not files
-
-    def held(self, claim: Claim, then: Snapshot) -> bool:
-        return any(claim.subject in (then.text(path) or "") for path in self.cites(claim, then))
-
-    def cites(self, claim: Claim, snapshot: Snapshot) -> list[str]:
-        return sorted(filter(snapshot.is_file, snapshot.ending_with(claim.context[0])))
-
-    def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
-        files = self.cites(claim, now)
-        commit = self.broken_in(claim, then, now, files)
-        return Fault(f"`{claim.subject}` left `{files[0]}` {when(commit)}{_home(claim, now)}", commit)
-
-    def fault(self, claim: Claim, now: Snapshot) -> Fault | None:
-        """The project's own instructions name the one file that should have it."""
-        is_instruction = now.project.kind(claim.path).is_entry_point and not is_for_any_project(claim.path)
-        if not is_instruction or claim.context != (*self.cites(claim, now), "import"):
-            return None
-        history = now.repo.history
-        versions = history.past.timeline.versions(claim.context[0])[-_RECENT_VERSIONS:]
-        for data in history.contents(version.blob for version in versions if version.blob).values():
-            if claim.subject.encode() in (data or b""):
-                return None  # it was gone already when the line was written, so its author meant it
-        return Fault(f"`{claim.context[0]}` has no `{claim.subject}`{_home(claim, now)}", is_certain=False)
-
-
-def _home(claim: Claim, now: Snapshot) -> str:
-    if len(homes := NAMES.cites(claim, now)) == 1:
-        return f"; it is defined in `{homes[0]}`"
-    return ""
-
-
-def _letters(text: str) -> str:
-    return text.replace("_", "").replace("-", "").lower()
-
-
-class Modules(Kind):
-    """Such as `shop.api.main` or `shop::geom`. The context is the ways in which the path of its file may end."""
-
-    name = "module"
-
-    def extract(self, document: Document, *settings: str) -> Iterator[Claim]:
-        for match in mentions(document, _MODULE):
-            path = match[1].replace(".", "/")
-            endings = f"{path}.py", f"{path}/__init__.py"
-            if "::" in path:
-                path = "/".join(["src", *path.split("::")[1:]])
-                endings = f"{path}.rs", f"{path}/mod.rs"
-            if not has_file_name(match[1]):
-                yield Claim(document.path, *match.span(1), match[1], endings)
-
-    def holds(self, claim: Claim, snapshot: Snapshot) -> bool:
-        return bool(self.cites(claim, snapshot))
-
-    def may_have_held(self, claim: Claim, now: Snapshot) -> bool:
-        return any(map(now.repo.history.ending_with, claim.context))
-
-    def cites(self, claim: Claim, snapshot: Snapshot) -> list[str]:
-        return [*snapshot.ending_with(claim.context[0]), *snapshot.ending_with(claim.context[1])]
-
-    def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
-        path = self.cites(claim, then)[0]
-        folder = re.sub(r"(?:/mod|/__init__)?\.\w+\Z", "", path)
-        # A package may go on offering the name, and a folder needs no `__init__.py`.
-        offers = rf"\b(?:import|as|use|mod) .*\b{re.escape(paths.name(folder))}\b(?![.:])"
-        for head in "__init__.py", "lib.rs", "mod.rs":
-            if re.search(offers, now.text(paths.child(paths.parent(folder), head)) or ""):
-                return None
-        fate = now.repo.history.fate(path)
-        if not fate or now.is_folder(folder) or now.repo.ignored(path):
-            return None
-        return Fault(f"the module `{claim.subject}` {fate}", fate.commit)
-
-
 NAMES = Names()
-PLACED_NAMES = PlacedNames()
-MODULES = Modules()

@@ -1,4 +1,4 @@
-"""A path in a code span, running text, a command, a diagram or a drawn tree leads to a file or folder."""
+"""A path in a code span, running text, a command or a diagram leads to a file or folder."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,43 +7,27 @@ from doc_check.claims import strays
 from doc_check.claims.code.files import Place
 from doc_check.claims.code.present import present_code
 from doc_check.claims.code.search import Search
-from doc_check.claims.model import Claim, Fault, Kind
-from doc_check.claims.snapshot import MissingHistoryError, Snapshot
+from doc_check.claims.model import Claim, Fault
+from doc_check.claims.snapshot import Snapshot
+from doc_check.claims.targets import (
+    AboutAFile,
+    address_of,
+    claim_of,
+    is_out_of_sight,
+    loss_of,
+    misspelled,
+    reference_of,
+)
 from doc_check.core import paths
 from doc_check.core.kinds import classify
 from doc_check.files.reference_index import references_of
 from doc_check.files.resolve import places
-from doc_check.files.resolve.spelling import respelled, rewritten, shortened
 from doc_check.history.past import UNCOMMITTED
 from doc_check.markdown.document import Document
-from doc_check.markdown.references.model import LINKS, Address, Piece, Reference
+from doc_check.markdown.references.model import LINKS, Reference
 from doc_check.markdown.references.shapes import is_pathlike, is_placeholder, is_source
 
 _OUTPUT = r"(?: >>? ?| -o | --out(?:put|file|-?dir)?[= ])[\"']?(?:\./)?\Z"
-_SPLIT_SHARE = 0.2  # of a file's lines; with this much now in another file, a sentence may be about either
-_SHORTEST_TELLING_LINE = 12  # characters; `}` and `return None` are in any file
-_MOST_HEIRS = 200  # files read to tell whether one was split
-
-
-class AboutAFile(Kind):
-    """A kind whose claims are read from references. Their context is the form of a cited section, and an address."""
-
-    def cites(self, claim: Claim, snapshot: Snapshot) -> list[str]:
-        return places.matches(snapshot, address_of(claim))
-
-
-def claim_of(reference: Reference, about: Piece | None = None, form: str = "") -> Claim:
-    """About the path itself, or about the given text."""
-    subject, start, end = about or (reference.path, reference.start, reference.end)
-    return Claim(reference.source.path, start, end, subject, (form, *reference.address[1:]))
-
-
-def address_of(claim: Claim) -> Address:
-    return Address(claim.path, *claim.context[1:])
-
-
-def reference_of(claim: Claim, now: Snapshot) -> Reference:
-    return now.project.references.between(now.claimants[claim.path], claim.start, claim.start + 1)[0]
 
 
 class Paths(AboutAFile):
@@ -57,7 +41,8 @@ class Paths(AboutAFile):
     def prepare(self, claims: Sequence[Claim], snapshot: Snapshot) -> None:
         if snapshot.commit:  # what `loss` needs: the renames, and the content that shows whether a file was split
             now = snapshot.at(UNCOMMITTED)
-            fates = now.repo.history.fates(self._former_path(claim, now) or "" for claim in claims)
+            former = [self._former_path(claim, now) or "" for claim in claims]
+            fates = now.repo.history.fates(former)
             snapshot.fetch(path for path, fate in fates.items() if fate.successor)
 
     def holds(self, claim: Claim, snapshot: Snapshot) -> bool:
@@ -69,7 +54,8 @@ class Paths(AboutAFile):
         candidates = _candidates(claim, snapshot)
         if places.matches(snapshot, address):
             # A short name is fine, but a whole path that only some longer path ends with has moved.
-            return "/" not in claim.subject.strip("./") or not any(map(snapshot.repo.history.held, candidates))
+            is_short = "/" not in claim.subject.strip("./")
+            return is_short or not any(snapshot.repo.history.held(path) for path in candidates)
         return not candidates or any(is_out_of_sight(snapshot, path) for path in candidates)
 
     def may_have_held(self, claim: Claim, now: Snapshot) -> bool:
@@ -77,7 +63,9 @@ class Paths(AboutAFile):
 
     def last_seen(self, claim: Claim, now: Snapshot) -> str | None:
         former = self._former_path(claim, now)
-        return former and now.repo.history.last_with(former)
+        if not former:
+            return None
+        return now.repo.history.last_with(former)
 
     def held(self, claim: Claim, then: Snapshot) -> bool:
         if is_pathlike(claim.subject) or paths.extension(claim.subject):
@@ -89,10 +77,11 @@ class Paths(AboutAFile):
         registered = now.project.config.registered
         if not registered or is_placeholder(claim.subject) or reference_of(claim, now).partial:
             return False
-        return any(map(registered.match, _candidates(claim, now)))
+        return any(registered.match(path) for path in _candidates(claim, now))
 
     def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
-        reference, old = reference_of(claim, now), self.cites(claim, then)[0]
+        reference = reference_of(claim, now)
+        old = self.cites(claim, then)[0]
         if is_out_of_sight(now, old) or now.find(old) is not None:
             return None
         fault = loss_of(reference, then, now)
@@ -111,7 +100,8 @@ class Paths(AboutAFile):
     def fault(self, claim: Claim, now: Snapshot) -> Fault | None:
         if self.cites(claim, now):
             return None
-        reference, is_binding = reference_of(claim, now), self.is_binding(claim, now)
+        reference = reference_of(claim, now)
+        is_binding = self.is_binding(claim, now)
         is_whole = "/" in claim.subject and paths.extension(claim.subject) and reference.kind != "listing"
         if is_whole and (fault := misspelled(reference, now)):
             return fault._replace(is_certain=is_binding)
@@ -131,48 +121,14 @@ class Paths(AboutAFile):
         for path in _candidates(claim, now):
             if history.held(path):
                 return path
-        return next(iter(history.ending_with(claim.subject.removeprefix("./").strip("/"))), None)
+        return removed_path(claim.subject.removeprefix("./").strip("/"), now)
 
 
-class TreeRows(Paths):
-    name = "row of a tree"
-
-    def extract(self, document: Document, *settings: str) -> Iterator[Claim]:
-        return (claim_of(reference) for reference in references_of(document) if reference.kind == "tree")
-
-    def holds(self, claim: Claim, snapshot: Snapshot) -> bool:
-        for _, path in places.readings(snapshot, address_of(claim)):
-            return snapshot.find(path) is not None or is_out_of_sight(snapshot, path)
-        return False
-
-    def held(self, claim: Claim, then: Snapshot) -> bool:
-        # In a sketch of some other layout, a row or two match by chance.
-        place = places.tree_place(then, address_of(claim))
-        return place is not None and len(place.dead_rows) * 2 <= place.row_count and bool(self.cites(claim, then))
-
-    def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
-        fault, [old] = super().loss(claim, then, now), self.cites(claim, then)
-        is_a_skills = now.project.kind(claim.path).is_reusable and not paths.is_within(old, paths.parent(claim.path))
-        if not fault or (is_a_skills and not fault.successor and not is_source(old)):
-            return None  # a skill draws the documents that it makes
-        written = reference_of(claim, now).written.strip("/")
-        above = old.removesuffix(written).rstrip("/")
-        fate = now.find(above) is None and claim.subject.strip("/") != written and now.repo.history.fate(above)
-        if fate and fate.moved_to and fault.successor == paths.child(fate.moved_to, written):
-            return None  # it only went along with the row above it, which is the one to mend
-        return fault
-
-    def _former_path(self, claim: Claim, now: Snapshot) -> str | None:
-        # With much of it gone, the tree may no longer show which folder it was drawn from.
-        below_the_top = claim.subject.strip("/").partition("/")[2]
-        return super()._former_path(claim, now) or next(iter(now.repo.history.ending_with(below_the_top)), None)
-
-
-def is_out_of_sight(snapshot: Snapshot, path: str) -> bool:
-    """What git ignores may exist on one machine and not on another, and a submodule's files are another project's."""
-    repo = snapshot.repo
-    is_one_machines = ".local." in path or paths.name(path) in (".env", ".env.local")
-    return is_one_machines or repo.is_foreign(path) or repo.ignored(path) or repo.ignored(f"{path}/")
+def removed_path(ending: str, now: Snapshot) -> str | None:
+    removed = now.repo.history.ending_with(ending)
+    if not removed:
+        return None
+    return removed[0]
 
 
 def _candidates(claim: Claim, snapshot: Snapshot) -> list[str]:
@@ -182,8 +138,10 @@ def _candidates(claim: Claim, snapshot: Snapshot) -> list[str]:
 def _line_names(claim: Claim, path: str, now: Snapshot) -> bool:
     document = now.claimants[claim.path]
     line = document.line_at(claim.start)
-    others = now.project.references.between(document, document.offset(line), document.offset(line + 1))
-    return any(path in _candidates(claim_of(other), now) for other in others)
+    for other in now.project.references.between(document, document.offset(line), document.offset(line + 1)):
+        if path in _candidates(claim_of(other), now):
+            return True
+    return False
 
 
 def _if_meant(fault: Fault, reference: Reference, old: str, is_whole: bool, now: Snapshot) -> Fault | None:
@@ -211,7 +169,9 @@ def _if_meant(fault: Fault, reference: Reference, old: str, is_whole: bool, now:
 
 def _is_data(path: str, now: Snapshot) -> bool:
     """People write source files and documents. All else may be made again at run time."""
-    return not paths.is_markdown(path) and not any(map(is_source, [path, *now.repo.history.removed_under(path)]))
+    if paths.is_markdown(path) or is_source(path):
+        return False
+    return not any(is_source(file) for file in now.repo.history.removed_under(path))
 
 
 def _is_in_source(written: str, now: Snapshot) -> bool:
@@ -236,74 +196,4 @@ class _Outputs(Search):
         return re.search(_OUTPUT, place.before) is not None and not place.after.startswith(("/", "."))
 
 
-def loss_of(reference: Reference, then: Snapshot, now: Snapshot) -> Fault | None:
-    """None unless git saw the file go to which the reference led `then`."""
-    old, *namesakes = places.matches(then, reference.address) or [""]
-    reading, fate = places.exact(then, reference.address), now.repo.history.fate(old)
-    if not fate:
-        return None
-    message = f"`{reference.path}` {fate}"
-    if not reading:
-        message = f"`{reference.path}` does not exist; `{old}` {fate}"
-    fault = Fault(message, fate.commit, fate.moved_to or "", is_certain=not namesakes)
-    if not fate.successor or namesakes:
-        return fault
-    if heir := _split_off(old, fate.successor, fate.commit, then, now):
-        return fault._replace(message=f"{message}, and part of it has since moved to `{heir}`")
-    text = None
-    if reference.kind == "wiki":
-        if len(now.ending_with(paths.name(fate.successor))) == 1:
-            text = shortened(reference, old, fate.successor)
-    elif reading:
-        text = respelled(reference, reading.base, fate.successor)
-    return fault._replace(edits=edits_for(reference, text, old, fate.successor, now))
-
-
-def misspelled(reference: Reference, now: Snapshot) -> Fault | None:
-    """Windows ignores letter case, takes `\\` for `/`, and drops dots and spaces from the end of a name."""
-    spellings = [reference.path]
-    if reference.kind in LINKS:
-        spellings.append(reference.written)  # Markdown reads the `\.` of `..\..\a.md` as an escape
-    for spelling in spellings:
-        portable = re.sub(r"(?<=[^./])[. ]+(?=/|\Z)", "", spelling.replace("\\", "/"))
-        for base, path in places.readings(now, reference.address._replace(path=portable)):
-            if actual := now.repo.in_other_case(path):
-                message = f"`{reference.written}` breaks on Linux, where the name is `{actual}`"
-                edits = edits_for(reference, respelled(reference, base, actual), path, actual, now)
-                return Fault(message, successor=actual, edits=edits)
-    return None
-
-
-def edits_for(reference: Reference, text: str | None, old: str, new: str, now: Snapshot) -> tuple[Piece, ...]:
-    if not text:
-        return ()
-    if not now.project.is_history(reference.source.path):
-        return tuple(rewritten(reference, text, old, new))
-    # In a record a link is plumbing, but its label, like any other path there, is wording.
-    if reference.kind in LINKS:
-        return (Piece(text, reference.start, reference.end),)
-    return ()
-
-
-def _split_off(old: str, new: str, commit: str, then: Snapshot, now: Snapshot) -> str | None:
-    """Another file that has taken over much of what the old one held."""
-    try:
-        lines = _telling_lines(then.text(old))
-    except MissingHistoryError:  # then git paired the two only because nothing in them changed
-        return None
-    lost = lines - _telling_lines(now.text(new))
-    if len(lost) <= len(lines) * _SPLIT_SHARE:
-        return None
-    changed = now.repo.history.changed_with(new, commit)
-    for path in [path for path in changed if paths.extension(path) == paths.extension(new)][:_MOST_HEIRS]:
-        if not then.is_file(path) and len(lost & _telling_lines(now.text(path))) > len(lines) * _SPLIT_SHARE:
-            return path
-    return None
-
-
-def _telling_lines(text: str | None) -> set[str]:
-    return {line for line in map(str.strip, (text or "").split("\n")) if len(line) >= _SHORTEST_TELLING_LINE}
-
-
 PATHS = Paths()
-TREE_ROWS = TreeRows()

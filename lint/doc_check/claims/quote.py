@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from doc_check.claims.model import Claim, Fault, when
-from doc_check.claims.path import AboutAFile, address_of, claim_of
 from doc_check.claims.snapshot import Snapshot
+from doc_check.claims.targets import AboutAFile, address_of, claim_of
 from doc_check.core import paths
 from doc_check.core.findings import Related
 from doc_check.core.store import by_content
@@ -24,8 +24,8 @@ class Quotes(AboutAFile):
     def extract(self, document: Document, *settings: str) -> Iterator[Claim]:
         for reference in references_of(document):
             is_a_document = reference.kind == "wiki" or paths.is_markdown(reference.path)
-            if is_a_document and not reference.citation and (block := reference.block):
-                for quotation in quotations_of(document, block, reference.start, reference.end):
+            if is_a_document and not reference.citation and reference.block:
+                for quotation in quotations_of(document, reference.block, reference.start, reference.end):
                     if not re.search(_TO_FILL_IN, quotation.text):
                         yield claim_of(reference, quotation)
 
@@ -34,7 +34,10 @@ class Quotes(AboutAFile):
         return not sources or sources[0].path == claim.path or self.held(claim, snapshot)
 
     def held(self, claim: Claim, then: Snapshot) -> bool:
-        return any(wording_of(each).find(claim.subject) for each in sources_of(claim, then) if each.path != claim.path)
+        for source in sources_of(claim, then):
+            if source.path != claim.path and wording_of(source).find(claim.subject):
+                return True
+        return False
 
     def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
         sources = [document.path for document in sources_of(claim, now)]
@@ -43,9 +46,8 @@ class Quotes(AboutAFile):
         for home in changed_documents(commit, now)[:_MOST_HOMES]:
             if home.path != claim.path and (lines := wording_of(home).find(claim.subject)):
                 related = Related(home.path, home.line_span(lines.start), "the words are here")
-                return Fault(
-                    f"{message}; they are in `{home.path}:{lines.start}`", commit, home.path, related=(related,)
-                )
+                message += f"; they are in `{home.path}:{lines.start}`"
+                return Fault(message, commit, home.path, related=(related,))
         return Fault(message, commit)
 
     def fault(self, claim: Claim, now: Snapshot) -> Fault | None:
@@ -63,7 +65,9 @@ def sources_of(claim: Claim, snapshot: Snapshot) -> list[Document]:
         files += snapshot.project.resolver.targets_of(address)
     if len(files) != 1 or not paths.is_markdown(files[0]):
         return []
-    files += [path for _, path in places.readings(snapshot, address) if snapshot.is_file(path)]
+    for reading in places.readings(snapshot, address):
+        if snapshot.is_file(reading.path):
+            files.append(reading.path)
     found: dict[str, Document] = {}
     for path in files:  # it grows, so imports of imports are followed
         document = snapshot.document(snapshot.repo.real(path) or path)
@@ -78,8 +82,11 @@ def changed_documents(commit: str, now: Snapshot) -> list[Document]:
     """Where the text may have gone that a document lost in this commit."""
 
     def read() -> list[Document]:
-        changed = now.project.documents(list(filter(paths.is_markdown, now.repo.history.changed_in(commit))))
-        return [document for document in changed if not now.project.is_history(document.path)]
+        changed = []
+        for path in now.repo.history.changed_in(commit):
+            if paths.is_markdown(path) and not now.project.is_history(path):
+                changed.append(path)
+        return now.project.documents(changed)
 
     return now.once(("changed documents", commit), read)
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from doc_check.claims.model import Claim, Fault, when
-from doc_check.claims.path import AboutAFile, address_of, claim_of, edits_for
 from doc_check.claims.quote import changed_documents, sources_of, wording_of
 from doc_check.claims.snapshot import Snapshot
+from doc_check.claims.targets import AboutAFile, address_of, claim_of, edits_for
 from doc_check.core.store import by_content, stored
 from doc_check.files.reference_index import citations_of, references_of
 from doc_check.files.resolve import places
@@ -38,9 +38,10 @@ class Sections(AboutAFile):
         return (is_anchor and anchor_key(claim.subject) in _anchors(documents[0])) or self.held(claim, snapshot)
 
     def held(self, claim: Claim, then: Snapshot) -> bool:
+        documents = sources_of(claim, then)
         if claim.context[0] == "number":
-            return any(claim.subject in by_number(document) for document in sources_of(claim, then))
-        return any(_blocks(claim, document, then) for document in sources_of(claim, then))
+            return any(claim.subject in by_number(document) for document in documents)
+        return any(_blocks(claim, document, then) for document in documents)
 
     def is_binding(self, claim: Claim, now: Snapshot) -> bool:
         # Source code has no dated entries to look for.
@@ -52,18 +53,24 @@ class Sections(AboutAFile):
         changed = now.once(("headings", commit), lambda: _by_heading(changed_documents(commit, now)))
         homes = sorted({*_homes(claim, now), *changed.get(title_key(claim.subject), [])[:2]})
         if len(homes) != 1 or not _has_moved(claim, homes[0], then, now):
-            return _missing(claim, f"; it went {when(commit)}{_hint(claim, homes, now)}", now)._replace(commit=commit)
+            fault = _missing(claim, f"; it went {when(commit)}{_hint(claim, homes, now)}", now)
+            return fault._replace(commit=commit)
         reference = _citing(now.claimants[claim.path], self.is_for_comments)[claim]
-        reading, text = places.exact(now, reference.address), None
+        base = ""
+        if reading := places.exact(now, reference.address):
+            base = reading.base
+        text = None
         if reference.path:  # an anchor within the file would have to become a path
-            text = respelled(reference, reading.base if reading else "", homes[0])
+            text = respelled(reference, base, homes[0])
         edits = edits_for(reference, text, target, homes[0], now)
         fault = _missing(claim, f"; it moved to `{homes[0]}` {when(commit)}", now)
         return fault._replace(commit=commit, successor=homes[0], edits=edits)
 
     def fault(self, claim: Claim, now: Snapshot) -> Fault | None:
-        form, target = claim.context[0], sources_of(claim, now)[0]
-        kind, is_whole = now.project.kind(claim.path), places.exact(now, address_of(claim)) is not None
+        form = claim.context[0]
+        target = sources_of(claim, now)[0]
+        kind = now.project.kind(claim.path)
+        is_whole = places.exact(now, address_of(claim)) is not None
         if kind.is_template or ((kind.is_reusable or now.project.kind(target.path).is_template) and not is_whole):
             return None  # it speaks of a file in whatever project it is copied to
         if kind.is_reusable and target.path == claim.path:
@@ -83,8 +90,9 @@ class SectionsInComments(Sections):
 
 @by_content
 def _citing(document: Document, in_comments: bool) -> dict[Claim, Reference]:
+    references = citations_of(document) if in_comments else references_of(document)
     found = {}
-    for reference in citations_of(document) if in_comments else references_of(document):
+    for reference in references:
         if not reference.section or reference.is_example:
             continue
         form, title = reference.section
@@ -119,8 +127,10 @@ def _missing(claim: Claim, remark: str, now: Snapshot) -> Fault:
 def _is_no_title(claim: Claim, target: Document) -> bool:
     """Whether the words stand in the file's text, are a label that it uses, such as §B7, or read as a sentence."""
     title = claim.subject
-    label = re.match(r"(?:Section )?([A-Z]\d*)(?![\w-])", title)
-    if title.startswith("#") or wording_of(target).find(label[1] if label else title):
+    sought = title
+    if label := re.match(r"(?:Section )?([A-Z]\d*)(?![\w-])", title):
+        sought = label[1]
+    if title.startswith("#") or wording_of(target).find(sought):
         return True
     is_sentence = title.endswith(("。", ".", "!", "…")) or "、" in title or len(title.encode()) > _LONGEST_TITLE
     return claim.context[0] == "quoted" and is_sentence
@@ -128,9 +138,12 @@ def _is_no_title(claim: Claim, target: Document) -> bool:
 
 def _homes(claim: Claim, now: Snapshot) -> list[str]:
     """The first two of the agent's live documents that have a heading of this very title."""
-    live = (each for each in now.project.corpus if not now.project.is_history(each))
-    index = now.once("headings", lambda: _by_heading(now.project.documents(list(live))))
-    return index.get(title_key(claim.subject), [])[:2]
+
+    def read() -> dict[str, list[str]]:
+        live = [path for path in now.project.corpus if not now.project.is_history(path)]
+        return _by_heading(now.project.documents(live))
+
+    return now.once("headings", read).get(title_key(claim.subject), [])[:2]
 
 
 def _by_heading(documents: list[Document]) -> dict[str, list[str]]:
@@ -163,7 +176,8 @@ def _has_moved(claim: Claim, home: str, then: Snapshot, now: Snapshot) -> bool:
     before = _words_under(claim, sources_of(claim, then)[0], then)
     if before is None or claim.context[0] == "number" or _words_under(claim, then.document(home), then) is not None:
         return False
-    return len(before & (_words_under(claim, now.document(home), now) or set())) >= len(before) * _KEPT_WORDS
+    after = _words_under(claim, now.document(home), now) or set()
+    return len(before & after) >= len(before) * _KEPT_WORDS
 
 
 def _words_under(claim: Claim, document: Document | None, snapshot: Snapshot) -> set[str] | None:

@@ -146,7 +146,9 @@ def _read_setting(document: Document, start: int, end: int) -> _Setting:
     if is_entry:
         after = re.split(r"[:：]| [-–—]+ ", after)[0]  # the rest of an entry says what the file does
     series: list[int] = []
-    around = [before, after, section.title if section else ""]
+    around = [before, after]
+    if section:
+        around.append(section.title)
     for outer in block, *block.ancestors():
         if outer.kind == "row":
             around.append(document.text[max(outer.start, block.start - REACH) : block.start])
@@ -155,5 +157,6 @@ def _read_setting(document: Document, start: int, end: int) -> _Setting:
             around.append(sentence_before(lead_in, len(lead_in)))
             if is_entry and not series and outer.kind != "code":
                 series = [outer.start, outer.end]
-    is_unclaimed = words.pattern("references.unclaimed").search(re.sub(_PATH, " ", " § ".join(around))) is not None
+    wording = re.sub(_PATH, " ", " § ".join(around))
+    is_unclaimed = words.pattern("references.unclaimed").search(wording) is not None
     return _Setting(series, is_pointer, is_unclaimed)

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from doc_check.claims.code.files import Place, is_own
-from doc_check.claims.mentions import is_for_any_project
+from doc_check.claims.mentions import is_for_any_project, is_in_running_text, mentions
 from doc_check.claims.model import Claim, Fault, Kind, when
 from doc_check.claims.snapshot import Snapshot
 from doc_check.core import paths
@@ -38,6 +38,13 @@ _HARMLESS_OPTIONS = r"-[srw]|-[jkBn]\d*|--(?:silent|quiet|stream|recursive|paral
 # What a package manager does by itself, unless it is told to `run` it.
 _BUILT_IN = r"npm (?!test$).*|deno .*|bun (?:test|build)|\w+ (?:install|add|remove|update|audit|publish|pack|version)"
 _MAKES_ANY_TARGET = r"(?m)\$\(eval |^\.DEFAULT *:|MAKECMDGOALS|^[ s-]*include .*(?:\$|\.\./|(?<!\.mk)$)"
+_NAME = r"[A-Za-z][\w-]*(?::[\w-]+)*"
+# In plain text, "make sure" and "just run" are no commands, so there a name needs a joiner.
+_IN_TEXT = {
+    "npm": rf" run (?:(?<=npm run )|(?<=yarn run )|(?<=bun run ))({_NAME})",
+    "make": rf"make (?<!\wmake )(?=\w+[-_:]\w)({_NAME})",
+    "just": rf"just (?<!\wjust )(?=\w+[-_:]\w)({_NAME})",
+}
 _MOST_WORDS = 3  # in a listing with no language, "make sure that it builds" is a sentence
 
 
@@ -61,6 +68,10 @@ class Tasks(Kind):
                 command = command._replace(words=command.words[2:])
             if command.words[0].text in (*_RUNNERS, "pnpm", "yarn", "bun") and command.folder is not None:
                 yield from _claims(document, command)
+        for runner, pattern in _IN_TEXT.items():
+            for match in mentions(document, pattern):
+                if is_in_running_text(document, match.start(1)):
+                    yield Claim(document.path, *match.span(1), match[1], (runner, "", "", ""))
 
     def holds(self, claim: Claim, snapshot: Snapshot) -> bool:
         return bool(self.cites(claim, snapshot))
@@ -83,8 +94,11 @@ class Tasks(Kind):
         runner, _, is_task, _ = claim.context
         if files[0] not in now.files and now.repo.ignored(files[0]):
             return None  # a build system makes the file now
-        if not is_task and f'"{claim.subject}"' in (now.text(files[0]) or ""):
+        text = now.text(files[0]) or ""
+        if not is_task and f'"{claim.subject}"' in text:
             return None  # a package manager also runs a dependency
+        if runner == "task" and "includes:" in text:
+            return None  # it may have moved to a file of any name
         commit = self.broken_in(claim, then, now, files)
         noun = _RUNNERS[runner].noun
         return Fault(f"the {noun} `{claim.subject}` was dropped from `{files[0]}` {when(commit)}", commit)
@@ -104,8 +118,9 @@ class Tasks(Kind):
             return None
         file = index.by_place[places[0]][0]
         target = paths.child(paths.parent(file), claim.subject)
-        if runner == "make" and any(now.find(target + ending) for ending in ("", ".c", ".cc", ".cpp")):
-            return None  # make builds a file from its source by itself
+        for ending in "", ".c", ".cc", ".cpp":
+            if runner == "make" and now.find(target + ending):
+                return None  # make builds a file from its source by itself
         return Fault(f"`{file}` defines no {_RUNNERS[runner].noun} `{claim.subject}`", is_certain=False)
 
 
@@ -127,7 +142,7 @@ def _claims(document: Document, command: Command) -> Iterator[Claim]:
     for word in words:
         # Only make takes several tasks, and a wide gap starts a description.
         is_further = tool == "make" and word.start == earlier.end + 1
-        if (earlier.text and not is_further) or not re.fullmatch(r"[A-Za-z][\w-]*(?::[\w-]+)*", word.text):
+        if (earlier.text and not is_further) or not re.fullmatch(_NAME, word.text):
             return
         name = word.text
         must_be = ""
@@ -156,7 +171,9 @@ def _arguments(command: Command) -> tuple[str, list[Piece]]:
             words.append(word)
     if len(places) > 1:
         return "", words
-    return "/".join(filter(None, [command.folder, *places])), words
+    if not places:
+        return command.folder or "", words
+    return paths.child(command.folder or "", places[0]), words
 
 
 def _index(snapshot: Snapshot, runner: str) -> _TaskIndex:
@@ -188,7 +205,8 @@ def tasks_in(runner: str, text: str) -> tuple[str, set[str], list[str]]:
         except (ValueError, AttributeError, TypeError, RecursionError):
             return "", set(), ["*"]
     heads = " ".join(re.findall(_RUNNERS[runner].definition, text.replace("\\\n", " ")))
-    names = set(re.sub(r"\$[({][^)}]*+[)}]*|%", "*", heads).replace("\\:", ":").replace("&", " ").split())
+    heads = re.sub(r"\$[({][^)}]*+[)}]*|%", "*", heads)  # a variable or a stem may stand for anything
+    names = set(heads.replace("\\:", ":").replace("&", " ").split())
     if runner == "make" and re.search(_MAKES_ANY_TARGET, text):
         names.add("*")
     return "", names, [name for name in names if "*" in name]

@@ -1,7 +1,8 @@
-"""A value beside its key, such as a weight, a default or a port."""
+"""A value beside its key, such as a weight or a default."""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from doc_check.claims.code.files import CodeFile, Place, is_own
 from doc_check.claims.code.kind import CodeKind
@@ -21,7 +22,6 @@ _IN_A_SPAN = (
     rf"`(?:\w+\.)*{_KEY}`\** \(?(?i:defaults?(?: to| is|:)?) [`\"]+{_WORD}[`\"]",
 )
 _IN_TEXT = rf"(?<![\w/-]){_KEY}(?:[\"`*]* ?(?P<sign>[:=])| is| defaults to| \((?:default:?)?| weight)[ `*\"]*{_NUMBER}"
-_PORT = r"(?i)\b(?:port(?: is| defaults to)?[ :*]|localhost:|127\.0\.0\.1:)[ :`*]*(\d{4,5})\b"
 # What may stand between a key and its value in the code: a type, a call that takes a default, or a fallback.
 _VALUE_IN_CODE = (
     r"[\"']?\]?(?:(?: *: *[\w\[\]<>|. ]+?| \w+)? *:?=(?!=)| *:(?!:)|(?<=[\"']),(?:[^()]*default *=)?"
@@ -29,6 +29,12 @@ _VALUE_IN_CODE = (
     rf"(?:{_NUMBER}|(?P<word>(?<=[\"'])[A-Za-z][\w.-]*(?=[\"'])|(?i:true|false)\b))"
 )
 _SETTERS = StoreTable[Key, list[list[str]]]("lines that set a value")  # by commit and subject
+
+
+class Setting(NamedTuple):
+    key: str
+    value: str
+    span: Span
 
 
 class Values(CodeKind):
@@ -62,18 +68,28 @@ class Values(CodeKind):
         def setters() -> list[list[str]]:
             found = []
             for old in self.definitions(claim, then):
-                if len(_settings(old.file, old.name, old.before)) == 1:
+                if len(self.set_after(old.file, old.name, old.before)) == 1:
                     found.append([old.file.path, old.name, old.before])
             return found
 
-        for path, key, before in now.repo.store.one(_SETTERS, (then.commit, claim.subject), setters):
-            settings = _settings(present_code(now).file(path), key, before)
+        for path, name, before in now.repo.store.one(_SETTERS, (then.commit, claim.subject), setters):
+            settings = self.set_after(present_code(now).file(path), name, before)
             if len(settings) == 1:
-                [(value, span)] = settings
+                key, value, span = settings[0]
                 commit = self.dropped(claim, path, then, now)[0]
                 message = f"`{key}` in `{path}` changed {when(commit)}, and is {value} now"
                 return Fault(message, commit, value, related=(Related(path, span, "set here"),))
         return None
+
+    def set_after(self, file: CodeFile, name: str, before: str) -> list[Setting]:
+        """Each value that the file sets on a line which starts as `before` does."""
+        found = []
+        for place in file.places(name):
+            match = re.match(_VALUE_IN_CODE, place.after)
+            if match and place.before.strip() == before.strip():
+                span = file.span(place.start, place.start + len(name))
+                found.append(Setting(name, match["value"] or match["word"], span))
+        return found
 
 
 def _pairs(document: Document) -> Iterator[tuple[str, int, str]]:
@@ -83,22 +99,26 @@ def _pairs(document: Document) -> Iterator[tuple[str, int, str]]:
         opens_line = document.line_text(document.line_at(match.start())).lstrip(" *-").startswith(match["key"])
         if is_coined(match["key"]) or match["value"].startswith("0.") or (match["sign"] and opens_line):
             yield match["key"], match.start("value"), match["value"]
-    for match in mentions(document, _PORT):
-        yield "port", match.start(1), match[1]
     for shape in _IN_A_SPAN:
         for match in mentions(document, shape):
             yield match["key"], match.start("value"), match["value"]
-    # In a table, the key is the first cell. The value is the only number, or a word in the column of defaults.
+    yield from _pairs_in_tables(document)
+
+
+def _pairs_in_tables(document: Document) -> Iterator[tuple[str, int, str]]:
+    """The key is the first cell. The value is the only number, or a word in the column of defaults."""
     for row in document.blocks:
         if row.kind != "row" or not row.parent or not row.children:
             continue
         key = re.fullmatch(rf"[`*]*(?:\w+\.)*{_KEY}[`*]*", row.children[0].text)
+        if not key:
+            continue
         values = []
         for head, cell in zip(row.parent.children[0].children[1:], row.children[1:], strict=False):
             value = re.fullmatch(rf"[`*\"]*{_NUMBER}[`*\"]*", cell.text)
             if not value and "default" in head.text.lower():
                 value = re.fullmatch(rf"[`\"]+{_WORD}[`\"]+", cell.text)
-            if key and value:
+            if value:
                 values.append((key["key"], cell.start + value.start("value"), value["value"]))
         if len(values) == 1:
             yield values[0]
@@ -109,15 +129,6 @@ def _plain(written: str) -> str:
     if not written[:1].isdigit():
         return written.lower()
     return str(float(written.replace(",", "")))
-
-
-def _settings(file: CodeFile, key: str, before: str) -> list[tuple[str, Span]]:
-    """Each value that the file gives the key after these words."""
-    found = []
-    for place in file.places(key):
-        if place.before.strip() == before.strip() and (match := re.match(_VALUE_IN_CODE, place.after)):
-            found.append((match["value"] or match["word"], file.span(place.start, place.start + len(key))))
-    return found
 
 
 VALUES = Values()

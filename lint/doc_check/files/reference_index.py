@@ -21,8 +21,12 @@ _MAY_CITE = r"""\.md(#|`?('s|,|의|の|的)? *(\(|→|->|>)? *(§|“|「|『|[S
 def references_of(document: Document, *relations: str) -> list[Reference]:
     """In reading order. Frontmatter holds references only if `relations` gives its keys."""
     if not relations:
-        return [Reference.from_row(document, row) for row in _rows(document)]
-    return [Reference.from_row(document, row) for row in _relation_rows(document, *relations)] + references_of(document)
+        return _revived(document, _rows(document))
+    return _revived(document, _relation_rows(document, *relations)) + references_of(document)
+
+
+def _revived(source: Source, rows: list[dict[str, Any]]) -> list[Reference]:
+    return [Reference.from_row(source, row) for row in rows]
 
 
 @stored()
@@ -59,7 +63,8 @@ class ReferenceIndex:
     def between(self, document: Document, start: int, end: int) -> list[Reference]:
         references = self.of(document)
         first = bisect_left(references, start, key=lambda reference: reference.start)
-        return references[first : bisect_left(references, end, key=lambda reference: reference.start)]
+        last = bisect_left(references, end, key=lambda reference: reference.start)
+        return references[first:last]
 
     def in_code(self) -> list[Reference]:
         """Citations of Markdown sections in the comments of all other files."""
@@ -68,8 +73,7 @@ class ReferenceIndex:
         self._repo.subjects.note(f"{WORD}md")
         found = []
         for path, rows in citations.items():
-            source = Source(path, self._repo.text(path) or "")
-            found += [Reference.from_row(source, row) for row in rows]
+            found += _revived(Source(path, self._repo.text(path) or ""), rows)
         return found
 
     def _read_citations(self, files: list[str]) -> dict[str, list[dict[str, Any]]]:

@@ -26,18 +26,23 @@ def difference_since(repo: Repo, revision: str) -> Difference:
         cause = repo.location.git_fault or f"{repo.location.root} is not in a git repository"
         raise DocCheckError(f"cannot tell what changed: {cause}")
     commit = _resolve(git, revision)
-    blobs = git.regular_files(commit) if commit else {}
+    blobs = {}
+    if commit:
+        blobs = git.regular_files(commit)
     now: dict[str, bytes | None] = dict.fromkeys(blobs.keys() - repo.files)
     for path in repo.files - repo.listing.sparse:
         data = repo.content(path)
         if data is not None and blobs.get(path) not in blob_ids(data, like=commit):
             now[path] = data
-    sizes = git.blob_sizes(blobs[path] for path in now if path in blobs)
+    old_blobs = {path: blobs[path] for path in now if path in blobs}
+    sizes = git.blob_sizes(old_blobs.values())
     content = git.blobs(blob for blob, size in sizes.items() if size <= limits.FILE_BYTES)
-    unknown = {path for path in now if path in blobs and blobs[path] not in sizes}
+    unknown = {path for path, blob in old_blobs.items() if blob not in sizes}
     files = {}
     for path, new in sorted(now.items()):
-        old = content.get(blobs[path], b"") if path in blobs else None
+        old = None
+        if path in blobs:
+            old = content.get(blobs[path], b"")
         # Git may store only a pointer, or other line endings than it checks out.
         if old is not None and new is not None:
             if path in unknown or old.startswith(b"version https://git-lfs."):
@@ -55,6 +60,8 @@ def _resolve(git: Git, revision: str) -> str:
     question = f"{revision}^{{commit}}\n".encode("utf-8", "surrogateescape")
     answer = git.run("cat-file", "--batch-check", stdin=question, ok=(0, 128)).split()
     if len(answer) != 3 or answer[1] != b"commit":
-        hint = "; this clone is shallow, so try `git fetch --unshallow`" if git.shallow else ""
-        raise DocCheckError(f"`{revision}` does not name one commit{hint}")
+        message = f"`{revision}` does not name one commit"
+        if git.shallow:
+            message += "; this clone is shallow, so try `git fetch --unshallow`"
+        raise DocCheckError(message)
     return answer[0].decode()

@@ -14,9 +14,11 @@ _GREP = "grep", "-z", "-l", "--text", "-E", "--no-color", "--full-name", "--no-r
 
 def files_containing(repo: Repo, needles: Collection[str]) -> list[str]:
     """The project's text files that hold any of these fixed strings, the overlay included."""
+    if not needles:
+        return []
     escaped = [re.sub(r"[][.*+?(){}|^$\\]", r"\\\g<0>", needle) for needle in needles]
     found = []
-    for path, text in candidates(repo, sorted(repo.files), "|".join(escaped)) if needles else ():
+    for path, text in candidates(repo, sorted(repo.files), "|".join(escaped)):
         if any(needle in text for needle in needles):
             found.append(path)
     return found
@@ -25,7 +27,9 @@ def files_containing(repo: Repo, needles: Collection[str]) -> list[str]:
 def candidates(repo: Repo, files: list[str], pattern: str) -> Iterator[tuple[str, str]]:
     """The path and text of each of the files that may match, for the caller to look at. `pattern` is for `grep -E`."""
     if repo.git and len(files) > FEW_FILES and "\n" not in pattern:
-        pathspecs = [] if any(path.endswith(".md") for path in files) else [":(exclude)*.md"]
+        pathspecs = []
+        if not any(path.endswith(".md") for path in files):
+            pathspecs.append(":(exclude)*.md")
         output = repo.git.run(*_GREP, "--", *pathspecs, stdin=pattern.encode(errors="replace"), ok=(0, 1))
         likely = {*fields(output), *repo.listing.unwatched, *repo.overlay}
         files = [path for path in files if path in likely]

@@ -32,10 +32,13 @@ class Hunk(NamedTuple):
         skip = max(0, focus - _LONGEST_EXCERPT // 2)
         removed = self.removed[skip:][:_LONGEST_EXCERPT]
         added = self.added[skip:][:_LONGEST_EXCERPT]
-        above = range(0 if skip else added.start)[-_CONTEXT:]
+        above = range(added.start)[-_CONTEXT:]
+        if skip:
+            above = range(0)
         body = []
         for sign, file, lines in (" ", self.new, above), ("-", self.old, removed), ("+", self.new, added):
-            body += [sign + file.lines[line][:_LONGEST_LINE] for line in lines]
+            for line in lines:
+                body.append(sign + file.lines[line][:_LONGEST_LINE])
         was = f"{removed.start + 1 - len(above)},{len(above) + len(removed)}"
         now = f"{added.start + 1 - len(above)},{len(above) + len(added)}"
         return Excerpt(self.new.path, "\n".join([f"@@ -{was} +{now} @@", *body]))
@@ -44,13 +47,18 @@ class Hunk(NamedTuple):
 class Change:
     def __init__(self, difference: Difference) -> None:
         self.commit, self.files, self.unknown = difference
-        self.added = {path: new or b"" for path, (old, new) in self.files.items() if old is None}
+        self.added: dict[str, bytes] = {}
+        self.deleted: dict[str, bytes] = {}
+        for path, (old, new) in self.files.items():
+            if old is None:
+                self.added[path] = new or b""
+            elif new is None:
+                self.deleted[path] = old
 
     @cached_property
     def renamed(self) -> dict[str, str]:
         """The new file that holds most of the lines of each deleted one."""
-        deleted = {path: old or b"" for path, (old, new) in self.files.items() if new is None}
-        return uncommitted_renames(deleted, self.added)
+        return uncommitted_renames(self.deleted, self.added)
 
     @cached_property
     def old_paths(self) -> dict[str, str]:

@@ -21,9 +21,14 @@ def added_findings(now: list[Finding], before: list[Finding]) -> list[Finding]:
     """Of several alike, the new one is taken to be the one on a line that is new."""
     left = Counter(keys_of(before))
     old_lines = {(finding.path, finding.source_line) for finding in before}
-    keyed = zip(now, keys_of(now), strict=True)
+    on_old_lines, on_new_lines = [], []
+    for finding, key in zip(now, keys_of(now), strict=True):
+        if (finding.path, finding.source_line) in old_lines:
+            on_old_lines.append((finding, key))
+        else:
+            on_new_lines.append((finding, key))
     added = []
-    for finding, key in sorted(keyed, key=lambda each: (each[0].path, each[0].source_line) not in old_lines):
+    for finding, key in on_old_lines + on_new_lines:
         left[key] -= 1
         if left[key] < 0:
             added.append(finding)

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from doc_check.agents.sync.edits import DocumentEdit, Rewrite
 from doc_check.agents.sync.touches import SORTS
 from doc_check.claims.code.present import present_code
+from doc_check.claims.flags import FLAGS
 from doc_check.claims.judge import judge_of
 from doc_check.claims.mentions import is_coined
 from doc_check.claims.model import Claim, Kind
 from doc_check.claims.names import NAMES, is_credential
-from doc_check.claims.programs import FLAGS
 from doc_check.claims.records import is_record
 from doc_check.claims.snapshot import Snapshot
 from doc_check.core.text import decode

@@ -1,5 +1,6 @@
 """The parts of documents that a change touches."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from doc_check.agents.sync.change import Excerpt
@@ -33,7 +34,7 @@ class Passage(NamedTuple):
 
     @property
     def text(self) -> str:
-        return "\n".join(map(self.document.line_text, self.lines))
+        return "\n".join(self.document.line_text(line) for line in self.lines)
 
     @property
     def is_false(self) -> bool:
@@ -44,16 +45,19 @@ def lines_around(document: Document, span: Span) -> range:
     """The paragraph, heading, table row or listing that a span starts in, and the rest of the span."""
     first, last = span.line, span.end_line
     if block := document.block_at(document.offset(span.line, span.column)):
-        reach = LONGEST_PASSAGE if block.end_line - block.line < LONGEST_PASSAGE else _CONTEXT
+        reach = _CONTEXT
+        if block.end_line - block.line < LONGEST_PASSAGE:
+            reach = LONGEST_PASSAGE
         first = max(block.line, first - reach)
         last = max(last, min(block.end_line, last + reach))
     return range(first, last + 1)
 
 
-def gathered(document: Document, touches: list[tuple[range, Touch]]) -> list[Passage]:
+def gathered(document: Document, touches: Iterable[Touch]) -> list[Passage]:
     """In reading order, with passages that overlap made one."""
     passages: list[Passage] = []
-    for lines, touch in sorted(touches, key=lambda each: (each[0].start, each[1].span)):
+    for touch in sorted(touches, key=lambda each: each.span):
+        lines = lines_around(document, touch.span)
         if passages and lines.start < passages[-1].lines.stop:
             last = passages.pop()
             lines = range(last.lines.start, max(lines.stop, last.lines.stop))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from doc_check.agents.sync.change import Change, Excerpt
 from doc_check.agents.sync.comparison import added_findings, false_claims
-from doc_check.agents.sync.passages import Cause, Passage, Touch, gathered, lines_around
+from doc_check.agents.sync.passages import Cause, Passage, Touch, gathered
 from doc_check.agents.sync.touches import SORTS, touched
 from doc_check.claims.code.files import is_code
 from doc_check.claims.judge import judge_of
@@ -50,21 +50,34 @@ class Survey:
 
     def _history_lacking(self) -> str:
         """What a partial clone would need in order to tell whether the change made a claim false."""
-        if files := [path for path in self.unknown if is_code(path) or paths.is_markdown(path)]:
+        files = []
+        for path in self.unknown:
+            if is_code(path) or paths.is_markdown(path):
+                files.append(path)
+        if files:
             return f"the old content of {plural(len(files), 'changed file')}, such as {files[0]}"
         git = self.project.repo.git
-        judge = self._judge
         if not git or not git.partial_packs or not self.change.files or not self.change.commit:
             return ""
         for rule in enabled_rules(self.project.config).values():
             for kind in rule.kinds:
-                verdicts = judge.verdicts(kind, self.documents)
-                unjudged = [each.claim for each in verdicts if each.status == "unknown" and not each.fault]
-                for claim, held in judge.held(kind, unjudged, self.change.commit).items():
-                    # Cited lines are unjudged for any file, and not just for one that changed.
-                    if held and (not (cited := kind.cites(claim, judge.now)) or self.change.files.keys() & cited):
-                        return f"the history to judge `{claim.subject}` in {claim.path}, which the change touches"
+                if claim := self._unjudged_and_touched(kind):
+                    return f"the history to judge `{claim.subject}` in {claim.path}, which the change touches"
         return ""
+
+    def _unjudged_and_touched(self, kind: Kind) -> Claim | None:
+        unjudged = []
+        for verdict in self._judge.verdicts(kind, self.documents):
+            if verdict.status == "unknown" and not verdict.fault:
+                unjudged.append(verdict.claim)
+        for claim, held in self._judge.held(kind, unjudged, self.change.commit).items():
+            if not held:
+                continue
+            # Cited lines are unjudged for any file, and not just for one that changed.
+            cited = kind.cites(claim, self._judge.now)
+            if not cited or self.change.files.keys() & cited:
+                return claim
+        return None
 
     def of(self, project: Project) -> "Survey":
         """The same change, in another snapshot."""
@@ -77,10 +90,18 @@ class Survey:
             return []
         added = added_findings(self._false_now, self._false_before())
         if added and (self._baseline or self.project.config.baseline):
-            selection = Selection(sorted({finding.path for finding in added}), is_by_user=False)
-            shown = set(keys_of(Checker.of(self.project, self._baseline).report(selection).findings))
-            added = [finding for finding, key in zip(added, keys_of(added), strict=True) if key in shown]
+            added = self._outside_the_baseline(added)
         return [finding for finding in added if not self._is_taken_as_meant(finding)]
+
+    def _outside_the_baseline(self, findings: list[Finding]) -> list[Finding]:
+        files = sorted({finding.path for finding in findings})
+        report = Checker.of(self.project, self._baseline).report(Selection(files, is_by_user=False))
+        shown = set(keys_of(report.findings))
+        outside = []
+        for finding, key in zip(findings, keys_of(findings), strict=True):
+            if key in shown:
+                outside.append(finding)
+        return outside
 
     @cached_property
     def _false_now(self) -> list[Finding]:
@@ -91,14 +112,21 @@ class Survey:
     def _false_before(self) -> list[Finding]:
         """Under today's paths. A new document stays, so a draft's own mistakes are not laid on the change."""
         change = self.change
-        old_paths = {new: old for new, old in change.old_paths.items() if paths.is_markdown(old)}
-        documents = {document.path for document in self.documents}
-        drafts = documents.intersection(change.added).difference(old_paths)
-        overlay = {path: old for path, (old, _) in change.files.items() if path not in drafts}
+        overlay = {path: file.old for path, file in change.files.items()}
+        files = []  # all of them, because a rule that compares documents finds less among fewer
+        for document in self.documents:
+            old_path = change.old_paths.get(document.path, "")
+            if paths.is_markdown(old_path):
+                files.append(old_path)
+                continue
+            files.append(document.path)
+            if document.path in change.added:
+                del overlay[document.path]
         before = Project(self.project.repo.with_changes(overlay), self.project.config)
-        # All of them, because a rule that compares documents finds less among fewer.
-        files = sorted(old_paths.get(path, path) for path in documents)
-        return [each._replace(path=change.renamed.get(each.path, each.path)) for each in false_claims(before, files)]
+        findings = []
+        for finding in false_claims(before, sorted(files)):
+            findings.append(finding._replace(path=change.renamed.get(finding.path, finding.path)))
+        return findings
 
     def _is_taken_as_meant(self, finding: Finding) -> bool:
         """A new line may well say that a thing is gone. Its warning ends with the commit, so it must not bar that."""
@@ -114,7 +142,9 @@ class Survey:
         found = []
         start = document.offset(finding.span.line, finding.span.column)
         for kind in installed_rules()[finding.rule].kinds:
-            found += [(kind, each) for each in self._judge.verdicts(kind, [document]) if each.claim.start == start]
+            for verdict in self._judge.verdicts(kind, [document]):
+                if verdict.claim.start == start:
+                    found.append((kind, verdict))
         return found
 
     @cached_property
@@ -140,26 +170,20 @@ class Survey:
                 touches[finding.path][finding.span] = self._touch_of(finding)
         passages = []
         for document in self.documents:
-            places = [(lines_around(document, span), touch) for span, touch in touches[document.path].items()]
-            passages += gathered(document, places)
+            passages += gathered(document, touches[document.path].values())
         return passages
 
     def _touch_of(self, finding: Finding) -> Touch:
-        """Its hunk is a rename, or the one at the other place that the finding names."""
+        """Its hunk is the one at the other place that the finding names."""
         sort = "other"
-        reason = finding.message
         excerpt = Excerpt(finding.path, "")
-        for kind, verdict in self._verdicts_behind(finding):
+        for kind, _ in self._verdicts_behind(finding):
             sort = SORTS.get(kind, sort)
-            if verdict.fault and (new := verdict.fault.successor) in self.change.old_paths:
-                old = self.change.old_paths[new]
-                reason = f"`{old}` was renamed to `{new}`"
-                excerpt = Excerpt(new, f"rename from {old}\nrename to {new}")
         for place in finding.related:
             for hunk in self.change.hunks.get(place.path, []):
                 if place.span.line - 1 in hunk.added:
                     excerpt = hunk.excerpt(place.span.line - 1 - hunk.added.start)
-        return Touch(sort, finding.subject, finding.span, Cause(reason, excerpt, false=True, new=True))
+        return Touch(sort, finding.subject, finding.span, Cause(finding.message, excerpt, false=True, new=True))
 
     def certain_fixes(self) -> list[Edit]:
         """For the affected claims only."""

@@ -3,14 +3,27 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import chain
 
-from doc_check.agents.sync.change import Change, Hunk
+from doc_check.agents.sync.change import Change, Excerpt, Hunk
 from doc_check.agents.sync.passages import Cause, lines_around
-from doc_check.api.kinds import GLOBS, LINES, LINK_TARGETS, PATHS, TREE_ROWS
-from doc_check.api.names import FLAGS, NAMES, PLACED_NAMES, SUBCOMMANDS, TASKS
+from doc_check.api.kinds import (
+    FLAGS,
+    GLOBS,
+    LINES,
+    LINK_TARGETS,
+    NAMES,
+    PATHS,
+    PLACED_NAMES,
+    SUBCOMMANDS,
+    TASKS,
+    TREE_ROWS,
+)
 from doc_check.claims.code.files import CodeFile, Place, is_own, is_remark
+from doc_check.claims.line import line_ends
 from doc_check.claims.model import Claim, Kind
-from doc_check.claims.snapshot import Snapshot
+from doc_check.claims.snapshot import MissingHistoryError, Snapshot
 from doc_check.core import paths
 from doc_check.core.text import decode
 
@@ -19,6 +32,7 @@ SORTS = {FLAGS: "flag", NAMES: "symbol", PLACED_NAMES: "symbol", TASKS: "command
 SORTS |= {LINES: "lines", LINK_TARGETS: "file", PATHS: "file", TREE_ROWS: "file", GLOBS: "file"}
 MOST_MENTIONS = 8  # a file that more passages name is named in passing, as `package.json` is
 LONGEST_BODY = 400  # lines between a definition and a hunk inside it; a passage is not about all of a longer one
+_TELLING_WORD = r"(?a)\w{4,}|\d+"  # shorter ones, such as `and` or `for`, are in every passage
 
 _Claims = dict[Kind, list[Claim]]
 _LinesByWord = dict[str, dict[CodeFile, dict[int, tuple[Hunk, int]]]]  # each with its hunk, and its number in that
@@ -26,6 +40,17 @@ _Touched = Iterator[tuple[Kind, Claim, Cause]]
 
 
 def touched(claims: _Claims, change: Change, now: Snapshot) -> _Touched:
+    explained = set()
+    for kind, claim, cause in chain(_names(claims, change, now), _lines(claims, change, now)):
+        explained.add(_passage(claim, now))
+        yield kind, claim, cause
+    for kind, claim, cause in _edited_files(claims, change, now):
+        if _passage(claim, now) not in explained:
+            yield kind, claim, cause
+    yield from _removed_files(claims, change, now)
+
+
+def _names(claims: _Claims, change: Change, now: Snapshot) -> _Touched:
     by_word = _changed_lines(change)
     for kind in FLAGS, NAMES, TASKS:
         causes: dict[str, Cause | None] = {}
@@ -37,22 +62,27 @@ def touched(claims: _Claims, change: Change, now: Snapshot) -> _Touched:
                 is_beside = paths.name(cause.hunk.path) in _passage(claim, now)
                 if kind is not NAMES or is_beside or kind.cites(claim, now) or not kind.holds(claim, now):
                     yield kind, claim, cause
-    yield from _lines(claims, change, now)
-    yield from _files(claims, change, now)
 
 
 def _changed_lines(change: Change) -> _LinesByWord:
     """A line that the change adds as often as it removes it has only moved."""
     sides: list[tuple[Hunk, CodeFile, range]] = []
     balance: Counter[str] = Counter()
-    for path in filter(is_own, change.hunks):
-        for hunk in change.hunks[path]:
+    for path, hunks in change.hunks.items():
+        if not is_own(path):
+            continue
+        for hunk in hunks:
             sides += (hunk, hunk.old, hunk.removed), (hunk, hunk.new, hunk.added)
-            balance.subtract(map(str.strip, hunk.old.lines[hunk.removed.start : hunk.removed.stop]))
-            balance.update(map(str.strip, hunk.new.lines[hunk.added.start : hunk.added.stop]))
+            for line in hunk.removed:
+                balance[hunk.old.lines[line].strip()] -= 1
+            for line in hunk.added:
+                balance[hunk.new.lines[line].strip()] += 1
     by_word: _LinesByWord = defaultdict(lambda: defaultdict(dict))
     for hunk, file, lines in sides:
-        changed = [line for line in lines if balance[file.lines[line].strip()] and _is_code(file.lines[line])]
+        changed = []
+        for line in lines:
+            if balance[file.lines[line].strip()] and _is_code(file.lines[line]):
+                changed.append(line)
         if changed:
             changed += _heads(file, changed[0])
         for line in changed:
@@ -62,7 +92,8 @@ def _changed_lines(change: Change) -> _LinesByWord:
 
 
 def _redefinition(name: str, is_definition: Callable[[str, Place], bool], by_word: _LinesByWord) -> Cause | None:
-    for file, lines in by_word[max(re.findall(r"\w+", name), key=len)].items():
+    longest_word = max(re.findall(r"\w+", name), key=len)
+    for file, lines in by_word[longest_word].items():
         for place in file.places(name):
             if place.line in lines and is_definition(name, place):
                 hunk, focus = lines[place.line]
@@ -95,17 +126,19 @@ def _lines(claims: _Claims, change: Change, now: Snapshot) -> _Touched:
         edit = change.files.get(claim.path)
         if edit and now.claimants[claim.path].text[claim.start : claim.end] not in decode(edit.old or b""):
             continue
-        numbers = re.findall(r"(?<![C\d])\d+", claim.subject)
-        lines = slice(max(0, int(numbers[0]) - 1), int(numbers[-1]))
+        first, last = line_ends(claim.subject)
+        lines = slice(max(0, first - 1), last)
         for path in LINES.cites(claim, now):
             hunks = [hunk for hunk in change.hunks.get(path, []) if hunk.removed.start < lines.stop]
             if hunks and hunks[0].old.lines[lines] != hunks[0].new.lines[lines]:
                 yield LINES, claim, Cause(f"line {claim.subject} of `{path}` holds other code now", hunks[-1].excerpt())
 
 
-def _files(claims: _Claims, change: Change, now: Snapshot) -> _Touched:
-    """Those that were edited, if the passage is about the file as a whole. A listing says only that it exists."""
-    specific = {_passage(claim, now) for claim in claims[FLAGS] + claims[NAMES] + claims[LINES]}
+def _edited_files(claims: _Claims, change: Change, now: Snapshot) -> _Touched:
+    """If the passage has a word that the file lost, or is about it as a whole. A listing says only that it exists."""
+    specific = set()
+    for claim in claims[FLAGS] + claims[NAMES] + claims[LINES]:
+        specific.add(_passage(claim, now))
     mentions = defaultdict(list)
     for kind in LINK_TARGETS, PATHS:
         for claim in claims[kind]:
@@ -114,9 +147,45 @@ def _files(claims: _Claims, change: Change, now: Snapshot) -> _Touched:
             if len(cited) == 1 and change.hunks.get(cited[0]) and block and block.kind != "code":
                 mentions[cited[0]].append((kind, claim))
     for path, found in mentions.items():
+        lost = _lost_words(change.hunks[path])
         for kind, claim in found:
-            if len(found) <= MOST_MENTIONS and _passage(claim, now) not in specific:
+            passage = _passage(claim, now)
+            if words := lost.keys() & re.findall(_TELLING_WORD, passage):
+                hunk, focus = lost[min(words)]
+                yield kind, claim, Cause(f"`{path}` no longer has `{min(words)}`", hunk.excerpt(focus))
+            elif len(found) <= MOST_MENTIONS and passage not in specific:
                 yield kind, claim, Cause(f"`{path}` changed", change.hunks[path][0].excerpt())
+
+
+def _lost_words(hunks: list[Hunk]) -> dict[str, tuple[Hunk, int]]:
+    """Each with the hunk that removed it, and its line in that."""
+    kept = set(re.findall(_TELLING_WORD, hunks[0].new.text))
+    lost = {}
+    for hunk in hunks:
+        for focus, line in enumerate(hunk.removed):
+            for word in set(re.findall(_TELLING_WORD, hunk.old.lines[line])) - kept:
+                lost[word] = hunk, focus
+    return lost
+
+
+def _removed_files(claims: _Claims, change: Change, now: Snapshot) -> _Touched:
+    """Whether or not a rule can be sure that the reference is dead."""
+    gone = paths.lineages(set(change.deleted))
+    if not gone:
+        return
+    for kind in LINK_TARGETS, PATHS, TREE_ROWS:
+        for claim in claims[kind]:
+            with suppress(MissingHistoryError):
+                if kind.holds(claim, now):
+                    continue
+                if targets := gone.intersection(kind.cites(claim, now.at(change.commit))):
+                    yield kind, claim, _removal(min(targets), change)
+
+
+def _removal(path: str, change: Change) -> Cause:
+    if new := change.renamed.get(path):
+        return Cause(f"`{path}` was renamed to `{new}`", Excerpt(new, f"rename from {path}\nrename to {new}"))
+    return Cause(f"`{path}` is gone", Excerpt(path, ""))
 
 
 def _passage(claim: Claim, now: Snapshot) -> str:

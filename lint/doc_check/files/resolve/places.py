@@ -73,7 +73,9 @@ def matches(files: Files, address: Address) -> list[str]:
         return notes
     # Obsidian writes a link as the shortest path that is unique in the vault.
     vault = vault_of(files, address.source)
-    return [path for path in notes if vault is not None and paths.is_within(path, vault)]
+    if vault is None:
+        return []
+    return [path for path in notes if paths.is_within(path, vault)]
 
 
 def names_a_note(address: Address) -> bool:
@@ -100,11 +102,13 @@ def _best_place(files: Files, tree: Address) -> TreePlace | None:
     for row in rows:
         for path in files.ending_with(row.strip("/"))[:_MOST_NAMESAKES]:
             votes[path[: -len(row.strip("/"))].rstrip("/")] += 1
-    elected = [base for base, _ in votes.most_common(_MOST_ELECTED)]
-    places = [_place(files, base, "", rows) for base in bases + elected]
+    places = [_place(files, base, "", rows) for base in bases]
+    for base, _ in votes.most_common(_MOST_ELECTED):
+        places.append(_place(files, base, "", rows))
     top = rows[0].rstrip("/")
     if all(paths.is_within(row, top) for row in rows[1:]):
-        places += [_place(files, base, top, rows[1:]) for base in bases]
+        for base in bases:
+            places.append(_place(files, base, top, rows[1:]))
     best = max(places, key=lambda place: place.row_count - len(place.dead_rows))
     if len(best.dead_rows) == best.row_count:
         return None
@@ -112,7 +116,11 @@ def _best_place(files: Files, tree: Address) -> TreePlace | None:
 
 
 def _place(files: Files, base: str, label: str, rows: list[str]) -> TreePlace:
-    dead = [row for row in rows if not files.find(paths.join(base, row.removeprefix(label).lstrip("/")) or "")]
+    dead = []
+    for row in rows:
+        path = paths.join(base, row.removeprefix(label).lstrip("/"))
+        if not files.find(path or ""):
+            dead.append(row)
     return TreePlace(base, label, dead, len(rows))
 
 
@@ -128,7 +136,8 @@ def _bases(files: Files, address: Address) -> list[str]:
     # The lines of a listing may be alternatives, so a later `cd` may start afresh.
     cd = address.folder
     while cd:
-        if entered := [path for _, path in _joined(lineage, cd) if files.is_folder(path)]:
+        entered = [path for _, path in _joined(lineage, cd) if files.is_folder(path)]
+        if entered:
             return entered + lineage
         cd = cd.partition("/")[2]
     return lineage

@@ -43,7 +43,10 @@ class Resolver:
     def section(self, reference: Reference) -> tuple[Document, list[Block]] | None:
         """For a reference to a section: its document, and the blocks there that it can mean."""
         target = self.target(reference) or ""
-        if not reference.section or not paths.is_markdown(target) or not (document := self._library.get(target)):
+        if not reference.section or not paths.is_markdown(target):
+            return None
+        document = self._library.get(target)
+        if not document:
             return None
         is_in_vault = places.vault_of(self._repo, reference.source.path) is not None
         return document, cited_blocks(document, reference, self.uses_mkdocs, is_in_vault)
@@ -60,13 +63,22 @@ class Resolver:
                 top = folder.partition("/")[0]
                 notes = self._repo.once(("notes by name", top), lambda: self._notes_by_name(top))
                 found = notes.get(title_key(address.path.removesuffix(".md")), [])
-            found = [path for path in found if paths.parent(path) == folder] or found
-        return sorted({path for path in map(self._repo.find, found) if path is not None})
+            neighbours = [path for path in found if paths.parent(path) == folder]
+            if neighbours:
+                found = neighbours
+        targets = set()
+        for path in found:
+            real = self._repo.find(path)
+            if real is not None:
+                targets.add(real)
+        return sorted(targets)
 
     def _notes_by_name(self, top: str) -> dict[str, list[str]]:
         """A title costs a parse, so only the notes under the link's own top folder are asked for theirs."""
         by_stem, by_title = defaultdict(list), defaultdict(list)
-        for path in filter(paths.is_markdown, self._repo.files):
+        for path in self._repo.files:
+            if not paths.is_markdown(path):
+                continue
             by_stem[title_key(paths.name(path).rpartition(".")[0])].append(path)
             if paths.parent(path).partition("/")[0] == top and (note := self._library.get(path)):
                 for key in _titles(note):
@@ -79,10 +91,14 @@ def aliases(note: Document, keys: tuple[str, ...] = _ALIAS_KEYS) -> list[str]:
     names = []
     for key in keys:
         if note.frontmatter and (field := note.frontmatter.field(key)):
-            names += [title_key(value.text) for value in field.values]
+            for value in field.values:
+                names.append(title_key(value.text))
     return names
 
 
 @stored()
 def _titles(note: Document) -> list[str]:
-    return [title_key(heading.title) for heading in note.headings[:1]] + aliases(note, ("title", *_ALIAS_KEYS))
+    titles = aliases(note, ("title", *_ALIAS_KEYS))
+    if note.headings:
+        titles.append(title_key(note.headings[0].title))
+    return titles

@@ -63,8 +63,12 @@ def by_number(document: Document) -> dict[str, list[Block]]:
 
 def _by_title(document: Document, words: list[str], must_be_whole: bool = False) -> list[Block]:
     """People shorten titles. A whole title comes before a part of one, and a heading before a bold label."""
-    key, index = " ".join(words), _titles_by_word(document)
-    rarest = min((index.get(word, []) for word in words), key=len, default=[])
+    if not words:
+        return []
+    key = " ".join(words)
+    index = _titles_by_word(document)
+    choices = [index.get(word, []) for word in words]
+    rarest = min(choices, key=len)
     for kinds in ("heading",), ("paragraph", "cell"):
         whole, in_part = [], []
         for title, block in rarest:
@@ -93,5 +97,8 @@ def _titles_by_word(document: Document) -> dict[str, list[tuple[str, Block]]]:
 
 @by_content
 def _by_mkdocs_slug(document: Document) -> dict[str, Block]:
-    slugs = numbered((mkdocs_slug(heading.title) for heading in document.headings), "_")
-    return {slug: heading.block for slug, heading in zip(slugs, document.headings, strict=True)}
+    slugs = [mkdocs_slug(heading.title) for heading in document.headings]
+    blocks = {}
+    for slug, heading in zip(numbered(slugs, "_"), document.headings, strict=True):
+        blocks[slug] = heading.block
+    return blocks

@@ -89,7 +89,9 @@ def _last_names(reference: Reference, target: str) -> str | None:
         unsafe = r"[\[\]|#^]"
         if not paths.is_markdown(written):
             target = target.removesuffix(".md")
-    text = "/".join(target.split("/")[-len(written.split("/")) :]) + reference.written[len(written) :]
+    count = len(written.split("/"))
+    last_slash = reference.written.removeprefix(written)
+    text = "/".join(target.split("/")[-count:]) + last_slash
     if re.search(unsafe, text):
         return None
     return text

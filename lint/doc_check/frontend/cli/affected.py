@@ -35,7 +35,9 @@ def main(arguments: list[str]) -> int:
         show(_as_text(survey, folder))
     if survey.failures:
         return 2
-    return int(options.check and bool(survey.made_false))
+    if options.check and survey.made_false:
+        return 1
+    return 0
 
 
 def change_parser(command: str) -> argparse.ArgumentParser:
@@ -69,7 +71,9 @@ def _print_verdict(survey: Survey, folder: str, form: str) -> None:
     if survey.failures and not findings:
         print("The change could not be checked in full.")
     else:
-        count = plural(len(findings), "claim") if findings else "no claim"
+        count = "no claim"
+        if findings:
+            count = plural(len(findings), "claim")
         print(f"Checked {plural(len(files), 'document')}: the change made {count} false.")
 
 
@@ -78,12 +82,12 @@ def _as_json(survey: Survey) -> dict[str, object]:
     for passage in survey.passages:
         claims = []
         for kind, claim, span, cause in passage.touches:
-            claims.append(
-                {"kind": kind, "claim": claim, **span._asdict(), **cause._asdict(), "hunk": cause.hunk._asdict()}
-            )
+            why = {**cause._asdict(), "hunk": cause.hunk._asdict()}
+            claims.append({"kind": kind, "claim": claim, **span._asdict(), **why})
         place = {"path": passage.document.path, "line": passage.lines[0], "end_line": passage.lines[-1]}
         passages.append({**place, "text": passage.text, "false": passage.is_false, "claims": claims})
-    counts = {"files": len(survey.documents), "lines": sum(len(document.lines) for document in survey.documents)}
+    line_count = sum(len(document.lines) for document in survey.documents)
+    counts = {"files": len(survey.documents), "lines": line_count}
     record: dict[str, object] = {"version": 1, "since": survey.change.commit or None, **counts, "passages": passages}
     if survey.failures:
         record["failures"] = survey.failures
@@ -94,7 +98,10 @@ def _as_text(survey: Survey, folder: str) -> Styled:
     shown = set()
     for passage in survey.passages:
         yield printable(f"{paths.relative(passage.document.path, folder)}:{passage.lines[0]}: "), "bold"
-        yield ("false\n", "red") if passage.is_false else ("touched\n", "yellow")
+        if passage.is_false:
+            yield "false\n", "red"
+        else:
+            yield "touched\n", "yellow"
         for line in passage.lines:
             yield f"  {line} | {printable(passage.document.line_text(line))}\n"
         for cause in dict.fromkeys(touch.cause for touch in passage.touches):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from doc_check.core import words
 from doc_check.markdown.blocks import Block
@@ -60,11 +60,11 @@ def _quoted_beside(text: str, start: int, end: int) -> re.Match[str] | None:
 def _block_quote_after(document: Document, block: Block, end: int) -> list[Piece]:
     """The paragraphs of a block quote that "says:" leads into."""
     index = bisect_right(document.blocks, block.start, key=lambda each: each.start)
-    found = []
-    for following in document.blocks[index : index + 1]:
-        if following.kind == "quote" and re.compile(_says()).fullmatch(block.text, end):
-            found += [Piece(paragraph.text, paragraph.start, paragraph.end) for paragraph in following.children]
-    return found
+    if index == len(document.blocks) or document.blocks[index].kind != "quote":
+        return []
+    if not re.compile(_says()).fullmatch(block.text, end):
+        return []
+    return [Piece(each.text, each.start, each.end) for each in document.blocks[index].children]
 
 
 def words_of(text: str) -> list[str]:
@@ -77,8 +77,11 @@ class Wording:
     """A text in which to look for quotations."""
 
     def __init__(self, text: str) -> None:
-        lines = [" ".join(["", *words_of(line)]) for line in text.split("\n")]  # a space stands before each word
-        self._line_starts = list(accumulate(map(len, lines), initial=0))
+        lines = []
+        self._line_starts = [0]
+        for line in text.split("\n"):
+            lines.append(" ".join(["", *words_of(line)]))  # a space stands before each word
+            self._line_starts.append(self._line_starts[-1] + len(lines[-1]))
         self._words = "".join(lines) + " "
         self._pairs = set(pairwise(self._words.split()))
 
@@ -86,10 +89,15 @@ class Wording:
         """The lines, from 1, of the first place that has it. An ellipsis or an [insertion] stands for any words."""
         places = []
         position = 0
-        for part in filter(None, map(words_of, re.split(_OMISSION, quotation))):
+        for text in re.split(_OMISSION, quotation):
+            part = words_of(text)
+            if not part:
+                continue
+            if not self._pairs.issuperset(pairwise(part)):  # far quicker than a search through a long text
+                return None
             sought = f" {' '.join(part)} "
-            # The first test is far quicker than a search through a long text.
-            if not self._pairs.issuperset(pairwise(part)) or (start := self._words.find(sought, position)) < 0:
+            start = self._words.find(sought, position)
+            if start < 0:
                 return None
             position = start + len(sought) - 1
             places += [start, position - 1]

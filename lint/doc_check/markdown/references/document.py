@@ -42,7 +42,10 @@ def references_in(document: Document) -> list[Reference]:
     in_commands = shell_references(document)
     for block in document.blocks:
         if block.kind == "code":
-            for reference in tree_references(document, block) or [*_in_listing(document, block), *in_commands[block]]:
+            references = tree_references(document, block)
+            if not references:
+                references = [*_in_listing(document, block), *in_commands[block]]
+            for reference in references:
                 reference.is_example = True
                 found.append(reference)
         elif not block.children and re.search(_MAY_REFER, block.text):
@@ -60,7 +63,9 @@ def _in_listing(document: Document, block: Block) -> Iterator[Reference]:
         yield from _in_prose(document, "diagram", labels, block.start)
     for offset, line in block.code_lines()[:1]:
         header = re.fullmatch(_FILE_HEADER, line)
-        reference = header and mention(document, "listing", header[1], offset + header.start(1))
+        if not header:
+            return
+        reference = mention(document, "listing", header[1], offset + header.start(1))
         if reference and has_file_name(reference.path):
             yield reference
 

@@ -57,7 +57,10 @@ def _at_word(text: str, block: Block, inline: Inline, at: int) -> AtWord:
     # Claude Code knows no tables, so a pipe with no padding joins the word.
     follows_pipe = block.kind == "cell" and text[at - 1] == "|"
     if is_running and (text[at - 1].isspace() or at == inline.start) and not follows_pipe:
-        limits.append(inline.end + (block.kind == "cell" and inline.end == block.end))
+        limit = inline.end
+        if block.kind == "cell" and inline.end == block.end:
+            limit += 1
+        limits.append(limit)
     # It also scans the raw text of a list item, markup and all.
     is_in_item = block.kind in ("paragraph", "cell") and any(outer.kind == "item" for outer in block.ancestors())
     if is_in_item and text[at - 1].isspace():
@@ -67,4 +70,6 @@ def _at_word(text: str, block: Block, inline: Inline, at: int) -> AtWord:
         word = re.compile(_WORD).match(text, at + 1, limit)
         if word and word[0] not in readings:
             readings.append(word[0])
-    return AtWord(at, block, "text" if is_running else "literal", tuple(readings))
+    if is_running:
+        return AtWord(at, block, "text", tuple(readings))
+    return AtWord(at, block, "literal", tuple(readings))

@@ -47,7 +47,8 @@ def definitions(document: Document) -> Iterator[Reference]:
         return
     used: set[str] = set()
     for block in document.blocks:
-        used.update(inline.label for inline in block.inlines)
+        for inline in block.inlines:
+            used.add(inline.label)
     for block in blocks:
         start, end = destination_range(block.text, block.text.index("]:") + 2, len(block.text))
         # An unused one may be a line such as `[Note]: later`.
@@ -77,7 +78,9 @@ def _markdown_link(document: Document, block: Block, inline: Inline) -> Iterator
     assert inline.destination
     first = document.text.index("[", inline.start) + 1
     last = document.text.rindex("]", first, inline.destination[0])
-    for link in _link(document, "image" if inline.kind == "image" else "link", *inline.destination):
+    for link in _link(document, "link", *inline.destination):
+        if inline.kind == "image":
+            link.kind = "image"
         link.label = Piece(document.text[first:last], first, last)
         if block.kind == "html" or not paths.is_markdown(link.path):  # `a[0](b)` is code that lacks its backticks
             link.is_example = bool(re.fullmatch(r"[A-Za-z0-9_\])]\[[\w'\"]+", document.text[first - 2 : last]))
@@ -87,7 +90,9 @@ def _markdown_link(document: Document, block: Block, inline: Inline) -> Iterator
 def _html_targets(document: Document, block: Block, tag: Inline) -> Iterator[Reference]:
     for match in re.finditer(_HTML_TARGET, tag.value):
         start, end = match.span(match.lastindex or 0)
-        for link in _link(document, "link" if match[1] else "image", tag.start + start, tag.start + end):
+        for link in _link(document, "link", tag.start + start, tag.start + end):
+            if not match[1]:
+                link.kind = "image"
             before = document.text[max(block.start, link.start - REACH) : link.start]
             link.is_example = bool(re.search(r"<[A-Z][a-z]\w*[\s>]", before))  # in the tags of a component
             yield link

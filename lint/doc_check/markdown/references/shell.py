@@ -79,7 +79,9 @@ def simple_commands(script: str, offset: int = 0) -> Iterator[list[Piece]]:
         position = token.end()
         if text := token["word"]:
             is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "\"'"
-            start, end = token.start() + is_quoted, position - is_quoted
+            start, end = token.span()
+            if is_quoted:
+                start, end = start + 1, end - 1
             words.append(Piece(script[start:end], offset + start, offset + end))
         elif token["tag"]:
             heredoc = token["tag"]

@@ -28,7 +28,10 @@ def tree_references(document: Document, block: Block) -> list[Reference]:
     if not is_drawn and not re.search(r"/(?:\s|[#←—:]|\Z)", block.text):
         return []
     rows = _rows(block)
-    names = [row["name"] for _, row in rows if is_pathlike(row["name"]) and re.match(_REMARK, row["rest"])]
+    names = []
+    for _, row in rows:
+        if is_pathlike(row["name"]) and re.match(_REMARK, row["rest"]):
+            names.append(row["name"])
     if len(names) * 2 <= len(rows) or not (is_drawn or any(name.endswith("/") for name in names)):
         return []
     trees: list[list[Reference]] = [[]]
@@ -46,7 +49,8 @@ def tree_references(document: Document, block: Block) -> list[Reference]:
             trees[-1].append(Reference(document, "tree", path, start, start + len(row["name"])))
     references = []
     for tree in trees:
-        sample = "\n".join(reference.path for reference in tree[:: len(tree) // _SAMPLED_ROWS + 1])
+        step = len(tree) // _SAMPLED_ROWS + 1
+        sample = "\n".join(reference.path for reference in tree[::step])
         for reference in tree:
             reference.rows = sample
         references += tree
