@@ -25,7 +25,7 @@ _TEST = r"(?:^|/)(?:test_[^/]*|[^/]*(?:[._-](?:test|spec)|Tests?)\.\w+)\Z"
 _PATH = r"(?a)(?<![\w./-])(?!e\.g)[\w-]*+[./][\w./-]*\w"  # a word within one, as in `docs/new.md`, says nothing
 
 
-class _Setting(NamedTuple):
+class _Surroundings(NamedTuple):
     series: list[int]  # the start and end of the list or table of which the path is an entry, if it is one
     is_pointer: bool  # its sentence does little more than name it
     is_unclaimed: bool  # its sentence, lead-in or heading says that it need not exist
@@ -50,7 +50,7 @@ def is_meant(reference: Reference, now: Snapshot, was_removed: bool) -> bool:
         has_siblings = is_source(path) and not is_sample and _has_a_live_folder(reference, now)
     else:
         # Whoever names a removed path in a sentence knows of it.
-        is_in_a_folder = not was_removed and _has_a_live_folder(reference, now) and _setting(reference).is_pointer
+        is_in_a_folder = not was_removed and _has_a_live_folder(reference, now) and _surroundings(reference).is_pointer
         has_siblings = is_in_a_folder or _has_a_live_list(reference, now)
     if not has_siblings or (kind.is_reusable and not _is_of_this_project(reference, now)):
         return False
@@ -58,7 +58,7 @@ def is_meant(reference: Reference, now: Snapshot, was_removed: bool) -> bool:
 
 
 def is_unclaimed(reference: Reference) -> bool:
-    return _setting(reference).is_unclaimed
+    return _surroundings(reference).is_unclaimed
 
 
 def namesake(now: Snapshot, path: str) -> str:
@@ -84,7 +84,7 @@ def _has_a_live_list(reference: Reference, now: Snapshot) -> bool:
     is_a_product = reference.kind != "code" and "/" not in reference.path  # such as Next.js
     if is_a_product or not (is_source(reference.path) or reference.path.endswith("/")):
         return False
-    series = _setting(reference).series
+    series = _surroundings(reference).series
     return bool(series) and _are_mostly_live(reference, series[0], series[1], now)
 
 
@@ -127,13 +127,13 @@ def _are_mostly_live(reference: Reference, start: int, end: int, now: Snapshot) 
     return now.once(("mostly live", document.path, start, end), count)
 
 
-def _setting(reference: Reference) -> _Setting:
+def _surroundings(reference: Reference) -> _Surroundings:
     assert isinstance(reference.source, Document)
-    return _Setting(*_read_setting(reference.source, reference.start, reference.end))
+    return _Surroundings(*_read_surroundings(reference.source, reference.start, reference.end))
 
 
 @stored()
-def _read_setting(document: Document, start: int, end: int) -> _Setting:
+def _read_surroundings(document: Document, start: int, end: int) -> _Surroundings:
     """It is stored, so that to judge the document again after a change to the project needs no parse."""
     block, section = document.block_at(start), document.section_at(start)
     assert block
@@ -159,4 +159,4 @@ def _read_setting(document: Document, start: int, end: int) -> _Setting:
                 series = [outer.start, outer.end]
     wording = re.sub(_PATH, " ", " § ".join(around))
     is_unclaimed = words.pattern("references.unclaimed").search(wording) is not None
-    return _Setting(series, is_pointer, is_unclaimed)
+    return _Surroundings(series, is_pointer, is_unclaimed)
