@@ -238,6 +238,13 @@ def test_many_orphans_with_a_reason_are_packed(count, has_room):
     assert (len(columns) == 1) == has_room
 
 
+def test_a_screenful_of_unexplained_orphans_keeps_its_labels_beside_a_large_map(open_page):
+    strays = {f"wiki/stray-{n:02}.md": "Alone.\n" for n in range(20)}
+    wiki = sample_wiki(400, 800)
+    linked = {path: wiki[path] for path in wiki if not path.startswith(("wiki/logs", "wiki/templates"))}
+    assert strays.keys() <= set(labelled(open_page(linked | strays)))
+
+
 @pytest.mark.parametrize(("links", "stands_alone"), [(12, True), (5, False)])
 def test_a_hub_that_serves_many_clusters_stands_alone(links, stands_alone):
     edges = [Edge("hub", f"{n}/0", "reference") for n in range(links)]

@@ -58,7 +58,9 @@ def colour_groups(notes: list[str]) -> list[str]:
 def lay_out(graph: Graph) -> dict[str, Any]:
     """Nodes go by their place in the graph's list. `margin` is the free space around each linked one."""
     numbers = {node.id: number for number, node in enumerate(graph.nodes)}
-    network: nx.Graph[int] = nx.Graph((numbers[edge.source], numbers[edge.target]) for edge in graph.edges)
+    network: nx.Graph[int] = nx.Graph()
+    for edge in graph.edges:
+        network.add_edge(numbers[edge.source], numbers[edge.target])
     radii, points = np.full(len(numbers), _RADIUS), np.zeros(len(numbers), complex)
     for number, links in network.degree:
         radii[number] = round(min(_RADIUS + 1.7 * sqrt(links - 1), _MOST_RADIUS), 1)
@@ -70,12 +72,16 @@ def lay_out(graph: Graph) -> dict[str, Any]:
         reaches.append(max(abs(points[members]) + radii[members]) + max(margin, _CLUSTER_MARGIN))
         cluster_of |= dict.fromkeys(members, number)
     if clusters:
-        between: nx.Graph[int] = nx.MultiGraph((cluster_of[one], cluster_of[other]) for one, other in network.edges)
+        between: nx.Graph[int] = nx.MultiGraph()
+        for one, other in network.edges:
+            between.add_edge(cluster_of[one], cluster_of[other])
         centres = _discs(between, list(range(len(clusters))), np.array(reaches))
         for members, centre in zip(clusters, centres, strict=True):
             points[members] += centre
     captions = _place_orphans(graph, points)
-    nodes = [(round(point.real), round(point.imag), radius) for point, radius in zip(points, radii, strict=True)]
+    nodes = []
+    for point, radius in zip(points, radii, strict=True):
+        nodes.append((round(point.real), round(point.imag), radius))
     return {"nodes": nodes, "clusters": clusters, "captions": captions, "margin": margin}
 
 
@@ -126,17 +132,21 @@ def _place_orphans(graph: Graph, points: NDArray[Any]) -> list[int]:
         if node.orphan:
             blocks[node.reason].append(number)
     corner = complex(round(points.real.max()) + _BLOCK_MARGIN, round(points.imag.min()))
-    # A larger map is drawn smaller, while its captions keep their size.
+    # A larger map is drawn smaller, while its captions and labels keep their size.
     height = max(np.ptp(points.imag), sqrt(sum(map(len, blocks.values())) * _ORPHAN_STEP * _LABEL_WIDTH))
+    spread = max(np.ptp(points.real) / (_SCREEN_ROWS * _ORPHAN_STEP) * 1.2, 1)
     for reason, members in sorted(blocks.items()):
         # The unexplained are the ones to act on, so their names always get room. Many with a reason are packed.
         width, least_rows = _LABEL_WIDTH, _SCREEN_ROWS
         if reason and len(members) > _SCREEN_ROWS:
             width, least_rows = _ORPHAN_STEP, 1
         rows = max(least_rows, ceil(sqrt(len(members) * width / _ORPHAN_STEP / 1.4)))  # the shape of a screen
+        step = _ORPHAN_STEP
+        if not reason and len(members) <= 2 * _SCREEN_ROWS:  # few enough to be read with the whole map in view
+            step = round(step * spread)
         columns, places = np.divmod(np.arange(len(members)), rows)
-        points[members] = corner + columns * width + places * _ORPHAN_STEP * 1j
-        corner += (places.max() * _ORPHAN_STEP + max(_CAPTION_HEIGHT, round(height / 16))) * 1j
+        points[members] = corner + columns * width + places * step * 1j
+        corner += (places.max() * step + max(_CAPTION_HEIGHT, round(height / 16))) * 1j
     return [members[0] for _, members in sorted(blocks.items())]
 
 
