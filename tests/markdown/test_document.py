@@ -8,6 +8,11 @@ def parse(text):
     return Document("a.md", text.encode())
 
 
+def test_other_scripts_open_no_html_block_and_may_name_a_fence():
+    blocks = parse("<이름> 뒤\n\n# 제목\n\n```셸 x\n값\n```\n").top_blocks
+    assert [(block.kind, block.info) for block in blocks] == [("paragraph", ""), ("heading", ""), ("code", "셸")]
+
+
 def test_columns_count_characters_at_any_nesting():
     document = parse("\ufeff# 제목\r\n\r\n> 1. 설정은\r\n>\t- 여기 [문서](<a b.md>) <!-- x -->\r\n")
     link = next(inline for block in document.blocks for inline in block.inlines if inline.kind == "link")

@@ -3,15 +3,16 @@
 import re
 from typing import Any
 
-from pyromark import Options
+from pyromark import Options, events_with_range
 
 from doc_check.core import limits
 from doc_check.core.errors import UnreadableError
 from doc_check.core.text import Source
 from doc_check.markdown.blocks import Block, Kind
-from doc_check.markdown.inline import events, label_key
+from doc_check.markdown.inline import label_key
 
 _CONTAINERS: dict[str, Kind] = {"BlockQuote": "quote", "List": "list", "Item": "item"}
+_MARKERS = {"quote": ">", "list": "-+*0123456789", "item": "-+*0123456789"}
 _LEAVES: dict[str, Kind] = {
     "Paragraph": "paragraph",
     "Heading": "heading",
@@ -22,6 +23,7 @@ _LEAVES: dict[str, Kind] = {
 }
 _DEFINITION = r"\[((?:\\[\s\S]|[^\\\]])+)\]:[ \t\n>]*.*(?:\n(?![ \t>]*(?:\[|\n|\Z)).*)*"
 _CELL = r"[ \t]*((?:\\\||[^|])*+)(?:\||$)"
+_NO_HTML_BLOCK = r"<(?=(?:pre|script|style|textarea)[\w-]|[^\0-\x7f])"  # `<preamble>`, and `<é`, which would be `<?`
 
 
 def parse_blocks(source: Source, first_line: int) -> list[Block]:
@@ -32,10 +34,14 @@ def parse_blocks(source: Source, first_line: int) -> list[Block]:
 
 
 def _as_the_agent_reads(text: str) -> str:
-    """Text of the same length, in which CommonMark finds the blocks that Claude Code does."""
+    """Text of the same length, in which CommonMark finds the blocks that Claude Code does.
+
+    It is ASCII, since no other character marks a block, and the parser's offsets in bytes then need no converting.
+    """
     text = text.replace("[^", "(^")  # a footnote's text is a paragraph, and no link definition
-    text = re.sub(r"<(?=(?:pre|script|style|textarea)[\w-])", "(", text)  # `<preamble>` opens no HTML block
-    return re.sub(r"</?[A-Za-z][A-Za-z0-9-]*+_[\w-]*", lambda tag: tag[0].replace("_", "-"), text)
+    text = re.sub(_NO_HTML_BLOCK, "(", text)
+    text = re.sub(r"</?[A-Za-z][A-Za-z0-9-]*+_[\w-]*", lambda tag: tag[0].replace("_", "-"), text)
+    return text.encode("ascii", "replace").decode()
 
 
 class _Builder:
@@ -44,6 +50,7 @@ class _Builder:
         self.text = source.text
         self.top: list[Block] = []
         self.containers: list[Block] = []  # those that are open, outermost first
+        self.depths = dict.fromkeys(_MARKERS, 0)  # how many of each kind are open
         self.labels: set[str] = set()
         self.position = 0  # all before it is in a block
         self.lines_left = 20_000 + 8 * len(source.lines)
@@ -51,14 +58,15 @@ class _Builder:
     def build(self, body: int) -> list[Block]:
         self.position = body
         text = "\n" * body + _as_the_agent_reads(self.text[body:])
-        open_leaf = ""
+        leaf_end: object = None  # the event that ends the open leaf, whose inlines are not needed yet
         bare_text: list[int] = []  # the items of a tight list hold text with no paragraph around it
-        for name, content, start, end in events(text, options=Options.ENABLE_TABLES):
-            if open_leaf:
-                if name == "End" and open_leaf == _tag(content):
-                    open_leaf = ""
+        for event, place in events_with_range(text, options=Options.ENABLE_TABLES, merge_text=True):
+            if leaf_end:
+                if event == leaf_end:
+                    leaf_end = None
                 continue
-            tag = _tag(content) if name in ("Start", "End") else name
+            name, tag, detail = _parts(event)
+            start, end = place["start"], place["end"]
             if tag not in _CONTAINERS and tag not in _LEAVES:
                 bare_text += start, end
                 continue
@@ -71,8 +79,11 @@ class _Builder:
             elif tag in _CONTAINERS:
                 self._open_container(_CONTAINERS[tag], start)
             else:
-                _describe(self._add_leaf(_LEAVES[tag], start, end), content)
-                open_leaf = tag if name == "Start" else ""
+                _describe(self._add_leaf(_LEAVES[tag], start, end), detail)
+                if tag == "Heading":
+                    leaf_end = {"End": {tag: detail["level"]}}
+                elif tag != "Rule":
+                    leaf_end = {"End": tag}
         self._add_definitions(len(text))
         return self.top
 
@@ -80,19 +91,22 @@ class _Builder:
         """The block runs to the end of its last line that is not blank."""
         end = start + len(self.text[start:end].rstrip(" \t\n"))
         line, end_line = self.source.line_at(start), self.source.line_at(end)
-        parent = self.containers[-1] if self.containers else None
-        block = Block(kind, start, self.source.line_starts[end_line] - 1, (line, end_line), parent, self.labels)
-        siblings = parent.children if parent else self.top
-        siblings.append(block)
+        block = Block(kind, start, self.source.line_starts[end_line] - 1, (line, end_line), None, self.labels)
+        if self.containers:
+            block.parent = self.containers[-1]
+            block.parent.children.append(block)
+        else:
+            self.top.append(block)
         return block
 
     def _open_container(self, kind: Kind, start: int) -> None:
         # The range includes the indent, and reaches further back still if that has a tab.
-        while self.text[start] not in (">" if kind == "quote" else "-+*0123456789"):
+        while self.text[start] not in _MARKERS[kind]:
             start += 1
         self._add_definitions(start)
         self.containers.append(self._add(kind, start, start))
-        if sum(block.kind != "list" for block in self.containers) > limits.NESTING:
+        self.depths[kind] += 1
+        if self.depths["quote"] + self.depths["item"] > limits.NESTING:
             raise UnreadableError(self.source.path, f"lists and quotes nest more than {limits.NESTING} deep")
 
     def _close_container(self, end: int) -> None:
@@ -108,6 +122,7 @@ class _Builder:
             block.end_line = block.children[-1].end_line
         block.end = self.source.line_starts[block.end_line] - 1
         self.containers.pop()
+        self.depths[block.kind] -= 1
 
     def _add_leaf(self, kind: Kind, start: int, end: int) -> Block:
         self._add_definitions(start)
@@ -115,7 +130,7 @@ class _Builder:
         block = self._add(kind, start, end)
         block.text = self.text[start : block.end]
         self.position = block.end
-        if block.line != block.end_line and (quotes := sum(each.kind == "quote" for each in self.containers)):
+        if quotes := self.depths["quote"]:
             block.text = re.sub(rf"\n(?:[ \t]*>){{1,{quotes}}}", lambda marks: marks[0].replace(">", " "), block.text)
         if kind not in ("code", "table") and len(block.text) > limits.PARAGRAPH_CHARACTERS:
             cause = f"a paragraph is longer than {limits.PARAGRAPH_CHARACTERS:,} characters"
@@ -132,16 +147,28 @@ class _Builder:
             self.labels.add(block.info)
 
 
-def _tag(content: str | dict[str, Any]) -> str:
-    return content if isinstance(content, str) else next(iter(content))
+def _parts(event: Any) -> tuple[str, str, Any]:
+    """Its name, such as "Start", what it is about, such as "Heading", and any details."""
+    if isinstance(event, str):
+        return event, event, None
+    name, content = event.popitem()
+    if name not in ("Start", "End"):
+        return name, name, None
+    if isinstance(content, str):
+        return name, content, None
+    tag, detail = content.popitem()
+    return name, tag, detail
 
 
-def _describe(block: Block, tag: Any) -> None:
+def _describe(block: Block, detail: Any) -> None:
     if block.kind == "heading":
-        block.level = int(tag["Heading"]["level"][1])
-    elif block.kind == "code" and tag["CodeBlock"] != "Indented":
-        block.fence = block.text[: len(block.text) - len(block.text.lstrip(block.text[0]))]
-        block.info = next(iter(tag["CodeBlock"]["Fenced"].lower().split()), "")
+        block.level = int(detail["level"][1])
+    elif block.kind == "code" and detail != "Indented":
+        opener = block.text.partition("\n")[0]
+        after_fence = opener.lstrip(opener[0])
+        block.fence = opener.removesuffix(after_fence)
+        if words := after_fence.split():
+            block.info = words[0].lower()
     elif block.kind == "table":
         for line, (start, text) in enumerate(block.text_lines(), block.line):
             if line != block.line + 1:  # the dashes under the header are no row

@@ -37,6 +37,10 @@ class Block:
     @cached_property
     def inlines(self) -> list[Inline]:
         """HTML blocks have inlines too: the agent reads their raw text, Markdown and all."""
+        if self.kind not in ("paragraph", "heading", "cell", "html"):
+            return []
+        if self.kind == "html" and re.match(_VERBATIM_HTML, self.text):
+            return []
         text, start = self.text.rstrip(" \t"), 0
         if self.kind == "heading" and self.line != self.end_line:
             text = text.rpartition("\n")[0]
@@ -44,15 +48,16 @@ class Block:
             start = len(text) - len(text.lstrip("#").lstrip(" \t"))
             if text.rstrip("#").endswith((" ", "\t")):
                 text = text.rstrip("#")
-        elif self.kind not in ("paragraph", "cell", "html") or (self.kind == "html" and re.match(_VERBATIM_HTML, text)):
-            return []
         return parse_inlines(text[start:].rstrip(" \t"), self.start + start, self.labels)
 
     @property
     def plain(self) -> str:
         """The words, with no markup."""
-        kinds = ("text", "escape", "break", "code")
-        return "".join(inline.value for inline in self.inlines if inline.kind in kinds and inline.within != "image")
+        words = ""
+        for inline in self.inlines:
+            if inline.kind in ("text", "escape", "break", "code") and inline.within != "image":
+                words += inline.value
+        return words
 
     @cached_property
     def prose(self) -> str:
@@ -90,12 +95,9 @@ class Block:
         """The same for a code block, fences aside."""
         if not self.fence:
             return self.text_lines()
-        return self.text_lines()[1 : None if self.is_unclosed else -1]
-
-
-def row_or_block(block: Block) -> Block:
-    """A cell is read with the rest of its row."""
-    return block.parent if block.kind == "cell" and block.parent else block
+        if self.is_unclosed:
+            return self.text_lines()[1:]
+        return self.text_lines()[1:-1]
 
 
 def as_written(block: Block, inline: Inline) -> str:

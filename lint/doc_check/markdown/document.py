@@ -48,7 +48,9 @@ class Document(Source):
     def top_blocks(self) -> list[Block]:
         from doc_check.markdown.block_builder import parse_blocks
 
-        return parse_blocks(self, self.frontmatter.end_line + 1 if self.frontmatter else 1)
+        if self.frontmatter:
+            return parse_blocks(self, self.frontmatter.end_line + 1)
+        return parse_blocks(self, 1)
 
     @cached_property
     def is_garbled(self) -> bool:
@@ -80,7 +82,9 @@ class Document(Source):
         for heading in self.headings:
             # An image or tag at either end leaves a space, which GitHub turns into a dash.
             anchors[anchor_key(github_slug(f"x{unescape(heading.block.plain)}x")[1:-1])] = heading.block
-        return anchors | {anchor_key(heading.anchor): heading.block for heading in self.headings}
+        for heading in self.headings:
+            anchors[anchor_key(heading.anchor)] = heading.block
+        return anchors
 
     @cached_property
     def comments(self) -> list[Comment]:
@@ -124,8 +128,9 @@ class Document(Source):
 
     def sections_over(self, offset: int) -> list[Section]:
         """The sections that hold `offset`, innermost first."""
-        section = self.section_at(offset)
-        return [section, *section.ancestors()] if section else []
+        if section := self.section_at(offset):
+            return [section, *section.ancestors()]
+        return []
 
 
 def _written_anchors(block: Block) -> list[str]:
@@ -134,8 +139,9 @@ def _written_anchors(block: Block) -> list[str]:
         return []
     names = re.findall(_ATTRIBUTE_ANCHOR, block.text)
     if "<" in block.text:
-        tags = " ".join(inline.value for inline in block.inlines if inline.kind == "html")
-        names += re.findall(_HTML_ANCHOR, tags)
+        for inline in block.inlines:
+            if inline.kind == "html":
+                names += re.findall(_HTML_ANCHOR, inline.value)
         for title in re.findall(_HTML_HEADING, block.text):
             names.append(github_slug(re.sub(r"<[^>]*>", "", title)))
     return names

@@ -44,7 +44,10 @@ class Frontmatter(NamedTuple):
 
     def field(self, *keys: str) -> Field | None:
         """Of two fields with the same keys, the later one counts."""
-        return next((field for field in reversed(self.fields) if field.keys == keys), None)
+        for field in reversed(self.fields):
+            if field.keys == keys:
+                return field
+        return None
 
 
 def parse_frontmatter(source: Source) -> Frontmatter | None:
@@ -77,9 +80,12 @@ def _repair(text: str) -> str:
         is_list = value.startswith("[") and value.endswith("]") and not _fields(value, value, 0)[1]
         if is_list or re.fullmatch(_QUOTED, value) or not re.search(_NEEDS_QUOTES, value):
             return pair[0]
-        if len(value) == 1:  # No room for quotes. Those around `|` or `>` would break the lines below, as `]` does.
-            return pair[1] + ("]" if value in "|>" else "x").ljust(len(pair[2]))
-        return pair[1] + f'"{"x" * (len(value) - 2)}"'.ljust(len(pair[2]))
+        masked = f'"{"x" * (len(value) - 2)}"'
+        if value in ("|", ">"):  # quotes around these would break the lines below, as `]` does
+            masked = "]"
+        elif len(value) == 1:  # no room for quotes
+            masked = "x"
+        return pair[1] + masked.ljust(len(pair[2]))
 
     return re.sub(_TOP_LEVEL_PAIR, mask, re.sub(r"(?m)^\t+", lambda tabs: " " * len(tabs[0]), text))
 
@@ -87,11 +93,11 @@ def _repair(text: str) -> str:
 def _shape(event: Any) -> Shape:
     if not hasattr(event, "value"):
         return "collection"
-    if event.style:
-        return "string"
-    if event.value in _NULL:
+    if not event.style and event.value in _NULL:
         return "null"
-    return "literal" if re.fullmatch(_LITERAL, event.value) else "string"
+    if not event.style and re.fullmatch(_LITERAL, event.value):
+        return "literal"
+    return "string"
 
 
 def _fields(text: str, written: str, offset: int) -> tuple[list[Field], str]:

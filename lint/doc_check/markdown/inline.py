@@ -25,15 +25,23 @@ class Inline(NamedTuple):
     label: str = ""  # the normalised label of a link that uses a definition
 
 
-def events(text: str, **settings: Any) -> Iterator[tuple[str, Any, int, int]]:
+def _events(text: str, labels: Collection[str]) -> Iterator[tuple[str, Any, int, int]]:
     """The name and content of each of the parser's events, with its range in characters. The parser counts bytes."""
     import pyromark
+
+    def defined(link: Any) -> tuple[str, str] | None:
+        if label_key(link["reference"]) in labels:
+            return "", ""
+        return None
 
     offsets: Sequence[int] = range(len(text) + 1)
     if not text.isascii():
         offsets = list(accumulate(text.encode().translate(_STARTS_A_CHARACTER), initial=0))
-    for event, place in pyromark.events_with_range(text, merge_text=True, **settings):
-        name, content = (event, None) if isinstance(event, str) else event.popitem()  # type: ignore[union-attr]
+    for event, place in pyromark.events_with_range(text, merge_text=True, broken_link_callback=defined):
+        if isinstance(event, str):
+            name, content = event, None
+        else:
+            name, content = event.popitem()  # type: ignore[union-attr]
         yield name, content, offsets[place["start"]], offsets[place["end"]]
 
 
@@ -41,15 +49,11 @@ def parse_inlines(text: str, offset: int, labels: Collection[str]) -> list[Inlin
     """The inlines of `text`, which starts at `offset` in a document that defines `labels`, in reading order."""
     if not _MARKUP.search(text):
         return _runs(text, offset, "")
-
-    def defined(link: Any) -> tuple[str, str] | None:
-        return ("", "") if label_key(link["reference"]) in labels else None
-
     text, offset = _OPENING + text, offset - len(_OPENING)
     found: list[Inline] = []
     open_links: list[int] = []  # their places in `found`
     within, position = "", 0
-    for name, content, start, end in events(text.replace("\n", " "), broken_link_callback=defined):
+    for name, content, start, end in _events(text.replace("\n", " "), labels):
         if name == "Text":
             escaped = text[start - 1] == "\\"  # the parser leaves out that backslash
             start = max(start - escaped, len(_OPENING))

@@ -19,8 +19,10 @@ def formula_ranges(block: Block) -> list[range]:
     for inline in block.inlines:
         if inline.kind == "code":
             characters[inline.start - block.start : inline.end - block.start] = " " * (inline.end - inline.start)
-    found = re.finditer(_FORMULA, "".join(characters))
-    return [range(block.start + match.start(), block.start + match.end()) for match in found]
+    ranges = []
+    for match in re.finditer(_FORMULA, "".join(characters)):
+        ranges.append(range(block.start + match.start(), block.start + match.end()))
+    return ranges
 
 
 @by_content
@@ -37,9 +39,10 @@ def leaked_samples(document: Document) -> list[range]:
         if start is not None and not block.info:
             leaks.append(range(start, block.start))
             start = None
-        # A closer that was read as an opener ends at the next fence, which may be in the next sample.
-        inner_openers = re.findall(rf"\n[ \t]*{block.fence}[A-Za-z]", block.text)
-        if len(inner_openers) > (0 if block.info else 1) and start is None:
+        inner_openers = len(re.findall(rf"\n[ \t]*{block.fence}[A-Za-z]", block.text))
+        if not block.info:  # it may be a closer that was read as an opener, and so run on into the next sample
+            inner_openers -= 1
+        if inner_openers > 0 and start is None:
             start = block.end
     return leaks
 

@@ -43,13 +43,18 @@ def day_in(text: str) -> Date | None:
 def _first(forms: list[str], text: str) -> Date | None:
     if not re.search(r"(?:19|20)\d\d", text):
         return None
-    matches = list(filter(None, (re.search(form, text, re.I) for form in forms)))
+    matches = []
+    for form in forms:
+        if match := re.search(form, text, re.I):
+            matches.append(match)
     if not matches:
         return None
     match = min(matches, key=lambda each: (each.start(), -each.end()))
-    iso, month, day = match["year"], match.groupdict().get("month"), match.groupdict().get("day")
-    if month:
-        iso += f"-{int(month) if month.isdigit() else _MONTHS.index(month[:3].lower()) + 1:02}"
-    if day:
+    iso, month = match["year"], match.groupdict().get("month", "")
+    if month.isdigit():
+        iso += f"-{int(month):02}"
+    elif month:
+        iso += f"-{_MONTHS.index(month[:3].lower()) + 1:02}"
+    if day := match.groupdict().get("day"):
         iso += f"-{int(day):02}"
     return Date(iso, *match.span())

@@ -6,7 +6,7 @@ Pass `Block.prose` where a full stop inside a code span must not count: its offs
 import re
 from collections.abc import Iterator
 
-from doc_check.markdown.blocks import Block, row_or_block
+from doc_check.markdown.blocks import Block
 
 # The text around a place is read this far, which holds any real sentence and keeps a huge paragraph from costing more.
 REACH = 300
@@ -28,7 +28,8 @@ def sentences(text: str) -> list[str]:
     for mark in _ends(text, 0, len(text)):
         found.append(text[start : mark.end()].strip())
         start = mark.end()
-    return list(filter(None, [*found, text[start:].strip()]))
+    found.append(text[start:].strip())
+    return [sentence for sentence in found if sentence]
 
 
 def sentence_before(text: str, offset: int) -> str:
@@ -48,9 +49,10 @@ def sentence_after(text: str, offset: int) -> str:
 
 def sentence_around(block: Block, start: int, end: int) -> tuple[str, str]:
     """The sentence before and after a place. In code that is the line, and in a table the row."""
-    whole = row_or_block(block)
-    before = sentence_before(whole.text, start - whole.start)
-    after = sentence_after(whole.text, end - whole.start)
+    if block.kind == "cell" and block.parent:
+        block = block.parent
+    before = sentence_before(block.text, start - block.start)
+    after = sentence_after(block.text, end - block.start)
     if block.kind == "code":
         return before.rpartition("\n")[2], after.partition("\n")[0]
     return before, after
