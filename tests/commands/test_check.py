@@ -8,6 +8,7 @@ import subprocess
 
 import pytest
 
+from doc_check.frontend.cli import printing
 from support import CHECKOUT, CODE, SCRIPTS, bullets
 
 CONFIG = ".doc-check.toml"
@@ -44,11 +45,22 @@ def test_json_paths_start_at_the_root_and_text_paths_here(sandbox):
     assert concise == "../CLAUDE.md:3:9: error[broken-reference] `docs/gone.md` does not exist\n"
 
 
-@pytest.mark.parametrize(("environment", "coloured"), [({"NO_COLOR": ""}, True), ({"NO_COLOR": "1"}, False)])
+@pytest.mark.parametrize(("on_terminal", "shown"), [(True, "Checking: 0 of 2\rChecking: 1 of 2\r\x1b[K"), (False, "")])
+def test_a_long_run_shows_its_progress_on_a_terminal_and_erases_it(monkeypatch, capsys, on_terminal, shown):
+    monkeypatch.setattr(printing, "_LONG_RUN", 0)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: on_terminal)
+    monkeypatch.setenv("TERM", "xterm")
+    assert list(printing.progress(["a", "b"], "Checking")) == ["a", "b"]
+    assert capsys.readouterr().err == shown
+
+
+@pytest.mark.parametrize(
+    ("environment", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False), ({"TERM": "dumb"}, False)]
+)
 def test_colour_on_a_terminal_and_markup_stays_text(sandbox, environment, coloured):
     sandbox.write({"CLAUDE.md": "[red]x[/red] [a](gone.md)\n"})
     screen, terminal = pty.openpty()
-    settings = os.environ | environment | {"TERM": "xterm-256color"}
+    settings = os.environ | {"TERM": "xterm-256color", "NO_COLOR": ""} | environment
     subprocess.run([f"{SCRIPTS}/doc-check"], cwd=sandbox.root, stdout=terminal, env=settings)
     shown = os.read(screen, 10_000)
     assert (b"31m" in shown) == coloured

@@ -4,14 +4,16 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterable
+from typing import TextIO
 
 from doc_check.core.errors import DocCheckError
 from doc_check.core.text import decode, printable, without_ci_commands
 
-# Text with a rich style, or plain text. Neither is ever read as markup.
+# Plain text, or text with a style such as "bold red".
 Styled = Iterable[str | tuple[str, str]]
 DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}  # by the first character of the line
 
+_STYLE_CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 # Most services set the first. Azure Pipelines, Jenkins and TeamCity set only their own.
 _CI_VARIABLES = ("CI", "GITHUB_ACTIONS", "TF_BUILD", "JENKINS_URL", "TEAMCITY_VERSION")
 _NAME_ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\t": r"\t", "\n": r"\n", "\r": r"\r"})
@@ -22,19 +24,33 @@ def is_in_ci() -> bool:
     return any(os.environ.get(name, "").lower() not in ("", "0", "false") for name in _CI_VARIABLES)
 
 
+def takes_escapes(stream: TextIO) -> bool:
+    """Whether it is a terminal that obeys escape codes. The old console of Windows would print them."""
+    if os.name == "nt" and "WT_SESSION" not in os.environ and "TERM_PROGRAM" not in os.environ:
+        return False
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
 def plain(pieces: Styled) -> str:
-    return "".join(piece if isinstance(piece, str) else piece[0] for piece in pieces)
+    return _joined(pieces, in_colour=False)
+
+
+def _joined(pieces: Styled, in_colour: bool) -> str:
+    texts = []
+    for piece in pieces:
+        if isinstance(piece, str):
+            texts.append(piece)
+        elif in_colour:
+            codes = [f"\x1b[{_STYLE_CODES[style]}m" for style in piece[1].split()]
+            texts += *codes, piece[0], "\x1b[0m"
+        else:
+            texts.append(piece[0])
+    return "".join(texts)
 
 
 def show(pieces: Styled) -> None:
     """In colour on a terminal, and plain anywhere else."""
-    if sys.stdout.isatty():
-        from rich.console import Console
-        from rich.text import Text
-
-        Console(soft_wrap=True).print(Text.assemble(*pieces), end="")
-    else:
-        sys.stdout.write(plain(pieces))
+    sys.stdout.write(_joined(pieces, takes_escapes(sys.stdout) and not os.environ.get("NO_COLOR")))
     sys.stdout.flush()
 
 
@@ -75,8 +91,9 @@ def guarded(program: str, command: Callable[[], int], failure_status: int = 2) -
     """The one place where failures become a message and an exit status."""
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
-            # The agent, git and CI read a pipe as UTF-8, whatever the system's code page.
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+            if not stream.isatty():  # the agent, git and CI read a pipe as UTF-8, whatever the system's code page
+                stream.reconfigure(encoding="utf-8")
+            stream.reconfigure(errors="backslashreplace")
     try:
         status = command()
         sys.stdout.flush()

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 
 from doc_check.core.findings import Report
-from doc_check.core.terminal import complain, show
+from doc_check.core.terminal import complain, show, takes_escapes
 from doc_check.frontend.report.formats import render, step_summary
 
 _LONG_RUN = time.monotonic() + 1  # the moment from which progress is shown
@@ -29,12 +29,11 @@ def print_messages(messages: list[str]) -> None:
 
 
 def progress(steps: Sequence[str], label: str) -> Iterator[str]:
-    on_terminal = sys.stderr.isatty()
+    """Passes the steps on. In a long run on a terminal, a count stands there while each is worked on."""
+    on_terminal = takes_escapes(sys.stderr)
     for done, step in enumerate(steps):
         if on_terminal and time.monotonic() > _LONG_RUN:
-            from rich.console import Console
-            from rich.progress import track
-
-            yield from track(steps[done:], label, len(steps), done, console=Console(stderr=True), transient=True)
-            return
+            print(f"{label}: {done:,} of {len(steps):,}", end="\r", file=sys.stderr, flush=True)
         yield step
+    if on_terminal:
+        print("\x1b[K", end="", file=sys.stderr, flush=True)  # erases the line
