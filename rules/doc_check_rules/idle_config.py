@@ -22,8 +22,9 @@ def check(run: Run) -> Iterator[Finding]:
     for key, globs in _configured_globs(run):
         for glob in run.examine(globs.patterns):
             if not _applies(run, key, glob.removeprefix("!")):
-                hint = "; separate folders with `/`" if "\\" in glob else ""
-                message = f"`{glob}` in `{key}` matches nothing{hint}"
+                message = f"`{glob}` in `{key}` matches nothing"
+                if "\\" in glob:
+                    message += "; separate folders with `/`"
                 yield run.finding(source, _place(source, key, glob), message, "Correct it, or remove it.")
     if not run.config.facts:
         return
@@ -35,20 +36,26 @@ def check(run: Run) -> Iterator[Finding]:
 
 def _place(source: Source, key: str, glob: str) -> Span | None:
     key_at = re.search(rf"""(?m)^\s*["']?{re.escape(key.rpartition(".")[2])}["']?\s*=""", source.text)
-    start = source.text.find(glob, key_at.start() if key_at else 0)
-    return source.span(start, start + len(glob)) if start >= 0 else None
+    start = source.text.find(glob, key_at and key_at.start())
+    if start < 0:
+        return None
+    return source.span(start, start + len(glob))
 
 
 def _configured_globs(run: Run) -> list[tuple[str, Globs]]:
     config = run.config
     lists = [(key, getattr(config, key)) for key in ("include", "exclude", "registered", "history")]
-    lists += [("override.paths", override.paths) for override in config.overrides]
-    lists += [("index.covers", index.covers) for index in config.indexes]
-    lists += [("fact.count", fact.files) for fact in config.facts if fact.files]
+    for override in config.overrides:
+        lists.append(("override.paths", override.paths))
+    for index in config.indexes:
+        lists.append(("index.covers", index.covers))
+    for fact in config.facts:
+        lists.append(("fact.count", fact.files or Globs()))
     if config.summary:
         lists.append(("summary.sources", config.summary.sources))
     if config.graph:
-        lists += [(f"graph.standalone.{reason}", globs) for reason, globs in config.graph.standalone.items()]
+        for reason, globs in config.graph.standalone.items():
+            lists.append((f"graph.standalone.{reason}", globs))
         lists += [("graph.public.show", config.graph.show), ("graph.public.must-alias", config.graph.must_alias)]
     return lists
 

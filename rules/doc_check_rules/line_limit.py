@@ -25,13 +25,17 @@ def check(run: Run) -> Iterator[Finding]:
 
 
 def limited_documents(run: Run) -> list[Document]:
-    loaded = set(run.loading.ever())
-    return [each for each in run.live_documents if each in loaded and not run.files.kind(each.path).is_template]
+    loaded, limited = set(run.loading.ever()), []
+    for document in run.live_documents:
+        if document in loaded and not run.files.kind(document.path).is_template:
+            limited.append(document)
+    return limited
 
 
 def split_advice(document: Document) -> str:
-    argument = "" if document.path == "CLAUDE.md" else f" {shlex.quote(document.path)}"
-    return f"`split-claude-md{argument} --lean` shows a split"
+    if document.path == "CLAUDE.md":
+        return "`split-claude-md --lean` shows a split"
+    return f"`split-claude-md {shlex.quote(document.path)} --lean` shows a split"
 
 
 RULE = Rule("line-limit", "error", __doc__, check, traits=["whole-file"])

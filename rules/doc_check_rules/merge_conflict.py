@@ -14,6 +14,7 @@ from doc_check.api import Finding, Rule, Run
 
 # Prompts for edit tools use the same signs with these two words.
 _MARKER = r"(?m)^(<{7}|>{7}) (?!SEARCH$|REPLACE$)\S.*"
+_CURE = "Keep one side, and delete the markers."
 
 
 def check(run: Run) -> Iterator[Finding]:
@@ -23,10 +24,11 @@ def check(run: Run) -> Iterator[Finding]:
             opens = marker[1].startswith("<")
             block = document.block_at(marker.start())
             is_example = block and block.kind in ("code", "html")
-            if (opens or not is_open) and not is_example:
-                message = "a merge conflict starts here" if opens else "this marker is left over from a merge conflict"
-                span = document.span(*marker.span())
-                yield run.finding(document, span, message, "Keep one side, and delete the markers.")
+            span = document.span(*marker.span())
+            if opens and not is_example:
+                yield run.finding(document, span, "a merge conflict starts here", _CURE)
+            elif not is_open and not is_example:
+                yield run.finding(document, span, "this marker is left over from a merge conflict", _CURE)
             is_open = opens
 
 

@@ -13,7 +13,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from doc_check.api import Document, Finding, Rule, Run, Span, paths
+from doc_check.api import Block, Document, Finding, Rule, Run, Span, paths
 
 
 def check(run: Run) -> Iterator[Finding]:
@@ -52,9 +52,10 @@ def _unreached(run: Run, index: str, notes: set[str]) -> set[str]:
     pending = [index]
     while pending and notes:
         named = _named(run, pending.pop(), notes) - set(paths.lineage(paths.parent(index)))
-        found = {note for note in notes if note in named or paths.parent(note) in named}
-        notes -= found
-        pending += sorted(found)
+        for note in sorted(notes):
+            if note in named or paths.parent(note) in named:
+                notes.remove(note)
+                pending.append(note)
     return notes
 
 
@@ -75,10 +76,16 @@ def _banner(document: Document, text: str) -> Span | None:
     """Where the text first stands outside code."""
     for match in re.finditer(re.escape(text), document.text):
         at, block = match.start(), document.block_at(match.start())
-        in_span = block and any(each.kind == "code" and each.start <= at < each.end for each in block.inlines)
-        if not block or not (block.kind == "code" or in_span):
+        if not block or not _is_code(block, at):
             return document.span(*match.span())
     return None
+
+
+def _is_code(block: Block, offset: int) -> bool:
+    for inline in block.inlines:
+        if inline.kind == "code" and inline.start <= offset < inline.end:
+            return True
+    return block.kind == "code"
 
 
 RULE = Rule("missing-from-index", "error", __doc__, check)

@@ -16,9 +16,10 @@ def check(run: Run) -> Iterator[Finding]:
     if not run.config.summary:
         return
     summary, output = run.summary, run.summary.output
-    logs = list(filter(None, map(run.files.document, run.examine(summary.logs))))
-    if any(map(summary.marker_faults, logs)):
-        return  # summary-marker reports those
+    for path in run.examine(summary.logs):
+        log = run.files.document(path)
+        if log and summary.marker_faults(log):
+            return  # summary-marker reports those
     if summary.is_hand_kept:
         cure = f"Run `doc-check summary --adopt {output.path}`."
         yield run.finding(output, None, "the summary is kept by hand, so nothing holds it to its logs", cure)
@@ -26,7 +27,7 @@ def check(run: Run) -> Iterator[Finding]:
     try:
         fresh = Source(output.path, summary.generated_text())
     except ValueError as error:
-        if logs or output.text:
+        if output.text or any(run.files.document(path) for path in summary.logs):
             yield run.finding(output, None, f"the summary cannot be generated: {error}", "Correct `[summary]`.")
         return
     if fresh.text != output.text:

@@ -24,7 +24,8 @@ def check(run: Run) -> Iterator[Finding]:
     cycles = defaultdict(list)  # by the documents of each, the statements that close it
     for old, new, stated_in, start, end in run.examine(run.graph.replacements):
         if old in successors(new) and (document := run.files.document(stated_in)):
-            members = sorted([old, *(path for path in successors(old) if old in successors(path))])
+            others = [path for path in successors(old) if old in successors(path)]
+            members = sorted([old, *others])
             cycles[*members].append(Related(stated_in, document.span(start, end), f"`{new}` supersedes `{old}`"))
     for cycle, (*earlier, last) in cycles.items():
         if document := run.files.document(last.path):

@@ -30,8 +30,10 @@ def check(run: Run) -> Iterator[Finding]:
 
 
 def _may_cite(run: Run, document: Document, superseded: str) -> bool:
-    must_list = any(index.file == document.path and index.covers.match(superseded) for index in run.config.indexes)
-    return must_list or document.path in run.graph.successors(superseded)
+    for index in run.config.indexes:
+        if index.file == document.path and index.covers.match(superseded):
+            return True
+    return document.path in run.graph.successors(superseded)
 
 
 RULE = Rule("superseded-reference", "warning", __doc__, check)

@@ -20,7 +20,8 @@ def check(run: Run) -> Iterator[Finding]:
             continue
         last = document.top_blocks[-1]
         swallowed = last.code_lines()
-        if not last.is_unclosed or not any(re.sub(r"</?[\w-]+>", "", line).strip() for _, line in swallowed):
+        text = last.text.partition("\n")[2]
+        if not last.is_unclosed or not re.sub(r"</?[\w-]+>", "", text).strip():
             continue
         message = f"this fence is never closed, so the rest of the file ({plural(len(swallowed), 'line')}) is code"
         cure = "Close it. If a block above holds another fence, give that block four backticks."

@@ -28,7 +28,9 @@ def check(run: Run) -> Iterator[Finding]:
         if kind.is_reusable or kind.is_template:
             continue
         # A table's status column is kept up row by row. A heading speaks for all that is added under it.
-        counted = ("heading",) if run.files.is_only_followed(document.path) else ("heading", "paragraph")
+        counted = ["heading"]
+        if not run.files.is_only_followed(document.path):
+            counted.append("paragraph")
         for block, start, end in time_bound_claims(document):
             if block.kind in counted and not _is_dated(document, block, start):
                 message = f'"{document.text[start:end]}" will turn false one day, and no date says when it was true'

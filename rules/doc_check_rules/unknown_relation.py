@@ -22,7 +22,8 @@ def check(run: Run) -> Iterator[Finding]:
     for document in run.documents:
         if not document.frontmatter:
             continue
-        for field in run.examine(field for field in document.frontmatter.fields if field.keys[:-1] == ("relations",)):
+        relations = [field for field in document.frontmatter.fields if field.keys[:-1] == ("relations",)]
+        for field in run.examine(relations):
             if field.keys[-1] not in graph.relations:
                 message = unknown("relation", field.keys[-1], graph.relations)
                 yield run.finding(document, document.span(field.start, field.end), message, _CURE)

@@ -17,8 +17,10 @@ def check(run: Run) -> Iterator[Finding]:
         document, comment, rule = suppression.document, suppression.comment, suppression.rule
         if suppression.used or rule == RULE.name or run.config.at(document.path).rules.get(rule) == "off":
             continue
-        message = f"this comment silences no `{rule}` finding" if rule else "this comment names no rule to ignore"
-        cure = "Remove it, or check the name with `doc-check rule`." if rule else "Write `doc-check: ignore[RULE]`."
+        message, cure = "this comment names no rule to ignore", "Write `doc-check: ignore[RULE]`."
+        if rule:
+            message = f"this comment silences no `{rule}` finding"
+            cure = "Remove it, or check the name with `doc-check rule`."
         yield run.finding(document, document.span(comment.start, comment.end), message, cure)
 
 

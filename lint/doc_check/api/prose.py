@@ -38,8 +38,9 @@ def time_bound_claims(document: Document) -> list[tuple[Block, int, int]]:
             continue
         for claim in claims.finditer(block.prose):
             before = sentence_before(block.prose, claim.start())
-            # Korean, Japanese and Chinese put the condition after the clause.
-            after = "" if claim[0].isascii() else sentence_after(block.prose, claim.end())
+            after = ""
+            if not claim[0].isascii():  # Korean, Japanese and Chinese put the condition after the clause
+                after = sentence_after(block.prose, claim.end())
             if not is_in_quotes(before) and not words.pattern("claims.conditional").search(f"{before} {after}"):
                 found.append((block, block.start + claim.start(), block.start + claim.end()))
     return found

@@ -13,7 +13,9 @@ class SummaryView:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._settings = project.config.summary or SummarySettings()
-        self.logs = logs(project, self._settings) if project.config.summary else []  # in the summary's order
+        self.logs: list[str] = []  # in the summary's order
+        if project.config.summary:
+            self.logs = logs(project, self._settings)
 
     @property
     def output(self) -> Source:

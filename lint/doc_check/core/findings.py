@@ -78,4 +78,7 @@ class Report(NamedTuple):
     def exit_status(self, strict: bool = False) -> int:
         if self.failures:
             return 2
-        return 1 if any(strict or finding.severity == "error" for finding in self.findings) else 0
+        for finding in self.findings:
+            if strict or finding.severity == "error":
+                return 1
+        return 0

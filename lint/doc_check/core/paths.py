@@ -1,5 +1,6 @@
 """Project paths: relative to the root, with `/`, and "" for the root itself."""
 
+import os
 import posixpath
 from collections.abc import Iterable
 
@@ -31,7 +32,9 @@ def is_markdown(path: str) -> bool:
 
 
 def without_markdown_suffix(path: str) -> str:
-    return path.rpartition(".")[0] if is_markdown(path) else path
+    if is_markdown(path):
+        return path.rpartition(".")[0]
+    return path
 
 
 def is_in_git_directory(path: str) -> bool:
@@ -41,13 +44,17 @@ def is_in_git_directory(path: str) -> bool:
 
 def join(folder: str, path: str) -> str | None:
     """`path` as seen from `folder`, or None when that leaves the project. A leading `/` means the root."""
-    joined = path.lstrip("/") if path.startswith("/") or not folder else f"{folder}/{path}"
+    joined = f"{folder}/{path}"
+    if path.startswith("/") or not folder:
+        joined = path.lstrip("/")
     if "./" not in joined and "//" not in joined and not joined.endswith((".", "/")):
         return joined
     joined = posixpath.normpath(joined)
     if joined == ".." or joined.startswith("../"):
         return None
-    return "" if joined == "." else joined
+    if joined == ".":
+        return ""
+    return joined
 
 
 def child(folder: str, path: str) -> str:
@@ -58,11 +65,18 @@ def relative(path: str, folder: str) -> str:
     return posixpath.relpath(f"/{path}", f"/{folder}")
 
 
+def seen_from(folder: str, path: str) -> str:
+    """For a user who stands in `folder`. An absolute path, as the auto-memory's are, stays as it is."""
+    if not folder or os.path.isabs(path):
+        return path
+    return relative(path, folder)
+
+
 def lineage(folder: str) -> list[str]:
     """The folder, its parent, and so on up to the root."""
     folders = [folder]
     while folder:
-        folder = parent(folder)
+        folder = folder.rpartition("/")[0]
         folders.append(folder)
     return folders
 

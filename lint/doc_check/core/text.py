@@ -11,7 +11,7 @@ from doc_check.core.rows import Rows
 
 NEWLINE = re.compile(r"\r\n?|\n")
 _CONTROL = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-_ONLY_WORDS = bytes(byte if bytes([byte]).isalnum() or byte == ord("_") else ord(" ") for byte in range(256))
+_ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
 
 
 def decode(data: bytes) -> str:
@@ -26,7 +26,9 @@ def words_in(data: bytes) -> list[bytes]:
 
 def bom_of(data: bytes) -> bytes:
     """The byte order mark that the data starts with, or nothing."""
-    return codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+    if data.startswith(codecs.BOM_UTF8):
+        return codecs.BOM_UTF8
+    return b""
 
 
 def printable(text: str) -> str:
@@ -47,7 +49,9 @@ def fence_around(text: str) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {noun}s"
 
 
 class Source:
@@ -60,22 +64,29 @@ class Source:
 
     @cached_property
     def lines(self) -> list[str]:
-        return self.text.removesuffix("\n").split("\n") if self.text else []
+        if not self.text:
+            return []
+        return self.text.removesuffix("\n").split("\n")
 
     @cached_property
     def line_starts(self) -> list[int]:
         """The offset of each line, and of the line after the last."""
-        return list(accumulate((len(line) + 1 for line in self.lines), initial=0))
+        lengths = [len(line) + 1 for line in self.lines]
+        return list(accumulate(lengths, initial=0))
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)
 
     def line_text(self, line: int) -> str:
-        return self.lines[line - 1] if 0 < line <= len(self.lines) else ""
+        if 0 < line <= len(self.lines):
+            return self.lines[line - 1]
+        return ""
 
     def text_of(self, lines: range) -> str:
         """These whole lines, with their line endings."""
-        return self.text[self.offset(lines.start) : self.offset(lines.stop)] if lines else ""
+        if not lines:
+            return ""
+        return self.text[self.offset(lines.start) : self.offset(lines.stop)]
 
     def offset(self, line: int, column: int = 1) -> int:
         return self.line_starts[min(line, len(self.line_starts)) - 1] + column - 1

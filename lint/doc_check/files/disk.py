@@ -19,7 +19,7 @@ _SHAPES = {0: "absent", stat.S_IFREG: "file", stat.S_IFDIR: "folder"}
 
 def composed(path: str) -> str:
     """File systems differ in which Unicode form they keep, so names are compared in one."""
-    return path if path.isascii() else unicodedata.normalize("NFC", path)
+    return unicodedata.normalize("NFC", path)
 
 
 class Disk:
@@ -45,11 +45,11 @@ class Disk:
     def real(self, path: str) -> str | None:
         """The path with symlinks followed, or None when they lead outside."""
         if path not in self._real:
+            self._real[path] = None
             folder, _, name = path.rpartition("/")
-            above = self.real(folder) if path.count("/") <= limits.PATH_DEPTH else None
-            if above is None or "\0" in name:
-                self._real[path] = None
-            else:
+            if path.count("/") > limits.PATH_DEPTH or "\0" in name:
+                return None
+            if (above := self.real(folder)) is not None:
                 self._real[path] = direct = paths.child(above, name)  # where a loop of links ends
                 self._real[path] = self._follow(direct)
         return self._real[path]
@@ -128,8 +128,10 @@ class Disk:
         if mode == stat.S_IFLNK:
             return self._location.inside(os.path.realpath(self._location.absolute(path)))
         if mode == stat.S_IFREG and size <= _LONGEST_LINK and (target := self._link_target(path)):
-            inside = None if target.startswith("/") else paths.join(paths.parent(path), target)
-            return None if inside is None else self.real(inside)
+            inside = paths.join(paths.parent(path), target)
+            if inside is None or target.startswith("/"):
+                return None
+            return self.real(inside)
         return path
 
     def _status(self, path: str) -> tuple[int, int, int]:

@@ -31,7 +31,8 @@ class Listing:
         if all((path in self.files) == (data is not None) for path, data in overlay.items()):
             return self
         changed = Listing()
-        changed.files = (self.files | overlay.keys()) - {path for path in overlay if overlay[path] is None}
+        removed = {path for path in overlay if overlay[path] is None}
+        changed.files = (self.files | overlay.keys()) - removed
         changed.foreign, changed.sparse, changed.deleted = self.foreign, self.sparse, self.deleted
         changed.unwatched, changed.links = self.unwatched, self.links
         return changed

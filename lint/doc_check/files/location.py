@@ -23,7 +23,9 @@ class Location(NamedTuple):
     @property
     def state_folder(self) -> str:
         """Where caches and undo records go."""
-        return os.path.join(self.git.directory, "doc-check") if self.git else os.path.join(self.root, STATE_FOLDER)
+        if self.git:
+            return os.path.join(self.git.directory, "doc-check")
+        return os.path.join(self.root, STATE_FOLDER)
 
     def make_state_folder(self) -> str:
         """Call this before writing there. What it holds quotes documents, so it is private and ignores itself."""
@@ -40,7 +42,9 @@ class Location(NamedTuple):
 
     def open_store(self) -> Store:
         """The one on disk. Outside git there is no folder that a copy of the project would leave behind, so none."""
-        return Store(os.path.join(self.state_folder, "store") if self.git else None)
+        if self.git:
+            return Store(os.path.join(self.state_folder, "store"))
+        return Store()
 
     def relative(self, argument: str) -> str:
         """The project path of a path that the user gave. A symlink keeps its own name."""
@@ -65,7 +69,9 @@ class Location(NamedTuple):
 
     def shown(self, path: str) -> str:
         """A file of the auto-memory goes by its absolute path, since the path that mounts it opens nothing."""
-        return self.absolute(path) if is_mounted(path) else path
+        if is_mounted(path):
+            return self.absolute(path)
+        return path
 
     def inside(self, absolute: str) -> str | None:
         """The project path of an absolute one, if it has any."""
@@ -78,7 +84,9 @@ def _below(folder: str, absolute: str) -> str | None:
     if absolute == folder:
         return ""
     prefix = os.path.join(folder, "")
-    return absolute[len(prefix) :].replace(os.sep, "/") if absolute.startswith(prefix) else None
+    if not absolute.startswith(prefix):
+        return None
+    return absolute[len(prefix) :].replace(os.sep, "/")
 
 
 def locate(start: str = ".", fallback: str | None = None) -> Location:
@@ -95,7 +103,10 @@ def locate(start: str = ".", fallback: str | None = None) -> Location:
     for folder in folders:
         if os.path.exists(os.path.join(folder, ".git")):
             return Location(folder, None, fault)
-    return Location(next(filter(_has_config, folders), os.path.realpath(fallback or start)), None)
+    for folder in folders:
+        if _has_config(folder):
+            return Location(folder, None)
+    return Location(os.path.realpath(fallback or start), None)
 
 
 def _has_config(folder: str) -> bool:

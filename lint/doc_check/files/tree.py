@@ -4,6 +4,7 @@ import os
 import re
 import stat
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import TypeVar
 
@@ -24,6 +25,7 @@ from doc_check.history.service import History
 
 _Answer = TypeVar("_Answer")
 Overlay = Mapping[str, bytes | None]
+_IgnoreFile = tuple[str, Globs, dict[str, bool | None]]  # its folder, its globs, and their verdicts so far
 
 # Importing pathspec and compiling the globs would take a tenth of a run after an edit.
 _VERDICTS = StoreTable[bytes, dict[str, bool | None]]("ignored paths", revision=len)
@@ -39,7 +41,7 @@ class Repo:
         self.overlay = overlay or {}
         self.store = store or Store()
         self.disk = Disk(location, self._link_target)
-        self._ignore_files: dict[str, tuple[Globs, dict[str, bool | None]]] = {}
+        self._ignore_files: dict[str, list[_IgnoreFile]] = {}  # by folder, those that apply in it, the nearest first
         self._deleted = {path for path, data in self.overlay.items() if data is None}
         self._thinned_folders = paths.lineages(self._deleted)
         self._found: dict[str, str | None] = {}
@@ -60,9 +62,11 @@ class Repo:
 
     @cached_property
     def listing(self) -> Listing:
-        root, memory = self.location.root, self.location.memory
-        found = parse_listing(self.git_listing, root) if self.git else walk_disk(root, self.ignored)
-        if memory:
+        if self.git:
+            found = parse_listing(self.git_listing, self.location.root)
+        else:
+            found = walk_disk(self.location.root, self.ignored)
+        if memory := self.location.memory:
             mounted = {paths.child(MEMORY_MOUNT, path) for path in walk_disk(memory, lambda _: False).files}
             found.files.update(mounted)
             found.unwatched.update(mounted)
@@ -94,9 +98,12 @@ class Repo:
     def code_state(self) -> CodeState:
         stamps = {}
         for path in self.files:
-            if not paths.is_markdown(path):
-                data = self.overlay.get(path)
-                stamps[path] = self.disk.stamp(path) if data is None else content_stamp(data)
+            if paths.is_markdown(path):
+                continue
+            if (data := self.overlay.get(path)) is None:
+                stamps[path] = self.disk.stamp(path)
+            else:
+                stamps[path] = content_stamp(data)
         return CodeState(self.store, stamps)
 
     def once(self, key: Hashable, work_out: Callable[[], _Answer]) -> _Answer:
@@ -129,11 +136,11 @@ class Repo:
     def has_entry(self, path: str) -> bool:
         """Whether anything at all has this name, be it a FIFO or a symlink to nothing."""
         real = self.real(path)
-        if real != path:
-            return self.real(paths.parent(path)) is not None and (
-                real is None or self._mode(real) != 0 or path in self.files
-            )
-        return self._mode(path) != 0 and self._is_spelled_so(path)
+        if real == path:
+            return self._mode(path) != 0 and self._is_spelled_so(path)
+        if self.real(paths.parent(path)) is None:
+            return False
+        return real is None or self._mode(real) != 0 or path in self.files
 
     def is_foreign(self, path: str) -> bool:
         """Whether the path lies in a submodule or behind a symlink that leaves the project: nothing is known there."""
@@ -146,7 +153,9 @@ class Repo:
         """The files and folders whose path ends with these whole names."""
         suffix = composed(f"/{suffix}")
         named = self.listing.by_name.get(paths.name(suffix), [])
-        return named if suffix.count("/") == 1 else [path for path in named if composed(f"/{path}").endswith(suffix)]
+        if suffix.count("/") == 1:
+            return named
+        return [path for path in named if composed(f"/{path}").endswith(suffix)]
 
     def read(self, path: str) -> bytes:
         real = self.real(path)
@@ -164,16 +173,18 @@ class Repo:
 
     def content(self, path: str) -> bytes | None:
         """The bytes that are the file's own: None for a symlink, and for a file that cannot be read."""
-        try:
-            return self.read(path) if self.real(path) == path else None
-        except UnreadableError:
-            return None
+        with suppress(UnreadableError):
+            if self.real(path) == path:
+                return self.read(path)
+        return None
 
     def read_if_present(self, path: str) -> bytes | None:
         real = self.real(path)
         if real is not None and real not in self.overlay:
             self.disk.look_again(real)
-        return self.read(path) if real is None or self._mode(real) else None
+        if real is not None and not self._mode(real):
+            return None
+        return self.read(path)
 
     def text(self, path: str) -> str | None:
         """The decoded text of a file that serves as evidence, or None when it cannot be had."""
@@ -184,7 +195,9 @@ class Repo:
 
     def walk(self, folder: str) -> Iterator[str]:
         """Every file under a folder, ignored ones too, following symlinks as the agent does."""
-        yield from (path for path, data in self.overlay.items() if data is not None and paths.is_within(path, folder))
+        for path, data in self.overlay.items():
+            if data is not None and paths.is_within(path, folder):
+                yield path
         pending, entered = [folder], set()
         while pending:
             path = pending.pop()
@@ -201,17 +214,12 @@ class Repo:
         """Whether the project's own `.gitignore` files cover the path. End a folder's path with `/`."""
         if paths.is_within(path, MEMORY_MOUNT):
             return False
-        for folder in paths.lineage(paths.parent(path.rstrip("/"))):
-            if folder not in self._ignore_files:
-                text = self.text(paths.child(folder, ".gitignore")) or ""
-                known = self.store.one(_VERDICTS, digest(text), dict) if text else {}
-                self._ignore_files[folder] = Globs(re.findall(r"(?m)^[^#\n].*", text)), known
-            globs, verdicts = self._ignore_files[folder]
+        for folder, globs, verdicts in self._ignore_files_over(paths.parent(path.rstrip("/"))):
             below = path[len(folder) :].lstrip("/")
-            if globs and below not in verdicts:
+            if below not in verdicts:
                 verdicts[below] = globs.verdict(below)
-            if verdicts.get(below) is not None:
-                return bool(verdicts[below])
+            if (verdict := verdicts[below]) is not None:
+                return verdict
         return False
 
     def kept_out_of_git(self, files: Iterable[str]) -> list[str]:
@@ -225,11 +233,14 @@ class Repo:
             if folder is not None and self.listing.foreign.isdisjoint(paths.lineage(folder)):
                 places[path] = paths.child(folder, paths.name(path))
         ignored = set(self.git.ignored(list(places.values())))
-        return [path for path in files if path not in places or places[path] in ignored]
+        taken = {path for path in places if places[path] not in ignored}
+        return [path for path in files if path not in taken]
 
     def filtered(self, files: Iterable[str]) -> set[str]:
         """Those that git passes through a filter, which may encrypt them. They need not exist."""
-        return set(self.git.filters(sorted(files))) if self.git else set()
+        if not self.git:
+            return set()
+        return set(self.git.filters(sorted(files)))
 
     def private(self, files: Iterable[str]) -> set[str]:
         """Those whose present content git does not track in the clear, so that no file for committing may quote it.
@@ -238,16 +249,28 @@ class Repo:
         With no git, it is those that the project's ignore files cover.
         """
         reals = {path: self.real(path) for path in files}
-        if not self.git:
-            return {path for path, real in reals.items() if real is None or self.ignored(real)}
-        staged = self.once("staged blobs", self.git.staged_files)
-        public = set()
-        for real in filter(None, reals.values()):
-            data = self.content(real) if real in staged else None
-            if data is not None and staged[real] in blob_ids(data, like=staged[real]):
-                public.add(real)
-        public -= self.filtered(public)
+        public = {real for real in reals.values() if real is not None}
+        if self.git:
+            staged = self.once("staged blobs", self.git.staged_files)
+            public &= staged.keys()
+            for real in list(public):
+                data = self.content(real)
+                if data is None or staged[real] not in blob_ids(data, like=staged[real]):
+                    public.remove(real)
+            public -= self.filtered(public)
+        else:
+            public -= set(self.kept_out_of_git(public))
         return {path for path, real in reals.items() if real not in public}
+
+    def _ignore_files_over(self, folder: str) -> list[_IgnoreFile]:
+        if folder not in self._ignore_files:
+            found: list[_IgnoreFile] = []
+            for above in reversed(paths.lineage(folder)):
+                if above not in self._ignore_files and (text := self.text(paths.child(above, ".gitignore"))):
+                    globs = Globs(re.findall(r"(?m)^[^#\n].*", text))
+                    found = [(above, globs, self.store.one(_VERDICTS, digest(text), dict)), *found]
+                found = self._ignore_files.setdefault(above, found)
+        return self._ignore_files[folder]
 
     def _find(self, path: str) -> str | None:
         if path in self.listing.sparse:
@@ -259,11 +282,15 @@ class Repo:
         real = self.real(path)
         if real is None or not (real in self.folders or self._mode(real) in (stat.S_IFREG, stat.S_IFDIR)):
             return None
-        return real if self._is_spelled_so(real) else None
+        if not self._is_spelled_so(real):
+            return None
+        return real
 
     def _mode(self, real: str) -> int:
+        if real in self._deleted:
+            return 0
         if real in self.overlay:
-            return 0 if self.overlay[real] is None else stat.S_IFREG
+            return stat.S_IFREG
         # A folder goes with its last file, and what lies behind a symlink goes with that.
         if self._deleted and real not in self.folders and real not in self.files:
             is_behind_deleted = not self._deleted.isdisjoint(paths.lineage(real))
@@ -281,6 +308,8 @@ class Repo:
 
     def _link_target(self, path: str) -> str | None:
         """With `core.symlinks=false`, a symlink is a file that holds its target."""
-        blob = self.listing.links.get(path) if self.git else None
-        data = self.disk.read(path) if blob else b""
-        return os.fsdecode(data) if blob and blob_id(data, like=blob) == blob else None
+        if self.git and (blob := self.listing.links.get(path)):
+            data = self.disk.read(path)
+            if blob_id(data, like=blob) == blob:
+                return os.fsdecode(data)
+        return None

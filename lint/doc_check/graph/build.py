@@ -60,8 +60,11 @@ def build_graph(project: Project, documents: list[Document], with_commits: bool 
     on_island: dict[str, bool] = {}  # for each linked document
     for group in _linked_groups(edges):
         # A way in is a file that needs no link, or one that Markdown outside the graph links to.
-        has_way_in = any(reasons[path] or view.sources[path] - group for path in group)
-        on_island |= dict.fromkeys(group, not has_way_in)
+        is_island = True
+        for path in group:
+            if reasons[path] or not view.sources[path] <= group:
+                is_island = False
+        on_island |= dict.fromkeys(group, is_island)
     at_launch = {file.document.path for file in project.loader.at_root.files}
     nodes = []
     for document in documents:
@@ -127,7 +130,10 @@ def _linked_groups(edges: Iterable[Edge]) -> list[set[str]]:
 
 
 def _hubs(edges: list[Edge], limit: int) -> list[dict[str, Any]]:
-    incoming, outgoing = Counter(edge.target for edge in edges), Counter(edge.source for edge in edges)
+    incoming, outgoing = Counter[str](), Counter[str]()
+    for edge in edges:
+        incoming[edge.target] += 1
+        outgoing[edge.source] += 1
     hubs = []
     for path, links in list(_ranked(incoming + outgoing).items())[:TOP_HUBS]:
         hub = {"id": path, "incoming": incoming[path], "outgoing": outgoing[path]}
@@ -143,4 +149,8 @@ def _ranked(counts: Counter[str]) -> dict[str, int]:
 
 
 def _with_nulls(item: Node | Edge) -> dict[str, Any]:
-    return {key: None if value == "" else value for key, value in item._asdict().items()}
+    record = item._asdict()
+    for key, value in record.items():
+        if value == "":
+            record[key] = None
+    return record

@@ -42,5 +42,6 @@ def stated_day(document: Document) -> str:
 
 def committed_day(history: History, path: str) -> str:
     """The day, in UTC, of the last commit that changed the file, or "" when none did."""
-    commit = history.last_change(path)
-    return time.strftime("%Y-%m-%d", time.gmtime(history.time(commit))) if commit else ""
+    if commit := history.last_change(path):
+        return time.strftime("%Y-%m-%d", time.gmtime(history.time(commit)))
+    return ""

@@ -30,8 +30,9 @@ def mentions(names: Collection[str], texts: Mapping[str, str]) -> Iterator[str]:
         elif not key and not name.isascii():
             symbols.add(name)
     for place, text in texts.items():
-        for name in filter(text.__contains__, symbols):
-            yield f"{place} holds `{name}`"
+        for name in symbols:
+            if name in text:
+                yield f"{place} holds `{name}`"
         words = _words(text)
         letters, gaps = "".join(words), set(accumulate(map(len, words), initial=0))
         for start, letter in enumerate(letters):

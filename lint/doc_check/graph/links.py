@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import filterfalse
 from typing import NamedTuple
 
 from doc_check.core import paths
@@ -59,14 +58,15 @@ class GraphView:
         for each in project.loader.imports(document):
             target = project.repo.real(each.target)
             # Where the agent does not follow it by itself, `@path` only points the way.
-            kind = "import" if {path, target} <= self._loaded else "reference"
+            kind = "reference"
+            if {path, target} <= self._loaded:
+                kind = "import"
             found.append(Link(path, target or "", kind, "", each.start + 1, each.start + 1 + len(each.spelling)))
         for reference in project.references.of(document):
             if reference.kind in _IN_TEXT and not reference.is_example and not reference.partial:
                 target = project.resolver.target(reference)
                 if reference.kind == "link" and target is not None and target in project.repo.folders:
-                    pages = (project.repo.find(paths.child(target, name)) for name in paths.FOLDER_PAGES)
-                    target = next(filter(None, pages), None)
+                    target = self._page_of(target)
                 kind = "relation" if reference.relation else "reference"
                 found.append(Link(path, target or "", kind, reference.relation, reference.start, reference.end))
         by_start: dict[int, Link] = {}
@@ -96,7 +96,8 @@ class GraphView:
     def orphans(self, files: Iterable[str]) -> set[str]:
         """Those of the files that have no link in either direction, and no reason to stand alone."""
         found = set()
-        for document in self._project.documents(list(filterfalse(self.reason_to_stand_alone, files))):
+        needing_links = [path for path in files if not self.reason_to_stand_alone(path)]
+        for document in self._project.documents(needing_links):
             if not self.links(document) and not self.sources[document.path]:
                 found.add(document.path)
         return found
@@ -117,22 +118,31 @@ class GraphView:
     def latest(self, path: str) -> list[str]:
         """The successors that hold today, or all of them when none does."""
         successors = sorted(self.successors(path))
-        return list(filterfalse(self.is_superseded, successors)) or successors
+        live = [each for each in successors if not self.is_superseded(each)]
+        return live or successors
+
+    def _page_of(self, folder: str) -> str | None:
+        for name in paths.FOLDER_PAGES:
+            if page := self._project.repo.find(paths.child(folder, name)):
+                return page
+        return None
 
     def _read_succession(self, document: Document) -> None:
         path = document.path
         if _says_superseded(document):
             self._successors.setdefault(path, set())
         for reference in references_of(document, SUPERSEDES, *_SUPERSEDED_BY):
-            # `supersedes: old.md#limits` replaces one section, and leaves the document live.
-            is_newer = reference.relation == SUPERSEDES and not reference.fragment
-            other = (is_newer or reference.relation in _SUPERSEDED_BY) and self._project.resolver.target(reference)
-            if other and other != path:
+            other = self._project.resolver.target(reference)
+            if not other or other == path:
+                continue
+            if reference.relation in _SUPERSEDED_BY:
                 old, new = path, other
-                if is_newer:
-                    old, new = other, path
-                self._successors[old].add(new)
-                self.replacements.append(Replacement(old, new, path, reference.start, reference.end))
+            elif reference.relation == SUPERSEDES and not reference.fragment:  # `old.md#limits` leaves the rest live
+                old, new = other, path
+            else:
+                continue
+            self._successors[old].add(new)
+            self.replacements.append(Replacement(old, new, path, reference.start, reference.end))
 
 
 @stored()

@@ -46,7 +46,9 @@ def public_graph(graph: Graph, settings: GraphSettings) -> Graph:
         if ids[node.id] in nodes:
             refuse("two files would be published under one path", [ids[node.id]], "Change [graph.public.aliases].")
         nodes[ids[node.id]] = node._replace(id=ids[node.id])
-    edges = (edge._replace(source=ids[edge.source], target=ids[edge.target]) for edge in stripped.edges)
+    edges = []
+    for edge in stripped.edges:
+        edges.append(edge._replace(source=ids[edge.source], target=ids[edge.target]))
     return Graph(sorted(nodes.values()), sorted(edges))
 
 
@@ -73,8 +75,10 @@ def _aliases(everything: set[str], settings: GraphSettings) -> dict[str, str]:
     found, existing = {}, set(map(composed, everything))
     for path in everything:
         whole, name = composed(path), composed(paths.name(path))
-        if alias := by_path.get(whole) or (name not in existing and by_path.get(name)):
-            found[path] = alias
+        if whole in by_path:
+            found[path] = by_path[whole]
+        elif name in by_path and name not in existing:
+            found[path] = by_path[name]
     return found
 
 
@@ -93,14 +97,20 @@ def _needing_an_alias(files: set[str], patterns: Collection[str]) -> set[str]:
 def _shown(files: set[str], patterns: Collection[str]) -> set[str]:
     """A glob such as `README.md` matches at any depth, and so is no consent to publish the folders above it."""
     shown = _matching(patterns, files)
-    rooted = [glob for glob in patterns if "/" in glob.rstrip("/") and not glob.startswith(("**/", "!"))]
+    rooted = []
+    for glob in patterns:
+        if "/" in glob.rstrip("/") and not glob.startswith(("**/", "!")):
+            rooted.append(glob)
     return shown | _folders_of(_matching(rooted, shown)) | _matching(patterns, _folders_of(shown), "/")
 
 
 def _stripped(graph: Graph, settings: GraphSettings, shown: set[str]) -> Graph:
     """With no word that describes a hidden document, or that a document chose. Paths are still the real ones."""
     revealing = {node.reason for node in graph.nodes if node.id not in shown}
-    reasons = {reason: f"reason {n}" for n, reason in enumerate(settings.standalone, 1) if reason in revealing}
+    reasons = {}
+    for number, reason in enumerate(settings.standalone, 1):
+        if reason in revealing:
+            reasons[reason] = f"reason {number}"
     nodes, edges = [], set()
     for node in graph.nodes:
         fields = {name: getattr(node, name) for name in _PUBLIC_FIELDS}

@@ -67,7 +67,11 @@ class Project:
 
     def documents(self, files: list[str]) -> list[Document]:
         """Those of the files that can be read."""
-        return [document for path in files if (document := self.library.get(path))]
+        found = []
+        for path in files:
+            if document := self.library.get(path):
+                found.append(document)
+        return found
 
     def kind(self, path: str) -> FileKind:
         """What the file at this real path is, by its name, its text, the configuration and what leads to it."""

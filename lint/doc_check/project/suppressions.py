@@ -37,7 +37,9 @@ def _directives(document: Document) -> list[tuple[int, str, int, int]] | None:
     rows = []
     for number, comment in enumerate(document.comments):
         if match := re.match(_DIRECTIVE, comment.text):
-            lines = (1, len(document.lines) + 1) if match["file"] else _silenced_lines(document, comment)
+            lines = 1, len(document.lines) + 1
+            if not match["file"]:
+                lines = _silenced_lines(document, comment)
             for rule in (match["rules"] or "").split(","):
                 rows.append((number, rule.strip(), *lines))
     return rows

@@ -135,7 +135,9 @@ def with_index(scope: SearchScope, ask: Callable[[SearchIndex], _Answer]) -> _An
             return ask(SearchIndex(database))
 
     # Each scope has an index of its own, so none can show another's notes.
-    name = ("all" if scope.all_markdown else "agent-files") + ("-and-memory" if scope.location.memory else "")
+    name = "all" if scope.all_markdown else "agent-files"
+    if scope.location.memory:
+        name += "-and-memory"
     file = Path(scope.location.state_folder, "search", f"{name}.sqlite")
     for _ in range(2):
         try:

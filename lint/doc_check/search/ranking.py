@@ -88,7 +88,9 @@ class Ranker:
         if len(" ".join(words)) > SNIPPET_CHARACTERS:
             parts = textwrap.wrap(" ".join(words), SNIPPET_CHARACTERS, subsequent_indent="…")
             best = max(parts, key=lambda part: self._weight(terms(part)))
-            return best if best is parts[-1] else f"{best}…"
+            if best is not parts[-1]:
+                best += "…"
+            return best
         for line in following:
             if re.match("#+ ", line):
                 break
@@ -107,7 +109,8 @@ class Ranker:
                 score = self._bm25(_SECTION_BM25, section, self._mean_section, heading_terms.split())
                 best_section = max(best_section, score)
                 for number in range(start, end):
-                    if (weight := self._weight(lines[number - 1].split())) and score + weight > best_line:
+                    weight = self._weight(lines[number - 1].split())
+                    if weight and score + weight > best_line:
                         line, heading, best_line = number, title, score + weight
         body = note.body.split()
         text = self._bm25(_NOTE_BM25, body, self._mean_note) + _CLOSENESS_WEIGHT * (best_section + self._nearness(body))

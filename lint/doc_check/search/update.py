@@ -60,7 +60,9 @@ def _read(document: Document) -> IndexedNote:
     sections = []
     for section in document.sections:
         if not section.is_in_container:
-            headings = " ".join(each.title for each in [section, *section.ancestors()])
+            headings = section.title
+            for above in section.ancestors():
+                headings += f" {above.title}"
             sections.append((section.lines.start, section.title, " ".join(terms(headings))))
     if not sections or sections[0][0] > 1:
         sections.insert(0, (1, title_of(document), ""))
@@ -73,7 +75,9 @@ def _read(document: Document) -> IndexedNote:
 
 def _outline(project: Project, view: GraphView, document: Document) -> int:
     """Frontmatter and the first heading also give the names by which wiki links find the note."""
-    names = document.frontmatter and document.frontmatter.text, [heading.title for heading in document.headings[:1]]
+    names = [heading.title for heading in document.headings[:1]]
+    if document.frontmatter:
+        names.append(document.frontmatter.text)
     links = sorted({(link.target, link.kind, link.relation) for link in view.links(document)})
     return crc32(ascii((names, links, _event_day(project, document))).encode())
 

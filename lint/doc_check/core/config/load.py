@@ -70,7 +70,9 @@ def _our_table(path: str, pyproject: dict[str, Any]) -> object:
     """Settings under a name that is nearly ours would otherwise be passed over in silence."""
     tools = Table(path, "tool", pyproject.get("tool", {}), None).values
     for prefix, table in ("", pyproject), ("tool.", tools), ("tools.", pyproject.get("tools")):
-        for name in table if isinstance(table, dict) else ():
+        if not isinstance(table, dict):
+            continue
+        for name in table:
             if loosely(name) == "doccheck" and prefix + name != "tool.doc-check":
                 raise DocCheckError(f"{path}: the settings under [{prefix}{name}] are not read; write [tool.doc-check]")
     return tools.get("doc-check")
@@ -91,7 +93,9 @@ def _rules(table: Table) -> tuple[dict[str, str], dict[str, dict[str, Any]]]:
 
 
 def _override(table: Table) -> model.Override:
-    globs = table.one_or_more_globs("paths") or table.fail("paths", "is empty")
+    globs = table.one_or_more_globs("paths")
+    if not globs:
+        table.fail("paths", "is empty")
     limits = table.table("limits", ["lines", "characters"])
     levels, options = _rules(table.table("rules"))
     for rule, given in options.items():
@@ -101,7 +105,9 @@ def _override(table: Table) -> model.Override:
 
 
 def _index(table: Table) -> model.IndexSettings:
-    covers = table.globs("covers") or table.fail("covers", "is missing")
+    covers = table.globs("covers")
+    if not covers:
+        table.fail("covers", "is missing")
     return model.IndexSettings(table.path("file"), covers, table.optional("containing", table.string))
 
 

@@ -16,8 +16,9 @@ OPTION_TYPES = {bool: "true or false", int: "a whole number", float: "a number",
 def unknown(kind: str, name: str, known: Collection[str]) -> str:
     from difflib import get_close_matches
 
-    nearest = get_close_matches(name, known, n=1, cutoff=0)
-    return f"unknown {kind} `{name}`" + (f"; the nearest is `{nearest[0]}`" if nearest else "")
+    if nearest := get_close_matches(name, known, n=1, cutoff=0):
+        return f"unknown {kind} `{name}`; the nearest is `{nearest[0]}`"
+    return f"unknown {kind} `{name}`"
 
 
 class Table:
@@ -36,7 +37,9 @@ class Table:
         raise DocCheckError(f"{self._file}: `{self._prefix}{key}` {complaint}")
 
     def optional(self, key: str, read: Callable[[str], _Value]) -> _Value | None:
-        return read(key) if key in self.values else None
+        if key not in self.values:
+            return None
+        return read(key)
 
     def table(self, key: str, keys: Collection[str] | None = None) -> "Table":
         return Table(self._file, self._prefix + key, self.values.get(key, {}), keys)
@@ -55,8 +58,10 @@ class Table:
 
     def string(self, key: str, default: str | None = None) -> str:
         value = self.values.get(key, default)
+        if value is None:
+            self.fail(key, "is missing")
         if not isinstance(value, str) or not value:
-            self.fail(key, "is missing" if value is None else "must be text")
+            self.fail(key, "must be text")
         return value
 
     def strings(self, key: str, default: tuple[str, ...] = ()) -> tuple[str, ...]:
@@ -72,8 +77,8 @@ class Table:
         """`value`, which is all or part of what `key` holds, as a project path."""
         if "\\" in value:
             self.fail(key, "has a backslash; separate folders with `/`")
-        path = None if value.startswith(("/", "~")) else paths.join("", value)
-        if not path or "\0" in path or paths.is_in_git_directory(path):
+        path = paths.join("", value)
+        if value.startswith(("/", "~")) or not path or "\0" in path or paths.is_in_git_directory(path):
             self.fail(key, "must name a file inside the project")
         return path
 

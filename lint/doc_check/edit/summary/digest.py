@@ -40,7 +40,10 @@ class Digest:
         inside = lines_inside_elements(document)
         blocks: list[Block] = []
         for top in document.top_blocks:
-            blocks += top.children if top.kind == "list" else [top]
+            if top.kind == "list":
+                blocks += top.children
+            else:
+                blocks.append(top)
         self._blocks = [block for block in blocks if block.line not in inside]
 
     def entries(self, lines: range) -> list[Entry]:
@@ -88,16 +91,20 @@ class Digest:
             return None
         if named and not date:
             date = day_in(paths.name(named[0]))
-        return Entry(range(0), title, date.iso if date else "", tuple(named))
+        day = date.iso if date else ""
+        return Entry(range(0), title, day, tuple(named))
 
     def _named_logs(self, lead: Block) -> list[str]:
         """A log's name has a date in it, or it has a number and lies in a history folder."""
         resolver, named = self._project.resolver, []
         for reference in self._project.references.between(self._document, lead.start, lead.end):
-            if reference.span.line <= lead.line + 1 and (paths.is_markdown(reference.path) or reference.kind == "wiki"):
-                for path in resolver.targets(reference) or [each.path for each in resolver.readings(reference)]:
-                    if day_in(paths.name(path)) or (_is_numbered(path) and self._project.is_history(path)):
-                        named.append(path)
+            is_document = paths.is_markdown(reference.path) or reference.kind == "wiki"
+            if reference.span.line > lead.line + 1 or not is_document:
+                continue
+            meant = resolver.targets(reference) or [reading.path for reading in resolver.readings(reference)]
+            for path in meant:
+                if day_in(paths.name(path)) or (_is_numbered(path) and self._project.is_history(path)):
+                    named.append(path)
         return named
 
 
@@ -107,14 +114,19 @@ def sign_of_order(text: str) -> str | None:
         return order.words
     if has_open_task(text):
         return "[ ]"
-    inner_labels = re.findall(r"\n(?:#+ |[-*+ ]*\*\*)([^*\n]+)", text)
-    return next(filter(words.pattern("topics.rules").search, inner_labels), None)
+    for label in re.findall(r"\n(?:#+ |[-*+ ]*\*\*)([^*\n]+)", text):
+        if words.pattern("topics.rules").search(label):
+            return str(label)
+    return None
 
 
 def named_sources(project: Project, entries: Iterable[Entry]) -> Globs | None:
     """The folder of logs that the entries point to, if it holds little else."""
-    likeliest = filter(project.repo.is_file, [entry.named[0] for entry in entries if entry.named])
-    for folder, _ in Counter(map(paths.parent, likeliest)).most_common(1):
+    folders: Counter[str] = Counter()
+    for entry in entries:
+        if entry.named and project.repo.is_file(entry.named[0]):
+            folders[paths.parent(entry.named[0])] += 1
+    for folder, _ in folders.most_common(1):
         numbered = [_is_numbered(path) for path in project.markdown if paths.parent(path) == folder]
         if re.fullmatch(r"[\w. /-]+", folder) and numbered and sum(numbered) >= _NUMBERED_SHARE * len(numbered):
             return Globs([f"{folder}/*.md"])

@@ -130,9 +130,10 @@ def _passages(log: Document, output: str) -> str:
     headings = [heading.block for heading in log.headings if heading.block.text.startswith("#")]
     text = ""
     for start, end in marked(log).passages:
-        splices = [link for link in links if start <= link.start and link.end <= end]
+        splices = [link for link in links if start <= link.start <= link.end <= end]
         own = [block for block in headings if start <= block.start < end]
-        shift = 3 - min((block.level for block in own), default=3)
+        levels = [block.level for block in own]
+        shift = 3 - min(levels, default=3)
         for block in own:
             splices.append(Splice(block.start, block.start, "#" * min(shift, 6 - block.level)))
         if passage := spliced(log.text, start, end, splices).rstrip():
@@ -147,7 +148,8 @@ def _rewritten_links(log: Document, output: str) -> list[Splice]:
     for block in log.blocks:
         if block.kind == "definition" and not block.info.startswith("^"):
             start, end = destination_range(log.text, log.text.index("]:", block.start) + 2, block.end)
-            written = spliced(log.text, start, end, (each for each in links if start <= each.start < end))
+            within = [each for each in links if start <= each.start < end]
+            written = spliced(log.text, start, end, within)
             destinations.setdefault(block.info, written.replace(" ", "%20"))
     for block in log.blocks:
         for link in block.inlines:
@@ -160,16 +162,19 @@ def _rewritten_links(log: Document, output: str) -> list[Splice]:
 @stored()
 def _title_and_gist(log: Document) -> list[str]:
     """The first heading, and the first words after it. Both come from the marked text if there is any."""
-    passages = marked(log).passages
-    blocks = [] if passages else log.blocks
+    passages, blocks = marked(log).passages, []
     for start, end in passages:  # one may start within a paragraph, so it is parsed by itself
         blocks += Document(log.path, log.text[start:end].strip().encode()).blocks
     title, words = "", ""
+    if not passages:
+        blocks = log.blocks
     for block in blocks:
         if block.kind == "heading" and not title and not words:
             title = block.plain
         elif block.kind in ("heading", "paragraph") and (plain := " ".join(unescape(block.plain).split())):
-            words += f"{plain} " if plain[-1] in ".:!?。" else f"{plain}; "
+            if plain[-1] not in ".:!?。":
+                plain += ";"
+            words += f"{plain} "
     if not title and log.headings and not any(start <= log.headings[0].block.start < end for start, end in passages):
         title = log.headings[0].block.plain
     title = " ".join(unescape(title).split())

@@ -94,7 +94,9 @@ def _locate(options: argparse.Namespace) -> Location:
         return locate()
     from doc_check.loading.memory import with_memory, with_memory_holding
 
-    return with_memory(locate()) if options.memory else with_memory_holding(locate(), named)
+    if options.memory:
+        return with_memory(locate())
+    return with_memory_holding(locate(), named)
 
 
 def _check_once(location: Location, named: list[str], options: argparse.Namespace) -> int:
@@ -130,7 +132,8 @@ def _check_once(location: Location, named: list[str], options: argparse.Namespac
             return 0
     else:
         report = checker.report(selection, progress)
-    report = _with_memory_paths(report, location)
+    if location.memory:
+        report = _with_memory_paths(report, location)
     print_report(report, location.relative("."), options.format, stats=options.stats, quiet=options.quiet)
     return report.exit_status(options.strict)
 

@@ -58,7 +58,8 @@ def main(arguments: list[str]) -> int:
     if options.watch:
         from doc_check.frontend.cli.watch import watch
 
-        return watch(locate(), lambda: _draw(options), [options.output] if options.output else [])
+        outputs = [options.output] if options.output else []
+        return watch(locate(), lambda: _draw(options), outputs)
     return _draw(options)
 
 
@@ -86,9 +87,10 @@ def _draw(options: argparse.Namespace) -> int:
         access = access_like(location, [document.path for document in documents])
         return _save(options.output, plain(pieces).encode(), access, options.check)
     show(pieces)
-    for failure in failures:
-        complain("doc-check", failure)
-    return 2 if failures else 0
+    if failures:
+        complain("doc-check", "\n".join(failures))
+        return 2
+    return 0
 
 
 def _could_be_committed(project: Project, name: str) -> bool:
@@ -108,7 +110,8 @@ def _without_private_text(project: Project, name: str) -> Project:
     """As any clone has it: with no note that git ignores, and no text that a filter of git's may encrypt."""
     if fault := project.repo.location.git_fault:
         raise DocCheckError(f"refusing to write {name}: git cannot say which notes it ignores: {fault}")
-    notes = {*project.markdown, *project.corpus, *(file.document.path for file in project.loader.everything.files)}
+    loaded = [file.document.path for file in project.loader.everything.files]
+    notes = {*project.markdown, *project.corpus, *loaded}
     ignored = project.repo.kept_out_of_git(sorted(notes))
     changes: dict[str, bytes | None] = dict.fromkeys(project.repo.filtered(notes), b"")
     changes |= dict.fromkeys(ignored)
@@ -163,10 +166,17 @@ def _as_text(graph: Graph, stats: dict[str, Any]) -> Styled:
         yield f"Notice: the top hub takes part in more than {stats['hub_percent']}% of all links.\n", "yellow"
     yield f"\nOrphans: {orphans['total']:,} ({orphans['total_share']:.1%} of documents)\n", "bold"
     yield from _counts(orphans["by_reason"])
-    unexplained = [node.id for node in graph.nodes if node.orphan and not node.reason]
+    unexplained, unlinked, on_islands = [], [], []
+    for node in graph.nodes:
+        if node.orphan and not node.reason:
+            unexplained.append(node.id)
+        if node.unlinked:
+            unlinked.append(node.id)
+        if node.island:
+            on_islands.append(node.id)
     yield from _listing(f"Unexplained orphans ({orphans['unexplained_share']:.1%})", unexplained)
-    yield from _listing("Nothing links to", [node.id for node in graph.nodes if node.unlinked])
-    yield from _listing(f"On {plural(islands['total'], 'island')}", [node.id for node in graph.nodes if node.island])
+    yield from _listing("Nothing links to", unlinked)
+    yield from _listing(f"On {plural(islands['total'], 'island')}", on_islands)
 
 
 def _counts(counts: dict[str, int], prefix: str = "") -> Styled:

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 from typing import Any
 
 from doc_check.core import paths
@@ -51,8 +50,10 @@ def main(arguments: list[str]) -> int:
     elif answer:
         show(_results_as_text(answer, location.relative(".")))
     else:
-        hint = f"; --all searches {plural(index.outside, 'more file')}" if index.outside else ""
-        complain("doc-check", f"no match in {plural(len(index.standings), 'note')}{hint}")
+        message = f"no match in {plural(len(index.standings), 'note')}"
+        if index.outside:
+            message += f"; --all searches {plural(index.outside, 'more file')}"
+        complain("doc-check", message)
     for reason in index.unreadable:
         complain("doc-check", printable(f"not searched: {reason}"))
     return 0
@@ -71,7 +72,9 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     add("--format", choices=["text", "json"], default="text")
     add("--config", metavar="FILE", help="use this configuration")
     # Words may stand on both sides of an option, and argparse would still look for options after `--`.
-    end = arguments.index("--") if "--" in arguments else len(arguments)
+    end = len(arguments)
+    if "--" in arguments:
+        end = arguments.index("--")
     options = parser.parse_intermixed_args(arguments[:end])
     options.query += arguments[end + 1 :]
     if sum(map(bool, (options.query, options.stats, options.eval))) != 1:
@@ -95,8 +98,10 @@ def _results(index: SearchIndex, reads: dict[str, float], location: Location, op
             "superseded_by": list(map(location.shown, standing.successors)),
             "source": standing.source or None,
             "unverified": bool(standing.unverified),
-            "unverified_reason": None if standing.unverified.lower() in _PLAIN_MARKS else standing.unverified,
+            "unverified_reason": None,
         }
+        if standing.unverified.lower() not in _PLAIN_MARKS:
+            record["unverified_reason"] = standing.unverified
         if options.explain:
             record["signals"] = {name: round(part, 4) for name, part in result.parts.items()}
         records.append(record)
@@ -104,18 +109,15 @@ def _results(index: SearchIndex, reads: dict[str, float], location: Location, op
 
 
 def _results_as_text(results: list[dict[str, Any]], folder: str) -> Styled:
-    def shown(path: str) -> str:
-        """As seen from the working directory. The auto-memory lies outside the project."""
-        return path if os.path.isabs(path) else paths.relative(path, folder)
-
     for result in results:
-        yield printable(f"{shown(result['path'])}:{result['line']}"), "bold"
+        yield printable(f"{paths.seen_from(folder, result['path'])}:{result['line']}"), "bold"
         yield f"  {printable(result['heading'])}".rstrip() + "\n", "cyan"
         if result["snippet"]:  # a note's text must not start a line, where CI would take `::` in it for a command
             yield f"  > {without_ci_commands(printable(result['snippet']))}\n"
         marks = []
         if result["superseded_by"]:
-            marks.append("superseded by " + " and ".join(map(shown, result["superseded_by"])))
+            successors = [paths.seen_from(folder, path) for path in result["superseded_by"]]
+            marks.append("superseded by " + " and ".join(successors))
         elif result["superseded"]:
             marks.append("superseded")
         if result["unverified"]:

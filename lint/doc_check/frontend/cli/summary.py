@@ -25,8 +25,8 @@ def main(arguments: list[str]) -> int:
     if options.undo:
         print(printable(ADOPTIONS.undo(location, None)))
         return 0
-    recovery = None if options.check else recover(location)
-    if recovery:
+    recovery = None
+    if not options.check and (recovery := recover(location)):
         complain("doc-check", str(recovery))
     project = Project.open(location)
     if options.adopt is None:

@@ -1,7 +1,6 @@
 """A report in each format. Every check prints one, so the long and the rare ones are imported late."""
 
 import json
-import os
 import unicodedata
 from typing import Any
 
@@ -33,14 +32,18 @@ def render(report: Report, folder: str, form: str, stats: bool = False, quiet: b
         if form == "github":
             yield _annotation(finding)
         else:
-            yield from headline(finding, folder)
+            yield f"{_place(finding.path, finding.span, folder)}: ", "bold"
+            yield f"{finding.severity}[{finding.rule}]", COLOURS[finding.severity]
+            yield f" {printable(finding.message)}\n"
         if form == "text":
             yield from _details(finding, folder)
     if stats:
         yield f"{'rule':<24}  examined  found\n", "bold"
         for rule, examined, found in report.counts:
             yield f"{rule:<24}  {examined:>8,}  {found:>5,}"
-            yield "\n" if examined else "  applied to nothing\n"
+            if not examined:
+                yield "  applied to nothing"
+            yield "\n"
         yield "\n"
     if len(report.findings) >= MANY_FINDINGS and form != "github" and not quiet:
         from doc_check.frontend.report.overview import overview
@@ -48,12 +51,6 @@ def render(report: Report, folder: str, form: str, stats: bool = False, quiet: b
         yield from overview(report.findings, report.in_use)
     if not quiet:
         yield from totals(report)
-
-
-def headline(finding: Finding, folder: str) -> Styled:
-    yield f"{_place(finding.path, finding.span, folder)}: ", "bold"
-    yield f"{finding.severity}[{finding.rule}]", COLOURS[finding.severity]
-    yield f" {printable(finding.message)}\n"
 
 
 def totals(report: Report) -> Styled:
@@ -85,10 +82,7 @@ def step_summary(report: Report) -> str:
 
 
 def _place(path: str, span: Span, folder: str = "") -> str:
-    """As seen from `folder`. A path outside the project stays as it is."""
-    if folder and not os.path.isabs(path):
-        path = paths.relative(path, folder)
-    return f"{printable(path)}:{span.line}:{span.column}"
+    return f"{printable(paths.seen_from(folder, path))}:{span.line}:{span.column}"
 
 
 def _details(finding: Finding, folder: str) -> Styled:
@@ -151,7 +145,9 @@ def _as_json(report: Report, stats: bool) -> str:
             entry.setdefault("related", []).append({"path": path, **span._asdict(), "message": message})
         record["findings"].append(entry)
     if stats:
-        record["stats"] = {rule: {"examined": examined, "found": found} for rule, examined, found in report.counts}
+        record["stats"] = {}
+        for rule, examined, found in report.counts:
+            record["stats"][rule] = {"examined": examined, "found": found}
     if report.failures:
         record["failures"] = report.failures
     return json.dumps(record, indent=2) + "\n"

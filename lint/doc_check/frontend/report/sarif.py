@@ -74,8 +74,10 @@ def _result(finding: Finding, rule_number: int) -> dict[str, Any]:
         if span is None:  # SARIF cannot say "the whole file" without knowing its length
             return result
         replacements[path].append({"deletedRegion": _region(span), "insertedContent": {"text": text}})
-    if replacements:
-        changes = [{"artifactLocation": _artifact(path), "replacements": each} for path, each in replacements.items()]
+    changes = []
+    for path, in_file in replacements.items():
+        changes.append({"artifactLocation": _artifact(path), "replacements": in_file})
+    if changes:
         result["fixes"] = [{"artifactChanges": changes}]
     return result
 
@@ -94,8 +96,8 @@ def _region(span: Span) -> dict[str, int]:
     return dict(zip(("startLine", "startColumn", "endLine", "endColumn"), span, strict=True))
 
 
-def _message(*lines: str) -> dict[str, str]:
-    text = "\n".join(map(printable, filter(None, lines)))
+def _message(message: str, cure: str = "") -> dict[str, str]:
+    text = f"{printable(message)}\n{printable(cure)}".strip("\n")
     if "](" in text:  # a viewer would make a link of it, even in plain text
         text = re.sub(r"[][\\]", r"\\\g<0>", text)
     return {"text": _without_placeholders(text)}
