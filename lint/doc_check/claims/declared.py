@@ -155,8 +155,10 @@ def _pattern(says: str, value: str) -> str:
 
 def _literal(text: str) -> str:
     """The words with any wrapping and emphasis between them."""
-    words = [re.escape(word) for word in re.split(r"\s+", text)]
-    return _SPACE.join(word.replace(":", f"{_MARKUP}:") for word in words)
+    words = []
+    for word in re.split(r"\s+", text):
+        words.append(re.escape(word).replace(":", f"{_MARKUP}:"))
+    return _SPACE.join(words)
 
 
 def value_of(fact: FactSettings, snapshot: Snapshot) -> tuple[str, str]:

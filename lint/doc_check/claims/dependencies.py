@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from doc_check.claims.code.files import Place
 from doc_check.claims.code.kind import CodeKind
-from doc_check.claims.managers import MANAGERS as MANAGERS
 from doc_check.claims.manifests import (
     is_dependency,
     is_own_manifest,
@@ -13,7 +12,6 @@ from doc_check.claims.manifests import (
 from doc_check.claims.mentions import is_for_any_project, mentions
 from doc_check.claims.model import Claim
 from doc_check.claims.snapshot import Snapshot
-from doc_check.claims.versions import VERSIONS as VERSIONS
 from doc_check.core.kinds import classify
 from doc_check.markdown.document import Document
 

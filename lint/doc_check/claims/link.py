@@ -139,10 +139,10 @@ def _is_left_as_written(path: str, now: Snapshot) -> bool:
 def _is_page_of_a_site(claim: Claim, now: Snapshot) -> bool:
     """Site generators drop or change a page's extension, and serve `/` from a folder of their own."""
     path = paths.join(paths.parent(claim.path), claim.subject) or ""
-    sources = [path.removesuffix(".html") + suffix for suffix in (".md", ".mdx")]
+    stem = path.removesuffix(".html")
     if not claim.subject.startswith("/"):
-        return any(now.is_file(source) for source in sources)
-    if any(now.ending_with(each) for each in (path, *sources)):
+        return now.is_file(f"{stem}.md") or now.is_file(f"{stem}.mdx")
+    if now.ending_with(path) or now.ending_with(f"{stem}.md") or now.ending_with(f"{stem}.mdx"):
         return True
     is_ours = now.is_folder(path.partition("/")[0]) or now.repo.history.held(path)
     is_a_home_folder = path.startswith(("Users/", "home/"))

@@ -104,7 +104,8 @@ def plain_name(name: str) -> str:
 
 
 def is_dependency(place: Place) -> bool:
-    return any(each.name == plain_name(place.name) for each in declared_in(place.file.path, place.file.text))
+    declared = declared_in(place.file.path, place.file.text)
+    return any(each.name == plain_name(place.name) for each in declared)
 
 
 @lru_cache(maxsize=256)

@@ -49,8 +49,10 @@ class Paths(AboutAFile):
         address = address_of(claim)
         if places.exact(snapshot, address):
             return True
-        if address.kind == "at" and any(agent.follows_imports for agent in snapshot.project.agents.reading(claim.path)):
-            return True  # it is an import, which the loader judges
+        if address.kind == "at":
+            for agent in snapshot.project.agents.reading(claim.path):
+                if agent.follows_imports:
+                    return True  # it is an import, which the loader judges
         candidates = _candidates(claim, snapshot)
         if places.matches(snapshot, address):
             # A short name is fine, but a whole path that only some longer path ends with has moved.

@@ -9,7 +9,7 @@ from doc_check.claims.model import Claim
 from doc_check.claims.values import Setting, Values
 from doc_check.markdown.document import Document
 
-_NUMBER = r"\d(?<!\d\d)\d{3,4}\b"
+_NUMBER = r"[0-9](?<![0-9][0-9])[0-9]{3,4}\b"
 _CALLED_A_PORT = r"(?i)\b(?:port(?: is| defaults to)?[ :*]|localhost:|127\.0\.0\.1:)[ :`*]*\Z"
 _REACH = 30  # characters before the number
 # A key such as `port`, `API_PORT` or `httpPort`, or a call that listens, and what may stand before its number.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from doc_check.claims.code.files import CodeFile, Place, is_own
 from doc_check.claims.code.kind import CodeKind
 from doc_check.claims.code.present import present_code
-from doc_check.claims.mentions import is_coined, mentions
+from doc_check.claims.mentions import is_coined, mentions, mentions_with_a_figure
 from doc_check.claims.model import Claim, Fault, when
 from doc_check.claims.snapshot import Snapshot
 from doc_check.core.findings import Related, Span
@@ -94,7 +94,7 @@ class Values(CodeKind):
 
 def _pairs(document: Document) -> Iterator[tuple[str, int, str]]:
     """Each key, with the offset and text of its value."""
-    for match in mentions(document, _IN_TEXT):
+    for match in mentions_with_a_figure(document, _IN_TEXT):
         # A plain word stands beside a whole number by chance, unless the two make up an entry.
         opens_line = document.line_text(document.line_at(match.start())).lstrip(" *-").startswith(match["key"])
         if is_coined(match["key"]) or match["value"].startswith("0.") or (match["sign"] and opens_line):

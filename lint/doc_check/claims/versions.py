@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from doc_check.claims.manifests import RUNTIMES, Declared, declaration, dependencies, plain_name
-from doc_check.claims.mentions import is_for_any_project, mentions
+from doc_check.claims.mentions import is_for_any_project, mentions_with_a_figure
 from doc_check.claims.model import Claim, Fault, Kind, when
 from doc_check.claims.snapshot import Snapshot
 from doc_check.core import paths
@@ -26,7 +26,7 @@ class Versions(Kind):
     def extract(self, document: Document, *settings: str) -> Iterator[Claim]:
         if is_for_any_project(document.path):
             return
-        for match in mentions(document, _VERSION):
+        for match in mentions_with_a_figure(document, _VERSION):
             end = match.end("version")
             if match["plus"] == "+":
                 end += 1
