@@ -238,11 +238,12 @@ def test_many_orphans_with_a_reason_are_packed(count, has_room):
     assert (len(columns) == 1) == has_room
 
 
-def test_a_screenful_of_unexplained_orphans_keeps_its_labels_beside_a_large_map(open_page):
-    strays = {f"wiki/stray-{n:02}.md": "Alone.\n" for n in range(20)}
-    wiki = sample_wiki(400, 800)
-    linked = {path: wiki[path] for path in wiki if not path.startswith(("wiki/logs", "wiki/templates"))}
-    assert strays.keys() <= set(labelled(open_page(linked | strays)))
+def test_rows_of_unexplained_orphans_have_room_for_labels_beside_a_wide_map():
+    edges = [Edge(f"{n:03}", f"{n + 1:03}", "reference") for n in range(0, 300, 2)]
+    nodes = [Node(f"{n:03}", orphan=n >= 300) for n in range(302)]
+    *linked, first, second = lay_out(Graph(nodes, edges))["nodes"]
+    width = max(linked)[0] - min(linked)[0]
+    assert (second[1] - first[1]) * 500 / width >= 14  # a label's height, with the map drawn 500 pixels wide
 
 
 @pytest.mark.parametrize(("links", "stands_alone"), [(12, True), (5, False)])

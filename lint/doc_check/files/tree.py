@@ -67,9 +67,9 @@ class Repo:
         else:
             found = walk_disk(self.location.root, self.ignored)
         if memory := self.location.memory:
-            mounted = {paths.child(MEMORY_MOUNT, path) for path in walk_disk(memory, lambda _: False).files}
-            found.files.update(mounted)
-            found.unwatched.update(mounted)
+            for path in walk_disk(memory, lambda _: False).files:
+                found.files.add(paths.child(MEMORY_MOUNT, path))
+                found.unwatched.add(paths.child(MEMORY_MOUNT, path))
         return found.overlaid(self.overlay)
 
     @property
@@ -206,7 +206,9 @@ class Repo:
                 continue
             if self.disk.mode(real) == stat.S_IFDIR:
                 entered.add(real)
-                pending += [paths.child(path, name) for name in self.disk.names(real) if name != ".git"]
+                for name in self.disk.names(real):
+                    if name != ".git":
+                        pending.append(paths.child(path, name))
             elif self.disk.mode(real):
                 yield path
 

@@ -71,7 +71,9 @@ def _matching(patterns: Iterable[str], candidates: set[str], ending: str = "") -
 
 def _aliases(everything: set[str], settings: GraphSettings) -> dict[str, str]:
     """A configured key is a path; failing that, a name at any depth."""
-    by_path = {composed(key.removeprefix("./").strip("/")): alias for key, alias in settings.aliases.items()}
+    by_path = {}
+    for key, alias in settings.aliases.items():
+        by_path[composed(key.removeprefix("./").strip("/"))] = alias
     found, existing = {}, set(map(composed, everything))
     for path in everything:
         whole, name = composed(path), composed(paths.name(path))

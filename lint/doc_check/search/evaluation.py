@@ -31,7 +31,9 @@ def parse_questions(name: str, data: bytes) -> Questions:
 
 
 def evaluate(index: SearchIndex, reads: Mapping[str, float], questions: Questions) -> dict[str, Any]:
-    sums = {left_out: {"first": 0.0, "top_three": 0.0, "mean_reciprocal_rank": 0.0} for left_out in ("", *SIGNALS)}
+    sums = {}
+    for left_out in "", *SIGNALS:
+        sums[left_out] = {"first": 0.0, "top_three": 0.0, "mean_reciprocal_rank": 0.0}
     missed, not_indexed = [], set()
     for question, answers in questions:
         ranker = Ranker(index, reads, question, RANKS_SCORED)

@@ -143,7 +143,10 @@ def _passages(log: Document, output: str) -> str:
 
 def _rewritten_links(log: Document, output: str) -> list[Splice]:
     """`[text][label]` also becomes `[text](path)`, since two logs may give one label different meanings."""
-    links = [rebased_link(link, output) for link in references_of(log) if link.kind in ("link", "image")]
+    links = []
+    for reference in references_of(log):
+        if reference.kind in ("link", "image"):
+            links.append(rebased_link(reference, output))
     destinations: dict[str, str] = {}
     for block in log.blocks:
         if block.kind == "definition" and not block.info.startswith("^"):
@@ -175,8 +178,10 @@ def _title_and_gist(log: Document) -> list[str]:
             if plain[-1] not in ".:!?。":
                 plain += ";"
             words += f"{plain} "
-    if not title and log.headings and not any(start <= log.headings[0].block.start < end for start, end in passages):
-        title = log.headings[0].block.plain
+    if not title and log.headings:
+        first = log.headings[0].block
+        if not any(start <= first.start < end for start, end in passages):
+            title = first.plain
     title = " ".join(unescape(title).split())
     return [_shortened(title, LONGEST_TITLE), _shortened(words.removesuffix("; ").rstrip(), LONGEST_GIST)]
 

@@ -25,7 +25,9 @@ MOST_COMPRESSED_BYTES = 10_000_000
 def as_sarif(report: Report) -> str:
     """GitHub rejects the whole file when it passes a limit, so what does not fit is left out, the warnings first."""
     findings = sorted(report.findings, key=lambda finding: finding.severity != "error")
-    kept = [finding._replace(related=finding.related[:MOST_RELATED]) for finding in findings[:MOST_RESULTS]]
+    kept = []
+    for finding in findings[:MOST_RESULTS]:
+        kept.append(finding._replace(related=finding.related[:MOST_RELATED]))
     while kept and len(gzip.compress(_log(report, kept).encode(), compresslevel=1)) > MOST_COMPRESSED_BYTES:
         kept = kept[: len(kept) * 3 // 4]
     if kept != findings:
