@@ -45,6 +45,7 @@ def selected(sandbox, revision="HEAD"):
     [
         ({}, []),
         ({"other.py": "x = 1\n"}, []),
+        ({"package.json": '{"scripts": {\n"pre-build": "a",\n"build:web": "b",\n"build": "tsc"\n}}\n'}, []),
         ({"app.py": APP.replace("    pass", "    # soon\n    pass")}, []),
         ({"app.py": APP.replace("\n", "\r\n")}, []),
         ({"Makefile": FILES["Makefile"].replace("true", "false")}, []),

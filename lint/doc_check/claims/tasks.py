@@ -38,6 +38,7 @@ _HARMLESS_OPTIONS = r"-[srw]|-[jkBn]\d*|--(?:silent|quiet|stream|recursive|paral
 # What a package manager does by itself, unless it is told to `run` it.
 _BUILT_IN = r"npm (?!test$).*|deno .*|bun (?:test|build)|\w+ (?:install|add|remove|update|audit|publish|pack|version)"
 _MAKES_ANY_TARGET = r"(?m)\$\(eval |^\.DEFAULT *:|MAKECMDGOALS|^[ s-]*include .*(?:\$|\.\./|(?<!\.mk)$)"
+_ENDS_A_HEAD = r'"\s*:|(?: [^:]*)?:(?![=\w])'
 _NAME = r"[A-Za-z][\w-]*(?::[\w-]+)*"
 # In plain text, "make sure" and "just run" are no commands, so there a name needs a joiner.
 _IN_TEXT = {
@@ -87,7 +88,8 @@ class Tasks(Kind):
     def is_definition(self, subject: str, place: Place) -> bool:
         """Whether it heads a task, which is all that `affected` needs to know."""
         is_task_file = any(re.fullmatch(runner.files, paths.name(place.file.path)) for runner in _RUNNERS.values())
-        return is_task_file and ":" not in place.before and ":" in place.after
+        is_whole_name = re.fullmatch(r'(?:[^:]*[\s"@])?', place.before) and re.match(_ENDS_A_HEAD, place.after)
+        return is_task_file and bool(is_whole_name)
 
     def loss(self, claim: Claim, then: Snapshot, now: Snapshot) -> Fault | None:
         files = self.cites(claim, then)
