@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Collection
 
 from doc_check.core.errors import DocCheckError
-from doc_check.core.terminal import complain
+from doc_check.core.terminal import complain, takes_escapes
 from doc_check.files.changes import changes_in
 from doc_check.files.location import Location
 
@@ -15,10 +15,8 @@ def watch(location: Location, run_once: Callable[[], int], outputs: Collection[s
     for changed in changes_in(location):
         if changed and all(_is_output(os.path.join(location.root, path), outputs) for path in changed):
             continue
-        if sys.stdout.isatty():
-            from rich.console import Console
-
-            Console().clear()
+        if takes_escapes(sys.stdout):
+            print("\x1b[2J\x1b[H", end="", flush=True)  # clears the screen
         # Editors match this line and the last one, to tell one round from the next.
         print("doc-check: checking...", file=sys.stderr, flush=True)
         try:
