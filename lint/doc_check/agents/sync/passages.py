@@ -1,6 +1,5 @@
 """The parts of documents that a change touches."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from doc_check.agents.sync.change import Excerpt
@@ -53,11 +52,10 @@ def lines_around(document: Document, span: Span) -> range:
     return range(first, last + 1)
 
 
-def gathered(document: Document, touches: Iterable[Touch]) -> list[Passage]:
+def gathered(document: Document, touches: list[tuple[range, Touch]]) -> list[Passage]:
     """In reading order, with passages that overlap made one."""
     passages: list[Passage] = []
-    for touch in sorted(touches, key=lambda each: each.span):
-        lines = lines_around(document, touch.span)
+    for lines, touch in sorted(touches, key=lambda each: (each[0].start, each[1].span)):
         if passages and lines.start < passages[-1].lines.stop:
             last = passages.pop()
             lines = range(last.lines.start, max(lines.stop, last.lines.stop))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from doc_check.agents.sync.change import Change, Excerpt
 from doc_check.agents.sync.comparison import added_findings, false_claims
-from doc_check.agents.sync.passages import Cause, Passage, Touch, gathered
+from doc_check.agents.sync.passages import Cause, Passage, Touch, gathered, lines_around
 from doc_check.agents.sync.touches import SORTS, touched
 from doc_check.claims.code.files import is_code
 from doc_check.claims.judge import judge_of
@@ -170,7 +170,10 @@ class Survey:
                 touches[finding.path][finding.span] = self._touch_of(finding)
         passages = []
         for document in self.documents:
-            passages += gathered(document, touches[document.path].values())
+            places = []
+            for span, touch in touches[document.path].items():
+                places.append((lines_around(document, span), touch))
+            passages += gathered(document, places)
         return passages
 
     def _touch_of(self, finding: Finding) -> Touch:
