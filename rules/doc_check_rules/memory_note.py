@@ -19,7 +19,11 @@ def check(run: Run) -> Iterator[Finding]:
     for index, notes in run.loading.memories().items():
         undescribed = []
         first: dict[str, Related] = {}  # by name
-        for note in run.examine(filter(None, map(run.files.document, notes))):
+        for path in notes:
+            note = run.files.document(path)
+            if not note:
+                continue
+            run.examined += 1
             front = run.loading.frontmatter(note)
             description, name = front and front.field("description"), front and front.field("name")
             if not description or not description.values or description.shape == "null":

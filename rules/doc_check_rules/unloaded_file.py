@@ -71,11 +71,15 @@ def _shadowed(run: Run, guides: list[Document]) -> Iterator[Finding]:
         folder, shadow = run.loading.shadowing(guide.path)
         if not shadow or run.loading.is_sent_to(guide.path) or _is_for_others(run, guide, folder):
             continue
-        loaded = loaded or set().union(*map(_lines, run.loading.ever()))
+        if not loaded:
+            for document in run.loading.ever():
+                loaded |= _lines(document)
         if len(_lines(guide) & loaded) >= len(_lines(guide)) * _SHARE_OF_A_COPY:
             continue
         beside, line = paths.child(folder, "CLAUDE.md"), f"@{paths.relative(guide.path, folder)}"
-        edits = [] if run.files.is_taken(beside) else [Edit(beside, None, f"{line}\n")]
+        edits = []
+        if not run.files.is_taken(beside):
+            edits.append(Edit(beside, None, f"{line}\n"))
         message = f"Claude Code skips this file because `{shadow}` exists; write `{line}` in `{beside}`"
         yield run.finding(guide, guide.line_span(1), message, "Import it, so that every agent reads it.", edits=edits)
 
@@ -98,7 +102,10 @@ def _lines(document: Document) -> set[str]:
 
 def _unlisted(run: Run, checked: dict[str, Document]) -> Iterator[Finding]:
     entries = run.loading.entries()
-    subagents = [entry.path for entry in entries if entry.kind == "subagent" and not entry.obstacle]
+    subagents = []
+    for entry in entries:
+        if entry.kind == "subagent" and not entry.obstacle:
+            subagents.append(entry.path)
     for entry in entries:
         document = entry.obstacle and checked.get(run.files.real(entry.path) or "")
         if not document or paths.name(entry.path).lower() == "readme.md":
@@ -122,7 +129,8 @@ def _is_meant_to_be_listed(run: Run, document: Document, path: str, subagents: l
         return "/agents/" in path or not run.loading.is_sent_to(document.path)
     if not re.search(_NAMED_AS_AN_ENTRY, path) or run.loading.is_pointed_to(document.path):
         return False
-    return not any(paths.name(path) in (run.files.text(subagent) or "") for subagent in subagents)
+    texts = [run.files.text(subagent) or "" for subagent in subagents]
+    return paths.name(path) not in "\n".join(texts)
 
 
 RULE = Rule("unloaded-file", "warning", __doc__, check)

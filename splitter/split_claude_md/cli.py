@@ -102,7 +102,9 @@ def _parse(arguments: list[str]) -> Namespace:
 
 
 def _shown(name: str) -> str:
-    return "FILE" if name == "file" else "--" + name.replace("_", "-")
+    if name == "file":
+        return "FILE"
+    return "--" + name.replace("_", "-")
 
 
 def run(arguments: list[str]) -> int:
@@ -151,8 +153,8 @@ def _chosen_file(project: Project, file: str | None) -> str:
     if not project.repo.is_file(path) or not (document := project.library.get(path)):
         return path
     targets = {each.target for each in project.loader.imports(document)}
-    is_short = sum(bool(text.strip()) for _, text in visible_lines(document)) <= _MOST_OWN_LINES
-    if len(targets) == 1 and is_short and not EarlierSplit(project, document).lists:
+    own_lines = [text for _, text in visible_lines(document) if text.strip()]
+    if len(targets) == 1 and len(own_lines) <= _MOST_OWN_LINES and not EarlierSplit(project, document).lists:
         imported = project.library.get(targets.pop())
         if imported and paths.is_markdown(imported.path) and len(imported.text) > len(document.text):
             return imported.path
@@ -230,8 +232,11 @@ def _oversized_files(project: Project, limit: int | None) -> list[str]:
     """Those that an agent loads. A file comes before those that it imports."""
     candidates = set(filter(paths.is_markdown, project.corpus))
     if not limit:  # of Claude Code's files, the check knows which are allowed to be long
-        reported = {finding.path for finding in check(project).findings if finding.rule in rules_with("whole-file")}
-        candidates -= project.loader.everything.seen - reported
+        allowed = set(project.loader.everything.seen)
+        for finding in check(project).findings:
+            if finding.rule in rules_with("whole-file"):
+                allowed.discard(finding.path)
+        candidates -= allowed
     found = []
     for agent in project.agents:
         for file in agent.everything.files:
@@ -274,7 +279,7 @@ def _finish(project: Project, splits: list[Split], options: Namespace) -> None:
     for split in splits:
         described += report.describe(split)
     if options.write:
-        first, *others = (split.plan.original.path for split in splits)
+        first, *others = [split.plan.original.path for split in splits]
         SPLITS.write(project.repo, first, changes, also=others)
     show([*described, report.outcome(splits, len(changes), options.write)])
 
@@ -286,4 +291,4 @@ def _verify(project: Project, options: Namespace) -> int:
         raise DocCheckError(f"no agent loaded {source} in {options.verify}, so there is no split to verify")
     tracing = trace_split(before, project, source, changed)
     show(report.describe_tracing(tracing, source, options.verify))
-    return int(bool(tracing.lost or tracing.astray or tracing.broken))
+    return int(tracing.has_faults)

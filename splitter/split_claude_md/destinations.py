@@ -74,8 +74,9 @@ def unwritable(original: OriginalFile, path: str) -> str | None:
 def new_file(plan: Plan, route: Route, stems: list[str], size: int = 0, scope: tuple[str, ...] = ()) -> Destination:
     """The first name that is free, or that an earlier split made and that has room for `size` more lines."""
     original, library = plan.original, plan.original.project.library
-    stems = list(filter(None, stems))
-    stems += [f"{stems[0]}-{number}" for number in range(2, len(plan.taken) + 20)]
+    stems = [stem for stem in stems if stem]
+    for number in range(2, len(plan.taken) + 20):
+        stems.append(f"{stems[0]}-{number}")
     for prefix in _prefixes(original, route):
         if unwritable(original, f"{prefix}topic.md"):
             continue
@@ -84,8 +85,8 @@ def new_file(plan: Plan, route: Route, stems: list[str], size: int = 0, scope: t
             if path.lower() in plan.taken or obstacle(original, route, path):
                 continue
             if route is not Route.NOTE and path in original.earlier.files:
-                globs = {glob.text for glob in scope_of(library.open(path)).globs}
-                if globs != set(scope) or len(library.open(path).lines) + size >= original.room:
+                earlier = library.open(path)
+                if set(scope_of(earlier).texts) != set(scope) or len(earlier.lines) + size >= original.room:
                     continue
             return Destination(route, path, scope)
     path = f"{next(_prefixes(original, route))}{stems[0]}.md"
@@ -95,10 +96,14 @@ def new_file(plan: Plan, route: Route, stems: list[str], size: int = 0, scope: t
 def _prefixes(original: OriginalFile, route: Route) -> Iterator[str]:
     """How the paths may start, the best first."""
     folder, stem = paths.parent(original.path), paths.without_markdown_suffix(paths.name(original.path))
-    own = "" if original.is_main else f"{stem}-"
+    own = ""
+    if not original.is_main:
+        own = f"{stem}-"
     if route is Route.RULE:
-        rules = paths.parent(original.loaded.path) if original.is_rule else paths.child(original.owner, RULES_FOLDER)
-        yield f"{rules}/{own}"
+        if original.is_rule:
+            yield f"{paths.parent(original.loaded.path)}/{own}"
+        else:
+            yield paths.child(original.owner, f"{RULES_FOLDER}/{own}")
         return
     if route is Route.NOTE:
         for path in original.earlier.files:
@@ -106,8 +111,10 @@ def _prefixes(original: OriginalFile, route: Route) -> Iterator[str]:
                 yield f"{paths.parent(path)}/"
     elif not original.is_main and rule_owner(original.path) is None:
         yield paths.child(folder, own)
-    if not original.other_readers:
-        yield paths.child(original.owner, ".claude/notes/" if route is Route.NOTE else f".claude/{own}")
+    if not original.other_readers and route is Route.NOTE:
+        yield paths.child(original.owner, ".claude/notes/")
+    elif not original.other_readers:
+        yield paths.child(original.owner, f".claude/{own}")
     yield paths.child(original.owner, _NOTES_FOLDER + own)
     yield paths.child(folder, f"{stem}.")
     yield paths.child(original.owner, f".agents/notes/{own}")  # no site builder enters a hidden folder
@@ -118,26 +125,32 @@ def local_route(original: OriginalFile) -> Route | None:
     if not original.is_main:
         return None
     if not original.other_readers:
-        is_closed = unwritable(original, paths.child(original.owner, f"{RULES_FOLDER}/topic.md"))
-        return Route.FOLDER if is_closed else Route.RULE
+        if unwritable(original, paths.child(original.owner, f"{RULES_FOLDER}/topic.md")):
+            return Route.FOLDER
+        return Route.RULE
     # Not every agent loads a folder's AGENTS.md by itself, so a split writes one only where the project has others.
     repo = original.project.repo
-    if any(path.endswith("/AGENTS.md") and repo.real(path) != original.path for path in repo.files):
-        return Route.FOLDER
+    for path in repo.files:
+        if path.endswith("/AGENTS.md") and repo.real(path) != original.path:
+            return Route.FOLDER
     return None
 
 
 def matches_a_file(original: OriginalFile, glob: str) -> bool:
     """Whether a rule of its folder with this among its `paths:` could ever load."""
     matcher, owner = Globs(expand_braces(glob) or []), original.owner
-    files = (path[len(owner) :].lstrip("/") for path in original.project.repo.files if paths.is_within(path, owner))
-    return any(map(matcher.match, files))
+    for path in original.project.repo.files:
+        if paths.is_within(path, owner) and matcher.match(path.removeprefix(owner).lstrip("/")):
+            return True
+    return False
 
 
 def summary_settings(plan: Plan, entries: list[Entry]) -> SummarySettings:
     """Where history goes. Raises DocCheckError if it has nowhere to go."""
     original, project = plan.original, plan.original.project
-    folders = [_NOTES_FOLDER] if original.other_readers else [".claude/", _NOTES_FOLDER]
+    folders = [".claude/", _NOTES_FOLDER]
+    if original.other_readers:
+        folders = [_NOTES_FOLDER]
     names = "session-summary.md", "session-index.md"
     for sources, folder, name in product([named_sources(project, entries), None], folders, names):
         logs = sources or Globs([f"{folder}session/*.md"])

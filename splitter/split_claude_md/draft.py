@@ -4,7 +4,7 @@ import posixpath
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from doc_check.agents.runner.agent import Agent, ask_agent
@@ -124,8 +124,10 @@ def choices_in(original: OriginalFile, output: str, prompt: str) -> list[Choice]
         choice = _choice(original, item)
         if choices.setdefault(choice.line, choice) != choice:
             raise UnsoundError(f"line {choice.line} has two entries")
-    named = {choice.name for choice in choices.values() if choice.when}
-    named.update(map(paths.bare_name, original.earlier.files))
+    named = {paths.bare_name(path) for path in original.earlier.files}
+    for choice in choices.values():
+        if choice.when:
+            named.add(choice.name)
     for choice in choices.values():
         if choice.to == "note" and choice.name not in named:
             raise UnsoundError(f"the note `{choice.name}` has no `when`")
@@ -176,10 +178,11 @@ def drafted_plan(original: OriginalFile, choices: list[Choice], route: Route) ->
     files: dict[tuple[str, str], list[int]] = defaultdict(list)
     for piece in original.outline.pieces:
         sharing = choices[bisect_right(starts, piece.start) - 1 : bisect_right(starts, piece[-1])]
-        if all(choice.to == "root" for choice in sharing):
+        places = {choice.to for choice in sharing}
+        if places == {"root"}:
             continue
         reason = original.why_it_must_load(piece)
-        if any(choice.to == "root" for choice in sharing):
+        if "root" in places:
             reason = f"it cannot be cut at {sharing[1].line}"
         if reason:
             plan.remarks.append(f"Lines {piece.start}-{piece[-1]} stay in the root: {reason}.")
@@ -187,21 +190,28 @@ def drafted_plan(original: OriginalFile, choices: list[Choice], route: Route) ->
             files[sharing[0].to, sharing[0].name] += piece
     for (to, name), lines in files.items():
         namesakes = [choice for choice in choices if choice.name == name]
-        when = next((choice.when for choice in namesakes if choice.when), "")
         if to == "history":
             _send_history(plan, lines)
         elif to == "note":
-            plan.send(lines, new_file(plan, Route.NOTE, [name])._replace(when=when))
+            plan.send(lines, new_file(plan, Route.NOTE, [name])._replace(when=_first_when(namesakes)))
         elif fault := _send_rule(plan, lines, namesakes):
             plan.remarks.append(f"The rule `{name}` stays in the root: {fault}.")
     make_room(plan, route)
     return plan
 
 
+def _first_when(choices: list[Choice]) -> str:
+    for choice in choices:
+        if choice.when:
+            return choice.when
+    return ""
+
+
 def _send_history(plan: Plan, lines: list[int]) -> None:
     """Sessions get a log each. Any other record, such as a changelog, is best kept in one piece."""
     original, chosen = plan.original, set(lines)
-    send_to_logs(plan, [entry for entry in session_entries(original) if chosen.issuperset(entry.lines)])
+    entries = [entry for entry in session_entries(original) if chosen.issuperset(entry.lines)]
+    send_to_logs(plan, entries)
     # What opens a log says how to keep it, and stays beside the line on where the entries are.
     for section in set(map(original.outline.section_at, plan.history)):
         for holder in *section.above, section:
@@ -212,10 +222,13 @@ def _send_history(plan: Plan, lines: list[int]) -> None:
 
 def _send_rule(plan: Plan, lines: list[int], choices: list[Choice]) -> str | None:
     """Returns why not, if it cannot go."""
-    original, repo, globs = plan.original, plan.original.project.repo, []
+    original, repo = plan.original, plan.original.project.repo
+    scope: tuple[str, ...] = ()
     for choice in choices:
-        globs += [glob.removeprefix("./").lstrip("/") for glob in choice.paths]
-    scope = tuple(glob for glob in dict.fromkeys(globs) if matches_a_file(original, glob))
+        for written in choice.paths:
+            glob = written.removeprefix("./").lstrip("/")
+            if glob not in scope and matches_a_file(original, glob):
+                scope += (glob,)
     route = local_route(original)
     if not route:
         return refusal_of(original, Route.RULE) or "only a folder's own instruction file can have rules for some paths"
@@ -224,9 +237,10 @@ def _send_rule(plan: Plan, lines: list[int], choices: list[Choice]) -> str | Non
     if route is Route.RULE:
         file = new_file(plan, route, [choices[0].name], len(lines), scope)._replace(when=choices[0].when)
     else:
-        common = posixpath.commonpath([re.split(r"[^/]*[*?\[{]", glob)[0] for glob in scope])
-        folder = next(filter(repo.is_folder, paths.lineage(paths.join(original.owner, common) or "")), "")
-        name, other = ("AGENTS.md", "CLAUDE.md") if original.other_readers else ("CLAUDE.md", "AGENTS.md")
+        folder = _folder_over(original, scope)
+        name, other = "CLAUDE.md", "AGENTS.md"
+        if original.other_readers:
+            name, other = other, name
         file = Destination(route, paths.child(folder, name))
         if folder == original.owner or "/." in f"/{folder}":
             return "no subfolder holds all its `paths`, and .claude/rules/ cannot be used"
@@ -241,12 +255,23 @@ def _send_rule(plan: Plan, lines: list[int], choices: list[Choice]) -> str | Non
     return None
 
 
+def _folder_over(original: OriginalFile, globs: tuple[str, ...]) -> str:
+    """The deepest that holds all that they can match."""
+    fixed_parts = [re.split(r"[^/]*[*?\[{]", glob)[0] for glob in globs]
+    common = paths.join(original.owner, posixpath.commonpath(fixed_parts))
+    for folder in paths.lineage(common or ""):
+        if original.project.repo.is_folder(folder):
+            return folder
+    return ""
+
+
 def prompt_for(original: OriginalFile) -> str:
     document, route = original.document, local_route(original)
-    rule = _NO_RULE
+    rule, rule_entry, owner = _NO_RULE, "", "the project's root"
+    if original.owner:
+        owner = printable(f"{original.owner}/")
     if route:
-        owner = printable(f"{original.owner}/") if original.owner else "the project's root"
-        rule = _RULE.format(owner=owner, room=original.room)
+        rule, rule_entry = _RULE.format(owner=owner, room=original.room), _RULE_ENTRY
     if route is Route.FOLDER:
         rule += _IN_ONE_FOLDER
     tokens = estimated_tokens(document.text)
@@ -259,12 +284,13 @@ def prompt_for(original: OriginalFile) -> str:
     if route:
         parts.append(_fenced("Folders, with the number of files in each", _folders(original)))
     parts.append(_fenced("Outline: line, tokens, heading", _outline(original)))
-    parts.append(_fenced("The file", (f"{line}| {text}" for line, text in enumerate(document.lines, 1))))
-    parts.append(_ANSWER.format(rule=_RULE_ENTRY if route else ""))
+    numbered = [f"{line}| {text}" for line, text in enumerate(document.lines, 1)]
+    parts.append(_fenced("The file", numbered))
+    parts.append(_ANSWER.format(rule=rule_entry))
     return "\n".join(parts)
 
 
-def _fenced(title: str, lines: Iterator[str]) -> str:
+def _fenced(title: str, lines: Iterable[str]) -> str:
     text = "\n".join(lines)
     fence = fence_around(text)
     return f"# {title}\n\n{fence}\n{text}\n{fence}\n"
@@ -272,7 +298,9 @@ def _fenced(title: str, lines: Iterator[str]) -> str:
 
 def _outline(original: OriginalFile) -> Iterator[str]:
     for section in original.outline.sections:
-        heading = f"{'#' * section.level} {section.title}" if section.level else "(no heading)"
+        heading = "(no heading)"
+        if section.level:
+            heading = f"{'#' * section.level} {section.title}"
         tokens = estimated_tokens(original.document.text_of(section.lines))
         row = f"{section.head.start or section.lines.start} {tokens} {heading}"
         if len(section.pieces) > 1:

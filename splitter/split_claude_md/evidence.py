@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import takewhile
 
 from doc_check.core import words
 from doc_check.markdown.blocks import Block
@@ -42,15 +41,19 @@ def orders_in(blocks: list[Block]) -> Iterator[tuple[Force, int]]:
         if block.kind == "code":
             for match in re.finditer(r"(?:#|//) (?:NEVER|DO NOT)\b", text):
                 yield Force.BAN, block.line + text.count("\n", 0, match.start())
+            if block.info in ("md", "markdown"):
+                continue
             # A fence that lacks its end runs on to the end of the next one, and takes whole sections for code.
-            text = "" if block.info in ("md", "markdown") else text.partition("\n\n## ")[2]
+            text = text.partition("\n\n## ")[2]
         if order := strongest_order(text):
             yield order.force, block.line + block.text.count("\n", 0, max(block.text.find(order.words), 0))
 
 
 def quoted(original: OriginalFile, line: int, room: int = 60) -> str:
     text = " ".join(original.document.line_text(line).split())
-    return text if len(text) <= room else f"{text[:room]}…"
+    if len(text) > room:
+        return f"{text[:room]}…"
+    return text
 
 
 def reason_to_stay(original: OriginalFile, section: Segment) -> str | None:
@@ -61,10 +64,7 @@ def reason_to_stay(original: OriginalFile, section: Segment) -> str | None:
     if section.is_bare and section.children:
         return None
     topics = topics_over(original, section)
-    nearest = topics[-1] if topics else ""
-    is_listing = _is_listing(section.blocks)
-    # The outermost heading decides: a checklist among standards is a standard, and one for a release is a step.
-    is_procedure = not set(PROCEDURES).isdisjoint(takewhile(lambda topic: topic != "rules", topics))
+    is_procedure = _is_procedure(topics)
     # The surer it is that the text can be looked up, the stronger an order must be to keep it.
     orders = sorted(orders_in(section.blocks), reverse=True)
     weakest = Force.ADVICE
@@ -78,24 +78,42 @@ def reason_to_stay(original: OriginalFile, section: Segment) -> str | None:
         return None
     if has_open_task(original.document.text_of(section.lines)):
         return "it has an open task"
+    nearest = ""
+    if topics:
+        nearest = topics[-1]
     is_example = nearest == "rules" and original.size(section.lines) < _SHORT_EXAMPLE
     if is_example or topic_of(section.title) in ("rules", "todos", "overview"):
         return f"its heading is about {nearest}"
-    if is_listing or (nearest in _REFERENCE and original.language in LANGUAGES):
+    if _is_listing(section.blocks) or (nearest in _REFERENCE and original.language in LANGUAGES):
         return None
     return "no sign that it can be looked up"
 
 
 def topics_over(original: OriginalFile, section: Segment) -> list[str]:
     """Those of the headings that it stands under, outermost first, as far as they have one."""
-    return [topic_of(each.title) for each in original.outline.lineage(section) if topic_of(each.title)]
+    topics = []
+    for each in original.outline.lineage(section):
+        if topic := topic_of(each.title):
+            topics.append(topic)
+    return topics
+
+
+def _is_procedure(topics: list[str]) -> bool:
+    """The outermost heading decides: a checklist among standards is a standard, and one for a release is a step."""
+    for topic in topics:
+        if topic == "rules" or topic in PROCEDURES:
+            return topic in PROCEDURES
+    return False
 
 
 def _is_listing(blocks: list[Block]) -> bool:
     """Whether it is mostly fences, tables, and names with their descriptions."""
     listed = total = 0
     for block in blocks:
-        for part in block.children if block.kind == "list" else [block]:
+        parts = [block]
+        if block.kind == "list":
+            parts = block.children
+        for part in parts:
             total += part.end - part.start
             is_name = part.kind == "item" and part.children and _NAMED.match(part.children[0].text)
             if part.kind in ("code", "table") or is_lead_in(part) or (is_name and not any(orders_in([part]))):

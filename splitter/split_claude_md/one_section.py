@@ -18,8 +18,8 @@ from split_claude_md.split import Split, check, proven
 def move_section(original: OriginalFile, heading: str, path: str) -> Split:
     project, outline = original.project, original.outline
     section = section_named(original, section_names(outline), heading)
-    for line in original.pinned.keys() & section.span:
-        raise DocCheckError(f'"{heading}" stays in {original.path}: {original.pinned[line]}')
+    if pinned := original.pinned.keys() & section.span:
+        raise DocCheckError(f'"{heading}" stays in {original.path}: {original.pinned[min(pinned)]}')
     file = _destination(original, project.repo.real(path) or path)
     plan = Plan(original, is_lean=True)
     plan.send(section.span, file)
@@ -53,13 +53,13 @@ def _destination(original: OriginalFile, path: str) -> Destination:
     project = original.project
     if path == original.path:
         raise DocCheckError(f"the section is in {path} already")
-    document, readers, globs = None, [], []
+    document, readers, scope = None, [], []
     if project.repo.is_file(path) and paths.is_markdown(path):
         document = project.library.open(path)
-        readers, globs = readers_of(project, document), scope_of(document).globs
+        readers, scope = readers_of(project, document), scope_of(document).texts
     if rule_owner(path) is not None:
         ensure_open(original, Route.RULE)
-        file = Destination(Route.RULE, path, tuple(glob.text for glob in globs))
+        file = Destination(Route.RULE, path, tuple(scope))
     elif readers and (readers[0].loaded.moment == "launch" or not original.readers):
         file = Destination(Route.IMPORT, path)
     elif classify(path).role is FileRole.INSTRUCTIONS:

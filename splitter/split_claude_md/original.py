@@ -7,6 +7,7 @@ from doc_check.core import paths
 from doc_check.core.errors import DocCheckError
 from doc_check.core.kinds import FileRole, classify
 from doc_check.edit.moving import require_utf8
+from doc_check.loading.agents import Agents
 from doc_check.loading.model import Loaded, Loader
 from doc_check.loading.scope import rule_owner, scope_of
 from doc_check.markdown.document import Document
@@ -26,13 +27,16 @@ class Reader(NamedTuple):
 def readers_of(project: Project, document: Document) -> list[Reader]:
     """The agents that read the file. Claude Code comes first, if it is one."""
     readers = []
+    unread = set(project.repo.files)
     for agent in project.agents:
-        readers += [Reader(agent.title, file, agent) for file in agent.everything.files if file.document is document]
-    modelled = {agent.name for agent in project.agents}
-    known = {reader.loaded.path for reader in readers if reader.agent is not project.loader}
-    for name in sorted(project.repo.files - known):
+        for file in agent.everything.files:
+            if file.document is document:
+                readers.append(Reader(agent.title, file, agent))
+                if agent is not project.loader:
+                    unread.discard(file.path)
+    for name in sorted(unread):
         kind = classify(name)
-        if kind.is_entry_point and kind.agent not in modelled and project.repo.real(name) == document.path:
+        if kind.is_entry_point and kind.agent not in Agents._fields and project.repo.real(name) == document.path:
             readers.append(Reader(kind.agent.title() or "Another agent", Loaded(name, document, "launch")))
     return readers
 
@@ -51,16 +55,19 @@ class OriginalFile:
         self.readers = readers_of(project, self.document)
         self.other_readers = [reader for reader in self.readers if reader.agent is not project.loader]
         # How its first reader gets it. A file with none is taken to be read by itself.
-        self.loaded = self.readers[0].loaded if self.readers else Loaded(self.path, self.document, "on-read")
+        self.loaded = Loaded(self.path, self.document, "on-read")
+        if self.readers:
+            self.loaded = self.readers[0].loaded
         self.is_rule = rule_owner(self.loaded.path) is not None and not self.loaded.imported_by
         # A main file is a folder's own instruction file, which covers many topics. Any other is on one subject.
         is_named_so = classify(self.loaded.path).role is FileRole.INSTRUCTIONS
         self.is_main = not self.is_rule and (is_named_so or not self.loaded.imported_by)
         self.scope: tuple[str, ...] = ()
+        frontmatter = 0
         if self.is_rule and scope_of(self.document).is_limited:
-            self.scope = tuple(glob.text for glob in scope_of(self.document).globs)
+            self.scope = tuple(scope_of(self.document).texts)
+            frontmatter = len(self.scope) + 4
 
-        frontmatter = len(self.scope) + 4 if self.scope else 0
         self.room = max(limit - _FRAME_LINES - frontmatter, limit // 2)  # for its lines in one new file
         self.outline = Outline(self.document, self.room)
         self.imports: set[int] = set()  # these lines may leave only for a file that loads with this one
@@ -76,12 +83,16 @@ class OriginalFile:
         if not self.is_main:
             return rule_owner(self.loaded.path) or ""
         folder = paths.parent(self.loaded.path)
-        return paths.parent(folder) if paths.name(folder) in (".claude", ".github") else folder
+        if paths.name(folder) in (".claude", ".github"):
+            return paths.parent(folder)
+        return folder
 
     @property
     def start(self) -> str:
         """The outermost folder in which it loads at launch, or would but for its scope."""
-        return "" if self.loaded.moment == "launch" and not self.is_main else self.owner
+        if self.loaded.moment == "launch" and not self.is_main:
+            return ""
+        return self.owner
 
     def why_it_must_load(self, lines: range) -> str | None:
         for line in lines:

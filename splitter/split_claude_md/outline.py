@@ -1,7 +1,7 @@
 """A document as the sections that a split may part. Each runs from its heading to the next, of any level."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -106,12 +106,15 @@ class Outline:
                 reason = f"the block at line {last.line} is never closed, so it may hold rules"
                 self._fix(range(last.line, self.lines.stop), reason)
                 holders = self.lineage(self.section_at(last.line))
-                self.end = holders[0].lines.start if holders and holders[0].level else last.line
+                self.end = last.line
+                if holders and holders[0].level:
+                    self.end = holders[0].lines.start
 
     def _sections(self, edges: list[int]) -> list[Segment]:
         blocks = self.document.top_blocks
         titles = {heading.block: heading.title for heading in self.document.headings}
-        after_edge = {bisect_right(blocks, edge - 1, key=lambda block: block.line) for edge in edges}
+        starts = [block.line for block in blocks]
+        after_edge = {bisect_left(starts, edge) for edge in edges}
         sections = [Segment(self.lines)]
         for index, block in enumerate(blocks):
             current = sections[-1]
@@ -141,7 +144,10 @@ class Outline:
         return not re.search(r"(?i)ignore-file\[|split:\s*keep", block.text)
 
     def _title(self) -> Segment | None:
-        tops = [section for section in self.sections if section.level and not section.above]
+        tops = []
+        for section in self.sections:
+            if section.level and not section.above:
+                tops.append(section)
         if len(tops) == 1 or (tops and tops[0].level == 1):
             return tops[0]
         return None

@@ -20,8 +20,10 @@ _FEWEST_WORDS = 100  # fewer tell nothing of their language
 
 def language_of(document: Document) -> str:
     """Empty for one that we do not know."""
-    prose = " ".join(block.prose for block in document.blocks if block.kind in ("paragraph", "heading", "cell"))
-    counts = Counter(re.findall(r"[^\W\d_]+", prose.lower()))
+    counts: Counter[str] = Counter()
+    for block in document.blocks:
+        if block.kind in ("paragraph", "heading", "cell"):
+            counts.update(re.findall(r"[^\W\d_]+", block.prose.lower()))
     letters = "".join(counts.elements())
     for language, script in _SCRIPTS.items():
         if len(re.findall(script, letters)) > len(letters) * _SCRIPT_SHARE:
@@ -32,7 +34,9 @@ def language_of(document: Document) -> str:
     best = max(scores, key=scores.__getitem__)
     if scores[best] >= counts.total() * _COMMON_SHARE:
         return best
-    return "en" if len(counts) < _FEWEST_WORDS else ""
+    if len(counts) < _FEWEST_WORDS:
+        return "en"
+    return ""
 
 
 @cache
@@ -72,13 +76,20 @@ class EarlierSplit:
     def updated(self, path: str, added: list[str], gone: list[str], when: str = "") -> Edit:
         """The line on a file, for the subjects that it holds now. Whatever else its author has put there stays."""
         text = self._document.line_text(self.files[path])
-        joint, stop = (": ", ".") if "](" in text and " — " not in text else (" — ", "")
+        joint, stop = " — ", ""
+        if "](" in text and joint not in text:
+            joint, stop = ": ", "."
         before, bracket, after = text.removesuffix(stop).rpartition("](")  # the words before the link may have a colon
         link, _, listed = after.partition(joint)
         start = before + bracket + link
         listed, more, _ = listed.partition(" …")
-        named = [title for title in listed.split(", ") if title and title.rpartition(" > ")[2] not in gone]
-        named += [title for title in added if title not in named and title not in start]
+        named = []
+        for title in listed.split(", "):
+            if title and title.rpartition(" > ")[2] not in gone:
+                named.append(title)
+        for title in added:
+            if title not in named and title not in start:
+                named.append(title)
         if when not in start:
             start = start.replace(" ", f" {when} / ", 1)
         if named:
@@ -95,5 +106,7 @@ class EarlierSplit:
                 is_last = at + 2 == len(blocks) or blocks[at + 2].kind == "heading"
                 if at and is_last and blocks[at - 1].plain.strip() in in_any_language("heading"):
                     at -= 1
-                start = document.offset(blocks[at - 1].end_line + 1) if at else 0
+                start = 0
+                if at:
+                    start = document.offset(blocks[at - 1].end_line + 1)
         return Edit(document.path, document.span(start, min(document.offset(line + 1), len(document.text))), "")

@@ -63,7 +63,7 @@ class Plan:
 
     @property
     def history(self) -> list[int]:
-        return sorted(line for line, home in self.homes.items() if home is LOGS)
+        return [line for line in sorted(self.homes) if self.homes[line] is LOGS]
 
     @property
     def files(self) -> dict[Destination, list[int]]:

@@ -42,8 +42,10 @@ def plan_text(plan: Plan) -> str:
     def table(header: str, values: Mapping[str, object], lines: list[int]) -> str:
         rows = [f"{header}\n{_keys(values)}sections = ["]
         for section, run in plan.stretches(lines):
-            part = "" if run == section.lines else f", lines {run.start}-{run[-1]}"
-            rows.append(f"  {_toml(names[section] + part)},")
+            name = names[section]
+            if run != section.lines:
+                name += f", lines {run.start}-{run[-1]}"
+            rows.append(f"  {_toml(name)},")
             if run.start not in plan.homes and plan.reasons.get(run.start):
                 rows[-1] += f"  # {printable(plan.reasons[run.start])}"
         return "\n".join([*rows, "]\n"])
@@ -68,7 +70,9 @@ def section_names(outline: Outline) -> dict[Segment, str]:
         if section.title and titles[section.title] > 1:
             name = " > ".join(each.title for each in outline.lineage(section)) or name
         seen[name] += 1
-        names[section] = name if seen[name] == 1 else f"{name} #{seen[name]}"
+        if seen[name] > 1:
+            name += f" #{seen[name]}"
+        names[section] = name
     return names
 
 
@@ -78,8 +82,12 @@ def section_named(original: OriginalFile, names: dict[Segment, str], name: str) 
     def key(text: str) -> str:
         return re.sub(r"^#+ |[`*]", "", text).strip().casefold()
 
-    exact = [section for section in names if names[section] == name]
-    found = exact or [section for section in names if key(name) in (key(names[section]), key(section.title))]
+    found = []
+    for section, spelling in names.items():
+        if name == spelling:
+            return section
+        if key(name) in (key(spelling), key(section.title)):
+            found.append(section)
     if not found:
         raise DocCheckError(f'{original.path} has no section "{name}"')
     if len(found) > 1:
@@ -89,7 +97,11 @@ def section_named(original: OriginalFile, names: dict[Segment, str], name: str) 
 
 
 def _keys(values: Mapping[str, object]) -> str:
-    return "".join(f"{key} = {_toml(value)}\n" for key, value in values.items() if value not in ("", ()))
+    text = ""
+    for key, value in values.items():
+        if value not in ("", ()):
+            text += f"{key} = {_toml(value)}\n"
+    return text
 
 
 def _toml(value: object) -> str:
@@ -135,8 +147,8 @@ class PlanFile:
             self._read_headings(plan, lists)
         if not plan.homes:
             self._refuse("it moves nothing")
-        for line in sorted(original.outline.fixed.keys() & plan.homes):
-            self._refuse(f"line {line} must stay in the root: {original.outline.fixed[line]}")
+        if fixed := original.outline.fixed.keys() & plan.homes:
+            self._refuse(f"line {min(fixed)} must stay in the root: {original.outline.fixed[min(fixed)]}")
         if plan.history:
             plan.summary = summary_settings(plan, list(history_entries(plan)))
         return plan
@@ -170,15 +182,17 @@ class PlanFile:
     def _read_numbers(self, plan: Plan, lists: dict[Destination | None, tuple[str, ...]]) -> None:
         """Versions 1 and 2 list each line once, but history wins over any other list, and the root may repeat some."""
         original, seen = plan.original, set[int]()
-        root: dict[int, bool] = {}  # whether each line is a repeat
+        root: list[int] = []
+        repeats: set[int] = set()
         for home, texts in lists.items():
             for text in texts:
                 if not (match := re.match(r"(?:repeat )?(\d{1,9})-(\d{1,9})(?:\s|$)", text)):
                     self._refuse(f'"{text}" does not start with a range of lines of {original.path}')
                 lines, is_repeat = self._lines(original, text, match), text.startswith("repeat")
                 if is_repeat or not home:
-                    root |= dict.fromkeys(lines, is_repeat)
+                    root += lines
                 if is_repeat:
+                    repeats.update(lines)
                     continue
                 if home is not LOGS and not seen.isdisjoint(lines):
                     self._refuse(f'"{text}" is listed twice, in whole or in part')
@@ -189,7 +203,8 @@ class PlanFile:
             if line not in seen and original.document.line_text(line).strip():
                 self._refuse(f"it drops line {line}")
         if self._version == 2:
-            plan.listed_root = [line for line, is_repeat in root.items() if is_repeat or line not in plan.homes]
+            gone = plan.homes.keys() - repeats
+            plan.listed_root = [line for line in dict.fromkeys(root) if line not in gone]
 
     def _lines(self, original: OriginalFile, text: str, numbers: re.Match[str]) -> range:
         """The proof refuses a cut within a block."""
@@ -204,11 +219,15 @@ class PlanFile:
 
     def _file(self, original: OriginalFile, table: Table) -> Destination:
         path = table.path("path")
-        kind = table.string("kind", Route.IMPORT if rule_owner(path) is None else Route.RULE)
+        usual = Route.IMPORT
+        if rule_owner(path) is not None:
+            usual = Route.RULE
+        kind = table.string("kind", usual)
         if kind not in list(Route):
             table.fail("kind", f"must be one of {', '.join(Route)}")
-        when = table.string("when") if "when" in table.values else ""
-        file = Destination(Route(kind), path, table.strings("paths"), when)
+        file = Destination(Route(kind), path, table.strings("paths"))
+        if "when" in table.values:
+            file = file._replace(when=table.string("when"))
         ensure_open(original, file.route)
         if fault := obstacle(original, file.route, path):
             self._refuse(f"cannot write {path}: {fault}")

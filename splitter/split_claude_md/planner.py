@@ -78,7 +78,8 @@ def _entries_of(original: OriginalFile, digest: Digest, section: Segment) -> lis
     if any(_is_log_title(child.title) for child in section.children):
         return []
     entries = digest.entries(range(section.head.stop, section.span.stop))
-    is_mostly_entries = sum(len(entry.lines) for entry in entries) * 2 >= len(section.span)
+    entry_lines = sum(len(entry.lines) for entry in entries)
+    is_mostly_entries = entry_lines * 2 >= len(section.span)
     if not _is_log_title(section.title) and not (is_mostly_entries and _are_logged(original, entries)):
         return []
     # Where every other entry is one block, what follows the last one's block is a footer, which may be a rule.
@@ -95,7 +96,10 @@ def _is_log_title(title: str) -> bool:
 
 def _are_logged(original: OriginalFile, entries: list[Entry]) -> bool:
     """Whether they only sum up logs that exist. Such a record is history, whatever its words."""
-    logged = sum(any(map(original.project.repo.is_file, entry.named)) for entry in entries)
+    logged = 0
+    for entry in entries:
+        if any(original.project.repo.is_file(path) for path in entry.named):
+            logged += 1
     return logged >= max(_FEWEST_ENTRIES, len(entries) / 2)
 
 
@@ -157,15 +161,18 @@ def _what_can_be_looked_up(plan: Plan) -> list[Segment]:
         if reason:
             plan.keep(section.lines, reason)
             bound.update([section, *section.above])
-    return [each for each in original.outline.sections if each not in bound and bound.issuperset(each.above)]
+    leaving = []
+    for section in original.outline.sections:
+        if section not in bound and bound.issuperset(section.above):
+            leaving.append(section)
+    return leaving
 
 
 def _send_to_notes(plan: Plan, sections: list[Segment]) -> None:
     original = plan.original
     subjects = defaultdict(list)
     for section in sections:
-        narrow = [each for each in original.outline.lineage(section) if not original.outline.is_broad(each)]
-        subjects[narrow[0] if narrow else section].append(section)
+        subjects[_subject_of(original, section)].append(section)
     notes: dict[str, list[int]] = defaultdict(list)
     for subject, parts in subjects.items():
         is_crumb = sum(original.size(part.span) for part in parts) < _SMALLEST_MOVE
@@ -174,7 +181,10 @@ def _send_to_notes(plan: Plan, sections: list[Segment]) -> None:
                 plan.keep(part.span, "too short to be worth moving")
             else:
                 notes[_note_for(original, subject, part)] += part.span
-    small = [name for name in notes if name not in _OCCASIONS and original.size(notes[name]) < _SMALLEST_NOTE]
+    small = []
+    for name, lines in notes.items():
+        if name not in _OCCASIONS and original.size(lines) < _SMALLEST_NOTE:
+            small.append(name)
     if len(small) > 1:
         for name in small:
             lines = notes.pop(name)
@@ -184,6 +194,13 @@ def _send_to_notes(plan: Plan, sections: list[Segment]) -> None:
         if note.path not in original.earlier.files:  # if it is, its pointer may have been reworded since
             note = note._replace(when=original.phrases.get(f"when-{name}", ""))
         plan.send(lines, note)
+
+
+def _subject_of(original: OriginalFile, section: Segment) -> Segment:
+    for each in original.outline.lineage(section):
+        if not original.outline.is_broad(each):
+            return each
+    return section
 
 
 def _note_for(original: OriginalFile, subject: Segment, section: Segment) -> str:
@@ -207,7 +224,8 @@ def make_room(plan: Plan, route: Route) -> None:
         plan.remarks.append(f"The root stays over the limit, since the rest must stay in sight: {fault}.")
         return
     families: dict[str, dict[Segment, list[int]]] = defaultdict(dict)
-    for section, lines in _overflow(plan, _movable(plan), size + _LIST_LINES + 2 * (size // original.room)).items():
+    size += _LIST_LINES + 2 * (size // original.room)
+    for section, lines in _overflow(plan, _movable(plan), size).items():
         families[_family(plan, section)][section] = lines
     for name, members in families.items():
         rest = set().union(*members.values())

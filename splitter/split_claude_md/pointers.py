@@ -39,7 +39,9 @@ def added_text(plan: Plan, known: Collection[str]) -> dict[int, list[str]]:
         else:
             new += "", original.phrases[key], "", *items, ""
     if plan.summary and plan.summary.output not in original.earlier.files:
-        how = original.phrases["index" if plan.summary.is_index else "logs"]
+        how = original.phrases["logs"]
+        if plan.summary.is_index:
+            how = original.phrases["index"]
         how = how.format(logs=log_name(plan.summary, "<date>-<topic>"), open=OPEN, close=CLOSE)
         pointer = "", original.phrases["history"].format(output=plan.summary.output), how, ""
         places = _places_of_logs(plan)
@@ -48,8 +50,9 @@ def added_text(plan: Plan, known: Collection[str]) -> dict[int, list[str]]:
         if not places:
             new += pointer
     if new and not any(section.title in in_any_language("heading") for section in outline.sections):
-        level = min((section.level for section in outline.subjects if section.level), default=2)
-        new[:0] = "", f"{'#' * max(level, 2)} {original.phrases['heading']}"
+        levels = [section.level for section in outline.subjects if section.level]
+        level = max(2, min(levels, default=2))
+        new[:0] = "", f"{'#' * level} {original.phrases['heading']}"
     if new:
         added[_place_of_lists(plan)] += new
     return added
@@ -68,8 +71,10 @@ def subjects(plan: Plan, lines: list[int]) -> list[str]:
             title = f"{plain_words(top.above[-1].title)} > {title}".strip(" >")
         titles.append(title)
     if len(tops) == 1:
-        titles += [plain_words(each.title) for each in tops[0].children if each in held and not day_in(each.title)]
-    return list(dict.fromkeys(filter(None, titles)))
+        for child in tops[0].children:
+            if child in held and not day_in(child.title):
+                titles.append(plain_words(child.title))
+    return [title for title in dict.fromkeys(titles) if title]
 
 
 def as_text(when: str) -> str:
@@ -83,7 +88,10 @@ def as_text(when: str) -> str:
 def _lists(plan: Plan, known: set[str]) -> dict[str, list[str]]:
     """The items on the files that load with the root, and those on the others, by the key of their lead-in."""
     original, lists = plan.original, defaultdict(list)
-    scoped = [file.path for file in plan.files if file.route is Route.RULE and plan.trigger(file)]
+    scoped = []
+    for file in plan.files:
+        if file.route is Route.RULE and plan.trigger(file):
+            scoped.append(file.path)
     if len(scoped) > _MOST_RULE_LINES:
         known.update(scoped)
         folder = paths.relative(paths.parent(scoped[0]), paths.parent(original.path))
@@ -111,8 +119,10 @@ def _pointer(original: OriginalFile, file: Destination, titles: list[str]) -> st
     elif file.route is Route.FOLDER:
         when = phrases["when-paths"].format(paths=f"`{paths.parent(file.path)}/`")
     elif file.scope:
-        globs = [paths.child(original.owner, glob.removesuffix("**")) for glob in file.scope]
-        when = phrases["when-paths"].format(paths=", ".join(f"`{glob}`" for glob in globs))
+        globs = []
+        for glob in file.scope:
+            globs.append(f"`{paths.child(original.owner, glob.removesuffix('**'))}`")
+        when = phrases["when-paths"].format(paths=", ".join(globs))
     else:
         subject = _listed(titles, _SUBJECTS_AS_WHEN) or plain_words(paths.bare_name(file.path))
         when, titles = phrases["when-subject"].format(subject=subject), []
@@ -127,7 +137,9 @@ def _pointer(original: OriginalFile, file: Destination, titles: list[str]) -> st
 def _listed(titles: list[str], room: int) -> str:
     text = ", ".join(titles)
     cut = text.find(", ", room)
-    return text if cut < 0 else f"{text[:cut]} …"
+    if cut < 0:
+        return text
+    return f"{text[:cut]} …"
 
 
 def _link(original: OriginalFile, path: str) -> str:
@@ -148,11 +160,14 @@ def _places_of_logs(plan: Plan) -> list[int]:
 def _place_of_lists(plan: Plan) -> int:
     """Beside an earlier list, or at the end, unless an agent stops reading before that."""
     original, end = plan.original, plan.original.outline.end
-    for block in original.earlier.lists.values():
-        return block.end_line
+    if earlier := list(original.earlier.lists.values()):
+        return earlier[0].end_line
     size = original.size(plan.root) + _LIST_BYTES
-    if any(reader.loaded.cut and reader.loaded.cut < size for reader in original.readers):
-        end = min([end, *(section.lines.start for section in original.outline.subjects if section.level)])
+    cuts = [reader.loaded.cut for reader in original.readers if reader.loaded.cut]
+    if cuts and min(cuts) < size:
+        for section in original.outline.subjects:
+            if section.level:
+                end = min(end, section.lines.start)
     for line in reversed(plan.root):
         if line < end:
             return line

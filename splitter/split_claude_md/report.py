@@ -22,7 +22,9 @@ from split_claude_md.verify import Tracing
 def describe(split: Split) -> Styled:
     plan, original, moved = split.plan, split.plan.original, split.result.moved
     before, after = _tokens(original, original.project), _tokens(original, split.after)
-    moment = "At launch" if original.readers and not original.scope else "When this file is read"
+    moment = "When this file is read"
+    if original.readers and not original.scope:
+        moment = "At launch"
     change = (after - before) / max(before, 1)
     yield f"{moment}: about {plural(before, 'token')} before, {after:,} after ({change:+.0%})\n", "bold"
     if plan.files and not plan.is_lean:
@@ -48,7 +50,9 @@ def describe(split: Split) -> Styled:
 
 
 def outcome(splits: list[Split], files: int, is_written: bool) -> str:
-    findings = "only the findings above are new" if any(split.new for split in splits) else "no finding is new"
+    findings = "no finding is new"
+    if any(split.new for split in splits):
+        findings = "only the findings above are new"
     proof = f"Verified: no text is lost, each line loads as this plan says, links lead where they did, and {findings}."
     if not is_written:
         return f"{proof}\nNothing was written. Add --write to change {plural(files, 'file')}.\n"
@@ -62,14 +66,17 @@ def describe_tracing(tracing: Tracing, source: str, revision: str) -> Styled:
     yield from _list("Lost: these lines are deleted or reworded", tracing.lost)
     yield from _list("Stopped loading, and nothing leads to it", tracing.astray)
     yield from _list("Links that broke", tracing.broken)
-    if tracing.lost or tracing.astray or tracing.broken:
+    if tracing.has_faults:
         yield "\nNot verified.\n"
     else:
         yield "\nVerified: no text is lost, every line loads or can be reached, and no link broke.\n"
 
 
 def rows_of(plan: Plan, lines: list[int]) -> list[str]:
-    return [_row(plan.original, run, plan.reasons.get(run[-1], "")) for _, run in plan.stretches(lines)]
+    rows = []
+    for _, run in plan.stretches(lines):
+        rows.append(_row(plan.original, run, plan.reasons.get(run[-1], "")))
+    return rows
 
 
 def _command(path: str, option: str) -> str:
@@ -124,8 +131,13 @@ def _possible_rules(plan: Plan) -> Iterator[str]:
     original, document = plan.original, plan.original.document
     leaving = {line for line, home in plan.homes.items() if home.route is Route.NOTE}
     blocks = [block for block in document.top_blocks if block.end_line in leaving]
-    lines = {line for force, line in orders_in(blocks) if force >= Force.ADVICE}
-    lines.update(line for line in plan.history if has_open_task(document.line_text(line)))
+    lines = set()
+    for force, line in orders_in(blocks):
+        if force >= Force.ADVICE:
+            lines.add(line)
+    for line in plan.history:
+        if has_open_task(document.line_text(line)):
+            lines.add(line)
     for line in sorted(lines & leaving):
         yield f"{original.path}:{line}  {quoted(original, line, 100)}"
 

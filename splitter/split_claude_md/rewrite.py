@@ -40,7 +40,9 @@ def rewrite(plan: Plan, known: Collection[str]) -> Rewritten:
         is_shadowed = paths.name(file.path) == "AGENTS.md" and project.loader.shadowing_file(paths.lineage(folder))
         if file.route is Route.FOLDER and is_shadowed and not project.repo.has_entry(f"{folder}/CLAUDE.md"):
             layout[f"{folder}/CLAUDE.md"] = ["@AGENTS.md"]
-    filled = log_layout(project, plan.summary, list(history_entries(plan))) if plan.summary else {}
+    filled: Layout = {}
+    if plan.summary:
+        filled = log_layout(project, plan.summary, list(history_entries(plan)))
     if plan.summary and not plan.summary.is_index and not project.config.summary:
         for log in project.documents(logs(project, plan.summary)):
             if not any(marked(log)):  # turning the summary on would raise a warning for it
@@ -88,32 +90,45 @@ def _root(plan: Plan, known: Collection[str]) -> list[Line]:
 def _file(plan: Plan, file: Destination, lines: list[int], levels: dict[int, int]) -> list[Line]:
     """What the file receives. `levels` gets the new level of each heading, by line."""
     outline, held = plan.original.outline, set(lines)
-    chains = {}  # the headings that each section stands under in this file
+    chains: dict[Segment, list[Segment]] = {}  # the headings that each section stands under in this file
     for section, _ in plan.stretches(lines):
-        chains[section] = [each for each in section.above if each.head.start in held or not outline.is_broad(each)]
+        chains[section] = []
+        for holder in section.above:
+            if holder.head.start in held or not outline.is_broad(holder):
+                chains[section].append(holder)
         if section.level:
             chains[section].append(section)
     opening: list[Line] = []
     title: list[Segment] = []
     if not plan.original.project.repo.is_file(file.path):
-        if file.scope:
-            globs = [f"  - {json.dumps(glob, ensure_ascii=False)}" for glob in file.scope]
-            opening += "---", "paths:", *globs, "---", ""
+        opening += _frontmatter(file.scope)
         # A file on one subject has that for its title, and any other has its name.
-        name = paths.parent(file.path) if file.route is Route.FOLDER else file.path.removesuffix(".md")
-        name = plain_words(paths.name(name).replace("-", " ")).capitalize()
+        name = paths.name(file.path).removesuffix(".md")
+        if file.route is Route.FOLDER:
+            name = paths.name(paths.parent(file.path))
+        name = plain_words(name.replace("-", " ")).capitalize()
         first = chains[outline.section_at(lines[0])][:1]
-        if first and (slug(first[0].title) == slug(name) or all(chain[:1] == first for chain in chains.values())):
+        is_one_subject = all(chain[:1] == first for chain in chains.values())
+        if first and (is_one_subject or slug(first[0].title) == slug(name)):
             title = first
         else:
             opening += f"# {name}", ""
     headings = {}
     for section, chain in chains.items():
-        top_level = 1 if title and chain[:1] == title else 2
+        top_level = 2
+        if title and chain[:1] == title:
+            top_level = 1
         headings[section] = {each: min(level, 6) for level, each in enumerate(chain, top_level)}
         if len(section.head) == 1 and section.head.start in held:  # an underlined one has only two levels
             levels[section.head.start] = headings[section][section]
     return [*opening, *_framed(plan, lines, headings, {})]
+
+
+def _frontmatter(scope: tuple[str, ...]) -> list[str]:
+    if not scope:
+        return []
+    globs = [f"  - {json.dumps(glob, ensure_ascii=False)}" for glob in scope]
+    return ["---", "paths:", *globs, "---", ""]
 
 
 def _framed(
@@ -161,7 +176,8 @@ def _file_suppressions(original: OriginalFile) -> list[Companion]:
     findings = Checker.of(unsilenced).full_report(Selection([original.path])).findings
     companions = []
     for lines, names in rules.items():
-        companions.append(Companion(lines, {finding.span.line for finding in findings if finding.rule in names}))
+        silenced = {finding.span.line for finding in findings if finding.rule in names}
+        companions.append(Companion(lines, silenced))
     return companions
 
 
@@ -170,7 +186,8 @@ def _configuration(plan: Plan, changes: dict[str, bytes | None]) -> dict[str, by
     project = plan.original.project
     after, summary = project.with_changes(changes), plan.summary or project.config.summary
     included = []
-    for path in sorted({*project.corpus, *(file.path for file in plan.files)}.difference(after.corpus)):
+    wanted = {file.path for file in plan.files}.union(project.corpus)
+    for path in sorted(wanted.difference(after.corpus)):
         if after.repo.is_file(path) and not (summary and summary.sources.match(path)):
             included.append(path)
     configuration = configured(project, plan.summary, included)

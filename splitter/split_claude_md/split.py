@@ -56,7 +56,8 @@ def settled(plan: Plan, plan_again: Callable[[], Plan]) -> Split:
     first = proven(plan, check(original.project))
     rules = {}
     for finding in first.caused:
-        for path, span in [(finding.path, finding.span), *(each[:2] for each in finding.related)]:
+        spots = [(each.path, each.span) for each in finding.related]
+        for path, span in (finding.path, finding.span), *spots:
             if path != original.path and span != FILE_START:
                 rules[path, span.line] = finding.rule
     pinned = {}
@@ -64,7 +65,10 @@ def settled(plan: Plan, plan_again: Callable[[], Plan]) -> Split:
         if rule := rules.get((place.path, place.line)):
             pinned[line] = f"line {line} would get {rule} in another file"
     original.pinned |= pinned
-    if not pinned or not (plan := plan_again()).homes:
+    if not pinned:
+        return first
+    plan = plan_again()
+    if not plan.homes:
         return first
     return min(first, proven(plan, first.old_report), key=_drawbacks)
 
@@ -87,7 +91,8 @@ def proven(plan: Plan, old: Report, pointers: Collection[Edit] = (), known: Coll
         base = OriginalFile(project.with_changes(refreshed), original.path, original.limit)
     result = rewrite(replace(plan, original=base), known)
     result = result._replace(changes={**refreshed, **result.changes})
-    if fault := exposure(project.repo, [original.path], [*(file.path for file in plan.files), *result.logs]):
+    receivers = [file.path for file in plan.files] + result.logs
+    if fault := exposure(project.repo, [original.path], receivers):
         raise DocCheckError(f"the text of {original.path} cannot move: {fault}")
     after = project.with_changes(result.changes)
     written = result.changes.keys() - {config_path(project)}
@@ -103,7 +108,8 @@ def proven(plan: Plan, old: Report, pointers: Collection[Edit] = (), known: Coll
     # The plan shows these citations as left alone.
     listed = set()
     for note in result.moved.left:
-        listed.add(wording((base.project.repo.text(note.path) or "").split("\n")[note.line - 1]))
+        text = base.project.repo.text(note.path) or ""
+        listed.add(wording(text.split("\n")[note.line - 1]))
     for finding in caused:
         if finding.severity == "error" and wording(finding.source_line) not in listed:
             problems.append(described(finding))
@@ -125,7 +131,8 @@ def _new_findings(
     for finding in report.findings:
         identity = _identity(finding, written)
         if known[finding.severity, identity] > 0:
-            known[finding.severity, identity] -= not is_repeatable(finding.source_line)
+            if not is_repeatable(finding.source_line):
+                known[finding.severity, identity] -= 1
             continue
         new.append(finding)
         is_newly_seen = finding.path not in was_checked and project.repo.is_file(finding.path)
@@ -136,7 +143,9 @@ def _new_findings(
 
 
 def _identity(finding: Finding, written: set[str]) -> tuple[str, ...]:
-    place = "" if finding.path in written else finding.path
+    place = finding.path
+    if place in written:
+        place = ""
     if finding.path.endswith(".toml"):
         return place, finding.rule, finding.message
     if finding.span == FILE_START or finding.rule in rules_with("whole-file"):

@@ -18,7 +18,7 @@ from doc_check.files.resolve.sections import cited_blocks
 from doc_check.files.revision import difference_since
 from doc_check.files.search import files_containing
 from doc_check.loading.model import Context, Loader
-from doc_check.loading.scope import rule_owner, scope_of
+from doc_check.loading.scope import instructions_owner, rule_owner, scope_of
 from doc_check.loading.visible import visible_lines
 from doc_check.markdown.document import Document
 from doc_check.markdown.references.model import Reference
@@ -66,7 +66,8 @@ def on_reading(folder: str, globs: Collection[str] = ()) -> str:
     """The trigger of a folder's instructions, or of a rule of that folder with these `paths:`."""
     if not folder and not globs:
         return AT_LAUNCH
-    return "on reading " + ", ".join(paths.child(folder, glob) for glob in globs or ["**"])
+    patterns = [paths.child(folder, glob) for glob in globs]
+    return "on reading " + (", ".join(patterns) or paths.child(folder, "**"))
 
 
 def wording(line: str) -> str:
@@ -89,15 +90,18 @@ def _triggered(context: Context) -> dict[Document, str]:
     """What loads each file of the session."""
     by_path: dict[str, str] = {}
     for file in context.files:
-        scope = scope_of(file.document)
+        owner, scope = rule_owner(file.path), scope_of(file.document)
         if file.moment == "launch":
-            by_path[file.path] = AT_LAUNCH
+            trigger = AT_LAUNCH
         elif file.imported_by in by_path:
-            by_path[file.path] = by_path[file.imported_by]
-        elif (owner := rule_owner(file.path)) is not None:
-            by_path[file.path] = on_reading(owner, [glob.text for glob in scope.globs if scope.is_limited])
+            trigger = by_path[file.imported_by]
+        elif owner is None:
+            trigger = on_reading(instructions_owner(file.path))
+        elif scope.is_limited:
+            trigger = on_reading(owner, scope.texts)
         else:
-            by_path[file.path] = on_reading(paths.parent(file.path).removesuffix("/.claude"))
+            trigger = on_reading(owner)
+        by_path[file.path] = trigger
     return {file.document: by_path[file.path] for file in context.files}
 
 
@@ -107,7 +111,9 @@ def _led_to(project: Project, starts: Iterable[Document], through: Collection[st
     while pending:
         for reference in project.references.of(pending.pop()):
             path = project.resolver.target(reference)
-            target = project.library.get(path) if path and path in through else None
+            if not path or path not in through:
+                continue
+            target = project.library.get(path)
             if target and target not in found:
                 found.add(target)
                 pending.append(target)
@@ -115,13 +121,21 @@ def _led_to(project: Project, starts: Iterable[Document], through: Collection[st
 
 
 def _documents(project: Project, files: Iterable[str]) -> list[Document]:
-    return [project.library.open(path) for path in files if paths.is_markdown(path) and project.repo.is_file(path)]
+    documents = []
+    for path in files:
+        if paths.is_markdown(path) and project.repo.is_file(path):
+            documents.append(project.library.open(path))
+    return documents
 
 
 def _lost_text(before: Project, after: Project, promise: Promise) -> Iterator[str]:
     def lines(project: Project) -> Counter[str]:
-        text = "\n".join(project.repo.text(path) or "" for path in promise.written)
-        return Counter(wording(line) for line in text.split("\n") if line.strip())
+        found: Counter[str] = Counter()
+        for path in promise.written:
+            for line in (project.repo.text(path) or "").split("\n"):
+                if line.strip():
+                    found[wording(line)] += 1
+        return found
 
     def blocks(project: Project) -> Counter[tuple[str, int, str]]:
         """A line can survive and yet mean something else: outside its fence or its table, or swallowed by one."""
@@ -149,12 +163,14 @@ def _changed_triggers(before: Project, after: Project, old: Loader, new: Loader,
         old_files, new_files = _triggered(old_session), _triggered(new_session)
         expected: Counter[tuple[str, str]] = Counter()
         for document, trigger in old_files.items():
-            promised = promise.triggers if document.path == promise.source else {}
             for line, text in _instructions(document):
-                if line not in promised or (keeps_promises and promised[line] != BY_POINTER):
-                    expected[promised.get(line, trigger), text] += 1
+                if document.path != promise.source or line not in promise.triggers:
+                    expected[trigger, text] += 1
+                elif keeps_promises and promise.triggers[line] != BY_POINTER:
+                    expected[promise.triggers[line], text] += 1
         for document, trigger in new_files.items():
-            expected.subtract((trigger, text) for _, text in _instructions(document))
+            for _, text in _instructions(document):
+                expected[trigger, text] -= 1
         for trigger, text in +expected:
             yield f"{old.title} would not load this line {trigger}: {text}"
         for path in sorted(new_session.seen - old_session.seen):
@@ -164,12 +180,17 @@ def _changed_triggers(before: Project, after: Project, old: Loader, new: Loader,
 
 def _unreachable_text(before: Project, after: Project, promise: Promise) -> Iterator[str]:
     """A line that some agent no longer loads by itself must stand in a file that the source leads to."""
-    through = {*promise.written, after.config.summary.output if after.config.summary else ""}
-    starts = [file.document for file in after.loader.at_root.files if file.document.path not in promise.written]
-    reached = _led_to(after, [*_documents(after, [promise.source]), *starts], through)
-    texts: set[str] = set()
-    for document in reached:
-        texts.update(text for _, text in _instructions(document))
+    through = set(promise.written)
+    if after.config.summary:
+        through.add(after.config.summary.output)
+    starts = _documents(after, [promise.source])
+    for file in after.loader.at_root.files:
+        if file.document.path not in promise.written:
+            starts.append(file.document)
+    texts = set()
+    for document in _led_to(after, starts, through):
+        for _, text in _instructions(document):
+            texts.add(text)
     is_shared = any(agent is not before.loader for agent in before.agents.reading(promise.source))
     for line, text in _instructions(before.library.open(promise.source)):
         trigger = promise.triggers.get(line)
@@ -182,11 +203,13 @@ def _links(project: Project, files: Collection[str]) -> Iterator[tuple[Reference
         for link in project.references.of(document):
             if link.kind not in ("link", "image"):
                 continue
-            path = posixpath.join(paths.parent(document.path), link.path) if link.path else document.path
-            path = posixpath.normpath(path).lstrip("/")
+            path, anchor = document.path, ""
+            if link.path:
+                path = posixpath.normpath(posixpath.join(paths.parent(path), link.path)).lstrip("/")
             path = project.repo.real(path) or path
-            anchor = link.fragment.text if link.fragment else ""
-            target = project.library.get(path) if anchor and path in files else None
+            if link.fragment:
+                anchor = link.fragment.text
+            target = anchor and path in files and project.library.get(path)
             if target and (blocks := cited_blocks(target, link, project.resolver.uses_mkdocs)):
                 path, anchor = "the section", wording(blocks[0].text)  # it is one place, in whichever file it stands
             yield link, Lead(wording(document.line_text(link.span.line)), path, anchor)
@@ -197,7 +220,9 @@ def _changed_links(before: Project, after: Project, promise: Promise) -> Iterato
         found = Counter(lead for _, lead in _links(project, promise.written))
         for document in _documents(project, promise.written):
             for block in document.blocks:
-                found.update(Lead("", "label", each.label) for each in block.inlines if each.label)
+                for inline in block.inlines:
+                    if inline.label:
+                        found[Lead("", "label", inline.label)] += 1
         return found
 
     for _, path, anchor in leads(before) - leads(after):
@@ -214,15 +239,20 @@ class Tracing(NamedTuple):
     astray: list[str]
     broken: list[str]
 
+    @property
+    def has_faults(self) -> bool:
+        return bool(self.lost or self.astray or self.broken)
+
 
 def project_at(project: Project, revision: str) -> tuple[Project, list[str]]:
     """The project as it was, and the Markdown files that have changed since."""
     difference = difference_since(project.repo, revision)
     changed = list(filter(paths.is_markdown, difference.files))
-    for path in filter(paths.is_markdown, difference.unknown):
-        raise DocCheckError(f"this clone lacks {path} as it was in {revision}; fetch it first")
-    for path in sorted(project.repo.filtered(changed)):
-        raise DocCheckError(f"git stores {path} through a filter, so its text in {revision} cannot be read")
+    for path in difference.unknown:
+        if paths.is_markdown(path):
+            raise DocCheckError(f"this clone lacks {path} as it was in {revision}; fetch it first")
+    if filtered := project.repo.filtered(changed):
+        raise DocCheckError(f"git stores {min(filtered)} through a filter, so its text in {revision} cannot be read")
     return project.with_changes({path: change.old for path, change in difference.files.items()}), changed
 
 
@@ -250,12 +280,13 @@ def trace_split(before: Project, after: Project, source: str, changed: list[str]
 def _trace(before: Project, after: Project, files: list[str]) -> tuple[Counter[tuple[str, str]], list[str]]:
     """How many lines went from each file to each, and the lines that are nowhere. Wrapping anew loses none."""
     was = {document.path: set(_texts(document)) for document in _documents(before, files)}
-    now = {document.path: _texts(document) for document in _documents(after, files)}
-    flowing = {path: f" {' '.join(texts)} " for path, texts in now.items()}
+    flowing = {}
     holders: dict[str, Counter[str]] = defaultdict(Counter)
-    for path, texts in now.items():
+    for document in _documents(after, files):
+        texts = _texts(document)
+        flowing[document.path] = f" {' '.join(texts)} "
         for text in texts:
-            holders[text][path] += 1
+            holders[text][document.path] += 1
     moves: Counter[tuple[str, str]] = Counter()
     lost = []
     for source in _documents(before, filter(before.agents.reading, files)):
@@ -286,7 +317,10 @@ def _ways(project: Project, agent: Loader) -> dict[str, str]:
         for path in ways.keys() - agent.at_root.seen:
             ways[path] = "it loads only in a session that starts in its folder"
     entries = agent.list_entries(agent.context())
-    listed = [project.repo.real(entry.path) or entry.path for entry in entries if not entry.obstacle]
+    listed = []
+    for entry in entries:
+        if not entry.obstacle:
+            listed.append(project.repo.real(entry.path) or entry.path)
     for document in _led_to(project, [*loaded, *project.documents(listed)], set(project.markdown)):
         ways.setdefault(document.path, "it is not loaded, and a pointer leads to it")
     for path in listed:
@@ -298,8 +332,12 @@ def _broken_links(before: Project, after: Project, source: str, files: set[str])
     """Those that lead nowhere now, and those whose line is as it was but leads somewhere else."""
     broken = {}
     old, new = list(_links(before, files)), list(_links(after, files))
-    gone = Counter(lead for link, lead in old if before.resolver.targets(link)) - Counter(lead for _, lead in new)
-    changed_lines = {line for line, path, anchor in gone if anchor or path != source}  # that one may follow its text
+    gone = Counter(lead for link, lead in old if before.resolver.targets(link))
+    gone -= Counter(lead for _, lead in new)
+    changed_lines = set()
+    for lead in gone:
+        if lead.anchor or lead.path != source:  # a link to the whole source may follow its text
+            changed_lines.add(lead.line)
     known = {lead for _, lead in old}
     for link, lead in new:
         if lead.line in changed_lines and lead not in known:

@@ -104,7 +104,10 @@ class Repointer:
 
     def _leave_unread_anchors(self, names: set[str], files: set[str], references: list[Reference]) -> None:
         """`CLAUDE.md#style` in a URL, a program's string, an excluded file or a page that is not Markdown."""
-        read = {(each.source.path, each.fragment.start) for each in references if each.fragment}
+        read = set()
+        for each in references:
+            if each.fragment:
+                read.add((each.source.path, each.fragment.start))
         any_name = "|".join(re.escape(as_destination(name)) for name in names)
         for path in files:
             text = self._project.repo.text(path) or ""

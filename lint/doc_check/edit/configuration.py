@@ -14,7 +14,9 @@ from doc_check.project.project import Project
 
 
 def config_path(project: Project) -> str:
-    path = project.config.source.path if project.config.source else OWN_FILE
+    path = OWN_FILE
+    if project.config.source:
+        path = project.config.source.path
     return project.repo.real(path) or path
 
 
@@ -23,20 +25,25 @@ def configured(project: Project, summary: SummarySettings | None, include: Seque
     import tomlkit
 
     config = project.config
-    # A glob with no slash would claim that name in every folder.
-    globs = [re.sub(r"[][*?{}\\]", r"\\\g<0>", path if "/" in path else f"/{path}") for path in include]
-    summary = None if config.summary else summary
-    if not globs and not summary:
+    if config.summary:
+        summary = None
+    if not include and not summary:
         return {}
-    document: Any = tomlkit.parse(config.source.text if config.source else "")
+    document: Any = tomlkit.document()
+    if config.source:
+        document = tomlkit.parse(config.source.text)
     table = document
     if config.source and config.source.path == PYPROJECT:
         table = document["tool"]["doc-check"]
-    if globs:
-        table.setdefault("include", tomlkit.array().multiline(True)).extend(globs)
+    for path in include:
+        glob = re.sub(r"[][*?{}\\]", r"\\\g<0>", path)
+        if "/" not in glob:  # it would claim that name in every folder
+            glob = f"/{glob}"
+        table.setdefault("include", tomlkit.array().multiline(True)).append(glob)
     if summary:
-        values = {"sources": list(summary.sources.patterns), "output": summary.output}
-        table["summary"] = {**values, "index": True} if summary.is_index else values
+        table["summary"] = {"sources": list(summary.sources.patterns), "output": summary.output}
+        if summary.is_index:
+            table["summary"]["index"] = True
     text = tomlkit.dumps(document)
     # Among dotted keys and inline tables, a new table can land in the wrong place.
     if tomllib.loads(text) != document.unwrap():

@@ -33,7 +33,10 @@ def elements(document: Document) -> list[Element]:
     for block in document.blocks:
         if block.kind not in ("html", "paragraph", "row") or "<" not in block.text:
             continue
-        hidden = [each for each in block.inlines if each.kind == "code" or each.value.startswith("<!--")]
+        hidden = []
+        for inline in block.inlines:
+            if inline.kind == "code" or inline.value.startswith("<!--"):
+                hidden.append(inline)
         for tag in re.finditer(_TAG, block.text):
             at, name = block.start + tag.start(), tag[2].lower()
             if any(each.start <= at < each.end for each in hidden) or (block.kind == "row" and tag.start()):

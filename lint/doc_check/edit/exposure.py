@@ -21,7 +21,9 @@ def exposure(repo: Repo, sources: Sequence[str], targets: Sequence[str], is_copy
     """Why text from the sources must not be written to the targets. A mere copy may go where git ignores it."""
     everything = [*sources, *targets]
     ignored = set(repo.kept_out_of_git(everything))
-    filters = repo.git.filters(everything) if repo.git else {}
+    filters = {}
+    if repo.git:
+        filters = repo.git.filters(everything)
     hidden = _with_hidden_edits(repo, sources)
     for target in targets:
         site = _site_over(repo, target)
@@ -65,8 +67,9 @@ def _site_over(repo: Repo, path: str) -> str | None:
                 return paths.child(folder, name)
         for name in "mkdocs.yml", "mkdocs.yaml":
             if (text := repo.text(paths.child(folder, name))) is not None:
-                named = _MKDOCS_FOLDER.search(text)
-                pages = paths.join(folder, named[1] if named else "docs")
+                pages = paths.join(folder, "docs")
+                if named := _MKDOCS_FOLDER.search(text):
+                    pages = paths.join(folder, named[1])
                 if pages is not None and paths.is_within(path, pages):
                     return paths.child(folder, name)
     return None

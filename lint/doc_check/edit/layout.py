@@ -31,7 +31,9 @@ def runs(lines: Iterable[int]) -> list[range]:
 
 
 def text_of_line(source: Source, item: Line) -> str:
-    return item if isinstance(item, str) else source.line_text(item)
+    if isinstance(item, str):
+        return item
+    return source.line_text(item)
 
 
 def tidied(source: Source, items: list[Line]) -> list[Line]:

@@ -72,8 +72,9 @@ def _extended(data: bytes, lines: list[str], source: Document) -> bytes:
     if old := decode(data):
         endings = len(old) - len(old.rstrip("\n"))
         text = "\n" * (2 - endings) + text
-    ending = NEWLINE.search((data or source.data).decode("latin-1"))
-    return data + text.replace("\n", ending[0] if ending else "\n").encode()
+    if ending := NEWLINE.search((data or source.data).decode("latin-1")):
+        text = text.replace("\n", ending[0])
+    return data + text.encode()
 
 
 def _places(project: Project, source: Document, path: str, items: list[Line]) -> dict[int, MovedLine]:
@@ -81,7 +82,8 @@ def _places(project: Project, source: Document, path: str, items: list[Line]) ->
     if path != source.path:
         kept = project.repo.read_if_present(path) or b""
         require_utf8(path, kept)
-    draft = Document(path, _extended(kept, [text_of_line(source, item) for item in items], source))
+    lines = [text_of_line(source, item) for item in items]
+    draft = Document(path, _extended(kept, lines, source))
     anchors = {heading.block.line: heading.anchor for heading in draft.headings}
     places = {}
     for line, item in enumerate(items, len(draft.lines) - len(items) + 1):

@@ -48,7 +48,9 @@ def rebased(path: str, origin: str, home: str) -> str:
         return path
     above = "/\1" * (path.count("..") + 1)  # room for a path that leaves the project
     moved = posixpath.relpath(f"{above}/{paths.parent(origin)}/{path}", f"{above}/{paths.parent(home)}")
-    return f"{moved}/" if path.endswith("/") else moved
+    if path.endswith("/"):
+        moved += "/"
+    return moved
 
 
 def media_targets(document: Document) -> Iterator[tuple[int, int]]:

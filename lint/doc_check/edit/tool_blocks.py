@@ -43,8 +43,13 @@ def tool_blocks(document: Document) -> list[ToolBlock]:
     found = [*_between_comments(markers), *_between_tags(document), *_spec_kit_sections(document)]
     claimed: set[int] = set()
     for block in found:
-        claimed.update(block.lines if block.is_generated else [block.lines[0], block.lines[-1]])
-    lone = [marker for marker in markers if marker.first not in claimed and not re.match(_FORMATTER, marker.text)]
+        claimed.update([block.lines[0], block.lines[-1]])
+        if block.is_generated:
+            claimed.update(block.lines)
+    lone = []
+    for marker in markers:
+        if marker.first not in claimed and not re.match(_FORMATTER, marker.text):
+            lone.append(marker)
     if _is_wholly_generated(document, lone, claimed) and not any(block.is_hand_written for block in found):
         return [ToolBlock(range(1, len(document.lines) + 1))]
     return [*found, *_after_lone_comments(document, lone)]
@@ -69,11 +74,13 @@ def _between_comments(markers: list[_Marker]) -> Iterator[ToolBlock]:
     begun: list[list[_Marker]] = []
     for marker in markers:
         words = re.findall(r"[^\W_]+", marker.text.lower().replace("tocstop", "toc stop"))
-        mark = next((word for word in words if word in _BEGIN | _END), "")
-        namesakes = by_name[next((word for word in words if word not in _BEGIN | _END), "")]
-        if mark not in _END and not marker.text.lstrip(" #").startswith("/"):
+        marks = [word for word in words if word in _BEGIN | _END]
+        names = [word for word in words if word not in marks]
+        namesakes = by_name["".join(names[:1])]
+        is_end = (marks and marks[0] in _END) or marker.text.lstrip(" #").startswith("/")
+        if not is_end:
             namesakes.append(marker)
-            if mark:
+            if marks:
                 begun.append(namesakes)
             continue
         while begun and not namesakes:
@@ -96,17 +103,24 @@ def _between_tags(document: Document) -> Iterator[ToolBlock]:
 
 def _spec_kit_sections(document: Document) -> list[ToolBlock]:
     """Spec Kit knows its two sections by their titles."""
-    sections = [section for section in document.sections if section.level == 2 and section.title in _SPEC_KIT_TITLES]
-    if {section.title for section in sections} != _SPEC_KIT_TITLES:
+    blocks, titles = [], set()
+    for section in document.sections:
+        if section.level == 2 and section.title in _SPEC_KIT_TITLES:
+            blocks.append(ToolBlock(section.own_lines))
+            titles.add(section.title)
+    if titles != _SPEC_KIT_TITLES:
         return []
-    return [ToolBlock(section.own_lines) for section in sections]
+    return blocks
 
 
 def _is_wholly_generated(document: Document, lone: list[_Marker], claimed: set[int]) -> bool:
     last = _OPENING_LINES
     if document.frontmatter:
         last += document.frontmatter.end_line
-    notices = [marker.text for marker in lone if marker.first <= last and not re.search(_NOT_THE_FILE, marker.text)]
+    notices = []
+    for marker in lone:
+        if marker.first <= last and not re.search(_NOT_THE_FILE, marker.text):
+            notices.append(marker.text)
     for block in document.top_blocks[:_OPENING_LINES]:
         text = document.text[block.start : block.end]
         if block.line <= last and block.line not in claimed and block.kind != "code" and re.search(_THIS_FILE, text):

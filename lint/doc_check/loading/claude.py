@@ -51,13 +51,16 @@ class ClaudeCode(Loader):
         found = []
         for word in at_words(document):
             for reading in word.readings:
-                found += [(word.start, spelling) for spelling in spellings(reading)]
+                for spelling in spellings(reading):
+                    found.append((word.start, spelling))
         return found
 
     def import_obstacle(self, target: str) -> str | None:
         if re.search(_SKIPPED_TYPES, target):
             return "file-type"
-        return "emphasis" if re.search(r"\b_.*_\b", target) else None
+        if re.search(r"\b_.*_\b", target):
+            return "emphasis"
+        return None
 
     def shadowing_file(self, folders: list[str]) -> str | None:
         """The file in these folders that keeps Claude Code from reading AGENTS.md."""
@@ -84,8 +87,10 @@ class ClaudeCode(Loader):
             self._load_rule(context, folder, path, moment)
         self._load(context, paths.child(folder, "CLAUDE.local.md"), moment)
 
-        # At launch, a CLAUDE.md further down the way shadows an AGENTS.md above it too.
-        shadow = self.shadowing_file(paths.lineage(context.folder if moment == "launch" else folder))
+        deepest = folder
+        if moment == "launch":  # a CLAUDE.md further down the way shadows an AGENTS.md above it too
+            deepest = context.folder
+        shadow = self.shadowing_file(paths.lineage(deepest))
         for path in paths.child(folder, "AGENTS.md"), paths.child(folder, ".claude/AGENTS.md"):
             if not shadow:
                 self._load(context, path, moment)

@@ -40,8 +40,9 @@ class Codex(Loader):
         return self._folders_with(self._names(""))
 
     def _load_folder(self, context: Context, folder: str, moment: Moment) -> None:
-        # A file below the launch folder loads only in a session that starts beside it.
-        start = context.folder if moment == "launch" else folder
+        start = context.folder
+        if moment != "launch":  # a file below the launch folder loads only in a session that starts beside it
+            start = folder
         found = self._candidates(folder, start)
         if not found:
             return
@@ -68,7 +69,7 @@ class Codex(Loader):
     def _candidates(self, folder: str, start: str) -> list[str]:
         """The folder's files that bear one of the names. The first hides the others, even when it is empty."""
         named = [paths.child(folder, name) for name in self._names(start)]
-        return list(filter(self._repo.has_entry, named))
+        return [path for path in named if self._repo.has_entry(path)]
 
     def _names(self, start: str) -> list[str]:
         names = ["AGENTS.override.md", "AGENTS.md"]
@@ -78,11 +79,14 @@ class Codex(Loader):
         return names
 
     def _settings(self, start: str) -> Settings:
-        files = [paths.child(folder, _SETTINGS) for folder in reversed(paths.lineage(start))]
-        return self._repo.once((_SETTINGS, start), lambda: Settings(list(map(self._read_settings, files))))
+        def read() -> Settings:
+            folders = reversed(paths.lineage(start))
+            return Settings([self._read_settings(folder) for folder in folders])
 
-    def _read_settings(self, file: str) -> dict[str, Any]:
-        text = self._repo.text(file) or ""
+        return self._repo.once((_SETTINGS, start), read)
+
+    def _read_settings(self, folder: str) -> dict[str, Any]:
+        text = self._repo.text(paths.child(folder, _SETTINGS)) or ""
         if "project_doc_" not in text:  # this spares most runs the import
             return {}
         import tomllib

@@ -31,7 +31,9 @@ class Gemini(Loader):
         return [(match.start(), match["path"]) for match in matches if match["path"]]
 
     def import_obstacle(self, target: str) -> str | None:
-        return "space" if " " in target else None
+        if " " in target:
+            return "space"
+        return None
 
     def _folders_with_instructions(self) -> set[str]:
         return self._folders_with(self._names(""))
@@ -47,5 +49,8 @@ class Gemini(Loader):
         """The settings of the launch folder add names, before the usual one. Their JSON may have comments."""
         text = self._repo.text(paths.child(start, _SETTINGS)) or ""
         settings = Settings([parse_settings(text and re.sub(_STRING_OR_COMMENT, r"\1", text))])
-        names = [paths.join("", name.strip()) for name in settings.strings("context", "fileName")]
-        return [*filter(None, names), "GEMINI.md"]
+        names = []
+        for name in settings.strings("context", "fileName"):
+            if path := paths.join("", name.strip()):
+                names.append(path)
+        return [*names, "GEMINI.md"]

@@ -57,14 +57,18 @@ def _programs(settings: str) -> Iterator[tuple[str, str]]:
     with suppress(KeyError, TypeError, AttributeError):  # they are malformed
         for matchers in parse_settings(settings)["hooks"].values():
             for matcher in matchers:
-                hooks += [(str(hook.get("command")), hook.get("args")) for hook in matcher["hooks"]]
+                for hook in matcher["hooks"]:
+                    hooks.append((str(hook.get("command")), hook.get("args")))
     for command, arguments in hooks:
         if isinstance(arguments, list):  # there is no shell, and each string is one word
             program = _program([command, *map(str, arguments)])
             yield program, re.sub(_PROJECT_ROOT, ".", program)
             continue
         for pieces in simple_commands(re.sub(_PROJECT_ROOT, ".", command)):
-            words = [re.sub(r"[\"']", "", piece.text) for piece in pieces if not re.match(r"\w+=", piece.text)]
+            words = []
+            for piece in pieces:
+                if not re.match(r"\w+=", piece.text):
+                    words.append(re.sub(r"[\"']", "", piece.text))
             # A hook that first tests for something, or goes elsewhere, is taken to know what it does.
             if _program(words) in ("[", "[[", "test", "if", "cd") and words != ["cd", "."]:
                 break
@@ -72,4 +76,7 @@ def _programs(settings: str) -> Iterator[tuple[str, str]]:
 
 
 def _program(words: list[str]) -> str:
-    return next((word for word in words if not re.fullmatch(_RUNNER, word)), "")
+    for word in words:
+        if not re.fullmatch(_RUNNER, word):
+            return word
+    return ""

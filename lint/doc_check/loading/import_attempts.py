@@ -48,7 +48,9 @@ class ImportAttempt(NamedTuple):
 def as_import(path: str) -> str:
     """How to write a path after the `@`. Not every first character starts an import for every agent."""
     text = path.replace(" ", "\\ ")
-    return text if re.match(r"[A-Za-z./~]", text) else f"./{text}"
+    if re.match(r"[A-Za-z./~]", text):
+        return text
+    return f"./{text}"
 
 
 def import_attempts(repo: Repo, agents: Iterable[Loader], documents: Iterable[Document]) -> list[ImportAttempt]:

@@ -55,7 +55,9 @@ class ListEntry(NamedTuple):
     @property
     def line(self) -> str:
         """As it stands in the list."""
-        return f"- {self.name}: {self.description}\n" if self.description else f"- {self.name}\n"
+        if self.description:
+            return f"- {self.name}: {self.description}\n"
+        return f"- {self.name}\n"
 
 
 class Listings:
@@ -87,7 +89,7 @@ class Listings:
         if not read:
             return list(entries.values())
         settings = claude_settings(self._repo, folder)
-        taken = {entry.name for entry in filter(_competes, entries.values())}
+        taken = {entry.name for entry in entries.values() if _competes(entry)}
         for owner in reversed(paths.lineage(paths.parent(read))):
             is_deeper = owner != folder and paths.is_within(owner, folder)
             for found in self._of(owner):
@@ -104,7 +106,10 @@ class Listings:
     def notices(self, folder: str) -> list[str]:
         """`at_launch` takes the model to have the largest window."""
         room = _room(claude_settings(self._repo, folder), _SMALL_WINDOW)
-        size = sum(counted_length(entry.line) for entry in filter(_competes, self.at_launch(folder)))
+        size = 0
+        for entry in self.at_launch(folder):
+            if _competes(entry):
+                size += counted_length(entry.line)
         if size <= room:
             return []
         return [f"The skills and commands take {size:,} characters. With 200,000 tokens, about {room:,} are listed."]
@@ -160,7 +165,11 @@ class Listings:
             yield ListEntry(path, "skill", name, obstacle="misplaced", reason=reason, other=right)
 
     def _markdown(self, folder: str) -> list[str]:
-        return sorted(path for path in self._repo.walk(folder) if path.endswith(".md") and self._repo.is_file(path))
+        found = []
+        for path in self._repo.walk(folder):
+            if path.endswith(".md") and self._repo.is_file(path):
+                found.append(path)
+        return sorted(found)
 
     def _source(self, path: str) -> Source:
         """The agent lists even a file that is too complex to be parsed here."""
@@ -198,7 +207,7 @@ def _described(entry: ListEntry, source: Source) -> ListEntry:
     when = front and front.field("when_to_use")
     if when and when.values:
         description += " - " + ",".join(value.text for value in when.values)
-    entry = entry._replace(description=" ".join(filter(None, map(str.strip, description.split("\n")))))
+    entry = entry._replace(description=re.sub(r"(?<!\s)\s*\n\s*", " ", description).strip())
     if scalar(source, "disable-model-invocation").lower() in ("true", "yes", "on", "1"):
         return entry._replace(obstacle="manual", reason="`disable-model-invocation` leaves it to the user")
     if entry.kind == "skill" and scope_of(source).is_limited:
@@ -276,7 +285,9 @@ def _competes(entry: ListEntry) -> bool:
 
 def _within_budget(entries: list[ListEntry], room: int) -> list[ListEntry]:
     """Every name is listed. Each description is then added in turn, if it still fits."""
-    room -= sum(counted_length(f"- {entry.name}\n") for entry in filter(_competes, entries))
+    for entry in entries:
+        if _competes(entry):
+            room -= counted_length(f"- {entry.name}\n")
     for index, entry in enumerate(entries):
         if _competes(entry) and entry.description:
             cost = counted_length(f": {entry.description}")

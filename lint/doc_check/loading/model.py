@@ -58,7 +58,8 @@ class Loader(ABC):
 
     def context(self, folder: str = "", read: str | None = None) -> Context:
         on_the_way = paths.lineage(paths.parent(read or ""))
-        return self._run(Context(folder, read), {each for each in on_the_way if paths.is_within(each, folder)})
+        visited = {each for each in on_the_way if paths.is_within(each, folder)}
+        return self._run(Context(folder, read), visited)
 
     @cached_property
     def at_root(self) -> Context:
@@ -119,7 +120,9 @@ class Loader(ABC):
             self._load(context, path, "on-read")
         # A file that was refused on one way may have loaded on another.
         loaded = {file.document.path for file in context.files}
-        context.skipped = {path: why for path, why in context.skipped.items() if self._repo.real(path) not in loaded}
+        for path in list(context.skipped):
+            if self._repo.real(path) in loaded:
+                del context.skipped[path]
         return context
 
     def _folders_with(self, names: Iterable[str]) -> set[str]:

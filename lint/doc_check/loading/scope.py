@@ -26,8 +26,12 @@ class Scope(NamedTuple):
         return self.patterns != ["**"] * len(self.globs)
 
     @property
+    def texts(self) -> list[str]:
+        return [glob.text for glob in self.globs]
+
+    @property
     def shown(self) -> str:
-        return ", ".join(glob.text for glob in self.globs)
+        return ", ".join(self.texts)
 
     def matches(self, path: str) -> bool:
         """`path` is relative to the folder that holds `.claude`."""

@@ -1,6 +1,7 @@
 """The agents' settings files. What is malformed is passed over, since the agent cannot use it either."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from doc_check.core import paths
@@ -18,9 +19,13 @@ class Settings:
 
     def values(self, *keys: str) -> list[Any]:
         """From each file that sets the nested key, the weightiest first."""
-        values: list[Any] = self._files[::-1]
-        for key in keys:
-            values = [value[key] for value in values if isinstance(value, dict) and key in value]
+        values = []
+        for file in reversed(self._files):
+            with suppress(KeyError, TypeError):  # it does not set the key
+                value: Any = file
+                for key in keys:
+                    value = value[key]
+                values.append(value)
         return values
 
     def number(self, default: float, *keys: str) -> float:
@@ -33,7 +38,10 @@ class Settings:
         """Those of all the files, each of which may give one or a list."""
         found = []
         for value in self.values(*keys):
-            found += value if isinstance(value, list) else [value]
+            if isinstance(value, list):
+                found += value
+            else:
+                found.append(value)
         return [each for each in found if isinstance(each, str)]
 
 
@@ -51,4 +59,6 @@ def parse_settings(content: str | bytes) -> dict[str, Any]:
         settings = json.loads(content)
     except (ValueError, RecursionError):
         return {}
-    return settings if isinstance(settings, dict) else {}
+    if not isinstance(settings, dict):
+        return {}
+    return settings

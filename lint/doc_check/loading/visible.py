@@ -28,7 +28,8 @@ def claude_frontmatter(source: Source) -> Frontmatter | None:
     text, start, end_line, field_rows, error = row
     fields = []
     for keys, key_start, key_end, values, shape in field_rows:
-        fields.append(Field(tuple(keys), key_start, key_end, [Value(*value) for value in values], shape))
+        scalars = [Value(*value) for value in values]
+        fields.append(Field(tuple(keys), key_start, key_end, scalars, shape))
     return Frontmatter(text, start, end_line, fields, error)
 
 
@@ -60,7 +61,11 @@ def _frontmatter_row(source: Source) -> Any:
 
 
 def stripped_comments(document: Document) -> list[Comment]:
-    return [comment for comment in document.comments if comment.is_block and comment.block.parent is None]
+    comments = []
+    for comment in document.comments:
+        if comment.is_block and comment.block.parent is None:
+            comments.append(comment)
+    return comments
 
 
 def instructs_agent(comment: Comment) -> bool:
@@ -94,8 +99,9 @@ def visible_lines(document: Document) -> list[tuple[int, str]]:
 
 def visible_text(document: Document) -> str:
     lines = visible_lines(document)
-    cut = classify(document.path).role is FileRole.MEMORY_INDEX and memory_cut(document)
-    return "\n".join(text for line, text in lines if not cut or line < cut[0]).strip()
+    if classify(document.path).role is FileRole.MEMORY_INDEX and (cut := memory_cut(document)):
+        lines = [(line, text) for line, text in lines if line < cut[0]]
+    return "\n".join(text for _, text in lines).strip()
 
 
 @stored()

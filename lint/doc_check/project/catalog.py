@@ -206,7 +206,10 @@ class Catalog:
 
     @cached_property
     def _reachable(self) -> set[str]:
-        pending = [path for path in self.checked if self.kind(path).is_entry_point or path in self._imported]
+        pending = []
+        for path in self.checked:
+            if self.kind(path).is_entry_point or path in self._imported:
+                pending.append(path)
         reached = set(pending)
         while pending:
             for reference in self._references_in([pending.pop()]):
@@ -217,5 +220,6 @@ class Catalog:
         return reached
 
     def _references_in(self, files: Iterable[str]) -> Iterator[Reference]:
-        for document in filter(None, map(self._library.get, files)):
-            yield from self._index.of(document)
+        for path in files:
+            if document := self._library.get(path):
+                yield from self._index.of(document)

@@ -58,15 +58,16 @@ class Coverage:
         if self._config.summary:
             globs.append(self._config.summary.sources)
         found: set[str] = set()
-        for each in filter(None, globs):
-            found.update(filter(each.match, filter(paths.is_markdown, self._repo.files)))
+        for each in globs:
+            if each:
+                found.update(filter(each.match, self._markdown))
         return found
 
     @cached_property
     def memory_files(self) -> dict[str, list[str]]:
         """Markdown by the nearest MEMORY.md over it, which may be missing in a folder of Claude Code's own."""
         by_folder = defaultdict(list)
-        for path in filter(paths.is_markdown, self._repo.files):
+        for path in self._markdown:
             by_folder[paths.parent(path)].append(path)
         files: dict[str, list[str]] = {}
         for folder, markdown in by_folder.items():
@@ -102,6 +103,10 @@ class Coverage:
             if not self.is_excluded(path) and (real == path or not self.is_excluded(real)):
                 reals.add(real)
         return reals
+
+    @cached_property
+    def _markdown(self) -> list[str]:
+        return [path for path in self._repo.files if paths.is_markdown(path)]
 
     @cached_property
     def _symlinks(self) -> list[str]:

@@ -38,6 +38,7 @@ def _read_log(git: Git, request: bytes) -> dict[str, list[str]]:
             # The newest commit comes first. In one commit, a line that is added outlasts one that is taken out.
             for sign, end in ("+", ""), ("-", commit[:7]):
                 for name in re.findall(_NAME, " ".join(re.findall(rf"\n[{sign}](.*)", hunks))):
-                    for target in filter(None, [paths.join(paths.parent(file), name), paths.join("", name)]):
-                        pointers.setdefault(target, [file, end])
+                    for base in paths.parent(file), "":
+                        if target := paths.join(base, name):
+                            pointers.setdefault(target, [file, end])
     return pointers

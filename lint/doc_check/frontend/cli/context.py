@@ -48,7 +48,10 @@ def main(arguments: list[str]) -> int:
         if agent.name == "claude" and claude_owner(link) in paths.lineage(folder):
             context.skipped[link] = "it is a symlink to nothing in the project, so what it may bring is not counted"
     view = _view(location, agent, context, options.sections)
-    show([json.dumps(view, indent=2), "\n"] if options.format == "json" else _as_text(view, context))
+    if options.format == "json":
+        show([json.dumps(view, indent=2), "\n"])
+    else:
+        show(_as_text(view, context))
     return 0
 
 
@@ -79,7 +82,8 @@ def _by_size(sections: list[Section], visible: dict[int, str]) -> list[_Record]:
     records: list[_Record] = []
     for section in sections:
         if not section.is_in_container:
-            tokens = estimated_tokens("\n".join(visible[line] for line in section.lines if line in visible))
+            texts = [visible[line] for line in section.lines if line in visible]
+            tokens = estimated_tokens("\n".join(texts))
             place = {"title": section.title, "line": section.lines.start, "lines": len(section.lines)}
             records.append(place | {"tokens": tokens, "sections": _by_size(section.children, visible)})
     return sorted(records, key=lambda record: -record["tokens"])
@@ -105,8 +109,10 @@ def _arrivals(view: _Record, moment: str, title: str) -> Styled:
     files = [file for file in view["files"] if file["loaded"] == moment]
     yield f"{printable(title)}: {plural(len(files), 'file')}, {_size(files)}\n", "bold"
     for file in files:
-        origin = file["imported_by"] and f", imported by {file['imported_by']}"
-        yield from _row(file["path"], _size([file]) + (origin or ""))
+        about = _size([file])
+        if file["imported_by"]:
+            about += f", imported by {file['imported_by']}"
+        yield from _row(file["path"], about)
     for kind in "skill", "command", "subagent":
         entries = [entry for entry in view["listings"] if (entry["kind"], entry["loaded"]) == (kind, moment)]
         if entries:

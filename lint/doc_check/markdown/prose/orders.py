@@ -43,7 +43,9 @@ def strongest_order(text: str, at_least: Force = Force.STEP) -> Order | None:
     for sentence in sentences(prose):
         orders += _orders(" ".join(sentence.split()))
     strongest = max(orders, key=lambda order: order.force, default=None)
-    return strongest if strongest and strongest.force >= at_least else None
+    if strongest and strongest.force >= at_least:
+        return strongest
+    return None
 
 
 def has_open_task(text: str) -> bool:
