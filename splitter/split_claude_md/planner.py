@@ -22,7 +22,7 @@ from split_claude_md.rewrite import root_size
 _FEWEST_ENTRIES = 3  # fewer may be alike by chance
 # These sizes are in bytes, of which about four make a token.
 _SMALLEST_MOVE = 300  # less is not worth parting from the sections around it
-_SMALLEST_NOTE = 1500  # a pointer takes about 150, so less is gathered in one note
+_SHARED_NOTE = 3000  # a pointer takes about 150, so the shortest subjects share a note of at most this size
 _COMMANDS = 2500  # room for some thirty commands with their comments
 _LIST_LINES = 10  # the heading, lead-in and blank lines around the root's list of imports
 _OPENING_SHARE = 0.25  # of the limit: a plain root keeps this much of its opening and of what asks to be read first
@@ -181,19 +181,27 @@ def _send_to_notes(plan: Plan, sections: list[Segment]) -> None:
                 plan.keep(part.span, "too short to be worth moving")
             else:
                 notes[_note_for(original, subject, part)] += part.span
-    small = []
+    for name in _too_short_for_a_note(original, notes):
+        lines = notes.pop(name)
+        notes["reference"] += lines
     for name, lines in notes.items():
-        if name not in _OCCASIONS and original.size(lines) < _SMALLEST_NOTE:
-            small.append(name)
-    if len(small) > 1:
-        for name in small:
-            lines = notes.pop(name)
-            notes["reference"] += lines
-    for name, lines in notes.items():
-        note = new_file(plan, Route.NOTE, [name, slug(original.outline.section_at(lines[0]).title), "reference"])
+        note = new_file(plan, Route.NOTE, [name, slug(original.outline.section_at(min(lines)).title), "reference"])
         if note.path not in original.earlier.files:  # if it is, its pointer may have been reworded since
             note = note._replace(when=original.phrases.get(f"when-{name}", ""))
         plan.send(lines, note)
+
+
+def _too_short_for_a_note(original: OriginalFile, notes: dict[str, list[int]]) -> list[str]:
+    """The shortest, as far as they fit in one note. A longer one would be a mixed bag."""
+    short, room = [], _SHARED_NOTE
+    for name in sorted(notes, key=lambda name: original.size(notes[name])):
+        size = original.size(notes[name])
+        if name not in _OCCASIONS and size <= min(room, _SHARED_NOTE / 2):
+            short.append(name)
+            room -= size
+    if len(short) < 2:
+        return []
+    return short
 
 
 def _subject_of(original: OriginalFile, section: Segment) -> Segment:

@@ -54,6 +54,11 @@ def test_a_quotation_whose_words_part_is_listed(sandbox):
     assert [(note.path, note.line) for note in result.left] == [("notes.md", 1)]
 
 
+def test_a_quotation_within_the_file_does_not_find_itself(sandbox):
+    changes, _ = moved(sandbox, {}, root='# Shop\n\nCLAUDE.md says "name each thing".\n\n')
+    assert changes["CLAUDE.md"] == f'# Shop\n\n{PART} says "name each thing".\n'
+
+
 @pytest.mark.parametrize(("words", "is_repointed"), [("each thing", False), ("each thing for the job", True)])
 def test_only_a_long_cited_title_is_looked_for_in_the_text(sandbox, words, is_repointed):
     changes, _ = moved(sandbox, {"notes.md": f'See `CLAUDE.md` "{words}".'})

@@ -93,6 +93,16 @@ def test_small_subjects_share_a_note(sandbox, split):
     assert "concerns Architecture, Settings, read [reference.md]" in sandbox.read("CLAUDE.md")
 
 
+def test_the_shared_note_never_grows_into_a_mixed_bag(sandbox, split):
+    counts = {"Settings": 18, "Glossary": 6, "Endpoints": 17, "Features": 7, "Labels": 16}
+    sections = [
+        f"## {title}\n\n" + bullets(count, f"{title} " + "word " * 12 + "{n}.\n") for title, count in counts.items()
+    ]
+    lean(sandbox, split, OPENING + "".join(sections))
+    homes = [split.home(f"{title} word").removeprefix(".claude/notes/") for title in counts]
+    assert homes == ["settings.md", "reference.md", "endpoints.md", "reference.md", "reference.md"]
+
+
 def test_orders_under_a_heading_that_names_a_folder_load_with_its_files(sandbox, split):
     drivers = "## Drivers (`src/drivers/`)\n\n" + bullets(20, "- Use the helper {n} for each gauge.")
     sandbox.write({"src/drivers/a.py": ""})

@@ -127,20 +127,28 @@ class Repointer:
             return list(self._places)
         lines: list[int] = []
         for quotation in self._quotations(reference):
-            found = self._wording.find(quotation) or range(0)
+            found = self._wording_for(reference).find(quotation) or range(0)
             lines += [line for line in found if self._source.line_text(line).strip()]
         return lines
 
     def _quotations(self, reference: Reference) -> list[str]:
         document, citation = reference.source, reference.citation
-        # One within the source would find itself, and a record quotes what the file said then.
-        if document is self._source or self._project.is_history(document.path):
+        if self._project.is_history(document.path):  # a record quotes what the file said then
             return []
         if citation and len(citation.title.text) > _LONGEST_MERE_TITLE:
             return [citation.title.text]
         if isinstance(document, Document) and reference.block:
             return [each.text for each in quotations_of(document, reference.block, reference.start, reference.end)]
         return []
+
+    def _wording_for(self, reference: Reference) -> Wording:
+        """A quotation within the source must not find itself."""
+        if reference.source is not self._source or not reference.block:
+            return self._wording
+        lines = list(self._source.lines)
+        for line in range(reference.block.line, reference.block.end_line + 1):
+            lines[line - 1] = ""
+        return Wording("\n".join(lines))
 
     @cached_property
     def _wording(self) -> Wording:
