@@ -155,7 +155,7 @@ def test_context_names_where_a_file_comes_from(sandbox):
     sandbox.write({".claude/commands/c.md": "C\n", ".claude/settings.json": '{"skillOverrides": {"c": "name-only"}}'})
     (sandbox.root / "CLAUDE.md").symlink_to("AGENTS.md")
     shown = sandbox.run("doc-check", "context", "--read", "x.py", "--sections").stdout
-    for words in "imported by .claude/rules/r.md", "On reading x.py", "w…", "only its name":
+    for words in "a symlink to AGENTS.md", "imported by .claude/rules/r.md", "On reading x.py", "w…", "only its name":
         assert words in shown
     assert "Skipped" not in shown
 

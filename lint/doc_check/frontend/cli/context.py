@@ -90,9 +90,9 @@ def _by_size(sections: list[Section], visible: dict[int, str]) -> list[_Record]:
 
 
 def _as_text(view: _Record, context: Context) -> Styled:
-    yield from _arrivals(view, "launch", f"At launch in {context.folder or 'the root'}")
+    yield from _arrivals(view, context, "launch", f"At launch in {context.folder or 'the root'}")
     if context.read:
-        yield from _arrivals(view, "on-read", f"On reading {context.read}")
+        yield from _arrivals(view, context, "on-read", f"On reading {context.read}")
     for file in view["files"]:
         if file.get("sections"):
             yield f"\nSections of {printable(file['path'])}, largest first\n", "bold"
@@ -105,11 +105,14 @@ def _as_text(view: _Record, context: Context) -> Styled:
         yield f"\n{printable(notice)}\n"
 
 
-def _arrivals(view: _Record, moment: str, title: str) -> Styled:
+def _arrivals(view: _Record, context: Context, moment: str, title: str) -> Styled:
     files = [file for file in view["files"] if file["loaded"] == moment]
     yield f"{printable(title)}: {plural(len(files), 'file')}, {_size(files)}\n", "bold"
+    real_paths = {file.path: file.document.path for file in context.files}
     for file in files:
         about = _size([file])
+        if (real := real_paths.get(file["path"])) and real != file["path"]:
+            about += f", a symlink to {real}"
         if file["imported_by"]:
             about += f", imported by {file['imported_by']}"
         yield from _row(file["path"], about)
