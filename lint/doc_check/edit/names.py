@@ -12,7 +12,9 @@ def slug(title: str) -> str:
     """Its first words, in any script, with no numbering or aside. Empty when it has none."""
     text = unicodedata.normalize("NFKC", title).lower()
     text = re.sub(r"\([^()]*\)|^[\W_]*\d+[.)]\s|['’]", "", text)
-    kept = [word for word in dict.fromkeys(re.findall(r"[^\W_]+", text)) if word not in _FILLERS][:_MOST_WORDS]
+    words = dict.fromkeys(re.findall(r"[^\W_]+", text))
+    kept = [word for word in words if word not in _FILLERS]
+    del kept[_MOST_WORDS:]
     while kept and kept[-1] in _JOINERS:
         kept.pop()
     return "-".join(kept)[:_MOST_CHARACTERS].rstrip("-")

@@ -76,7 +76,7 @@ def _between_comments(markers: list[_Marker]) -> Iterator[ToolBlock]:
         words = re.findall(r"[^\W_]+", marker.text.lower().replace("tocstop", "toc stop"))
         marks = [word for word in words if word in _BEGIN | _END]
         names = [word for word in words if word not in marks]
-        namesakes = by_name["".join(names[:1])]
+        namesakes = by_name[names[0] if names else ""]
         is_end = (marks and marks[0] in _END) or marker.text.lstrip(" #").startswith("/")
         if not is_end:
             namesakes.append(marker)

@@ -54,7 +54,8 @@ class Coverage:
 
     @cached_property
     def configured(self) -> set[str]:
-        globs = [self._config.include, *(index.covers for index in self._config.indexes)]
+        globs = [index.covers for index in self._config.indexes]
+        globs.append(self._config.include)
         if self._config.summary:
             globs.append(self._config.summary.sources)
         found: set[str] = set()

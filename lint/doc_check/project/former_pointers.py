@@ -34,7 +34,8 @@ def _read_log(git: Git, request: bytes) -> dict[str, list[str]]:
         commit, *patches = entry.split("\ndiff --git ")
         for patch in patches:
             header, _, hunks = patch.partition("\n@@")
-            file = "".join(re.findall(_CHANGED_FILE, header)[:1])
+            changed = re.search(_CHANGED_FILE, header)
+            file = changed[1] if changed else ""
             # The newest commit comes first. In one commit, a line that is added outlasts one that is taken out.
             for sign, end in ("+", ""), ("-", commit[:7]):
                 for name in re.findall(_NAME, " ".join(re.findall(rf"\n[{sign}](.*)", hunks))):
