@@ -4,10 +4,11 @@ import tempfile
 from contextlib import suppress
 from functools import cache
 
-from doc_check.api import figures, names
+from doc_check.api import kinds
 from doc_check.claims.code.files import CodeFile
 from doc_check.claims.code.successors import successors
 from doc_check.claims.manifests import declared_in
+from doc_check.claims.model import Kind
 from doc_check.claims.tasks import tasks_in
 from doc_check.core.errors import DocCheckError
 from doc_check.core.text import Source, decode
@@ -55,9 +56,9 @@ def references(data):
     with suppress(DocCheckError):
         document = Document("a.md", data)
         found = [*references_in(document), *citations_in_code(Source("a.py", decode(data)))]
-        for module in names, figures:
-            for name in module.__all__:
-                found += getattr(module, name).extract(document)
+        for kind in vars(kinds).values():
+            if isinstance(kind, Kind):
+                found += kind.extract(document)
         for place in found:
             assert 0 <= place.start <= place.end <= len(document.text)
         assert all(document.text[word.start] == "@" for word in at_words(document))

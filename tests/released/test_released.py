@@ -92,8 +92,9 @@ def test_a_sync_log_is_added_to_with_the_same_keys(sandbox, stored):
     assert sandbox.read(log).startswith(stored["sync-log"])
     old, new = map(json.loads, sandbox.read(log).splitlines())
     assert new.keys() >= old.keys()
-    for key in old.keys() - {"time", "since"}:
+    for key in old.keys() - {"time", "since", "reason"}:
         assert new[key] == old[key]
+    assert old["reason"] in new["reason"]  # a sentence for people, which may say more
 
 
 def installed(plug_in, tmp_path):

@@ -18,7 +18,7 @@ from doc_check.agents.sync.attempt import attempt, prompt_for
 from doc_check.agents.sync.change import Excerpt
 from doc_check.agents.sync.edits import Rewrite
 from doc_check.agents.sync.log import NO_TEXT, AgentLog
-from doc_check.agents.sync.passages import Cause, Passage, Touch, gathered
+from doc_check.agents.sync.passages import Cause, Passage, Touch, gathered, lines_around
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Finding, Severity, by_place
 from doc_check.core.text import plural
@@ -235,7 +235,7 @@ class Audit:
                 excerpts = [Excerpt(where, text) for where, text in evidence if text]
                 for span, excerpt in product(each.spans, excerpts or [Excerpt(path, "")]):
                     cause = Cause(f'"{quote}" {problem}', excerpt, false=True)
-                    touches[document].append(Touch("other", quote, span, cause))
+                    touches[document].append((lines_around(document, span), Touch("other", quote, span, cause)))
         passages = []
         for document, found in touches.items():
             passages += gathered(document, found)
