@@ -108,6 +108,9 @@ def _is_of_this_project(reference: Reference, now: Snapshot) -> bool:
     for _, path in places.readings(now, reference.address):
         if own_folder and paths.parent(path).startswith(f"{own_folder}/") and now.is_folder(paths.parent(path)):
             return True  # it names one of its own scripts or pages
+    top, slash, _ = reference.path.removeprefix("./").partition("/")
+    if slash and not now.ending_with(top):
+        return False  # it tells of the project that the skill was copied from
     is_code = is_source(reference.path) and reference.kind != "tree"
     return is_code and _are_mostly_live(reference, 0, len(reference.source.text), now)
 

@@ -52,6 +52,11 @@ class TreeRows(Paths):
             return None  # it only went along with the row above it, which is the one to mend
         return fault
 
+    def fault(self, claim: Claim, now: Snapshot) -> Fault | None:
+        if now.find(claim.subject.strip("/")) is not None:
+            return None  # a tree may mix the rows of a package with those of the root
+        return super().fault(claim, now)
+
     def _former_path(self, claim: Claim, now: Snapshot) -> str | None:
         # With much of it gone, the tree may no longer show which folder it was drawn from.
         below_the_top = claim.subject.strip("/").partition("/")[2]
