@@ -8,19 +8,29 @@ import socketserver
 import subprocess
 import threading
 import zipfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.resources import files
+from tempfile import TemporaryFile
 
+# Both ends pass on each piece as it comes: a check waits for an answer from `git cat-file` before it asks again.
 RELAY_CLIENT = """
-import json, os, socket, sys
+import json, os, socket, sys, threading
+
+def send_input():
+    while piece := sys.stdin.buffer.read1():
+        relay.sendall(piece)
+    relay.shutdown(socket.SHUT_WR)
+
 settings = {name: value for name, value in os.environ.items() if name.startswith("GIT_")}
-with socket.create_connection(("127.0.0.1", int(os.environ["RELAY_PORT"]))) as relay:
-    call = [sys.argv[1:], os.getcwd(), settings, sys.stdin.buffer.read().decode("latin-1")]
-    relay.sendall(json.dumps(call).encode() + b"\\n")
-    status, output, errors = json.load(relay.makefile())
-sys.stdout.buffer.write(output.encode("latin-1"))
-sys.stderr.buffer.write(errors.encode("latin-1"))
-sys.exit(status)
+relay = socket.create_connection(("127.0.0.1", int(os.environ["RELAY_PORT"])))
+relay.sendall(json.dumps([sys.argv[1:], os.getcwd(), settings]).encode() + b"\\n")
+threading.Thread(target=send_input, daemon=True).start()
+for name, value in map(json.loads, relay.makefile()):
+    if name == "status":
+        os._exit(value)
+    getattr(sys, name).buffer.write(value.encode("latin-1"))
+    getattr(sys, name).flush()
+os._exit(128)
 """
 ENTRY_POINTS = {"doc-check": "doc_check.frontend.cli.main", "split-claude-md": "split_claude_md.cli"}
 
@@ -39,18 +49,37 @@ def _linux_text(text):
 
 class _Git(socketserver.StreamRequestHandler):
     def handle(self):
-        arguments, folder, settings, stdin = json.loads(self.rfile.readline())
-        done = subprocess.run(
-            ["git", *map(_linux_text, arguments)],
-            cwd=_linux_text(folder),
-            env=os.environ | {name: _linux_text(value) for name, value in settings.items()},
-            input=stdin.encode("latin-1"),
-            capture_output=True,
-        )
-        output = re.sub(rb"(?m)^/", b"Z:/", done.stdout) if "rev-parse" in arguments else done.stdout
-        self.wfile.write(
-            json.dumps([done.returncode, output.decode("latin-1"), done.stderr.decode("latin-1")]).encode()
-        )
+        arguments, folder, settings = json.loads(self.rfile.readline())
+        with TemporaryFile() as errors:
+            git = subprocess.Popen(
+                ["git", *map(_linux_text, arguments)],
+                cwd=_linux_text(folder),
+                env=os.environ | {name: _linux_text(value) for name, value in settings.items()},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+            )
+            feeding = threading.Thread(target=self._feed, args=[git.stdin])
+            feeding.start()
+            with git.stdout:
+                if "rev-parse" in arguments:
+                    self._send("stdout", re.sub(rb"(?m)^/", b"Z:/", git.stdout.read()).decode("latin-1"))
+                while piece := git.stdout.read1():
+                    self._send("stdout", piece.decode("latin-1"))
+            git.wait()
+            errors.seek(0)
+            self._send("stderr", errors.read().decode("latin-1"))
+        self._send("status", git.returncode)
+        feeding.join()
+
+    def _feed(self, stdin):
+        with suppress(ConnectionError), stdin:  # git may end before it has read everything
+            while piece := self.rfile.read1():
+                stdin.write(piece)
+                stdin.flush()
+
+    def _send(self, name, value):
+        self.wfile.write(json.dumps([name, value]).encode() + b"\n")
 
 
 def _write_program(path, source):
