@@ -11,6 +11,7 @@ CRASHES = [
     ("references", b"---\n{[]}\n---"),
     ("project", b"---\nt: {x: [d,?*y]}\n---"),
     ("code", b"cd ~\x00"),
+    ("code", b"git co"),
 ]
 
 

@@ -247,3 +247,7 @@ def test_a_check_is_left_as_it_is_when_the_commit_is_the_work_tree(sandbox, tmp_
     for each in sandbox.commit({"a.md": ""}), Sandbox(tmp_path / "plain", git=False).write({"a.md": ""}):
         project = each.project()
         assert as_committed(project) is project
+
+
+def test_a_git_command_in_a_deleted_folder_is_no_commit(tmp_path):
+    assert commits_in("git checkout main", str(tmp_path / "deleted")) == []

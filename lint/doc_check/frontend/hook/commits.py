@@ -165,11 +165,7 @@ class _Shell:
             known = folder
         verb, *arguments = words[index:] or ["help"]
         if verb not in (*_GIT_STAGES_NOTHING.split(), "add", "commit"):
-            from doc_check.core.git import run_git
-
-            alias = run_git(known, "config", "--get", f"alias.{verb}", ok=(0, 1, 128))
-            if alias.strip():
-                verb, *arguments = os.fsdecode(alias).split() + arguments
+            verb, *arguments = _without_alias(verb, known) + arguments
         if verb in _GIT_STAGES_NOTHING.split() or arguments[:1] in (["--dry-run"], ["--help"], ["-h"]):
             return
         if verb in _GIT_COMMITS_BY_ITSELF and "--continue" in arguments:
@@ -191,6 +187,16 @@ class _Shell:
         if found := re.search(r"GIT_(DIR|WORK_TREE|INDEX_FILE)(?= *=)|--git-dir|--work-tree", self._script):
             doubt = f"it sets {found[0]}"
         self.commits.append(Commit(known, list(self._actions), doubt))
+
+
+def _without_alias(verb: str, folder: str) -> list[str]:
+    from doc_check.core.git import GitError, run_git
+
+    try:
+        alias = run_git(folder, "config", "--get", f"alias.{verb}")
+    except GitError:  # there is no such alias, or git cannot start, as in a folder that was deleted
+        return [verb]
+    return os.fsdecode(alias).split() or [verb]
 
 
 def _without_heredoc(found: re.Match[str]) -> str:
