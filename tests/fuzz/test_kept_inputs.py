@@ -12,6 +12,7 @@ CRASHES = [
     ("project", b"---\nt: {x: [d,?*y]}\n---"),
     ("code", b"cd ~\x00"),
     ("code", b"git co"),
+    ("code", b"\\;\\"),
 ]
 
 

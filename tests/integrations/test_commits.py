@@ -251,3 +251,8 @@ def test_a_check_is_left_as_it_is_when_the_commit_is_the_work_tree(sandbox, tmp_
 
 def test_a_git_command_in_a_deleted_folder_is_no_commit(tmp_path):
     assert commits_in("git checkout main", str(tmp_path / "deleted")) == []
+
+
+@pytest.mark.parametrize("word", ["'it'\\''s", '"a"b"c', '"a"\\;\\'])
+def test_a_commit_is_found_before_a_word_whose_quote_never_ends(sandbox, word):
+    assert len(commits_in(f"git commit -m x; echo {word}", str(sandbox.root))) == 1

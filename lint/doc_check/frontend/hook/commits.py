@@ -15,8 +15,9 @@ from doc_check.core import paths
 
 _SUBSTITUTION = r"\$\([^()]*\)|`[^`]*`"
 _QUOTED = r"""'(?P<single>[^']*)'|"(?P<double>(?:\\.|\$\([^()"]*"[^()]*\)|[^"\\])*+)"|\\(?P<escaped>.)"""
+# A word is an atomic group: with `++` around groups that capture, `re` can raise SystemError.
 _TOKEN = re.compile(
-    rf"\\\n|#[^\n]*|(?P<redirect>[\d&]?[<>]+[&|]?[ \t]*)?(?P<word>(?:{_QUOTED}|{_SUBSTITUTION}|[^\s;&|()<>])++)"
+    rf"\\\n|#[^\n]*|(?P<redirect>[\d&]?[<>]+[&|]?[ \t]*)?(?P<word>(?>(?:{_QUOTED}|{_SUBSTITUTION}|[^\s;&|()<>])+))"
     r"|(?P<end>[;&|()\n]|\Z)",
     re.S,
 )
