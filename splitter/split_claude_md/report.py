@@ -9,7 +9,7 @@ from doc_check.core.terminal import Styled
 from doc_check.core.text import plural, printable
 from doc_check.edit.citations import Note
 from doc_check.edit.layout import runs
-from doc_check.loading.visible import estimated_tokens, visible_text
+from doc_check.loading.visible import estimated_tokens, visible_tokens
 from doc_check.markdown.prose.orders import Force, has_open_task, strongest_order
 from doc_check.project.project import Project
 from split_claude_md.evidence import orders_in, quoted
@@ -91,7 +91,7 @@ def _tokens(original: OriginalFile, project: Project) -> int:
     for agent in project.agents:
         if original.readers and agent.title == original.readers[0].title and not original.scope:
             documents = [file.document for file in agent.context(original.start).files]
-    return sum(estimated_tokens(visible_text(document)) for document in documents)
+    return sum(map(visible_tokens, documents))
 
 
 def _when(plan: Plan, file: Destination) -> str:

@@ -73,7 +73,7 @@ class Privacy:
         if not self._git or path not in self._blobs:
             return ""
         blob = self._blobs[path]
-        data = self._git.small_blobs([blob]).get(blob, b"")
+        data = self._git.contents([blob]).get(blob) or b""
         return " ".join(decode(data).split())
 
     def _search_the_index(self, word: str) -> bool:

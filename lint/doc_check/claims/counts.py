@@ -1,7 +1,6 @@
 """A count of the files in a folder that the line names."""
 
 import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 
@@ -89,8 +88,7 @@ def _tally_of(folder: str, snapshot: Snapshot) -> Counter[str]:
     """People count files or subfolders, at the top or at any depth, of one type or all, with or without the README."""
     tally: Counter[str] = Counter()
     files = snapshot.once("sorted files", lambda: sorted(snapshot.files))
-    first, last = bisect_left(files, f"{folder}/"), bisect_left(files, f"{folder}0")
-    inside = [path[len(folder) + 1 :] for path in files[first:last]]
+    inside = [path[len(folder) + 1 :] for path in paths.under(folder, files)]
     proper = [name for name in inside if not re.search(_HOUSEKEEPING, name)]
     for label, names in ("proper", proper), ("all", inside):
         top = [name for name in names if "/" not in name]

@@ -54,9 +54,8 @@ class Declared(NamedTuple):
 
 @cache
 def is_own_manifest(path: str) -> bool:
-    return re.fullmatch(_MANIFEST, paths.name(path)) is not None and is_own(
-        path.removesuffix(".xml")
-    )  # pom.xml is no data
+    is_manifest = re.fullmatch(_MANIFEST, paths.name(path)) is not None
+    return is_manifest and is_own(path.removesuffix(".xml"))  # pom.xml is no data
 
 
 def dependencies(snapshot: Snapshot) -> dict[str, list[Declared]]:
@@ -66,7 +65,7 @@ def dependencies(snapshot: Snapshot) -> dict[str, list[Declared]]:
         found: dict[str, list[Declared]] = {}
         files = [path for path in snapshot.files if is_own_manifest(path)]
         snapshot.fetch(files)
-        for path in sorted(files, key=lambda path: (path.count("/"), path)):
+        for path in sorted(files, key=paths.by_depth):
             for declared in declared_in(path, snapshot.text(path) or ""):
                 found.setdefault(declared.name, []).append(declared)
         return found

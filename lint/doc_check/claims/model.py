@@ -2,6 +2,7 @@
 
 import os
 import sys
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
@@ -119,15 +120,13 @@ class Kind:
 
     def _bisect(self, claim: Claim, then: Snapshot, now: Snapshot, only: Sequence[str]) -> str:
         commits = now.repo.history.commits_since(then.commit, only)
-        low, high = 0, len(commits)
-        while low < high:
-            middle = (low + high) // 2
-            snapshot = now.at(commits[middle])
+
+        def is_broken(commit: str) -> bool:
+            snapshot = now.at(commit)
             self.prepare([claim], snapshot)
-            if self.holds(claim, snapshot):
-                low = middle + 1
-            else:
-                high = middle
-        if low == len(commits):
+            return not self.holds(claim, snapshot)
+
+        first_broken = bisect_left(commits, True, key=is_broken)
+        if first_broken == len(commits):
             return UNCOMMITTED
-        return commits[low]
+        return commits[first_broken]

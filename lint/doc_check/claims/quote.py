@@ -23,8 +23,7 @@ class Quotes(AboutAFile):
 
     def extract(self, document: Document, *settings: str) -> Iterator[Claim]:
         for reference in references_of(document):
-            is_a_document = reference.kind == "wiki" or paths.is_markdown(reference.path)
-            if is_a_document and not reference.citation and reference.block:
+            if reference.may_name_a_document and not reference.citation and reference.block:
                 for quotation in quotations_of(document, reference.block, reference.start, reference.end):
                     if not re.search(_TO_FILL_IN, quotation.text):
                         yield claim_of(reference, quotation)

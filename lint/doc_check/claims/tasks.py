@@ -184,7 +184,7 @@ def _index(snapshot: Snapshot, runner: str) -> _TaskIndex:
         index = _TaskIndex({}, {}, {}, set())
         files = [path for path in snapshot.files if pattern.fullmatch(paths.name(path))]
         snapshot.fetch(files)
-        for path in sorted(files, key=lambda path: (not is_own(path), path.count("/"), path)):
+        for path in sorted(files, key=lambda path: (not is_own(path), paths.by_depth(path))):
             package, names, patterns = tasks_in(runner, snapshot.text(path) or "")
             index.by_file[path] = names
             index.patterns.update(patterns)

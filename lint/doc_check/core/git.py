@@ -53,6 +53,11 @@ def neutral_environment() -> dict[str, str]:
     return environment
 
 
+def is_in_git_hook() -> bool:
+    """Whether git, or pre-commit, started this process."""
+    return "GIT_INDEX_FILE" in os.environ or "PRE_COMMIT" in os.environ
+
+
 def run_git(
     folder: str, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,), variables: dict[str, str] | None = None
 ) -> bytes:
@@ -175,9 +180,11 @@ class Git(NamedTuple):
                 sizes[blob] = int(size[0])
         return sizes
 
-    def small_blobs(self, blobs: Iterable[str]) -> dict[str, bytes]:
-        """The content of those that are no larger than a file may be."""
-        return self.blobs(blob for blob, size in self.blob_sizes(blobs).items() if size <= limits.FILE_BYTES)
+    def contents(self, blobs: Iterable[str]) -> dict[str, bytes | None]:
+        """Of those that this clone has. None for one that is larger than a file may be."""
+        sizes = self.blob_sizes(blobs)
+        small = [blob for blob in sizes if sizes[blob] <= limits.FILE_BYTES]
+        return dict.fromkeys(sizes) | self.blobs(small)
 
     def regular_files(self, commit: str) -> dict[str, str]:
         """The blob of each file in a commit, symlinks aside."""

@@ -2,7 +2,8 @@
 
 import os
 import posixpath
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 
 MARKDOWN_SUFFIXES = (".md", ".mdc", ".markdown")
 FOLDER_PAGES = ("README.md", "index.md")  # where a reader lands who follows a link to a folder
@@ -93,3 +94,15 @@ def lineages(folders: Iterable[str]) -> set[str]:
 
 def is_within(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(folder + "/")
+
+
+def under(folder: str, sorted_files: list[str]) -> Iterator[str]:
+    """Those at any depth in the folder, found without going through the others."""
+    first, last = bisect_left(sorted_files, f"{folder}/"), bisect_left(sorted_files, f"{folder}0")  # `0` follows `/`
+    for index in range(first, last):
+        yield sorted_files[index]
+
+
+def by_depth(path: str) -> tuple[int, str]:
+    """The order that puts paths nearer to the root first."""
+    return path.count("/"), path

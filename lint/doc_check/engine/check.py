@@ -10,7 +10,7 @@ from doc_check.claims.judge import judge_of
 from doc_check.core.cat_file import keeping_git_running
 from doc_check.core.errors import UnreadableError
 from doc_check.core.findings import Finding, Report, RuleCount, by_place
-from doc_check.engine.limitations import failures, notices
+from doc_check.engine.limitations import failures, notices, unread_files
 from doc_check.engine.one_document import DocumentJudge, Earlier
 from doc_check.engine.registry import enabled_rules
 from doc_check.engine.running import Progress, findings_of, no_progress
@@ -38,13 +38,7 @@ def check_since(
     files = selection.files(project)
     judge = DocumentJudge(project, rules.values(), files, earlier)
     documents, errors = _read_and_judge(project, judge, progress(files, "Checking"))
-    unread, outside = [], []
-    for path, error in errors.items():
-        # Linking to a shared file elsewhere is sound practice. It fails the run only when that leaves nothing checked.
-        if documents and project.repo.real(path) is None:
-            outside.append(f"cannot check {error}")
-        else:
-            unread.append(f"cannot check {error}")
+    outside, unread = unread_files(project, errors, has_read_any=bool(documents))
 
     screen = Screen(project, documents, selection)
     examined = judge.examined()

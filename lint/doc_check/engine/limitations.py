@@ -1,6 +1,7 @@
 """What keeps a check from seeing all that the user expects it to."""
 
 from doc_check.core.config.files import OWN_FILE, PYPROJECT, has_our_table, is_like_own_file
+from doc_check.core.errors import UnreadableError
 from doc_check.core.findings import Finding, by_place
 from doc_check.core.terminal import is_in_ci
 from doc_check.core.text import plural
@@ -26,6 +27,20 @@ def failures(project: Project, unjudged: list[Finding]) -> list[str]:
         f"{plural(len(unjudged), 'dead reference')} cannot be judged, because this clone lacks history "
         f"(the first is `{first.subject}` at {first.path}:{first.span.line}); {cure}"
     ]
+
+
+def unread_files(
+    project: Project, errors: dict[str, UnreadableError], has_read_any: bool
+) -> tuple[list[str], list[str]]:
+    """The notices, and the failures, that tell of files which could not be read."""
+    outside, unread = [], []
+    for path, error in errors.items():
+        # Linking to a shared file elsewhere is sound practice. It fails the run only when that leaves nothing checked.
+        if has_read_any and project.repo.real(path) is None:
+            outside.append(f"cannot check {error}")
+        else:
+            unread.append(f"cannot check {error}")
+    return outside, unread
 
 
 def notices(project: Project) -> list[str]:

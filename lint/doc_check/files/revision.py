@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from doc_check.core import limits
 from doc_check.core.errors import DocCheckError
 from doc_check.core.git import Git, blob_ids
 from doc_check.files.tree import Repo
@@ -35,14 +34,13 @@ def difference_since(repo: Repo, revision: str) -> Difference:
         if data is not None and blobs.get(path) not in blob_ids(data, like=commit):
             now[path] = data
     old_blobs = {path: blobs[path] for path in now if path in blobs}
-    sizes = git.blob_sizes(old_blobs.values())
-    content = git.blobs(blob for blob, size in sizes.items() if size <= limits.FILE_BYTES)
-    unknown = {path for path, blob in old_blobs.items() if blob not in sizes}
+    contents = git.contents(old_blobs.values())
+    unknown = {path for path, blob in old_blobs.items() if blob not in contents}
     files = {}
     for path, new in sorted(now.items()):
         old = None
         if path in blobs:
-            old = content.get(blobs[path], b"")
+            old = contents.get(blobs[path]) or b""
         # Git may store only a pointer, or other line endings than it checks out.
         if old is not None and new is not None:
             if path in unknown or old.startswith(b"version https://git-lfs."):

@@ -205,7 +205,7 @@ def _key(line: Line) -> str:
 
 def _likeliest_first(documents: Iterable[str]) -> list[str]:
     """Text moves out of the files near the root far more often than out of deep ones."""
-    return sorted(documents, key=lambda path: (path.count("/"), path))
+    return sorted(documents, key=paths.by_depth)
 
 
 def _ends_alike(one: str, other: str) -> bool:

@@ -159,11 +159,11 @@ class Fates:
         if not git or not added:
             return {}
         gone = tree.keys() - work_tree.files
-        contents = git.small_blobs(tree[path] for path in gone)
+        contents = git.contents(tree[path] for path in gone)
         deleted = {}
         for path in gone:
-            if tree[path] in contents:
-                deleted[path] = contents[tree[path]]
+            if (data := contents.get(tree[path])) is not None:
+                deleted[path] = data
         return uncommitted_renames(deleted, added)
 
     @cached_property

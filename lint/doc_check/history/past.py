@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Protocol
 
-from doc_check.core import limits, paths
+from doc_check.core import paths
 from doc_check.core.git import Git, blob_ids
 from doc_check.core.store import Key, Store, StoreTable
 from doc_check.history.diffs import Diffs
@@ -80,9 +80,7 @@ class Past:
         """Of those blobs that this clone has. None for one that is too large."""
         if not self.git:
             return {}
-        sizes = self.git.blob_sizes(blobs)
-        small = [blob for blob in sizes if sizes[blob] <= limits.FILE_BYTES]
-        return dict.fromkeys(sizes) | self.git.blobs(small)
+        return self.git.contents(blobs)
 
     @cached_property
     def edited_documents(self) -> list[str]:

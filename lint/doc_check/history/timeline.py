@@ -1,10 +1,11 @@
 """The versions of each file, and the order of commits."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from doc_check.core import paths
 from doc_check.history.diffs import Diffs, entries, new_blob
 from doc_check.history.log import CommitLog
 
@@ -79,9 +80,7 @@ class Timeline:
 
     def ever_under(self, folder: str) -> Iterator[str]:
         """Each file that the folder has ever held."""
-        files = self._every_file
-        for index in range(bisect_left(files, f"{folder}/"), bisect_left(files, f"{folder}0")):  # `0` follows `/`
-            yield files[index]
+        return paths.under(folder, self._every_file)
 
     @cached_property
     def _every_file(self) -> list[str]:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from doc_check.core.errors import DocCheckError
 from doc_check.core.git import fields
 from doc_check.files.location import Location
-from doc_check.loading.settings import LOCAL_SETTINGS, parse_settings
+from doc_check.loading.settings import LOCAL_SETTINGS, claude_home, parse_settings
 
 _LONGEST_SLUG = 200
 
@@ -31,7 +31,7 @@ def with_memory_holding(location: Location, files: Iterable[str]) -> Location:
 
 
 def memory_folder(location: Location) -> str:
-    home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser(os.path.join("~", ".claude"))
+    home = claude_home()
     files = [os.path.join(home, "settings.json")]
     # Settings that came with a clone or an archive must not aim a check, or its fixes, at a folder of their choice.
     # So git must list the file as untracked. It does not list one that lies behind a symlink or in a submodule.

@@ -1,6 +1,7 @@
 """The agents' settings files. What is malformed is passed over, since the agent cannot use it either."""
 
 import json
+import os
 from contextlib import suppress
 from typing import Any
 
@@ -43,6 +44,11 @@ class Settings:
             else:
                 found.append(value)
         return [each for each in found if isinstance(each, str)]
+
+
+def claude_home() -> str:
+    """The folder of the user's own settings and memory."""
+    return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser(os.path.join("~", ".claude"))
 
 
 def claude_settings(repo: Repo, folder: str = "") -> Settings:

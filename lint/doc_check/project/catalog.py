@@ -198,8 +198,7 @@ class Catalog:
 
     def _add_pointers(self, pointers: dict[str, list[Reference]], files: list[str]) -> None:
         for reference in self._references_in(files):
-            may_be_document = reference.kind == "wiki" or paths.is_markdown(reference.path)
-            if reference.kind in _POINTERS and may_be_document and not reference.is_example:
+            if reference.kind in _POINTERS and reference.may_name_a_document and not reference.is_example:
                 target = self._resolver.target(reference)
                 if target in self._repo.files and paths.is_markdown(target):
                     pointers.setdefault(target, []).append(reference)

@@ -67,11 +67,8 @@ class Project:
 
     def documents(self, files: list[str]) -> list[Document]:
         """Those of the files that can be read."""
-        found = []
-        for path in files:
-            if document := self.library.get(path):
-                found.append(document)
-        return found
+        documents, _ = self.library.open_all(files)
+        return documents
 
     def kind(self, path: str) -> FileKind:
         """What the file at this real path is, by its name, its text, the configuration and what leads to it."""

@@ -13,6 +13,7 @@ from doc_check.agents.privacy import Privacy
 from doc_check.core import limits
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Span
+from doc_check.core.git import with_line_feeds
 from doc_check.core.text import Source
 from doc_check.edit.writer.files import PRIVATE, access_like, write_atomically
 from doc_check.markdown.document import Document
@@ -155,7 +156,7 @@ class Record:
         if len(data) > limits.FILE_BYTES:
             raise DocCheckError(f"cannot store the audit: {SHARED_FILE} would be too large to read; audit fewer files")
         before = repo.read_if_present(SHARED_FILE) or _serialized([])
-        if before.replace(b"\r\n", b"\n") == data:
+        if with_line_feeds(before) == data:
             return
         quoted = set()
         for entry in entries:

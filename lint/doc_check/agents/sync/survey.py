@@ -16,6 +16,7 @@ from doc_check.core.findings import Edit, Finding, Span
 from doc_check.core.text import plural
 from doc_check.engine.baseline import keys_of
 from doc_check.engine.checker import Checker
+from doc_check.engine.limitations import unread_files
 from doc_check.engine.registry import enabled_rules, installed_rules
 from doc_check.engine.selection import Selection
 from doc_check.files.revision import difference_since
@@ -37,14 +38,7 @@ class Survey:
         self.documents, errors = project.library.open_all(covered(project))
         if not self.documents and not errors:
             raise DocCheckError(f"nothing to check: there is no Markdown but history in {project.repo.location.root}")
-        self.failures: list[str] = []
-        self.notices: list[str] = []
-        for path, error in errors.items():
-            # As in a check, a link to a shared file elsewhere fails the run only when nothing else is read.
-            if self.documents and project.repo.real(path) is None:
-                self.notices.append(f"cannot check {error}")
-            else:
-                self.failures.append(f"cannot check {error}")
+        self.notices, self.failures = unread_files(project, errors, has_read_any=bool(self.documents))
         if lacking := self._history_lacking():
             self.failures.append(f"this clone lacks {lacking}; clone it with no `--filter`")
 

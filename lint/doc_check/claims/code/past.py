@@ -14,6 +14,7 @@ from doc_check.claims.code.files import LARGEST_HANDWRITTEN, CodeFile, Place, co
 from doc_check.claims.code.present import present_code
 from doc_check.claims.code.search import Search, WordIndex
 from doc_check.claims.snapshot import MissingHistoryError, Snapshot
+from doc_check.core import paths
 from doc_check.core.store import Key, StoreTable
 from doc_check.core.text import words_in
 from doc_check.history.past import UNCOMMITTED
@@ -76,7 +77,7 @@ class PastCode:
             self.expect(search, then)
             self._index_expected(search.may_define)
         files = known or search.suspects(subject, self._lost.files_with)
-        files = sorted(filter(search.may_define, files), key=lambda path: (path.count("/"), path))
+        files = sorted(filter(search.may_define, files), key=paths.by_depth)
         places = []
         for file in self._read([(path, timeline.blob(path, step)) for path in files]):
             if place := search.definition(subject, file):

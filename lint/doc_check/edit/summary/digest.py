@@ -98,8 +98,7 @@ class Digest:
         """A log's name has a date in it, or it has a number and lies in a history folder."""
         resolver, named = self._project.resolver, []
         for reference in self._project.references.between(self._document, lead.start, lead.end):
-            is_document = paths.is_markdown(reference.path) or reference.kind == "wiki"
-            if reference.span.line > lead.line + 1 or not is_document:
+            if reference.span.line > lead.line + 1 or not reference.may_name_a_document:
                 continue
             meant = resolver.targets(reference) or [reading.path for reading in resolver.readings(reference)]
             for path in meant:

@@ -2,11 +2,11 @@
 
 import argparse
 import json
-import os
 
 from doc_check.agents.sync.survey import Survey
 from doc_check.core import paths
 from doc_check.core.findings import Report
+from doc_check.core.git import is_in_git_hook
 from doc_check.core.terminal import DIFF_COLOURS, Styled, show
 from doc_check.core.text import plural, printable
 from doc_check.edit.writer.recovery import interrupted
@@ -51,7 +51,7 @@ def change_parser(command: str) -> argparse.ArgumentParser:
 
 def open_survey(options: argparse.Namespace, is_gate: bool = False) -> Survey:
     project = Checker(locate(), CheckOptions(options.config)).project
-    if is_gate and ("GIT_INDEX_FILE" in os.environ or "PRE_COMMIT" in os.environ):  # it is run as a commit's hook
+    if is_gate and is_in_git_hook():
         project = as_committed(project)
     survey = Survey(project, options.revision)
     if is_gate and (half_written := interrupted(project.repo.location)):

@@ -9,6 +9,7 @@ from functools import partial
 from doc_check import __version__
 from doc_check.core.errors import DocCheckError
 from doc_check.core.findings import Report
+from doc_check.core.git import is_in_git_hook
 from doc_check.core.limits import read_bounded
 from doc_check.edit.writer import has_journal
 from doc_check.engine.checker import Checker, CheckOptions
@@ -100,7 +101,7 @@ def _locate(options: argparse.Namespace) -> Location:
 
 
 def _check_once(location: Location, named: list[str], options: argparse.Namespace) -> int:
-    is_git_hook = "GIT_INDEX_FILE" in os.environ or "PRE_COMMIT" in os.environ
+    is_git_hook = is_in_git_hook()
     if has_journal(location):
         # In a hook, pre-commit has stashed part of the work tree, so a recovery would misjudge what was written.
         _settle_interrupted_write(location, may_write=options.fix and not is_git_hook)

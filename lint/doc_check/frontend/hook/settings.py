@@ -11,7 +11,7 @@ from typing import Any
 from doc_check.engine.checker import CheckOptions
 from doc_check.files.location import Location, locate
 from doc_check.frontend.hook.events import Event, parse_options
-from doc_check.loading.settings import LOCAL_SETTINGS, PROJECT_SETTINGS, parse_settings
+from doc_check.loading.settings import LOCAL_SETTINGS, PROJECT_SETTINGS, claude_home, parse_settings
 from doc_check.project.project import Project
 
 _OUR_COMMAND = r"""\bdoc-check(?:\.exe)?["']*\s+hook\b([^;&|<>]*)"""
@@ -45,8 +45,7 @@ def options_for(location: Location, event: Event, given: Namespace) -> Namespace
     """None when this hook is to say nothing. The plug-in's runs in every project, and beside any of the user's."""
     if "DOC_CHECK_PLUGIN" not in os.environ:
         return given
-    home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
-    in_force = [Path(home, "settings.json")]
+    in_force = [Path(claude_home(), "settings.json")]
     of_project = []
     for name in PROJECT_SETTINGS:
         in_force.append(Path(event.session, name))

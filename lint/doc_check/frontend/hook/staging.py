@@ -130,10 +130,10 @@ class Staging:
                 differing[content.path] = content.blob
         for path in repo.filtered(repo.files.intersection(differing)):
             del differing[path]  # its blob is encrypted or a pointer, so the disk has the only readable text
-        blobs = self._git.small_blobs(differing.values())
+        blobs = self._git.contents(differing.values())
         for path, content in tree.items():
             if content.blob and content.path in differing:
-                changes[path] = blobs.get(content.blob, b"")
+                changes[path] = blobs.get(content.blob) or b""
             elif content.path != path:
                 changes[path] = repo.content(repo.real(content.path) or "") or b""
         return changes

@@ -22,7 +22,7 @@ from doc_check.files.location import locate
 from doc_check.frontend.lsp.answers import FIX_ALL, QUICK_FIX, Answers
 from doc_check.frontend.lsp.references import rename_edits
 from doc_check.frontend.lsp.workspace import Buffer, Workspace, is_text
-from doc_check.loading.visible import estimated_tokens, visible_text
+from doc_check.loading.visible import visible_tokens
 
 _TYPING_PAUSE = 0.1  # seconds
 
@@ -154,7 +154,7 @@ class Server(LanguageServer):
         if not workspace.project:
             return None
         for loaded in workspace.project.loader.at_root.files:
-            size = {"lines": len(loaded.document.lines), "tokens": estimated_tokens(visible_text(loaded.document))}
+            size = {"lines": len(loaded.document.lines), "tokens": visible_tokens(loaded.document)}
             files.append({"path": loaded.path, "uri": answers.uri(loaded.document.path), **size})
         return {"files": files}
 

@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, NamedTuple
 
+from doc_check.core import paths
 from doc_check.core.findings import Span
 from doc_check.core.text import Source
 from doc_check.markdown.blocks import Block
@@ -77,6 +78,10 @@ class Reference:
     @property
     def written(self) -> str:
         return self.source.text[self.start : self.end]
+
+    @property
+    def may_name_a_document(self) -> bool:
+        return self.kind == "wiki" or paths.is_markdown(self.path)
 
     @property
     def address(self) -> Address:
